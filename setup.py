@@ -1,0 +1,51 @@
+"""What pyproject.toml cannot say: the optional compiled modules, and the folders that ship in the wheel."""
+
+import os
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, find_packages, setup
+from setuptools.command.build_py import build_py
+
+BUNDLED = ("grammars", "tasks")
+
+
+class BuildWithBundledFiles(build_py):
+    def run(self):
+        super().run()
+        for folder in BUNDLED:
+            for source in Path(folder).rglob("*"):
+                if source.is_file() and not source.name.endswith((".learned.synth", ".pyc")):
+                    target = Path(self.build_lib, "synth", "bundled", source)
+                    self.mkpath(str(target.parent))
+                    self.copy_file(str(source), str(target))
+
+
+def compiled_modules():
+    flags = [] if os.name == "nt" else ["-O3", "-g0", "-fno-strict-aliasing"]
+    modules = cythonize(
+        [
+            Extension(".".join(path.with_suffix("").parts), [str(path)], extra_compile_args=flags)
+            for path in sorted(Path("synth").rglob("*.pyx"))
+        ],
+        build_dir="build/cython",
+        compiler_directives={
+            "language_level": 3,
+            "boundscheck": False,
+            "wraparound": False,
+            "cdivision": True,
+        },
+    )
+    for module in modules:
+        module.optional = True  # without a C compiler, synth runs on its plain-Python path
+    return modules
+
+
+setup(
+    packages=find_packages(include=["synth", "synth.*"]),
+    package_data={"": ["*.lark", "*.pyi", "py.typed"]},
+    include_package_data=False,
+    data_files=[(f"share/man/man{n}", sorted(map(str, Path("man").glob(f"*.{n}")))) for n in (1, 5)],
+    ext_modules=compiled_modules(),
+    cmdclass={"build_py": BuildWithBundledFiles},
+)

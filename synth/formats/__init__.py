@@ -1,0 +1,1 @@
+"""The files that synth reads and writes."""

@@ -1,0 +1,1 @@
+"""The compiled inner loop. It knows no domain and holds no policy."""

@@ -1,0 +1,1 @@
+"""Types, terms, grammars and tasks: their syntax, and what a program means."""

@@ -1,0 +1,52 @@
+"""Errors that a user can mend, and where they are."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+
+class Place(NamedTuple):
+    source: str
+    line: int | None = None
+
+    def __str__(self) -> str:
+        return self.source if self.line is None else f"{self.source}:{self.line}"
+
+
+class SynthError(Exception):
+    """Bad input. The text names the place, the cause and, if there is a likely one, the mend."""
+
+    def __init__(self, cause: str, place: Place | None = None) -> None:
+        super().__init__(cause, place)
+        self.cause = cause
+        self.place = place
+
+    def __str__(self) -> str:
+        return self.cause if self.place is None else f"{self.place}: {self.cause}"
+
+
+@contextmanager
+def located(place: Place | None, context: str = "") -> Iterator[None]:
+    """Give errors raised inside a place, if they have none, and say what was being read."""
+    try:
+        yield
+    except SynthError as error:
+        cause = f"{context}: {error.cause}" if context else error.cause
+        raise SynthError(cause, error.place or place) from None
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> str:
+    """Say that a name is unknown, with the nearest known name, or all of them if they are few."""
+    from difflib import get_close_matches
+
+    by_folded = {candidate.lower(): candidate for candidate in known}
+    message = f"unknown {kind} `{name}`"
+    if nearest := get_close_matches(name.lower(), by_folded, n=1):
+        return f"{message}; did you mean `{by_folded[nearest[0]]}`?"
+    if 0 < len(by_folded) <= 12:
+        return f"{message}; the choices are {', '.join(by_folded.values())}"
+    return message
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

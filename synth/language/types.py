@@ -1,0 +1,158 @@
+"""Types, and unification."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+
+class Constructed(NamedTuple):
+    """A base type such as `int`, or `list` or `->` applied to types."""
+
+    name: str
+    arguments: tuple[Type, ...] = ()
+
+    def __str__(self) -> str:
+        return show(self)
+
+
+class Variable(NamedTuple):
+    number: int
+
+    def __str__(self) -> str:
+        return show(self)
+
+
+Type = Constructed | Variable
+
+INT = Constructed("int")
+BOOL = Constructed("bool")
+STR = Constructed("str")
+GRAPH = Constructed("graph")
+BUILT_IN = (INT, BOOL, STR, GRAPH)
+
+
+def list_of(element: Type) -> Constructed:
+    return Constructed("list", (element,))
+
+
+def element_of(type_: Type) -> Type | None:
+    """The element type of a list type; None for any other type."""
+    return type_.arguments[0] if isinstance(type_, Constructed) and type_.name == "list" else None
+
+
+def function(parameters: Sequence[Type], result: Type) -> Type:
+    for parameter in reversed(parameters):
+        result = Constructed("->", (parameter, result))
+    return result
+
+
+def is_function(type_: Type) -> bool:
+    return isinstance(type_, Constructed) and type_.name == "->"
+
+
+def signature(type_: Type) -> tuple[tuple[Type, ...], Type]:
+    """Split `a -> b -> c` into `(a, b)` and `c`."""
+    parameters = []
+    while isinstance(type_, Constructed) and type_.name == "->":
+        parameter, type_ = type_.arguments
+        parameters.append(parameter)
+    return tuple(parameters), type_
+
+
+def parts(type_: Type) -> Iterator[Type]:
+    """A type and every type inside it, left to right."""
+    yield type_
+    if isinstance(type_, Constructed):
+        for argument in type_.arguments:
+            yield from parts(argument)
+
+
+def variables(type_: Type) -> list[Variable]:
+    return list(dict.fromkeys(part for part in parts(type_) if isinstance(part, Variable)))
+
+
+def substitute(type_: Type, replacements: dict[Variable, Type]) -> Type:
+    if isinstance(type_, Variable):
+        return replacements.get(type_, type_)
+    if not type_.arguments:
+        return type_
+    return Constructed(type_.name, tuple(substitute(argument, replacements) for argument in type_.arguments))
+
+
+def canonical(type_: Type) -> Type:
+    """Number the variables from 0, so that types which differ only in their names are equal."""
+    return substitute(type_, {old: Variable(number) for number, old in enumerate(variables(type_))})
+
+
+def match(general: Type, specific: Type, found: dict[Variable, Type]) -> bool:
+    """Whether `specific` is an instance of `general`. The replacements are added to `found`."""
+    if isinstance(general, Variable):
+        return found.setdefault(general, specific) == specific
+    return (
+        isinstance(specific, Constructed)
+        and general.name == specific.name
+        and all(match(a, b, found) for a, b in zip(general.arguments, specific.arguments, strict=True))
+    )
+
+
+def show(type_: Type) -> str:
+    def text(part: Type) -> str:
+        if isinstance(part, Variable):
+            lap, letter = divmod(part.number, 26)
+            return chr(ord("a") + letter) + (str(lap) if lap else "")
+        if part.name == "->":
+            parameter, result = part.arguments
+            return (
+                f"({text(parameter)}) -> {text(result)}"
+                if is_function(parameter)
+                else (f"{text(parameter)} -> {text(result)}")
+            )
+        return f"{part.name}[{text(part.arguments[0])}]" if part.arguments else part.name
+
+    return text(canonical(type_))
+
+
+class Unifier:
+    """What is known so far of the type variables in one inference."""
+
+    def __init__(self) -> None:
+        self._known: dict[Variable, Type] = {}
+        self._count = 0
+
+    def copy(self) -> Unifier:
+        twin = Unifier()
+        twin._known, twin._count = dict(self._known), self._count
+        return twin
+
+    def fresh(self) -> Variable:
+        self._count += 1
+        return Variable(self._count)
+
+    def instantiate(self, type_: Type) -> Type:
+        return substitute(type_, {variable: self.fresh() for variable in variables(type_)})
+
+    def resolve(self, type_: Type) -> Type:
+        type_ = self._follow(type_)
+        if isinstance(type_, Variable) or not type_.arguments:
+            return type_
+        return Constructed(type_.name, tuple(self.resolve(argument) for argument in type_.arguments))
+
+    def unify(self, left: Type, right: Type) -> bool:
+        """Make two types equal if that can be done. After a False, the unifier is of no more use."""
+        left, right = self._follow(left), self._follow(right)
+        if left == right:
+            return True
+        if isinstance(left, Variable):
+            if left in parts(self.resolve(right)):
+                return False
+            self._known[left] = right
+            return True
+        if isinstance(right, Variable):
+            return self.unify(right, left)
+        return left.name == right.name and all(map(self.unify, left.arguments, right.arguments))
+
+    def _follow(self, type_: Type) -> Type:
+        while isinstance(type_, Variable) and type_ in self._known:
+            type_ = self._known[type_]
+        return type_

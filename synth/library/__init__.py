@@ -1,0 +1,1 @@
+"""Learning: turning solved tasks into a better grammar."""

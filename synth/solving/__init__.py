@@ -1,0 +1,1 @@
+"""From a task and a grammar's name to a checked result."""

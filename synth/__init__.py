@@ -1,0 +1,26 @@
+"""Find short programs from examples."""
+
+from synth.api import read_results, read_tasks, run, solve
+from synth.domains.plugins import Domain, Primitive
+from synth.formats.results import result_to_json
+from synth.language.errors import SynthError
+from synth.language.graph import Graph
+from synth.language.task import Task
+from synth.solving.result import Result
+from synth.version import VERSION
+
+__version__ = VERSION
+
+__all__ = [
+    "Domain",
+    "Graph",
+    "Primitive",
+    "Result",
+    "SynthError",
+    "Task",
+    "read_results",
+    "read_tasks",
+    "result_to_json",
+    "run",
+    "solve",
+]

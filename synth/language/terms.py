@@ -139,3 +139,16 @@ def normalise(term: Term) -> Term:
     if isinstance(head, Lambda):
         return normalise(apply(instantiate(head.body, arguments[0]), arguments[1:]))
     return apply(head, map(normalise, arguments))
+
+
+def depth(term: Term) -> int:
+    """Found without recursion, so that it can guard the functions that recurse."""
+    deepest, waiting = 0, [(term, 1)]
+    while waiting:
+        term, level = waiting.pop()
+        deepest = max(deepest, level)
+        if isinstance(term, Apply):
+            waiting += ((term.function, level + 1), (term.argument, level + 1))
+        elif isinstance(term, Lambda):
+            waiting.append((term.body, level + 1))
+    return deepest

@@ -96,6 +96,12 @@ def match(general: Type, specific: Type, found: dict[Variable, Type]) -> bool:
     )
 
 
+def unifiable(left: Type, right: Type) -> bool:
+    """Whether two types, whose variables are unrelated, have a common instance."""
+    unifier = Unifier()
+    return unifier.unify(unifier.instantiate(left), unifier.instantiate(right))
+
+
 def show(type_: Type) -> str:
     def text(part: Type) -> str:
         if isinstance(part, Variable):

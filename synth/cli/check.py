@@ -1,0 +1,118 @@
+"""`synth check`."""
+
+from typing import Any
+
+import click
+
+from synth.cli import options
+from synth.cli.report import status_span
+from synth.cli.terminal import BAD_INPUT, DONE, UNSOLVED, complain, say
+from synth.domains.builtin import theory_for
+from synth.formats.results import json_line
+from synth.formats.sources import read_tasks
+from synth.language.cost import CostModel
+from synth.language.errors import Place, SynthError, located, plural
+from synth.language.grammar import Grammar
+from synth.language.task import Task
+from synth.solving.batch import BadTask
+from synth.solving.catalog import Catalog, GrammarChoice, label
+from synth.solving.examiner import Examiner
+
+CODES = {"valid": DONE, "solved": DONE, "error": BAD_INPUT}
+
+
+@click.command(
+    epilog=options.examples(
+        "synth check tasks/graphs",
+        "synth check tasks/ising.yaml --program 'S B map (foldr unionC null)'",
+    )
+)
+@click.argument("sources", metavar="TASKS...", nargs=-1, required=True)
+@click.option("--program", metavar="TEXT", help="Also try this program on the examples and tests.")
+@options.grammar
+@options.plugins
+@options.as_json
+def check(
+    sources: tuple[str, ...],
+    program: str | None,
+    grammar: str | None,
+    plugins: tuple[str, ...],
+    as_json: bool,
+) -> int:
+    """Validate tasks, or say why a program fails them.
+
+    Nothing is searched. The status is valid, contradictory or error; with --program it is solved,
+    overfit or wrong, with the first example that fails and the program's length in bits.
+    """
+    choice = GrammarChoice(Catalog(plugins), grammar)
+    code = DONE
+    for task in read_tasks(sources, choice.about_graphs):
+        try:
+            if isinstance(task, BadTask):
+                raise task.error
+            finding = _examine(*choice.settle(task), program)
+        except SynthError as error:
+            complain(str(error))
+            finding = {"name": task.name, "status": "error", "message": str(error)}
+        if as_json:
+            say(json_line(finding))
+        elif finding["status"] != "error":
+            _print(finding)
+        code = max(code, CODES.get(finding["status"], UNSOLVED))
+    return code
+
+
+def _examine(task: Task, grammar: Grammar, text: str | None) -> dict[str, Any]:
+    examiner = Examiner(task, grammar, theory_for(grammar, task.type, task.directed, compiled=False))
+    contradiction, _ = examiner.contradiction()
+    finding: dict[str, Any] = {
+        "name": task.name,
+        "status": "valid",
+        "type": str(task.type),
+        "grammar": label(grammar),
+    }
+    finding |= {
+        "directed": task.directed,
+        "examples": len(task.examples),
+        "tests": len(task.tests),
+        "message": None,
+    }
+    if text is not None:
+        with located(Place("--program")):
+            program = grammar.read_program(text, task.type)
+        examples, tests = examiner.credits(program, task.examples), examiner.credits(program, task.tests)
+        bits = round(CostModel(grammar).bits(program, task.type), 3)
+        finding |= {
+            "status": "solved",
+            "passed": examples.count(1),
+            "tests_passed": tests.count(1),
+            "bits": bits,
+        }
+        if min(examples) < 1:
+            finding |= {
+                "status": "wrong",
+                "message": examiner.first_fault(program, task.examples, examples, "example"),
+            }
+        elif min(tests, default=1) < 1:
+            finding |= {
+                "status": "overfit",
+                "message": examiner.first_fault(program, task.tests, tests, "test"),
+            }
+    return finding | ({"status": "contradictory", "message": contradiction} if contradiction else {})
+
+
+def _print(finding: dict[str, Any]) -> None:
+    status = finding["status"]
+    say((finding["name"], "bold"), ": ", (status, "bold green") if status == "valid" else status_span(status))
+    if finding["message"]:
+        say(f"  {finding['message']}")
+    examples, tests = plural(finding["examples"], "example"), plural(finding["tests"], "test")
+    counts = f"{examples}, {tests}"
+    if "bits" in finding:
+        counts = f"{finding['passed']} of {examples}, {finding['tests_passed']} of {tests}, {finding['bits']:.1f} bits"
+    say(
+        (
+            f"  {finding['type']}{', directed' * finding['directed']}, grammar {finding['grammar']}; {counts}",
+            "dim",
+        )
+    )

@@ -1,0 +1,97 @@
+"""`synth enumerate`."""
+
+from itertools import islice
+
+import click
+
+from synth.cli import options
+from synth.cli.terminal import DONE, UNSOLVED, note, say
+from synth.formats.results import json_line
+from synth.formats.sources import read_tasks
+from synth.formats.tasks import check_task_type
+from synth.language import types
+from synth.language.errors import Place, SynthError, located
+from synth.language.syntax import parse_type
+from synth.search.limits import Stopped
+from synth.solving.batch import BadTask
+from synth.solving.catalog import DEFAULT_FOR_GRAPHS, Catalog, GrammarChoice, is_about_graphs
+from synth.solving.listing import list_programs
+from synth.solving.solve import Settings
+
+
+@click.command(
+    "enumerate",
+    epilog=options.examples(
+        "synth enumerate --grammar graphs --type 'list[graph] -> graph'",
+        "synth enumerate tasks/hmm.yaml --limit 50",
+    ),
+)
+@click.argument("source", metavar="[TASK]", required=False)
+@click.option(
+    "--type",
+    "type_text",
+    metavar="TYPE",
+    help="The programs' type.  [default for graphs: list[graph] -> graph]",
+)
+@click.option(
+    "--limit",
+    "-n",
+    type=click.IntRange(0),
+    default=20,
+    show_default=True,
+    metavar="N",
+    help="How many; 0 means no end.",
+)
+@options.grammar
+@options.plugins
+@options.search_settings
+@options.as_json
+def enumerate_(
+    source: str | None,
+    type_text: str | None,
+    limit: int,
+    grammar: str | None,
+    plugins: tuple[str, ...],
+    settings: Settings,
+    as_json: bool,
+) -> int:
+    """List a grammar's programs, cheapest first.
+
+    They come in the order that search meets them, each with its length in bits. Given a TASK, only the
+    first program of each behaviour on its inputs is listed.
+    """
+    choice = GrammarChoice(Catalog(plugins), grammar)
+    if source is None:
+        chosen = choice.exact or choice.catalog.exactly(DEFAULT_FOR_GRAPHS)
+        if type_text is None and not is_about_graphs(chosen):
+            raise click.UsageError("give a TASK or --type")
+        with located(Place("--type")):
+            type_ = parse_type(type_text or "list[graph] -> graph")
+            check_task_type(type_)
+            if types.variables(type_):
+                raise SynthError("give a type without variables")
+        programs = list_programs(chosen, type_, [], False, settings)
+    else:
+        task, *more = islice(read_tasks([source], choice.about_graphs), 2)
+        if isinstance(task, BadTask):
+            raise task.error
+        if more or type_text:
+            raise click.UsageError("give one task, or --type")
+        task, chosen = choice.settle(task)
+        programs = list_programs(chosen, task.type, list(task.examples), task.directed, settings)
+
+    listed = 0
+    try:
+        for program, bits in islice(programs, limit or None):
+            say(
+                json_line({"program": program, "bits": round(bits, 3)})
+                if as_json
+                else f"{bits:5.1f}  {program}"
+            )
+            listed += 1
+    except Stopped as stopped:
+        note(f"stopped after {listed:,} programs: {stopped.reason.value}")
+        return UNSOLVED
+    if not listed:
+        note("the grammar has no program of this type")
+    return DONE

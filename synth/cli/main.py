@@ -1,0 +1,69 @@
+"""The `synth` command: its subcommands, and what each way of ending means."""
+
+import io
+import os
+import sys
+import traceback
+from typing import NoReturn
+
+import click
+
+from synth.cli.check import check
+from synth.cli.enumerate import enumerate_
+from synth.cli.run import run
+from synth.cli.solve import solve
+from synth.cli.terminal import BAD_INPUT, INTERRUPTED, OUR_BUG, complain
+from synth.language.errors import SynthError
+from synth.version import VERSION
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)  # most used first, not by the alphabet
+
+
+@click.group(
+    "synth",
+    cls=Commands,
+    commands=[solve, run, check, enumerate_],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="\b\nExamples:\n  synth solve tasks/ising.yaml\n  synth solve tasks/hmm.yaml --json > hmm.json\n"
+    """  synth run hmm.json '["a","b","c"]'""",
+)
+@click.version_option(VERSION, message="synth %(version)s")
+def synth() -> None:
+    """Find short programs from input/output examples."""
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    sys.exit(_exit_code())
+
+
+def _exit_code() -> int:
+    try:
+        # Not click's own main, which turns Ctrl-C and a closed pipe into exit code 1.
+        with synth.make_context("synth", sys.argv[1:]) as context:
+            return int(synth.invoke(context) or 0)
+    except click.exceptions.Exit as done:
+        return done.exit_code
+    except click.ClickException as error:
+        error.show()
+        return BAD_INPUT
+    except SynthError as error:
+        complain(str(error))
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush complains
+        return 0
+    except OSError as error:
+        complain(f"{error.filename or 'input or output'}: {error.strerror}")
+        return BAD_INPUT
+    except Exception:
+        traceback.print_exc()
+        complain("this is a bug in synth; please report it, with the lines above")
+        return OUR_BUG

@@ -1,0 +1,120 @@
+"""Options that several commands share."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import wraps
+from typing import Any
+
+import click
+
+from synth.cli.terminal import note
+from synth.domains.builtin import twins
+from synth.search.executor import cores
+from synth.search.limits import Limits
+from synth.solving.solve import Settings
+
+Command = Callable[..., Any]
+
+
+class Quantity(click.ParamType):  # type: ignore[type-arg]
+    """A number with an optional unit."""
+
+    def __init__(self, name: str, units: Mapping[str, float], example: str, least: float = 0) -> None:
+        self.name, self.units, self.example, self.least = name, units, example, least
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        found = re.fullmatch(
+            r"([0-9][0-9_]{0,20}\.?[0-9]*(?:e[0-9]{1,2})?|\.[0-9]+) ?([a-z]*)", str(value).lower()
+        )
+        if found is None or found[2] not in self.units:
+            self.fail(f"`{value}` is not a {self.name}, such as {self.example}", param, ctx)
+        amount = float(found[1].replace("_", "")) * self.units[found[2]]
+        if amount < self.least:
+            self.fail(f"`{value}` is too small; write a {self.name} such as {self.example}", param, ctx)
+        return min(amount, 2.0**60)
+
+
+_BYTES = {f"{p}{tail}": 1024.0**n for n, p in enumerate("kmgt", start=1) for tail in ("", "b", "ib")}
+DURATION = Quantity("duration", {"": 1, "ms": 0.001, "s": 1, "m": 60, "min": 60, "h": 3600}, "10, 0.5 or 2m")
+SIZE = Quantity("size", {"": 1, "b": 1, **_BYTES}, "500M or 2G", least=1 << 20)
+COUNT = Quantity("count", {"": 1, "k": 1e3, "m": 1e6, "g": 1e9}, "50000 or 2M", least=1)
+
+grammar = click.option("--grammar", metavar="NAME|PATH", help="Use exactly this grammar.")
+plugins = click.option(
+    "--plugin", "plugins", metavar="FILE.py", multiple=True, help="Load a Python plug-in. May be repeated."
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, one value a line.")
+jobs = click.option(
+    "--jobs",
+    "-j",
+    type=click.IntRange(1, 1024),
+    default=cores,
+    metavar="N",
+    help="Tasks at once.  [default: every core]",
+)
+
+_SEARCH_OPTIONS = (
+    click.option(
+        "--timeout",
+        type=DURATION,
+        default="10",
+        show_default=True,
+        help="Seconds a task, or 2m; 0 means none.",
+    ),
+    click.option(
+        "--budget",
+        type=COUNT,
+        help="Candidates a task. Unlike time, a budget gives the same result each run.",
+    ),
+    click.option(
+        "--max-memory", type=SIZE, help="For the whole run, such as 2G.  [default: half of what is free]"
+    ),
+    click.option(
+        "--seed",
+        type=int,
+        default=0,
+        show_default=True,
+        help="Seeds the arguments that functions are tried on.",
+    ),
+    click.option(
+        "--notation",
+        type=click.Choice(["readable", "combinators"]),
+        default="readable",
+        show_default=True,
+        help="How programs are written.",
+    ),
+    click.option("--plain-python", is_flag=True, help="Search without the compiled kernel."),
+)
+
+
+def search_settings(command: Command) -> Command:
+    """Add the options of a searching command, and pass them to it as `settings`."""
+
+    @wraps(command)
+    def with_settings(
+        timeout: float,
+        budget: float | None,
+        max_memory: float | None,
+        seed: int,
+        notation: str,
+        plain_python: bool,
+        **rest: Any,
+    ) -> Any:
+        if not plain_python and twins(False) is None:
+            note(
+                "warning: the kernel is not built, so search runs in plain Python, far slower; reinstall with a C compiler"
+            )
+        limits = Limits(
+            timeout or None, int(budget) if budget else None, int(max_memory) if max_memory else None
+        )
+        return command(settings=Settings(limits, seed, not plain_python, notation == "combinators"), **rest)
+
+    decorated: Command = with_settings
+    for option in reversed(_SEARCH_OPTIONS):
+        decorated = option(decorated)
+    return decorated
+
+
+def examples(*commands: str) -> str:
+    """An epilog for --help. The man pages are made from it too."""
+    return "\b\nExamples:\n" + "\n".join(f"  {command}" for command in commands)

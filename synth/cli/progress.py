@@ -1,0 +1,65 @@
+"""Live progress on a terminal's standard error."""
+
+from __future__ import annotations
+
+import sys
+from typing import TYPE_CHECKING
+
+from synth.cli.terminal import harmless, is_fancy
+from synth.solving.solve import Update
+
+if TYPE_CHECKING:
+    from rich.live import Live
+
+
+class LiveProgress:
+    """It appears with the first update, so a quick run neither flickers nor waits for rich."""
+
+    def __init__(self) -> None:
+        self.running: dict[int, Update] = {}
+        self.heading = ""
+        self._live: Live | None = None
+
+    def __enter__(self) -> LiveProgress:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.clear()
+
+    def update(self, index: int, update: Update) -> None:
+        self.running[index] = update
+        if not is_fancy(sys.stderr):
+            return
+        from rich.console import Console
+        from rich.live import Live
+        from rich.text import Text
+
+        if self._live is None:
+            console = Console(stderr=True)
+            self._live = Live(
+                console=console,
+                auto_refresh=False,
+                transient=True,
+                redirect_stdout=False,
+                redirect_stderr=False,
+            )
+            self._live.start()
+        lines = [Text(self.heading, "bold")] if self.heading else []
+        for name, candidates, seconds, cost, best in self.running.values():
+            figures = f"  {seconds:.1f} s, {candidates:,} candidates, cost {cost}  "
+            lines.append(
+                Text.assemble(
+                    (harmless(name), "bold"), figures, (harmless(f"nearest: {best}" if best else ""), "dim")
+                )
+            )
+        self._live.update(Text("\n", no_wrap=True, overflow="ellipsis").join(lines), refresh=True)
+
+    def finish(self, index: int) -> None:
+        """Make way for a task's result. The next update draws the display again."""
+        self.running.pop(index, None)
+        self.clear()
+
+    def clear(self) -> None:
+        if self._live is not None:
+            self._live.stop()
+            self._live = None

@@ -1,0 +1,69 @@
+"""Results as people and scripts see them."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from synth.cli.terminal import BAD_INPUT, DONE, UNSOLVED, Span, complain, is_fancy, note, say, table
+from synth.formats.results import json_line, result_to_json
+from synth.language.errors import plural
+from synth.solving.result import Result
+
+
+def status_span(status: str) -> Span:
+    return status, {"solved": "bold green", "error": "bold red", "contradictory": "bold red"}.get(
+        status, "bold yellow"
+    )
+
+
+def print_result(result: Result, as_json: bool) -> None:
+    for warning in result.warnings:
+        note(f"warning: {result.name}: {warning}")
+    if result.status == "error":
+        complain(result.message or result.name)
+    if as_json:
+        say(json_line(result_to_json(result)))
+        return
+    say((result.name, "bold"), ": ", status_span(result.status))
+    if result.status == "error":
+        return
+    if result.program is not None:
+        say("  " if result.fits else "  nearest: ", (result.program, "bold cyan" if result.fits else "cyan"))
+    for line in (result.message or "").splitlines():
+        say(f"  {line}")
+    say((f"  {result.type}, grammar {result.grammar}", "dim"))
+    say((f"  {', '.join(_figures(result))}", "dim"))
+
+
+def _figures(result: Result) -> Iterator[str]:
+    if result.program is not None:
+        yield f"{result.passed} of {plural(result.examples, 'example')}"
+        if result.tests:
+            yield f"{result.tests_passed} of {plural(result.tests, 'test')}"
+        yield f"{result.bits:.1f} bits"
+    yield f"{plural(result.candidates, 'candidate')} in {result.seconds:.2f} s"
+    for name, times in result.raised.items():
+        yield f"`{name}` raised {plural(times, 'time')}"
+
+
+def print_summary(results: Sequence[Result]) -> None:
+    if is_fancy(sys.stdout):
+        rows = [
+            (
+                r.name,
+                status_span(r.status),
+                f"{r.bits:.1f}" if r.bits else "",
+                f"{r.candidates:,}",
+                f"{r.seconds:.2f}",
+            )
+            for r in results
+        ]
+        table(("task", "status", ">bits", ">candidates", ">seconds"), rows)
+    counts = Counter(result.status for result in results)
+    others = "".join(f", {count} {status}" for status, count in counts.items() if status != "solved")
+    say(f"{counts['solved']} of {plural(len(results), 'task')} solved{others}", stream=sys.stderr)
+
+
+def exit_code(statuses: Iterable[str]) -> int:
+    found = set(statuses)
+    return BAD_INPUT if "error" in found else DONE if found <= {"solved"} else UNSOLVED

@@ -1,0 +1,156 @@
+"""`synth run`."""
+
+import re
+
+import click
+
+from synth.cli import options
+from synth.cli.terminal import BAD_INPUT, DONE, UNSOLVED, complain, note, say
+from synth.formats.calls import Output, ProgramFailed, Runnable
+from synth.formats.dot import to_dot
+from synth.formats.json_text import read_json
+from synth.formats.results import json_line, read_results
+from synth.formats.sources import numbered_lines, source_name
+from synth.formats.values import Reader
+from synth.language.drawing import draw
+from synth.language.errors import Place, SynthError, located, unknown
+from synth.language.files import decode
+from synth.language.graph import Graph
+from synth.language.printer import show_value
+from synth.language.written import Written
+from synth.solving.catalog import DEFAULT_FOR_GRAPHS, Catalog
+from synth.solving.result import Result
+
+
+@click.command(
+    context_settings={"ignore_unknown_options": True},  # so that -5 can be an argument
+    epilog=options.examples(
+        "synth solve tasks/hmm.yaml --json > hmm.json",
+        """synth run hmm.json '["a","b","c","d"]'""",
+        "synth run hmm.json '[a, b, c, d]' --format dot > hmm.dot",
+        "synth run --program 'foldr unionC null' --grammar graphs --directed '[a, b, c]'",
+    ),
+)
+@click.argument("words", metavar="[RESULT] [ARG]...", nargs=-1)
+@click.option("--name", help="Pick this task's result from a file of several.")
+@click.option("--program", metavar="TEXT", help="Run this program, in place of a RESULT.")
+@click.option("--grammar", metavar="NAME|PATH", help="The grammar of --program.")
+@click.option("--directed", is_flag=True, help="With --program: edges keep their direction.")
+@options.plugins
+@click.option("--each", metavar="FILE", help="Run once for each line, which is a JSON array of arguments.")
+@click.option("--format", "format_", type=click.Choice(["text", "json", "dot"]), help="[default: text]")
+@options.as_json
+def run(
+    words: tuple[str, ...],
+    name: str | None,
+    program: str | None,
+    grammar: str | None,
+    directed: bool,
+    plugins: tuple[str, ...],
+    each: str | None,
+    format_: str | None,
+    as_json: bool,
+) -> int:
+    """Apply a result, or a program typed by hand, to arguments.
+
+    RESULT is a file written by `synth solve --json`, or - for standard input. Each ARG is JSON;
+    plain names need no quotes, as in [a, b, c].
+    """
+    _check_usage(words, program, grammar, directed, each)
+    if as_json and format_ not in (None, "json"):
+        raise click.UsageError(f"--json and --format {format_} disagree")
+    format_ = "json" if as_json else format_ or "text"
+    catalog = Catalog(plugins)
+    if program is not None:
+        with located(Place("--program")):
+            runnable = Runnable.from_text(program, catalog.exactly(grammar or DEFAULT_FOR_GRAPHS), directed)
+    else:
+        with located(Place(source_name(words[0]))):
+            runnable = Runnable.from_result(_chosen(words[0], name), catalog)
+        words = words[1:]
+    if each is not None:
+        return _run_each(runnable, each, format_)
+    try:
+        say(
+            _text(
+                runnable([_argument(word, number) for number, word in enumerate(words, start=1)]),
+                format_,
+                "\n",
+            )
+        )
+    except ProgramFailed as failure:
+        complain(str(failure))
+        return UNSOLVED
+    return DONE
+
+
+def _check_usage(
+    words: tuple[str, ...], program: str | None, grammar: str | None, directed: bool, each: str | None
+) -> None:
+    for word in words:
+        if re.fullmatch(r"--[a-z][\w=-]*", word):
+            raise click.UsageError(
+                unknown("option", word, [flag for option in run.params for flag in option.opts])
+            )
+    if program is None and not words:
+        raise click.UsageError("give a RESULT file, or --program TEXT")
+    if program is None and (grammar or directed):
+        raise click.UsageError("--grammar and --directed go with --program; a result carries its own")
+    if each is not None and len(words) > (program is None):
+        raise click.UsageError("give arguments or --each, not both")
+    if each == "-" and words == ("-",):
+        raise click.UsageError("the result and --each cannot both come from standard input")
+
+
+def _chosen(source: str, name: str | None) -> Result:
+    results = list(read_results([source]))
+    named = [result for result in results if name in (None, result.name)]
+    if not named:
+        raise SynthError(unknown("task", name or "", [result.name for result in results]))
+    if len(named) > 1:
+        names = ", ".join(result.name for result in named[:8])
+        mend = "pick one with --name" if name is None else "keep only one of that name"
+        raise SynthError(f"there are {len(named)} results here ({names}); {mend}")
+    if named[0].program is not None and named[0].status != "solved":
+        note(f"warning: `{named[0].name}` has status {named[0].status}, so its program may be wrong")
+    return named[0]
+
+
+def _argument(word: str, number: int) -> Written:
+    place = Place(f"argument {number}")
+    try:
+        return read_json(word, place)
+    except SynthError:
+        if not word.lstrip().startswith(("[", "{")):
+            return Written(word, None, word)
+    from synth.formats.yaml_text import read_yaml
+
+    return read_yaml(word, place.source)[0]
+
+
+def _run_each(runnable: Runnable, file: str, format_: str) -> int:
+    code = DONE
+    for number, line in numbered_lines(file):
+        place = Place(source_name(file), number)
+        try:
+            if text := decode(line, place).strip():
+                arguments = Reader(None).items(read_json(text, place), "a JSON array of arguments")
+                say(_text(runnable(arguments), format_, "; "))
+        except SynthError as error:
+            complain(f"{place}: {error.cause}")
+            if format_ != "dot":
+                say(json_line({"error": error.cause}) if format_ == "json" else "")
+            code = max(code, UNSOLVED if isinstance(error, ProgramFailed) else BAD_INPUT)
+    return code
+
+
+def _text(output: Output, format_: str, separator: str) -> str:
+    value, names, directed = output
+    if format_ == "json":
+        return json_line(output.as_json())
+    if isinstance(value, Graph):
+        drawing = draw(value, names, directed)
+        return to_dot(drawing) if format_ == "dot" else separator.join(drawing.paths())
+    if format_ == "dot":
+        raise SynthError("--format dot is for a program that gives one graph")
+    return value if isinstance(value, str) else show_value(value, names, directed)

@@ -1,0 +1,112 @@
+"""`synth solve`."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from synth.cli import options
+from synth.cli.progress import LiveProgress
+from synth.cli.report import exit_code, print_result, print_summary
+from synth.cli.terminal import note
+from synth.formats.results import save_record
+from synth.formats.sources import STDIN, read_tasks
+from synth.language.errors import SynthError
+from synth.solving.batch import solve_all
+from synth.solving.catalog import Catalog, GrammarChoice
+from synth.solving.result import Result
+from synth.solving.solve import Settings
+
+
+@click.command(
+    epilog=options.examples(
+        "synth solve tasks/ising.yaml",
+        "synth solve tasks/graphs/paper --timeout 30",
+        "synth solve tasks/hmm.yaml --json | jq -r .program",
+        "synth solve examples/majority.yaml --plugin examples/circuits.py",
+    )
+)
+@click.argument("sources", metavar="TASKS...", nargs=-1, required=True)
+@options.grammar
+@options.plugins
+@options.search_settings
+@options.jobs
+@options.as_json
+@click.option(
+    "--in-order", is_flag=True, help="Print results in the order of the tasks, not as each is ready."
+)
+@click.option(
+    "--save/--no-save",
+    default=None,
+    help="Keep results under ./.synth/.  [default: unless from standard input]",
+)
+def solve(
+    sources: tuple[str, ...],
+    grammar: str | None,
+    plugins: tuple[str, ...],
+    settings: Settings,
+    jobs: int,
+    as_json: bool,
+    in_order: bool,
+    save: bool | None,
+) -> int:
+    """Find a program for each task.
+
+    TASKS are YAML, JSON, JSON Lines or .synth files, folders of them, or - for standard input.
+    An unsolved task says why, and shows the nearest program and what it gets wrong.
+    """
+    choice = GrammarChoice(Catalog(plugins), grammar)
+    tasks = read_tasks(sources, choice.about_graphs)
+    arriving = any(not Path(source).is_file() and not Path(source).is_dir() for source in sources)
+    finished: list[Result] = []
+    with LiveProgress() as progress:
+        try:
+            with closing(
+                solve_all(tasks, choice.settle, settings, jobs, progress.update, arriving)
+            ) as results:
+                for result in _ready(results, progress, save, in_order):
+                    print_result(result, as_json)
+                    finished.append(replace(result, task=None, frontier=()))
+                    progress.heading = f"{len(finished):,} done"
+        except KeyboardInterrupt:
+            progress.clear()
+            for update in progress.running.values():
+                note(
+                    f"{update.name}: interrupted"
+                    + (f"; nearest so far: {update.best}" if update.best else "")
+                )
+            raise
+    if len(finished) > 1 and not as_json:
+        print_summary(finished)
+    return exit_code(result.status for result in finished)
+
+
+def _ready(
+    results: Iterator[tuple[int, Result]], progress: LiveProgress, save: bool | None, in_order: bool
+) -> Iterator[Result]:
+    """Save each result, and pass it on when its turn comes."""
+    held: dict[int, Result] = {}
+    passed_on = 0
+    try:
+        for index, result in results:
+            progress.finish(index)
+            from_stdin = (
+                result.task is not None
+                and result.task.place is not None
+                and result.task.place.source == STDIN
+            )
+            try:
+                if save or (save is None and not from_stdin):
+                    save_record(result)
+            except SynthError as error:
+                save = False
+                note(f"warning: results are not being saved: {error}")
+            held[index if in_order else passed_on] = result
+            while passed_on in held:
+                yield held.pop(passed_on)
+                passed_on += 1
+    except KeyboardInterrupt:
+        yield from (held[index] for index in sorted(held))
+        raise

@@ -1,0 +1,74 @@
+"""Printing: colour and tables on a terminal, plain text anywhere else. rich is imported only for a terminal."""
+
+import os
+import re
+import sys
+from collections.abc import Sequence
+from typing import TextIO
+
+DONE, UNSOLVED, BAD_INPUT, OUR_BUG, INTERRUPTED = 0, 1, 2, 70, 130
+
+Span = tuple[str, str]  # text, and its rich style
+
+
+def is_fancy(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def harmless(text: str) -> str:
+    """Users' text, with nothing in it that a terminal would obey."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def say(*spans: Span | str, stream: TextIO | None = None) -> None:
+    stream = stream or sys.stdout
+    styled = [
+        (harmless(span), "") if isinstance(span, str) else (harmless(span[0]), span[1]) for span in spans
+    ]
+    if is_fancy(stream) and any(style for _, style in styled):
+        from rich.console import Console
+        from rich.text import Text
+
+        Console(file=stream).print(Text.assemble(*styled), soft_wrap=True)
+    else:
+        stream.write("".join(text for text, _ in styled) + "\n")
+    stream.flush()
+
+
+def note(text: str) -> None:
+    say((f"synth: {text}", "yellow"), stream=sys.stderr)
+
+
+def complain(text: str) -> None:
+    say(("synth: error: ", "bold red"), text, stream=sys.stderr)
+
+
+def table(
+    headings: Sequence[str], rows: Sequence[Sequence[Span | str]], stream: TextIO | None = None
+) -> None:
+    """A heading that starts with `>` is that of a column of numbers."""
+    stream = stream or sys.stdout
+    cells = [[(cell, "") if isinstance(cell, str) else cell for cell in row] for row in rows]
+    if is_fancy(stream):
+        from rich.box import SIMPLE_HEAD
+        from rich.console import Console
+        from rich.table import Column, Table
+        from rich.text import Text
+
+        columns = [
+            Column(h.lstrip(">"), justify="right" if h[0] == ">" else "left", overflow="fold")
+            for h in headings
+        ]
+        drawn = Table(*columns, box=SIMPLE_HEAD)
+        for row in cells:
+            drawn.add_row(*(Text(harmless(text), style) for text, style in row))
+        Console(file=stream).print(drawn)
+        return
+    lines = [[heading.lstrip(">") for heading in headings], *([text for text, _ in row] for row in cells)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        padded = (
+            text.rjust(w) if h[0] == ">" else text.ljust(w)
+            for text, w, h in zip(line, widths, headings, strict=True)
+        )
+        say("  ".join(padded).rstrip(), stream=stream)

@@ -1,0 +1,57 @@
+"""The built-in domains, put together for one task."""
+
+from collections.abc import Mapping
+from functools import cache
+
+from synth.domains.graphs import operators as graph_operators
+from synth.domains.graphs.judge import GraphJudge
+from synth.domains.lists import operators as list_operators
+from synth.kernel.steps import MAX_INTEGER_BITS, MAX_LENGTH
+from synth.language import types
+from synth.language.grammar import Entry, Grammar
+from synth.language.graph import Graph
+from synth.language.task import Value
+from synth.language.types import Type
+from synth.search.theory import Theory
+
+MAX_NODE_NUMBERS = 64
+
+
+@cache
+def primitives() -> Mapping[str, Entry]:
+    return {entry.name: entry for entry in (*graph_operators.primitives(), *list_operators.primitives())}
+
+
+@cache
+def twins(directed: bool) -> Mapping[str, object] | None:
+    """None if synth was installed without a C compiler."""
+    try:
+        from synth.domains.graphs import packed as graphs
+        from synth.domains.lists import packed as lists
+    except ImportError:
+        return None
+    return graphs.twins(directed) | lists.twins()
+
+
+def theory_for(grammar: Grammar, type_: Type, directed: bool, compiled: bool = True) -> Theory:
+    def codecs() -> dict[Type, object]:
+        from synth.domains.graphs.packed import GraphCodec
+
+        return {types.GRAPH: GraphCodec(directed)}
+
+    # A plug-in's primitive may take edges away, and then no graph can be called useless.
+    only_adds = not any(entry.meaning and entry.meaning.plugin for entry in grammar.entries.values())
+    prunes = only_adds and types.signature(type_)[1] == types.GRAPH
+    judges = {types.GRAPH: GraphJudge(directed)}
+    return Theory(directed, dict(judges.items()), bulk, twins(directed) if compiled else None, codecs, prunes)
+
+
+def bulk(value: Value) -> float:
+    """A value's size as a share of what the packed form can hold."""
+    if isinstance(value, Graph):
+        return (value.observed | value.latent).bit_length() / MAX_NODE_NUMBERS
+    if type(value) is tuple:
+        return max([len(value) / MAX_LENGTH, *map(bulk, value)])
+    if isinstance(value, str):
+        return len(value) / MAX_LENGTH
+    return value.bit_length() / MAX_INTEGER_BITS if isinstance(value, int) else 0.0

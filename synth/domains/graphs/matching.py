@@ -1,0 +1,110 @@
+"""Comparing graphs when users cannot know the numbers of our latent nodes."""
+
+import heapq
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from synth.language.graph import Edge, Graph, unordered
+
+Colours = dict[int, int]  # of nodes; observed nodes keep their numbers, so each has a colour of its own
+Neighbours = dict[int, list[tuple[bool, int]]]  # whether the edge leads away, and its other end
+
+
+def matches(graph: Graph, expected: Graph, directed: bool) -> bool:
+    """Whether some renaming of latent nodes makes the graphs equal."""
+    if (graph.observed, graph.latent.bit_count(), len(graph.edges)) != (
+        expected.observed,
+        expected.latent.bit_count(),
+        len(expected.edges),
+    ):
+        return False
+    neighbours = _neighbours(graph, directed), _neighbours(expected, directed)
+    start = [{node: max(node, -1) for node in side} for side in neighbours]
+    waiting = [iter([start])]
+    while waiting:
+        guess = next(waiting[-1], None)
+        if guess is None:
+            waiting.pop()
+        elif (colours := _refined(guess, neighbours)) is not None:
+            # Nodes of one colour are usually interchangeable, so pairing them in order usually works.
+            ours, theirs = (sorted(side, key=side.__getitem__) for side in colours)
+            if _renamed_edges(graph, dict(zip(ours, theirs, strict=True)), directed) == expected.edges:
+                return True
+            waiting.append(_guesses(colours))
+    return False
+
+
+def _neighbours(graph: Graph, directed: bool) -> Neighbours:
+    neighbours: Neighbours = {node: [] for node in graph.nodes()}
+    for start, end in sorted(graph.edges):
+        neighbours[start].append((True, end))
+        neighbours[end].append((not directed, start))
+    return neighbours
+
+
+def _refined(colours: list[Colours], neighbours: tuple[Neighbours, Neighbours]) -> list[Colours] | None:
+    """Split colours by the colours of neighbours until they settle. None if the two sides come to differ."""
+    while True:
+        palette: dict[object, int] = {}
+        finer = [
+            {
+                node: palette.setdefault(
+                    (side[node], *sorted((away, side[n]) for away, n in ends)), len(palette)
+                )
+                for node, ends in adjacent.items()
+            }
+            for side, adjacent in zip(colours, neighbours, strict=True)
+        ]
+        if Counter(finer[0].values()) != Counter(finer[1].values()):
+            return None
+        if len(palette) == len(set(colours[0].values())):
+            return finer
+        colours = finer
+
+
+def _guesses(colours: list[Colours]) -> Iterator[list[Colours]]:
+    """Each way to pair one node whose colour is still shared."""
+    ours, theirs = colours
+    sizes = Counter(ours.values())
+    for node in [node for node, colour in ours.items() if sizes[colour] > 1][:1]:
+        for partner, colour in theirs.items():
+            if colour == ours[node]:
+                yield [{**ours, node: -1}, {**theirs, partner: -1}]
+
+
+def _renamed_edges(graph: Graph, renaming: dict[int, int], directed: bool) -> frozenset[Edge]:
+    edges = [(renaming[start], renaming[end]) for start, end in graph.edges]
+    return frozenset(edges if directed else unordered(edges))
+
+
+def aligned(graph: Graph, expected: Graph, directed: bool) -> Graph:
+    """`graph`, with its latent nodes renamed to share many edges with `expected`. Greedy, so not always the most."""
+    ours, theirs = _neighbours(graph, directed), _neighbours(expected, directed)
+    renaming: dict[int, int] = {}
+    free = dict.fromkeys(node for node in theirs if node < 0)
+    votes: defaultdict[Edge, int] = defaultdict(int)
+    ranking: list[tuple[int, int, int, int]] = []
+
+    def pair(node: int, partner: int) -> None:
+        renaming[node] = partner
+        free.pop(partner, None)
+        for away, mine in ours[node]:
+            for their_away, other in theirs.get(partner, ()):
+                if away == their_away and mine < 0 and mine not in renaming and other in free:
+                    votes[mine, other] += 1
+                    heapq.heappush(
+                        ranking,
+                        (-votes[mine, other], abs(len(ours[mine]) - len(theirs[other])), ~mine, ~other),
+                    )
+
+    for node in ours:
+        if node >= 0:
+            pair(node, node)
+    for node in ours:
+        while ranking:
+            *_, mine, other = heapq.heappop(ranking)
+            if ~mine not in renaming and ~other in free:
+                pair(~mine, ~other)
+        if node not in renaming:
+            pair(node, next(iter(free), node - expected.latent.bit_length()))
+    return Graph.of(renaming.values(), _renamed_edges(graph, renaming, directed))

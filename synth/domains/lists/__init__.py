@@ -1,0 +1,1 @@
+"""General tools for lists of anything."""

@@ -1,0 +1,186 @@
+"""A user's own primitives, written in Python."""
+
+import importlib.util
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from inspect import signature
+from pathlib import Path
+from types import FrameType
+
+from synth.kernel.steps import MAX_ARITY
+from synth.language import types
+from synth.language.errors import Place, SynthError, located, plural
+from synth.language.evaluator import Failure, Raised
+from synth.language.grammar import Entry, Grammar, Meaning, new_grammar
+from synth.language.graph import Graph
+from synth.language.syntax import is_name, parse_type
+from synth.language.task import Value
+from synth.language.types import Type
+
+ENTRY_POINT_GROUP = "synth.plugins"
+PYTHON_TYPES: dict[Type, type] = {types.INT: int, types.BOOL: bool, types.STR: str, types.GRAPH: Graph}
+
+
+@dataclass(frozen=True)
+class Primitive:
+    """One operation. `function` takes all the arguments at once, and must depend on nothing else."""
+
+    name: str
+    type: str
+    function: Callable[..., Value]
+    weight: float = 1.0
+
+
+@dataclass(frozen=True)
+class Domain:
+    """A named set of primitives. Its name can be used wherever a grammar's can."""
+
+    name: str
+    primitives: Sequence[Primitive]
+
+
+def load_plugin(path: Path) -> list[Domain]:
+    """Run a Python file, and collect the domains that it defines."""
+    spec = importlib.util.spec_from_file_location(f"synth_plugin_{path.stem}", path)
+    if not path.is_file() or spec is None or spec.loader is None:
+        raise SynthError("a plug-in is a Python file, and there is none here", Place(str(path)))
+    sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except Exception as error:
+        frames = [
+            frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == spec.origin
+        ]
+        line = frames[-1].lineno if frames else getattr(error, "lineno", None)
+        raise SynthError(
+            f"the plug-in raised {type(error).__name__}: {error}", Place(str(path), line)
+        ) from None
+    domains = [value for value in vars(module).values() if isinstance(value, Domain)]
+    if not domains:
+        raise SynthError("the plug-in defines no domain; add `DOMAIN = synth.Domain(...)`", Place(str(path)))
+    return domains
+
+
+def installed_domain(name: str) -> Domain | None:
+    from importlib.metadata import entry_points
+
+    for entry_point in entry_points(group=ENTRY_POINT_GROUP, name=name):
+        try:
+            domain = entry_point.load()
+        except Exception as error:
+            raise SynthError(
+                f"the installed plug-in `{name}` raised {type(error).__name__}: {error}"
+            ) from None
+        if not isinstance(domain, Domain) or domain.name != name:
+            raise SynthError(f"the entry point `{name}` must be a synth.Domain of that name")
+        return domain
+    return None
+
+
+def as_grammar(domain: Domain) -> Grammar:
+    entries: dict[str, Entry] = {}
+    for primitive in domain.primitives:
+        if not isinstance(primitive, Primitive):
+            raise SynthError(f"domain `{domain.name}` lists {primitive!r}, which is not a synth.Primitive")
+        with located(None, f"primitive `{primitive.name}` of domain `{domain.name}`"):
+            if primitive.name in entries:
+                raise SynthError("it is listed twice")
+            entries[primitive.name] = _entry(primitive, domain.name)
+    return new_grammar(domain.name, entries.values())
+
+
+def _entry(primitive: Primitive, domain: str) -> Entry:
+    type_ = parse_type(primitive.type)
+    arity = len(types.signature(type_)[0])
+    if not is_name(primitive.name):
+        raise SynthError("a name is letters, digits and `_`, and is not a word of the language")
+    if not 0 <= primitive.weight <= 1e9:
+        raise SynthError("a weight is between 0 and 1e9")
+    if arity > MAX_ARITY:
+        raise SynthError(f"a primitive takes at most {MAX_ARITY} arguments")
+    try:
+        signature(primitive.function).bind(*range(arity))
+    except TypeError:
+        raise SynthError(
+            f"its type is {type_}, so it needs a function of {plural(arity, 'argument')}"
+        ) from None
+    except ValueError:  # some functions written in C do not say what they take
+        pass
+    guarded = [_guarded(primitive, type_, directed) for directed in (True, False)]
+    return Entry(
+        primitive.name, type_, primitive.weight, Meaning(primitive.name, guarded[0], guarded[1], domain)
+    )
+
+
+def _guarded(primitive: Primitive, type_: Type, directed: bool) -> Callable[..., Value]:
+    parameters, result = types.signature(type_)
+
+    def call_plugin(*arguments: Value) -> Value:
+        try:
+            given = [_outward(value, p, directed) for value, p in zip(arguments, parameters, strict=True)]
+            return _inward(primitive.function(*given), result, directed)
+        except Failure:
+            raise
+        except Exception as error:
+            raise Raised(f"`{primitive.name}` raised {type(error).__name__}: {error}") from None
+
+    return call_plugin
+
+
+@contextmanager
+def cutting_calls_after(seconds: float | None) -> Iterator[None]:
+    """Once time is up, make a primitive that is stuck in one call fail, so that the search can end."""
+    if (
+        not seconds
+        or not hasattr(signal, "setitimer")
+        or threading.current_thread() is not threading.main_thread()
+    ):
+        yield
+        return
+    stuck: list[FrameType] = []
+
+    def check(_: int, frame: FrameType | None) -> None:
+        stack = [] if frame is None else [outer for outer, _ in traceback.walk_stack(frame)]
+        calls = [outer for outer in stack if outer.f_code.co_name == "call_plugin"][:1]
+        if calls and calls == stuck:
+            raise TimeoutError("it was still running when time ran out")
+        stuck[:] = calls
+
+    previous = signal.signal(signal.SIGALRM, check)
+    signal.setitimer(signal.ITIMER_REAL, min(seconds, 1e8), 0.1)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)
+
+
+def _outward(value: Value, type_: Type, directed: bool) -> Value:
+    """Plug-ins get lists, each a fresh copy that they are free to change."""
+    if types.is_function(type_):
+        parameters, result = types.signature(type_)
+
+        def call(*given: Value) -> Value:
+            arguments = [_inward(item, p, directed) for item, p in zip(given, parameters, strict=True)]
+            return _outward(value(*arguments), result, directed)
+
+        return call
+    element = types.element_of(type_)
+    return value if element is None else [_outward(item, element, directed) for item in value]
+
+
+def _inward(value: Value, type_: Type, directed: bool) -> Value:
+    element = types.element_of(type_)
+    if element is not None and isinstance(value, list | tuple | range):
+        return tuple(_inward(item, element, directed) for item in value)
+    if element is not None or value is None or type(value) is not PYTHON_TYPES.get(type_, type(value)):
+        raise TypeError(f"it returned {value!r:.40}, which is not of type {type_}")
+    if isinstance(value, Graph):
+        return value if directed else value.undirected()
+    hash(value)  # search compares values by hash
+    return value

@@ -1,0 +1,87 @@
+"""Applying a program to arguments as users write them."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from synth.formats.tasks import check_task_type
+from synth.formats.values import Reader, check_named, drawings_in, node_numbers, numbered, to_json
+from synth.language import types
+from synth.language.errors import SynthError, located, plural
+from synth.language.evaluator import Evaluator, Failure
+from synth.language.grammar import Grammar
+from synth.language.syntax import parse_type
+from synth.language.task import Value
+from synth.language.terms import Term
+from synth.language.types import Type
+from synth.language.written import Written
+from synth.solving.catalog import Catalog, is_about_graphs
+from synth.solving.result import Result
+
+
+class ProgramFailed(SynthError):
+    """The arguments were well formed, and the program has no value on them."""
+
+
+class Output(NamedTuple):
+    value: Value
+    names: tuple[str, ...]
+    directed: bool
+
+    def as_json(self) -> Any:
+        return to_json(self.value, self.names, self.directed)
+
+
+class Runnable:
+    def __init__(self, program: Term, type_: Type, grammar: Grammar, directed: bool) -> None:
+        self.program, self.type, self.grammar, self.directed = program, type_, grammar, directed
+        self._evaluator = Evaluator(grammar, directed)
+        with located(None, f"a program of type {type_} cannot be run"):
+            check_task_type(type_)
+
+    @staticmethod
+    def from_text(text: str, grammar: Grammar, directed: bool) -> "Runnable":
+        program = grammar.read_program(text)
+        return Runnable(program, grammar.check(program), grammar, directed)
+
+    @staticmethod
+    def from_result(result: Result, catalog: Catalog) -> "Runnable":
+        if result.program is None or result.type is None:
+            raise SynthError(f"`{result.name}` has no program; its status is {result.status}")
+        grammar, type_ = catalog.of_result(result), parse_type(result.type)
+        return Runnable(grammar.read_program(result.program, type_), type_, grammar, result.directed)
+
+    def __call__(self, arguments: Sequence[Written]) -> Output:
+        inputs = self._read(arguments)
+        if any(drawing.directed not in (None, self.directed) for drawing in drawings_in(inputs)):
+            keeps = (
+                "keeps direction, so use `->`"
+                if self.directed
+                else "ignores direction, so use `--` (or --directed with --program)"
+            )
+            raise SynthError(f"this program {keeps}")
+        numbers = node_numbers(inputs)
+        value = self._evaluator.run(self.program, numbered(inputs, numbers, self.directed))
+        try:
+            if isinstance(value, Failure):
+                raise value
+            check_named(value, tuple(numbers))
+        except (Failure, SynthError) as failure:
+            raise ProgramFailed(f"the program failed: {failure}") from None
+        return Output(value, tuple(numbers), self.directed)
+
+    def _read(self, arguments: Sequence[Written]) -> tuple[Value, ...]:
+        reader, unifier = Reader(None), types.Unifier()
+        parameters = types.signature(unifier.instantiate(self.type))[0]
+        if len(arguments) != len(parameters):
+            raise SynthError(
+                f"the program has type {self.type}, so it takes {plural(len(parameters), 'argument')}, not {len(arguments)}"
+            )
+        inputs = []
+        for number, (argument, parameter) in enumerate(zip(arguments, parameters, strict=True), start=1):
+            with located(None, f"argument {number}"):
+                if types.variables(wanted := unifier.resolve(parameter)):
+                    found = reader.infer([argument], is_about_graphs(self.grammar))
+                    if not unifier.unify(parameter, unifier.instantiate(found)):
+                        raise SynthError(f"expected {wanted}, and found {found}")
+                inputs.append(reader.value(argument, unifier.resolve(parameter), is_input=True))
+        return tuple(inputs)

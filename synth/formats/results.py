@@ -1,0 +1,96 @@
+"""Results as JSON, and the records that `solve` keeps of them."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from synth.formats.json_text import to_python
+from synth.formats.sources import read_records
+from synth.formats.tasks import task_from, task_to_json
+from synth.language.errors import Place, SynthError, located
+from synth.language.files import write_text
+from synth.language.written import Written
+from synth.solving.result import Candidate, Definition, Result
+
+FORMAT = 1
+RECORDS = Path(".synth", "results")
+
+
+def result_to_json(result: Result) -> dict[str, Any]:
+    record = {"format": FORMAT} | {field.name: getattr(result, field.name) for field in fields(result)}
+    return record | {
+        "warnings": list(result.warnings),
+        "plugins": list(result.plugins),
+        "definitions": [definition._asdict() for definition in result.definitions],
+        "task": result.task and task_to_json(result.task),
+        "frontier": [candidate._asdict() for candidate in result.frontier],
+    }
+
+
+def json_line(value: Any) -> str:
+    """Readable, but with nothing in it that some reader would take for the end of a line."""
+    return json.dumps(value, ensure_ascii=False).translate(
+        {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+    )
+
+
+def read_results(arguments: Sequence[str]) -> Iterator[Result]:
+    for source, _, content in read_records(arguments, "results"):
+        if isinstance(content, SynthError):
+            raise content
+        with located(Place(source, content.line)):
+            yield result_from(content)
+
+
+def result_from(written: Written) -> Result:
+    record = to_python(written)
+    if not isinstance(record, dict) or "status" not in record:
+        raise SynthError("this is not a result; make one with `synth solve TASK --json > result.json`")
+    if record.get("format") != FORMAT:
+        raise SynthError(
+            f"this result has format {record.get('format')}, and this synth reads format {FORMAT}"
+        )
+    try:
+        known = {
+            field.name: record[field.name] for field in fields(Result) if record.get(field.name) is not None
+        }
+        texts = [known.get(key, "") for key in ("name", "status", "type", "grammar", "program")]
+        if not all(isinstance(text, str) for text in texts):
+            raise TypeError("its name, status, type, grammar and program must be text")
+        known["warnings"], known["plugins"] = (
+            tuple(map(str, known.get(key, ()))) for key in ("warnings", "plugins")
+        )
+        known["definitions"] = tuple(
+            Definition(*(str(d[key]) for key in Definition._fields)) for d in known.get("definitions", ())
+        )
+        known["frontier"] = tuple(
+            Candidate(str(c["program"]), float(c["bits"]), float(c["likelihood"]))
+            for c in known.get("frontier", ())
+        )
+        if "task" in known:
+            known["task"] = task_from(written.value["task"], None, known["name"], lambda _: False)
+        return Result(**known)
+    except (KeyError, TypeError, ValueError) as error:
+        raise SynthError(
+            f"this result is damaged: {'it lacks ' * isinstance(error, KeyError)}{error}"
+        ) from None
+
+
+def save_record(result: Result) -> None:
+    """One file for each task, so that runs at the same time lose nothing. A miss never replaces a solution."""
+    if result.task is None:
+        return
+    content = task_to_json(result.task) | {"name": None}
+    path = RECORDS / f"{hashlib.sha256(json.dumps(content).encode()).hexdigest()[:24]}.json"
+    if result.fits or not _holds_solution(path):
+        write_text(path, json_line(result_to_json(result)) + "\n")
+
+
+def _holds_solution(path: Path) -> bool:
+    try:
+        return any(result.fits for result in read_results([str(path)]))
+    except SynthError:
+        return False

@@ -1,0 +1,186 @@
+"""Finding records in files, folders and standard input. A bad record never hides the ones after it."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+from synth.formats.json_text import json_records, read_json_values
+from synth.formats.tasks import AboutGraphs, task_from
+from synth.language import statements
+from synth.language.errors import Place, SynthError, located
+from synth.language.files import decode, read_text
+from synth.language.syntax import STATEMENT_WORDS, parse_file
+from synth.language.task import Task
+from synth.language.written import Written
+from synth.solving.batch import BadTask
+
+STDIN = "<stdin>"
+TASK_SUFFIXES = (".yaml", ".yml", ".json", ".jsonl", ".ndjson", ".synth")
+SYNTH_START = re.compile(rf"(\s|#.*)*+(format|{'|'.join(STATEMENT_WORDS)}) +[^:\s]")
+JSON_START = re.compile(r'\s*(\[|\{\s*("|\}|$))')
+
+Line = tuple[int, str]
+
+
+class Record(NamedTuple):
+    source: str
+    default_name: str
+    content: Written | SynthError
+
+
+def read_tasks(arguments: Sequence[str], about_graphs: AboutGraphs) -> Iterator[Task | BadTask]:
+    """Paths are checked at once, and tasks are read as they are asked for."""
+    return (_task(record, about_graphs) for record in read_records(arguments, "tasks"))
+
+
+def read_records(arguments: Sequence[str], what: str) -> Iterator[Record]:
+    files = [(argument, _files(argument)) for argument in arguments]
+    return chain.from_iterable(_at_least_one(argument, paths, what) for argument, paths in files)
+
+
+def numbered_lines(argument: str) -> Iterator[tuple[int, bytes]]:
+    """The lines of a file or of `-`, as they come."""
+    try:
+        # Not sys.stdin: a thread blocked on it would hold its lock through a fork, and at exit.
+        with open(0 if argument == "-" else argument, "rb", closefd=argument != "-") as file:  # noqa: PTH123
+            yield from enumerate(file, start=1)
+    except OSError as error:
+        raise SynthError(f"cannot read it: {error.strerror}", Place(source_name(argument))) from None
+
+
+def source_name(argument: str) -> str:
+    return STDIN if argument == "-" else argument
+
+
+def _task(record: Record, about_graphs: AboutGraphs) -> Task | BadTask:
+    source, name, content = record
+    if isinstance(content, SynthError):
+        return BadTask(name, content)
+    try:
+        return task_from(content, source, name, about_graphs)
+    except SynthError as error:
+        given = content.value.get("name") if isinstance(content.value, dict) else None
+        return BadTask(given.text if given and given.text else name, error)
+
+
+def _files(argument: str) -> list[str]:
+    path = Path(argument)
+    if argument != "-" and not path.exists():
+        raise SynthError("no such file or folder", Place(argument))
+    if argument == "-" or not path.is_dir():
+        return [argument]
+    visible = (
+        file
+        for file in path.rglob("*")
+        if not any(part.startswith(".") for part in file.relative_to(path).parts)
+    )
+    return [str(file) for file in sorted(visible) if file.suffix.lower() in TASK_SUFFIXES and file.is_file()]
+
+
+def _at_least_one(argument: str, paths: list[str], what: str) -> Iterator[Record]:
+    found = False
+    for record in chain.from_iterable(map(_records, paths)):
+        found = True
+        yield record
+    if not found:
+        source = source_name(argument)
+        yield Record(source, Path(source).stem, SynthError(f"there are no {what} here", Place(source)))
+
+
+def _records(argument: str) -> Iterator[Record]:
+    source, suffix = source_name(argument), Path(argument).suffix.lower()
+    stem = "stdin" if argument == "-" else Path(argument).stem
+    try:
+        if suffix in (".yaml", ".yml", ".synth"):
+            yield from _named(_document(read_text(Path(argument)), source, suffix == ".synth"), source, stem)
+        elif suffix == ".json" and not _is_json_lines(text := read_text(Path(argument))):
+            yield from _named(list(_json_objects(text, Place(source))), source, stem)
+        else:
+            yield from _stream(argument, stem, is_json=suffix in TASK_SUFFIXES)
+    except SynthError as error:
+        yield Record(source, stem, error)
+
+
+def _is_json_lines(text: str) -> bool:
+    return len(re.findall(r'^\{".*\}[ \t]*$', text, re.MULTILINE)) > 1 and bool(
+        re.match(r'\s*\{".*\}[ \t]*\n', text)
+    )
+
+
+def _named(documents: list[Written], source: str, stem: str) -> Iterator[Record]:
+    for number, document in enumerate(documents, start=1):
+        yield Record(source, stem if len(documents) == 1 else f"{stem}-{number}", document)
+
+
+def _document(text: str, source: str, is_synth: bool) -> list[Written]:
+    if is_synth:
+        return _task_blocks(text, source)
+    from synth.formats.yaml_text import read_yaml
+
+    return [task for document in read_yaml(text, source) for task in _one_or_many(document)]
+
+
+def _one_or_many(written: Written) -> list[Written]:
+    return written.value if isinstance(written.value, list) else [written]
+
+
+def _json_objects(text: str, place: Place) -> Iterator[Written]:
+    with located(place):
+        for value in read_json_values(text, place):
+            yield from _one_or_many(value)
+
+
+def _task_blocks(text: str, source: str) -> list[Written]:
+    """A file that builds a grammar is its tasks' grammar. One that only names a grammar means that one."""
+    parsed = parse_file(text, source)
+    blocks = [statement for statement in parsed if isinstance(statement, statements.TaskBlock)]
+    rest = [statement for statement in parsed if not isinstance(statement, statements.TaskBlock)]
+    building = [statement for statement in rest if not isinstance(statement, statements.GrammarName)]
+    only = (building or rest or [None])[0]
+    if len(building) <= 1 and isinstance(only, statements.Use | statements.GrammarName):
+        grammar = only.name
+    elif building and source == STDIN:
+        raise SynthError(
+            "standard input cannot define a grammar; put it in a file", Place(source, building[0].line)
+        )
+    else:
+        grammar = f"./{Path(source).name}" if building else None
+    return [
+        Written(block.fields | {"grammar": Written(grammar, block.line, grammar)}, block.line)
+        for block in blocks
+    ]
+
+
+def _stream(argument: str, stem: str, is_json: bool) -> Iterator[Record]:
+    """JSON is read record by record. Anything else is read whole."""
+    source = source_name(argument)
+    undecoded: list[Record] = []
+
+    def decoded() -> Iterator[Line]:
+        for number, line in numbered_lines(argument):
+            try:
+                yield number, decode(line, Place(source, number))
+            except SynthError as error:
+                if number == 1 and not JSON_START.match(line.decode("latin-1")):
+                    raise
+                undecoded.append(Record(source, f"{stem}-{number}", error))
+
+    lines: Iterable[Line] = decoded()
+    first = next((line for line in lines if line[1].strip()), (1, ""))
+    lines = chain([first], lines)
+    if not (is_json or JSON_START.match(first[1])):
+        lines = list(lines)
+        text = "\n" * (first[0] - 1) + "".join(line for _, line in lines)
+        if not re.search(r'^\{"', text, re.MULTILINE):
+            yield from undecoded[:1] or _named(
+                _document(text, source, bool(SYNTH_START.match(text))), source, stem
+            )
+            return
+    for number, text in json_records(lines):
+        try:
+            yield from _named(list(_json_objects(text, Place(source, number))), source, f"{stem}-{number}")
+        except SynthError as error:
+            yield Record(source, f"{stem}-{number}", error)
+    yield from undecoded

@@ -1,0 +1,198 @@
+"""One task, to and from its written form."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from synth.formats.values import Reader, drawings_in, node_numbers, numbered, to_json
+from synth.language import types
+from synth.language.drawing import Drawing
+from synth.language.errors import SynthError, located, plural, unknown
+from synth.language.syntax import parse_graph, parse_type
+from synth.language.task import Example, Task, Value
+from synth.language.types import Type
+from synth.language.written import Written
+from synth.solving.catalog import is_path
+
+FORMAT = 1
+TASK_KEYS = ("name", "grammar", "type", "examples", "tests", "directed", "description", "format")
+MAX_INPUTS = 16
+
+# Whether a task that names this grammar, or none, is thereby about graphs.
+AboutGraphs = Callable[[str | None], bool]
+
+
+class _Pair(NamedTuple):
+    label: str
+    whole: Written
+    inputs: list[Written]
+    output: Written
+
+
+def task_from(written: Written, source: str | None, default_name: str, about_graphs: AboutGraphs) -> Task:
+    reader = Reader(source)
+    fields = reader.fields(written, "a task, which is a mapping with `examples`", TASK_KEYS)
+    fields = {key: value for key, value in fields.items() if (value.value, value.text) != (None, None)}
+    if "format" in fields and fields["format"].text != str(FORMAT):
+        raise reader.error(
+            f"this task has format {fields['format'].text}, and this synth reads {FORMAT}", fields["format"]
+        )
+    examples, tests = (_pairs(reader, fields.get(key), key[:-1]) for key in ("examples", "tests"))
+    if not examples:
+        raise reader.error(
+            "the task has no examples; list some under `examples`, each with `input` and `output`", written
+        )
+    grammar = reader.text(fields["grammar"], "a grammar's name") if "grammar" in fields else None
+    if grammar is not None and is_path(grammar) and source is not None:
+        grammar = str(Path(source).parent / grammar)
+
+    declared = _declared_type(reader, fields["type"]) if "type" in fields else None
+    arity = len(examples[0].inputs if declared is None else types.signature(declared)[0])
+    _check_arity(reader, [*examples, *tests], arity)
+    if declared is None or types.variables(declared):
+        with located(reader.place(fields.get("grammar", written))):
+            as_graphs = about_graphs(grammar) or _outputs_are_graphs(examples)
+        declared = _inferred_type(reader, examples, as_graphs, declared, fields.get("type", written))
+
+    read = [_read_pair(reader, pair, declared) for pair in (*examples, *tests)]
+    directed = any(drawing.directed for values in read[: len(examples)] for drawing in drawings_in(values))
+    if "directed" in fields:
+        directed = reader.value(fields["directed"], types.BOOL, False)
+    built = [
+        _example(reader, pair, *values, directed)
+        for pair, values in zip((*examples, *tests), read, strict=True)
+    ]
+    name = reader.text(fields["name"], "a name") if "name" in fields else default_name
+    place = reader.place(fields.get("grammar", written))
+    return Task(
+        name, declared, tuple(built[: len(examples)]), tuple(built[len(examples) :]), grammar, directed, place
+    )
+
+
+def task_to_json(task: Task) -> dict[str, Any]:
+    """All but the tests."""
+    examples = [
+        {
+            "inputs": to_json(example.inputs, example.names, task.directed, is_input=True),
+            "output": to_json(example.output, example.names, task.directed),
+        }
+        for example in task.examples
+    ]
+    return {
+        "name": task.name,
+        "grammar": task.grammar,
+        "type": str(task.type),
+        "directed": task.directed,
+        "examples": examples,
+    }
+
+
+def check_task_type(type_: Type) -> None:
+    parameters, result = types.signature(type_)
+    if len(parameters) > MAX_INPUTS:
+        raise SynthError(f"a task takes at most {MAX_INPUTS} inputs")
+    for part in (part for value in (*parameters, result) for part in types.parts(value)):
+        if types.is_function(part):
+            raise SynthError(f"a function cannot be written down as a value, and {type_} needs one")
+        if isinstance(part, types.Constructed) and not part.arguments and part not in types.BUILT_IN:
+            raise SynthError(unknown("type", part.name, map(str, types.BUILT_IN)))
+
+
+def _pairs(reader: Reader, written: Written | None, kind: str) -> list[_Pair]:
+    pairs = []
+    for number, item in enumerate(
+        [] if written is None else reader.items(written, f"a list of {kind}s"), start=1
+    ):
+        with located(None, f"{kind} {number}"):
+            fields = reader.fields(item, "a mapping with `input` and `output`", ("input", "inputs", "output"))
+            if "output" not in fields or ("input" in fields) == ("inputs" in fields):
+                raise reader.error("it needs `output`, and either `input` or `inputs`", item)
+            inputs = (
+                [fields["input"]]
+                if "input" in fields
+                else reader.items(fields["inputs"], "a list of arguments")
+            )
+        pairs.append(_Pair(f"{kind} {number}", item, inputs, fields["output"]))
+    return pairs
+
+
+def _declared_type(reader: Reader, written: Written) -> Type:
+    with located(reader.place(written), "type"):
+        type_ = parse_type(reader.text(written, "a type"))
+        check_task_type(type_)
+    return type_
+
+
+def _check_arity(reader: Reader, pairs: list[_Pair], arity: int) -> None:
+    for pair in pairs:
+        if len(pair.inputs) > MAX_INPUTS:
+            cause = f"a task takes at most {MAX_INPUTS} inputs"
+        elif len(pair.inputs) != arity:
+            cause = f"it has {plural(len(pair.inputs), 'input')}, but the task takes {arity}"
+        else:
+            continue
+        hint = "`input` holds one argument, and `inputs` a list of them"
+        raise reader.error(f"{pair.label}: {cause}; {hint}", pair.whole)
+
+
+def _outputs_are_graphs(examples: list[_Pair]) -> bool:
+    leaves = [leaf for pair in examples for leaf in _leaves(pair.output)]
+    if any(isinstance(leaf.value, dict | Drawing) for leaf in leaves):
+        return True
+    if not any("--" in (leaf.text or "") or "->" in (leaf.text or "") for leaf in leaves):
+        return False
+    try:
+        return any([parse_graph(leaf.text or "").edges for leaf in leaves])  # noqa: C419 - all have to parse
+    except SynthError:
+        return False
+
+
+def _leaves(written: Written) -> Iterator[Written]:
+    if isinstance(written.value, list):
+        for item in written.value:
+            yield from _leaves(item)
+    else:
+        yield written
+
+
+def _inferred_type(
+    reader: Reader, examples: list[_Pair], as_graphs: bool, declared: Type | None, at: Written
+) -> Type:
+    """Where a declared type has variables, the examples say what they stand for."""
+    columns = list(zip(*([*pair.inputs, pair.output] for pair in examples), strict=True))
+    unifier = types.Unifier()
+    parameters, result = types.signature(unifier.instantiate(declared)) if declared else ((), None)
+    slots = [*parameters, result] if result else [unifier.fresh() for _ in columns]
+    for slot, column in zip(slots, columns, strict=True):
+        if types.variables(slot) and not unifier.unify(
+            slot, unifier.instantiate(reader.infer(column, as_graphs))
+        ):
+            raise reader.error(f"the examples do not have the type {declared}", at)
+    type_ = unifier.resolve(types.function(slots[:-1], slots[-1]))
+    if as_graphs:
+        return types.substitute(type_, dict.fromkeys(types.variables(type_), types.GRAPH))
+    if types.variables(type_):
+        raise reader.error(
+            f"the examples show only that the type is {type_}; give the task a `type` without variables", at
+        )
+    return type_
+
+
+def _read_pair(reader: Reader, pair: _Pair, type_: Type) -> tuple[tuple[Value, ...], Value]:
+    parameters, result = types.signature(type_)
+    with located(reader.place(pair.whole), pair.label):
+        inputs = tuple(
+            reader.value(item, parameter, True)
+            for item, parameter in zip(pair.inputs, parameters, strict=True)
+        )
+        return inputs, reader.value(pair.output, result, False)
+
+
+def _example(
+    reader: Reader, pair: _Pair, inputs: tuple[Value, ...], output: Value, directed: bool
+) -> Example:
+    numbers = node_numbers(inputs)
+    with located(reader.place(pair.whole), pair.label):
+        inputs = numbered(inputs, numbers, directed)
+    with located(reader.place(pair.output), pair.label):
+        return Example(inputs, numbered(output, numbers, directed), tuple(numbers), pair.whole.line)

@@ -1,0 +1,211 @@
+"""Values to and from the form that tasks, arguments and results write them in."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Any
+
+from synth.language import types
+from synth.language.drawing import Drawing, Node, draw
+from synth.language.errors import Place, SynthError, located, unknown
+from synth.language.graph import Graph, set_bits
+from synth.language.syntax import MAX_DIGITS, parse_graph
+from synth.language.task import Value
+from synth.language.types import Type
+from synth.language.written import Written
+
+GRAPH_KEYS = ("nodes", "latent", "edges", "directed")
+NOTATION = re.compile(r"""--|->|^\s*["']""")  # text with none of this can be a plain name
+
+
+def describe(written: Written) -> str:
+    if written.text is not None:
+        return f"`{written.text[:40]}`"
+    kinds = {list: "a list", dict: "a mapping", Drawing: "a graph"}
+    return kinds.get(type(written.value), "nothing")
+
+
+class Reader:
+    """Reads the values of one source, and places errors in it."""
+
+    def __init__(self, source: str | None) -> None:
+        self.source = source
+
+    def place(self, written: Written) -> Place | None:
+        return None if self.source is None else Place(self.source, written.line)
+
+    def error(self, cause: str, written: Written) -> SynthError:
+        return SynthError(cause, self.place(written))
+
+    def fields(self, written: Written, what: str, keys: Collection[str]) -> dict[str, Written]:
+        if not isinstance(written.value, dict):
+            raise self.error(f"expected {what}, and found {describe(written)}", written)
+        for key, value in written.value.items():
+            if key not in keys:
+                raise self.error(unknown("key", key, keys), value)
+        return written.value
+
+    def items(self, written: Written, what: str) -> list[Written]:
+        if not isinstance(written.value, list):
+            raise self.error(f"expected {what}, and found {describe(written)}", written)
+        return written.value
+
+    def text(self, written: Written, what: str = "text") -> str:
+        if written.text is None:
+            raise self.error(f"expected {what}, and found {describe(written)}", written)
+        return written.text
+
+    def value(self, written: Written, type_: Type, is_input: bool, in_list: bool = False) -> Value:
+        """A value whose graphs are still Drawings."""
+        if (element := types.element_of(type_)) is not None:
+            return tuple(
+                self.value(item, element, is_input, True) for item in self.items(written, f"a {type_}")
+            )
+        if type_ == types.GRAPH:
+            return self.drawing(written, is_input, in_list)
+        if type_ == types.STR:
+            return self.text(written)
+        if type_ == types.BOOL:
+            if self.text(written, "true or false").lower() not in ("true", "false"):
+                raise self.error(f"expected true or false, and found {describe(written)}", written)
+            return self.text(written).lower() == "true"
+        if type(written.value) is int:
+            return written.value
+        if not re.fullmatch(rf"[-+]?[0-9]{{1,{MAX_DIGITS}}}", self.text(written, "an integer")):
+            raise self.error(f"expected an integer, and found {describe(written)}", written)
+        return int(self.text(written))
+
+    def drawing(self, written: Written, is_input: bool = False, in_list: bool = False) -> Drawing:
+        if isinstance(written.value, Drawing):
+            return written.value
+        if isinstance(written.value, dict):
+            with located(self.place(written)):
+                return self._long_form(written)
+        text = self.text(written, "a graph, such as `a -- b; b -- c`")
+        if is_input and text and not NOTATION.search(text) and (in_list or not re.search("[;,\n]", text)):
+            return Drawing((Node(text),), (), None)
+        if is_input and in_list and not text:
+            raise self.error("a node's name cannot be empty", written)
+        return parse_graph(text, self.place(written))
+
+    def _long_form(self, written: Written) -> Drawing:
+        if any(NOTATION.search(key) for key in written.value):
+            raise SynthError("in YAML, write a graph without the braces")
+        fields = self.fields(written, "a graph", GRAPH_KEYS)
+        listed = {
+            key: self.items(fields[key], f"a list of {key}") if key in fields else []
+            for key in GRAPH_KEYS[:3]
+        }
+        nodes = {name: Node(name) for name in (self.text(item, "a node's name") for item in listed["nodes"])}
+        for item in listed["latent"]:
+            name = self.text(item, "a node's name")
+            if not nodes.setdefault(name, Node(name, latent=True)).latent:
+                raise self.error(
+                    f"`{name}` is under both `nodes` and `latent`; `nodes` lists the observed ones", item
+                )
+        edges = []
+        for item in listed["edges"]:
+            ends = [self.text(end, "a node's name") for end in self.items(item, "an edge, such as [a, b]")]
+            if len(ends) != 2:
+                raise self.error(f"an edge has two ends, and this one has {len(ends)}", item)
+            for end in ends:
+                if end not in nodes and "nodes" in fields:
+                    raise self.error(
+                        f"{unknown('node', end, nodes)} (list it under `nodes` or `latent`)", item
+                    )
+                nodes.setdefault(end, Node(end))
+            edges.append((nodes[ends[0]], nodes[ends[1]]))
+        directed = self.value(fields["directed"], types.BOOL, False) if "directed" in fields else None
+        return Drawing.of(nodes.values(), edges, directed if edges or directed else None)
+
+    def infer(self, column: Iterable[Written], as_graphs: bool) -> Type:
+        """The one type of several values. It holds a variable if they are all empty lists."""
+        unifier = types.Unifier()
+        whole = unifier.fresh()
+
+        def visit(written: Written, expected: Type) -> None:
+            element = unifier.fresh()
+            is_list = isinstance(written.value, list)
+            found = types.list_of(element) if is_list else self._scalar_type(written, as_graphs)
+            before = unifier.resolve(expected)
+            if not unifier.unify(expected, found):
+                cause = f"{describe(written)} stands where other values are of type {before}"
+                raise self.error(f"{cause}; mend it, or give the task a `type`", written)
+            for item in written.value if is_list else ():
+                visit(item, element)
+
+        for written in column:
+            visit(written, whole)
+        return unifier.resolve(whole)
+
+    def _scalar_type(self, written: Written, as_graphs: bool) -> Type:
+        if as_graphs or isinstance(written.value, dict | Drawing):
+            return types.GRAPH
+        known = {bool: types.BOOL, int: types.INT, str: types.STR}
+        if type(written.value) not in known:
+            raise self.error(
+                f"{describe(written)} is not an integer, a boolean or text; quote it to make it text", written
+            )
+        return known[type(written.value)]
+
+
+def drawings_in(value: Value) -> Iterator[Drawing]:
+    if isinstance(value, Drawing):
+        yield value
+    elif isinstance(value, tuple):
+        for item in value:
+            yield from drawings_in(item)
+
+
+def node_numbers(inputs: tuple[Value, ...]) -> dict[str, int]:
+    """Observed nodes are numbered from 1, in order of first appearance."""
+    names = (node.name for drawing in drawings_in(inputs) for node in drawing.nodes if not node.latent)
+    return {name: number for number, name in enumerate(dict.fromkeys(names), start=1)}
+
+
+def numbered(value: Value, numbers: dict[str, int], directed: bool) -> Value:
+    if not isinstance(value, Drawing):
+        return (
+            tuple(numbered(item, numbers, directed) for item in value) if isinstance(value, tuple) else value
+        )
+    if value.directed not in (None, directed):
+        has, others = ("`->`", "are undirected") if value.directed else ("`--`", "are directed")
+        raise SynthError(f"this graph has {has} edges, but the task's graphs {others}")
+    for node in value.nodes:
+        if not node.latent and node.name not in numbers:
+            raise SynthError(
+                f"the node `{node}` is not in the input; mend its name or, if it is latent, "
+                "start it with `_` (in the long form, list it under `latent`)"
+            )
+        if node.latent and node.name in numbers and node.name.startswith("_"):
+            raise SynthError(
+                f"`{node.name}` is both an input's name and a latent node; quote it where it is observed"
+            )
+    return value.numbered(numbers, directed)
+
+
+def check_named(value: Value, names: Sequence[str]) -> None:
+    """A program can make an observed node that no input has, by flipping a latent one."""
+    if isinstance(value, Graph):
+        if any(not 0 < number <= len(names) for number in set_bits(value.observed)):
+            raise SynthError("the program made an observed node that is not in its input")
+    elif isinstance(value, tuple):
+        for item in value:
+            check_named(item, names)
+
+
+def to_json(value: Value, names: Sequence[str], directed: bool, is_input: bool = False) -> Any:
+    if not isinstance(value, Graph):
+        return (
+            [to_json(item, names, directed, is_input) for item in value]
+            if isinstance(value, tuple)
+            else value
+        )
+    drawing = draw(value, names, directed)
+    observed = [node.name for node in drawing.nodes if not node.latent]
+    if is_input and len(observed) == len(drawing.nodes) == 1 and re.fullmatch(r"\w+", observed[0]):
+        return observed[0]
+    return {
+        "nodes": observed,
+        "latent": [node.name for node in drawing.nodes if node.latent],
+        "edges": [[start.name, end.name] for start, end in drawing.edges],
+    } | ({"directed": True} if directed else {})

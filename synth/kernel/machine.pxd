@@ -1,0 +1,75 @@
+cimport cython
+from libc.stdint cimport uint32_t
+
+from synth.kernel.store cimport Store
+from synth.kernel.values cimport FAIL, Function, Machine, Value, reserve
+
+cdef enum:
+    MAX_ARITY = 8
+    MAX_VARIABLES = 32
+    FUEL = 50000  # steps for one candidate on one row
+
+cdef enum Kind:
+    VARIABLE, CONSTANT, NATIVE, PYTHON, DEFINED, ABSTRACT, INVOKE
+
+cdef struct Node
+
+cdef struct Operation:
+    Kind kind
+    int arity  # how many children a node has
+    bint lazy
+    int level  # of a VARIABLE, or of an ABSTRACT's first parameter
+    int parameters  # of an ABSTRACT
+    uint32_t must_share  # variables that an ABSTRACT's body has to use twice
+    Value constant
+    Function function
+    int option
+    Node* body
+    void* callback
+    void* step
+
+# In memory a node is followed by its children, and then, if it is banked, by its row of values.
+cdef struct Node:
+    Operation* operation
+    uint32_t once  # a bit for each variable that it uses
+    uint32_t twice
+
+cdef struct Closure:
+    Node* node
+    Value* environment
+
+
+cdef inline Node** children_of(Node* node) noexcept:
+    return <Node**>(node + 1)
+
+
+cdef inline Value* row_of(Node* node) noexcept:
+    return <Value*>(children_of(node) + node.operation.arity)
+
+
+cdef inline Value close(Machine* machine, Node* node, Value* environment) noexcept:
+    """Functions are only passed down, never returned, so the environment outlives the closure."""
+    cdef Closure* closure = <Closure*>reserve(machine, sizeof(Closure))
+    if closure == NULL:
+        return FAIL
+    closure.node, closure.environment = node, environment
+    return <Value>closure
+
+
+cdef Value perform(Machine* machine, Operation* operation, Value* arguments, Value* environment) noexcept
+
+
+@cython.final
+cdef class Runtime:
+    cdef Machine machine
+    cdef char* scratch
+    cdef Store store
+    cdef dict codecs
+    cdef object tick
+    cdef object error
+    cdef list alive
+
+    cdef Value pack(self, object value, object type) except? 0
+    cdef Operation* prepare(self, object step) except NULL
+    cdef Node* lower(self, object derivation) except NULL
+    cdef object derivation(self, Operation* operation, Node** children)

@@ -1,0 +1,189 @@
+"""The lambda machine: runs a derivation on arguments that its banks never saw."""
+
+cimport cython
+from libc.stdint cimport uint64_t
+from libc.stdlib cimport free, malloc
+
+from synth.kernel.values cimport Codec, Native, codec_for, fold_hash, hash_of, mix
+
+from synth.kernel import steps
+from synth.language import types
+from synth.language.evaluator import Failure
+
+assert (steps.MAX_ARITY, steps.MAX_VARIABLES) == (MAX_ARITY, MAX_VARIABLES)
+
+cdef enum:
+    SCRATCH_BYTES = 1 << 23
+
+
+cdef Value evaluate(Machine* machine, Node* node, Value* environment) noexcept:
+    cdef Operation* operation = node.operation
+    cdef Value[MAX_ARITY + 1] arguments
+    cdef Node* child
+    cdef int i
+    if operation.kind == ABSTRACT:
+        return close(machine, node, environment)
+    if operation.kind == VARIABLE:
+        return environment[operation.level]
+    if not node.once & ~machine.inputs:
+        # It uses no parameter, so its row has the answer: row n of every scope belongs to example n.
+        return row_of(node)[machine.example]
+    for i in range(operation.arity):
+        child = children_of(node)[i]
+        if child.operation.kind == VARIABLE:
+            arguments[i] = environment[child.operation.level]
+        else:
+            arguments[i] = evaluate(machine, child, environment)
+    return perform(machine, operation, arguments, environment)
+
+
+cdef inline Value perform(Machine* machine, Operation* operation, Value* arguments, Value* environment) noexcept:
+    cdef int i
+    if operation.kind == NATIVE or operation.kind == PYTHON:
+        if not operation.lazy:
+            for i in range(operation.arity):
+                if arguments[i] == FAIL:
+                    return FAIL
+        if operation.kind == NATIVE:
+            return operation.function(machine, arguments, operation.option)
+        return (<Callback>operation.callback).call(arguments)
+    if operation.kind == DEFINED:
+        return evaluate(machine, operation.body, arguments)
+    if operation.kind == INVOKE:
+        return call(machine, arguments[operation.arity - 1], arguments)
+    if operation.kind == VARIABLE:
+        return environment[operation.level]
+    return operation.constant
+
+
+cdef Value call(Machine* machine, Value function, Value* arguments) noexcept:
+    cdef Closure* closure = <Closure*>function
+    cdef Value[MAX_VARIABLES] frame
+    cdef int i
+    machine.fuel -= 1
+    if function == FAIL or machine.fuel < 0:
+        return FAIL
+    cdef Operation* abstract = closure.node.operation
+    for i in range(abstract.level):
+        frame[i] = closure.environment[i]
+    for i in range(abstract.parameters):
+        frame[abstract.level + i] = arguments[i]
+    return evaluate(machine, children_of(closure.node)[0], frame)
+
+
+@cython.final
+cdef class Callback:
+    """A primitive written in Python. One that takes no function is called once for each set of arguments."""
+
+    cdef Runtime runtime
+    cdef object function
+    cdef tuple parameters
+    cdef Codec result
+    cdef dict memo
+
+    def __init__(self, Runtime runtime, step):
+        self.runtime, self.function = runtime, step.function
+        self.parameters, result = types.signature(step.type)
+        self.result = codec_for(result, runtime.codecs)
+        self.memo = None if any(map(types.is_function, self.parameters)) else {}
+
+    cdef Value call(self, Value* arguments) noexcept:
+        cdef uint64_t key = 0
+        cdef Py_ssize_t i
+        if self.runtime.machine.aborted:
+            return FAIL
+        try:
+            if self.memo is None:
+                return self.compute(arguments)
+            for i in range(len(self.parameters)):
+                key = mix(fold_hash(key, hash_of(arguments[i])))
+            known = self.memo.get(key)
+            if known is None:
+                known = self.memo[key] = self.runtime.store.keep(self.compute(arguments))
+            return known
+        except BaseException as error:  # a limit or Ctrl-C, raised again by the bank loop
+            self.runtime.error, self.runtime.machine.aborted = error, True
+            return FAIL
+
+    cdef Value compute(self, Value* arguments) except? 0:
+        self.runtime.tick(0)
+        unpacked = [self.unpack(arguments[i], type) for i, type in enumerate(self.parameters)]
+        try:
+            return self.result.pack(&self.runtime.machine, self.function(*unpacked))
+        except Failure:
+            return FAIL
+
+    cdef object unpack(self, Value value, object type):
+        if types.is_function(type):
+            return lambda *given: self.call_back(value, type, given)
+        return codec_for(type, self.runtime.codecs).unpack(value)
+
+    cdef object call_back(self, Value closure, object type, tuple given):
+        cdef Value[MAX_ARITY] arguments
+        cdef Machine* machine = &self.runtime.machine
+        parameters, result = types.signature(type)
+        for i, parameter in enumerate(parameters):
+            arguments[i] = codec_for(parameter, self.runtime.codecs).pack(machine, given[i])
+        cdef Value value = call(machine, closure, arguments)
+        if value == FAIL:
+            raise Failure("the function argument failed")
+        return codec_for(result, self.runtime.codecs).unpack(value)
+
+
+@cython.final
+cdef class Runtime:
+    """A machine, with the memory and the Python objects that it points to."""
+
+    def __init__(self, int inputs, codecs, tick):
+        self.scratch = <char*>malloc(SCRATCH_BYTES)
+        if self.scratch == NULL:
+            raise MemoryError
+        self.machine.top, self.machine.end = self.scratch, self.scratch + SCRATCH_BYTES
+        self.machine.inputs = (1U << inputs) - 1
+        self.machine.call = call
+        self.store, self.codecs, self.tick, self.alive = Store(), dict(codecs), tick, []
+
+    def __dealloc__(self):
+        free(self.scratch)
+
+    cdef Value pack(self, object value, object type) except? 0:
+        self.machine.top = self.scratch
+        return self.store.keep(codec_for(type, self.codecs).pack(&self.machine, value))
+
+    cdef Operation* prepare(self, object step) except NULL:
+        cdef Operation* operation = <Operation*>self.store.allocate(sizeof(Operation))
+        self.alive.append(step)
+        operation.step = <void*>step
+        if isinstance(step, steps.Variable):
+            operation.kind, operation.level = VARIABLE, step.level
+        elif isinstance(step, steps.Constant):
+            operation.kind, operation.constant = CONSTANT, self.pack(step.value, step.type)
+        elif isinstance(step, steps.Defined):
+            operation.kind, operation.arity, operation.body = DEFINED, step.arity, self.lower(step.body)
+        elif isinstance(step, steps.Invoke):
+            operation.kind, operation.arity = INVOKE, step.arity + 1
+        elif isinstance(step, steps.Abstract):
+            operation.kind, operation.arity = ABSTRACT, 1
+            operation.level, operation.parameters = step.outer, step.arity
+            operation.must_share = 1U << operation.level if step.shared else 0
+        else:
+            operation.arity, operation.lazy = len(types.signature(step.type)[0]), step.lazy
+            if step.twin is not None:
+                operation.kind = NATIVE
+                operation.function, operation.option = (<Native?>step.twin).function, (<Native>step.twin).option
+            else:
+                self.alive.append(Callback(self, step))
+                operation.kind, operation.callback = PYTHON, <void*>self.alive[len(self.alive) - 1]
+        return operation
+
+    cdef Node* lower(self, object derivation) except NULL:
+        cdef Node* node = <Node*>self.store.allocate(sizeof(Node) + len(derivation.children) * sizeof(Node*))
+        node.operation = self.prepare(derivation.step)
+        node.once = <uint32_t>-1  # it has no row, so it must never look constant
+        for i, child in enumerate(derivation.children):
+            children_of(node)[i] = self.lower(child)
+        return node
+
+    cdef object derivation(self, Operation* operation, Node** children):
+        parts = [self.derivation(children[i].operation, children_of(children[i])) for i in range(operation.arity)]
+        return steps.Derivation(<object>operation.step, tuple(parts))

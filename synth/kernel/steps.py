@@ -1,0 +1,85 @@
+"""The instructions that search gives an engine, compiled or plain, and the answers that it gets back."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from synth.language.task import Value
+from synth.language.types import Type
+
+# What a packed value can hold. A larger result is a failure; nothing wraps or is cut short.
+MAX_INTEGER_BITS = 61
+MAX_LENGTH = 1024
+MAX_ARITY = 8
+MAX_VARIABLES = 32
+
+# A target rates a value from 0 to EXACT. A value that can be no part of the answer gets `~rating`.
+EXACT = 1000
+
+
+class Variable(NamedTuple):
+    level: int  # counted from the outermost: the task's inputs come first
+
+
+class Constant(NamedTuple):
+    value: Value
+    type: Type
+
+
+class Builtin(NamedTuple):
+    """Call a primitive at one type."""
+
+    name: str
+    type: Type
+    function: Callable[..., Value]
+    twin: object | None  # a compiled kernel.values.Native that computes the same
+    lazy: bool
+
+
+class Defined(NamedTuple):
+    """Call a definition. Its body sees the arguments as its only variables."""
+
+    name: str
+    arity: int
+    body: Derivation
+
+
+class Abstract(NamedTuple):
+    """Make a function of the one child, whose parameters follow `outer` variables."""
+
+    outer: int
+    arity: int
+    shared: bool = False  # only from bodies that use the parameter twice, since the others need no `let`
+
+
+class Invoke(NamedTuple):
+    """Apply the last child to the others. With one argument and an Abstract, this is `let`."""
+
+    arity: int
+
+
+Step = Variable | Constant | Builtin | Defined | Abstract | Invoke
+
+
+class Derivation(NamedTuple):
+    step: Step
+    children: tuple[Derivation, ...] = ()
+
+
+class Rules(NamedTuple):
+    """How a bank treats its candidates."""
+
+    type: Type  # of the values in a row
+    merge: bool  # keep only the first candidate with each row
+    keep_failures: bool  # keep a candidate that fails on some rows
+    target_depth: int | None = None  # 0: values are rated; n: so are those n lists down; None: no rating
+    slack: int = 1 << 20  # on how many examples a candidate may be useless
+
+
+Tick = Callable[[int], None]  # called often, with the bytes about to be allocated; it raises to stop
+Report = Callable[[Derivation, int], None]  # a candidate and its score, the sum of its ratings
+
+
+class LimitReached(Exception):
+    """The engine has evaluated as many candidates as its `limit` allows."""

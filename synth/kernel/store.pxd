@@ -1,0 +1,50 @@
+cimport cython
+from libc.stdint cimport uint64_t
+
+from synth.kernel.values cimport Value
+
+
+cdef struct Recent:
+    uint64_t hash
+    Value value
+
+
+@cython.final
+cdef class Store:
+    cdef list pages
+    cdef char* top
+    cdef char* end
+    cdef size_t next_size
+    cdef Recent* recent
+    cdef readonly size_t used
+
+    cdef void* allocate(self, size_t size) except NULL
+    cdef Value keep(self, Value value) except? 0
+
+
+@cython.final
+cdef class Seen:
+    cdef object page
+    cdef uint64_t* slots
+    cdef uint64_t mask
+    cdef uint64_t count
+
+    cdef int double(self) except -1
+
+    cdef inline bint is_full(self) noexcept:
+        return 8 * self.count > 5 * self.mask
+
+    cdef inline size_t size(self) noexcept:
+        return (self.mask + 1) * sizeof(uint64_t)
+
+    cdef inline bint add(self, uint64_t hash) noexcept:
+        """Whether the hash was new."""
+        cdef uint64_t slot = (hash >> 1) & self.mask
+        hash |= 1  # 0 marks a free slot
+        while self.slots[slot]:
+            if self.slots[slot] == hash:
+                return False
+            slot = (slot + 1) & self.mask
+        self.slots[slot] = hash
+        self.count += 1
+        return True

@@ -1,0 +1,93 @@
+"""Memory that lasts for a whole search: kept values, and the hashes of the rows seen so far."""
+
+import mmap
+
+cimport cython
+from libc.string cimport memcpy
+
+from synth.kernel.values cimport Blob, footprint, is_blob, items, length
+
+cdef enum:
+    FIRST_PAGE = 1 << 18
+    LARGEST_PAGE = 1 << 23
+    HUGE_PAGE = 1 << 21
+    RECENT_VALUES = 1 << 14
+
+
+cdef object new_page(size_t size):
+    """Zeroed memory that goes back to the system as soon as it is dropped."""
+    page = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+    if size >= HUGE_PAGE and hasattr(mmap, "MADV_HUGEPAGE"):
+        try:
+            page.madvise(mmap.MADV_HUGEPAGE)
+        except OSError:  # only a hint, which some kernels are built without
+            pass
+    return page
+
+
+cdef char* start_of(object page) except NULL:
+    cdef unsigned char[::1] view = page
+    return <char*>&view[0]
+
+
+@cython.final
+cdef class Store:
+    def __init__(self):
+        self.pages = []
+        self.next_size = FIRST_PAGE
+        self.recent = <Recent*>self.allocate(RECENT_VALUES * sizeof(Recent))
+
+    cdef void* allocate(self, size_t size) except NULL:
+        """Zeroed bytes. `size` is a multiple of 8."""
+        if size >= <size_t>(self.end - self.top):
+            page = new_page(max(self.next_size, size + 8))
+            self.pages.append(page)
+            self.top = start_of(page)
+            self.end = self.top + len(page)
+            self.next_size = min(2 * self.next_size, <size_t>LARGEST_PAGE)
+        self.top += size
+        self.used += size
+        return self.top - size
+
+    cdef Value keep(self, Value value) except? 0:
+        """Move a value out of scratch space.
+
+        Sharing goes through a small table of recent values. It catches the common ones, and unlike
+        full interning it stays in the processor's cache.
+        """
+        cdef Blob* blob = <Blob*>value
+        cdef Py_ssize_t i
+        if not is_blob(value) or blob.kept:
+            return value
+        cdef Recent* recent = &self.recent[blob.hash & (RECENT_VALUES - 1)]
+        if recent.hash == blob.hash and recent.value:
+            return recent.value
+        cdef Blob* copy = <Blob*>self.allocate(footprint(blob.size))
+        memcpy(copy, blob, footprint(blob.size))
+        copy.kept = True
+        if copy.is_list:
+            for i in range(length(<Value>copy)):
+                items(<Value>copy)[i] = self.keep(items(<Value>copy)[i])
+        recent.hash, recent.value = copy.hash, <Value>copy
+        return <Value>copy
+
+
+@cython.final
+cdef class Seen:
+    """A set of 64-bit hashes. A collision can only hide a candidate, never pass a wrong one."""
+
+    def __init__(self):
+        self.page = new_page(4096)
+        self.slots = <uint64_t*>start_of(self.page)
+        self.mask = 4096 // sizeof(uint64_t) - 1
+
+    cdef int double(self) except -1:
+        cdef uint64_t* old = self.slots
+        cdef uint64_t i, old_mask = self.mask
+        page = new_page(2 * self.size())
+        self.slots, self.mask, self.count = <uint64_t*>start_of(page), 2 * old_mask + 1, 0
+        for i in range(old_mask + 1):
+            if old[i]:
+                self.add(old[i])
+        self.page = page
+        return 0

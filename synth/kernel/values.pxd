@@ -1,0 +1,123 @@
+# Packed values, and the interface that a compiled primitive is written against.
+
+from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t
+
+# 0 is failure. An odd word is an integer or a boolean. Any other word points to a Blob.
+ctypedef uint64_t Value
+
+cdef enum:
+    FAIL = 0
+    MAX_INTEGER_BITS = 61
+    MAX_LENGTH = 1024
+    EXACT = 1000
+
+cdef struct Blob:
+    uint64_t hash  # equal values have equal hashes
+    uint32_t size  # bytes that follow the header
+    uint16_t is_list  # if so, the bytes are Values; otherwise only the owner's domain can read them
+    uint16_t kept  # false while it lives in scratch space
+
+cdef struct Machine:
+    char* top  # scratch space, reused for each candidate
+    char* end
+    int64_t fuel
+    int example
+    uint32_t inputs  # a bit for each variable that is an input of the task
+    bint aborted  # Python code raised; the error waits in the Runtime
+    Value (*call)(Machine*, Value, Value*) noexcept
+
+# Arguments never hold FAIL, unless the primitive is lazy. `option` lets twins share one function.
+ctypedef Value (*Function)(Machine* machine, Value* arguments, int option) noexcept
+
+
+cdef inline uint64_t mix(uint64_t x) noexcept:
+    x = (x ^ (x >> 32)) * 0x9E3779B97F4A7C15ULL
+    x = (x ^ (x >> 29)) * 0xBF58476D1CE4E5B9ULL
+    return x ^ (x >> 32)
+
+
+cdef inline uint64_t fold_hash(uint64_t so_far, uint64_t next) noexcept:
+    so_far = (so_far ^ next) * 0xD6E8FEB86659FD93ULL
+    return so_far ^ (so_far >> 31)
+
+
+cdef inline bint is_blob(Value value) noexcept:
+    return value != FAIL and not value & 1
+
+
+cdef inline uint64_t hash_of(Value value) noexcept:
+    return (<Blob*>value).hash if is_blob(value) else value
+
+
+cdef inline Value from_integer(int64_t n) noexcept:
+    if n >= (1LL << MAX_INTEGER_BITS) or n <= -(1LL << MAX_INTEGER_BITS):
+        return FAIL
+    return (<uint64_t>n << 1) | 1
+
+
+cdef inline int64_t to_integer(Value value) noexcept:
+    return <int64_t>value >> 1
+
+
+cdef inline size_t footprint(size_t size) noexcept:
+    return sizeof(Blob) + ((size + 7) & ~(<size_t>7))
+
+
+cdef inline void* reserve(Machine* machine, size_t size) noexcept:
+    """Scratch bytes, or NULL. `size` is a multiple of 8."""
+    cdef char* start = machine.top
+    if size > <size_t>(machine.end - start):
+        return NULL
+    machine.top = start + size
+    return start
+
+
+cdef inline Blob* new_blob(Machine* machine, size_t size, bint is_list) noexcept:
+    cdef Blob* blob = <Blob*>reserve(machine, footprint(size))
+    if blob != NULL:
+        blob.size, blob.is_list, blob.kept = size, is_list, False
+    return blob
+
+
+cdef inline Value* new_list(Machine* machine, Py_ssize_t count) noexcept:
+    """Room for the items of a list, or NULL. Fill it, then call finish_list."""
+    cdef Blob* blob = new_blob(machine, count * sizeof(Value), True) if count <= MAX_LENGTH else NULL
+    return <Value*>(blob + 1) if blob != NULL else NULL
+
+
+cdef inline Value finish_list(Value* first, Py_ssize_t count) noexcept:
+    cdef Blob* blob = <Blob*>first - 1
+    cdef uint64_t hash = 0x243F6A8885A308D3ULL
+    cdef Py_ssize_t i
+    for i in range(count):
+        hash = fold_hash(hash, hash_of(first[i]))
+    blob.size, blob.hash = count * sizeof(Value), mix(hash)
+    return <Value>blob
+
+
+cdef inline Value* items(Value sequence) noexcept:
+    return <Value*>(<Blob*>sequence + 1)
+
+
+cdef inline Py_ssize_t length(Value sequence) noexcept:
+    return (<Blob*>sequence).size // sizeof(Value)
+
+
+cdef class Native:
+    cdef Function function
+    cdef int option
+
+
+cdef Native native(Function function, int option)
+
+
+cdef class Codec:
+    cdef Value pack(self, Machine* machine, object value) except? 0
+    cdef object unpack(self, Value value)
+
+
+cdef Codec codec_for(object type, dict codecs)
+
+
+cdef class Target:
+    cdef int rate(self, Value value) noexcept

@@ -1,0 +1,35 @@
+"""The paper's notation: programs without variables, in S, K, I, B and C."""
+
+from synth.language.terms import Apply, Lambda, Name, Term, Var, apply, shift, uses
+
+DEFINITIONS = {
+    "I": r"\x -> x",
+    "K": r"\x y -> x",
+    "S": r"\f g x -> f x (g x)",
+    "B": r"\f g x -> f (g x)",
+    "C": r"\f x y -> f y x",
+}
+
+
+def to_combinators(term: Term) -> Term:
+    """The same function with no lambda in it, by Schönfinkel's bracket abstraction."""
+    if isinstance(term, Apply):
+        return Apply(to_combinators(term.function), to_combinators(term.argument))
+    if isinstance(term, Lambda):
+        return _abstract(to_combinators(term.body))
+    return term
+
+
+def _abstract(body: Term) -> Term:
+    if not uses(body):
+        return Apply(Name("K"), shift(body, -1))
+    if not isinstance(body, Apply):
+        return Name("I")
+    function, argument = body.function, body.argument
+    if not uses(function):
+        if argument == Var(0):
+            return shift(function, -1)
+        return apply(Name("B"), [shift(function, -1), _abstract(argument)])
+    if not uses(argument):
+        return apply(Name("C"), [_abstract(function), shift(argument, -1)])
+    return apply(Name("S"), [_abstract(function), _abstract(argument)])

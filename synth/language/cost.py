@@ -1,0 +1,148 @@
+"""Description length: the bits that it takes to write a program down, given a grammar.
+
+A program is a series of choices. Each is made by weight among the options whose type fits.
+"""
+
+from collections.abc import Iterator, Sequence
+from math import log2
+from typing import NamedTuple
+
+from synth.language import combinators, types
+from synth.language.grammar import CONSTANT, LET, VARIABLE, Grammar
+from synth.language.graph import Graph
+from synth.language.longform import Call, Form, Function, Let, NoLongForm, long_form
+from synth.language.task import Value
+from synth.language.terms import Apply, Literal, Name, Term
+from synth.language.types import Type, Unifier
+
+FUNCTION_FORM_BITS = 1.0  # a function argument is a lambda or a bare name
+APPLICATION_PROBABILITY = 0.35  # the paper's, for grammars without lambdas
+APPLICATION_BITS = -log2(APPLICATION_PROBABILITY)
+LEAF_BITS = -log2(1 - APPLICATION_PROBABILITY)
+HIDDEN_WEIGHT = 1e-3  # a program typed by hand may use an entry that search skips
+
+
+class Choice(NamedTuple):
+    chosen: str | None
+    options: tuple[str, ...] = ()
+    extra_bits: float = 0.0
+
+
+class CostModel:
+    def __init__(self, grammar: Grammar) -> None:
+        self.grammar = grammar
+        self._usable = [entry for entry in grammar.entries.values() if entry.weight]
+        self._options: dict[tuple[Type, bool], tuple[str, ...]] = {}
+        self._totals: dict[tuple[str, ...], float] = {}
+
+    def bits(self, program: Term, type_: Type) -> float:
+        return sum(map(self.price, self.choices(program, type_)))
+
+    def price(self, choice: Choice) -> float:
+        if choice.chosen is None:
+            return choice.extra_bits
+        if choice.options not in self._totals:
+            self._totals[choice.options] = sum(map(self.grammar.weight, choice.options))
+        total, weight = self._totals[choice.options], self.grammar.weight(choice.chosen)
+        return choice.extra_bits + (log2(total / weight) if weight else log2(1 + total / HIDDEN_WEIGHT))
+
+    def choices(self, program: Term, type_: Type) -> list[Choice]:
+        if self.grammar.lambdas:
+            try:
+                form = long_form(program, type_, self.grammar, combinators.DEFINITIONS)
+                return list(self._form_choices(form.body, _result_type(form), form.parameters))
+            except NoLongForm:
+                pass
+        unifier = Unifier()
+        return list(
+            self._leaf_choices(combinators.to_combinators(program), unifier.instantiate(type_), unifier)
+        )
+
+    def value_choice(self, chosen: str, type_: Type, scope: Sequence[Type]) -> Choice:
+        """Choosing an entry, a variable, a constant or `let` where a value of a type is needed."""
+        variables = sum(types.signature(variable)[1] == type_ for variable in scope)
+        key = (type_, variables > 0)
+        if key not in self._options:
+            fitting = [e.name for e in self._usable if types.match(types.signature(e.type)[1], type_, {})]
+            self._options[key] = (*fitting, LET, CONSTANT, *[VARIABLE][:variables])
+        return Choice(chosen, self._options[key], log2(variables) if chosen == VARIABLE else 0.0)
+
+    def name_choice(self, chosen: str, type_: Type) -> Choice:
+        """Choosing a bare entry as a function argument."""
+        key = (type_, False)
+        if key not in self._options:
+            self._options[key] = tuple(e.name for e in self._usable if is_bare_at(e.type, type_))
+        return Choice(chosen, self._options[key], FUNCTION_FORM_BITS)
+
+    def _form_choices(self, form: Form, type_: Type, scope: tuple[Type, ...]) -> Iterator[Choice]:
+        if isinstance(form, Let):
+            yield self.value_choice(LET, type_, scope)
+            yield from self._form_choices(form.value, form.type, scope)
+            yield from self._form_choices(form.body, type_, (*scope, form.type))
+        elif isinstance(form, Function):
+            if (name := _bare_name(form, len(scope))) is not None:
+                yield self.name_choice(name, type_)
+            else:
+                yield Choice(None, extra_bits=FUNCTION_FORM_BITS)
+                yield from self._form_choices(form.body, types.signature(type_)[1], scope + form.parameters)
+        elif isinstance(form.head, Literal):
+            yield self.value_choice(CONSTANT, type_, scope)._replace(
+                extra_bits=constant_bits(form.head.value)
+            )
+        else:
+            yield self.value_choice(form.head.name if isinstance(form.head, Name) else VARIABLE, type_, scope)
+            for argument, parameter in zip(form.arguments, types.signature(form.type)[0], strict=True):
+                yield from self._form_choices(argument, parameter, scope)
+
+    def _leaf_choices(self, term: Term, type_: Type, unifier: Unifier) -> Iterator[Choice]:
+        """The paper's model: an expression is an application, or else an entry whose type fits."""
+        if isinstance(term, Apply):
+            argument = unifier.fresh()
+            yield Choice(None, extra_bits=APPLICATION_BITS)
+            yield from self._leaf_choices(term.function, types.function([argument], type_), unifier)
+            yield from self._leaf_choices(term.argument, argument, unifier)
+        elif isinstance(term, Name):
+            yield Choice(term.name, self.fitting_leaves(types.canonical(unifier.resolve(type_))), LEAF_BITS)
+            unifier.unify(unifier.instantiate(self.grammar.types[term.name]), type_)
+        else:
+            assert isinstance(term, Literal)
+            yield Choice(None, extra_bits=LEAF_BITS + log2(1 + len(self._usable)) + constant_bits(term.value))
+            unifier.unify(unifier.instantiate(term.type), type_)
+
+    def fitting_leaves(self, type_: Type) -> tuple[str, ...]:
+        """The entries whose whole type unifies with a canonical type."""
+        key = (types.Constructed("leaf", (type_,)), False)
+        if key not in self._options:
+            self._options[key] = tuple(e.name for e in self._usable if types.unifiable(e.type, type_))
+        return self._options[key]
+
+
+def is_bare_at(entry_type: Type, function_type: Type) -> bool:
+    """Whether an entry, given exactly its own arguments, is a function of this type."""
+    same_arity = len(types.signature(entry_type)[0]) == len(types.signature(function_type)[0])
+    return same_arity and types.match(entry_type, function_type, {})
+
+
+def _bare_name(function: Function, outer_variables: int) -> str | None:
+    body = function.body
+    if not isinstance(body, Call) or not isinstance(body.head, Name):
+        return None
+    given = [argument.head if isinstance(argument, Call) else None for argument in body.arguments]
+    own = list(range(outer_variables, outer_variables + len(function.parameters)))
+    return body.head.name if given == own else None
+
+
+def _result_type(form: Form) -> Type:
+    return types.signature(form.type)[1] if isinstance(form, Call) else _result_type(form.body)
+
+
+def constant_bits(value: Value) -> float:
+    """What it takes to spell a constant out."""
+    if isinstance(value, Graph):
+        nodes = value.latent.bit_count()
+        return 1 + nodes + 2 * log2(nodes + 1) * len(value.edges)
+    if isinstance(value, tuple):
+        return 1 + sum(1 + constant_bits(item) for item in value)
+    if isinstance(value, str):
+        return 1 + 6 * len(value)
+    return 1 if isinstance(value, bool) else 1 + 2 * log2(abs(value) + 1)

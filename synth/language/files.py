@@ -1,0 +1,46 @@
+"""Reading and writing whole files."""
+
+import os
+from pathlib import Path
+
+from synth.language.errors import Place, SynthError
+
+
+def decode(data: bytes, place: Place) -> str:
+    try:
+        return data.decode("utf-8-sig").replace("\r\n", "\n")
+    except UnicodeDecodeError as error:
+        line = (place.line or 1) + data.count(b"\n", 0, error.start)
+        raise SynthError("this is not UTF-8 text; save it as UTF-8", Place(place.source, line)) from None
+
+
+def read_text(path: Path) -> str:
+    try:
+        return decode(path.read_bytes(), Place(str(path)))
+    except OSError as error:
+        raise SynthError(f"cannot read it: {error.strerror}", Place(str(path))) from None
+
+
+def write_text(path: Path, text: str) -> None:
+    """Atomically: a reader sees the old file or the new one, whatever happens."""
+    target = path.resolve()
+    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("w", encoding="utf-8", newline="\n") as file:
+                file.write(text)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise SynthError(f"cannot write it: {error.strerror}", Place(str(path))) from None
+
+
+def bundled(folder: str) -> Path:
+    """A folder that ships with synth: inside the package when installed, and beside it in a checkout."""
+    package = Path(__file__).resolve().parent.parent
+    installed = package / "bundled" / folder
+    return installed if installed.is_dir() else package.parent / folder

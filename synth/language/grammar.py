@@ -1,0 +1,148 @@
+"""Grammars: the entries that programs are built from, each with a type and a weight."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from synth.language import combinators
+from synth.language.errors import SynthError, unknown
+from synth.language.inference import infer
+from synth.language.syntax import MAX_NESTING, parse_program, parse_type
+from synth.language.task import Value
+from synth.language.terms import Name, Term, depth, names, replace_names
+from synth.language.types import Type
+
+VARIABLE = "@variable"
+LET = "@let"
+CONSTANT = "@constant"
+DEFAULT_SPECIAL_WEIGHTS = {VARIABLE: 8.0, LET: 1.0, CONSTANT: 0.5}
+
+
+class Meaning(NamedTuple):
+    """What a primitive computes. It takes all its arguments at once, and raises Failure if it has no value."""
+
+    name: str
+    directed: Callable[..., Value]
+    undirected: Callable[..., Value]
+    plugin: str | None = None
+    lazy: bool = False  # it is called even when an argument has failed
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A primitive, which has a meaning, or a definition, which has a body. Search skips weight 0."""
+
+    name: str
+    type: Type
+    weight: float = 1.0
+    meaning: Meaning | None = None
+    body: Term | None = None
+
+
+def primitive(
+    name: str, type_: str, function: Callable[..., Value], undirected: Callable[..., Value] | None = None
+) -> Entry:
+    return Entry(name, parse_type(type_), meaning=Meaning(name, function, undirected or function))
+
+
+@dataclass(frozen=True)
+class Grammar:
+    """Entries in order: a definition mentions only those before it."""
+
+    name: str
+    entries: Mapping[str, Entry]
+    special_weights: Mapping[str, float] = field(default_factory=dict)
+    lambdas: bool = True
+    path: str | None = None  # None if it is built in or a plug-in's
+
+    @cached_property
+    def types(self) -> Mapping[str, Type]:
+        return {name: entry.type for name, entry in self.entries.items()}
+
+    def weight(self, name: str) -> float:
+        if name in DEFAULT_SPECIAL_WEIGHTS:
+            return self.special_weights.get(name, DEFAULT_SPECIAL_WEIGHTS[name])
+        return self.entries[name].weight
+
+    def reweighted(self, weights: Mapping[str, float]) -> Grammar:
+        entries, special = dict(self.entries), dict(self.special_weights)
+        for name, weight in weights.items():
+            if name in DEFAULT_SPECIAL_WEIGHTS:
+                special[name] = weight
+            elif name in entries:
+                entries[name] = replace(entries[name], weight=weight)
+            else:
+                raise SynthError(unknown("entry", name, [*entries, *DEFAULT_SPECIAL_WEIGHTS]))
+        return replace(self, entries=entries, special_weights=special)
+
+    def adding(self, entry: Entry) -> Grammar:
+        """Add an entry. One that had its name is hidden, and lives on for the definitions that use it."""
+        old = self.entries.get(entry.name)
+        if old is None or (old.meaning, old.body) == (entry.meaning, entry.body):
+            return replace(self, entries={**self.entries, entry.name: entry})
+        if entry.name in combinators.DEFINITIONS:
+            raise SynthError(f"`{entry.name}` is the name of a combinator; choose another")
+        alias = entry.name + "'"
+        while alias in self.entries:
+            alias += "'"
+        earlier = [replace(old, name=alias, weight=0.0) if e is old else e for e in self.entries.values()]
+        renamed = [_with_names(e, {entry.name: Name(alias)}) for e in (*earlier, entry)]
+        return replace(self, entries={e.name: e for e in renamed})
+
+    def defining(self, name: str, body: Term, declared: Type | None = None) -> Grammar:
+        if name in names(body) and name not in self.entries:
+            raise SynthError(f"`{name}` uses itself; there is no recursion, so use a fold")
+        found = self.check(body, declared)
+        return self.adding(Entry(name, declared or found, body=body))
+
+    def using(self, other: Grammar) -> Grammar:
+        merged = self
+        for entry in other.entries.values():
+            if entry.weight or entry.name not in combinators.DEFINITIONS:
+                merged = merged.adding(entry)
+        special = {**self.special_weights, **other.special_weights}
+        return replace(merged, special_weights=special, lambdas=self.lambdas and other.lambdas)
+
+    def check(self, term: Term, expected: Type | None = None) -> Type:
+        """The type of a program that a user wrote."""
+        if depth(term) > MAX_NESTING:
+            raise SynthError(f"the program is nested more than {MAX_NESTING} deep")
+        return infer(term, self.types, expected)
+
+    def read_program(self, text: str, expected: Type | None = None) -> Term:
+        term = parse_program(text)
+        # The paper prints its programs in capitals.
+        capitals = {name.upper(): Name(name) for name in self.entries if name.upper() not in self.entries}
+        if depth(term) <= MAX_NESTING:
+            term = replace_names(term, capitals)
+        self.check(term, expected)
+        return term
+
+    def needed_by(self, terms: Iterable[Term]) -> list[Entry]:
+        """The entries that some programs use, directly or through definitions, in grammar order."""
+        needed = {name for term in terms for name in names(term)}
+        for entry in reversed(list(self.entries.values())):
+            if entry.name in needed and entry.body is not None:
+                needed.update(names(entry.body))
+        return [entry for entry in self.entries.values() if entry.name in needed]
+
+
+def _with_names(entry: Entry, replacements: Mapping[str, Term]) -> Entry:
+    return entry if entry.body is None else replace(entry, body=replace_names(entry.body, replacements))
+
+
+def new_grammar(name: str, entries: Iterable[Entry] = ()) -> Grammar:
+    """A grammar of these entries. Every grammar can read the combinators."""
+    grammar = Grammar(name, {entry.name: entry for entry in _combinator_entries()})
+    for entry in entries:
+        grammar = grammar.adding(entry)
+    return grammar
+
+
+@cache
+def _combinator_entries() -> tuple[Entry, ...]:
+    bodies = {name: parse_program(text) for name, text in combinators.DEFINITIONS.items()}
+    return tuple(Entry(name, infer(body, {}), weight=0.0, body=body) for name, body in bodies.items())

@@ -1,0 +1,87 @@
+"""Type inference, and variable names that say what a variable holds."""
+
+from collections.abc import Mapping, Sequence
+
+from synth.language import types
+from synth.language.errors import SynthError, unknown
+from synth.language.printer import show_program
+from synth.language.terms import Apply, Lambda, Literal, Name, Term, Var, uses
+from synth.language.types import Type, Unifier
+
+
+def infer(term: Term, known: Mapping[str, Type], expected: Type | None = None) -> Type:
+    """A program's most general type. With `expected`, check that it can have that type."""
+    inference = Inference(known)
+    found = types.canonical(inference.unifier.resolve(inference.type_of(term)))
+    if expected is not None and not types.match(found, expected, {}):
+        raise SynthError(f"type error: the program has type {found}, but {expected} is needed")
+    return found
+
+
+class Inference:
+    def __init__(self, known: Mapping[str, Type]) -> None:
+        self.known = known
+        self.unifier = Unifier()
+        self.parameter_types: list[Type] = []  # of every lambda met, outermost and leftmost first
+
+    def type_of(self, term: Term, scope: Sequence[tuple[str, Type]] = ()) -> Type:
+        if isinstance(term, Var):
+            return scope[-1 - term.index][1]
+        if isinstance(term, Literal):
+            return self.unifier.instantiate(term.type)
+        if isinstance(term, Name):
+            if term.name not in self.known:
+                raise SynthError(unknown("primitive", term.name, [*self.known, *(name for name, _ in scope)]))
+            return self.unifier.instantiate(self.known[term.name])
+        if isinstance(term, Lambda):
+            parameter = self.unifier.fresh()
+            self.parameter_types.append(parameter)
+            return types.function(
+                [parameter], self.type_of(term.body, [*scope, (term.hint or "x", parameter)])
+            )
+        function, argument = self.type_of(term.function, scope), self.type_of(term.argument, scope)
+        result = self.unifier.fresh()
+        function, argument = self.unifier.resolve(function), self.unifier.resolve(argument)
+        if not self.unifier.unify(function, types.function([argument], result)):
+            raise SynthError(_mismatch(term, function, argument, [name for name, _ in scope]))
+        return result
+
+
+def _mismatch(term: Apply, function: Type, argument: Type, scope: Sequence[str]) -> str:
+    applied, given = show_program(term.function, scope), show_program(term.argument, scope)
+    if isinstance(function, types.Variable):
+        return f"type error: `{applied}` cannot be applied to `{given}`, whose type contains its own"
+    if not types.is_function(function):
+        return f"type error: `{applied}` has type {function}, so it cannot be applied to `{given}`"
+    return f"type error: `{applied}` expects {function.arguments[0]}, but `{given}` has type {argument}"
+
+
+def name_variables(term: Term, known: Mapping[str, Type], expected: Type) -> Term:
+    """The same program, with each variable named after its type."""
+    inference = Inference(known)
+    inference.unifier.unify(inference.type_of(term), inference.unifier.instantiate(expected))
+    parameters = map(inference.unifier.resolve, inference.parameter_types)
+
+    def named(part: Term, scope: tuple[str, ...]) -> Term:
+        if isinstance(part, Apply):
+            return Apply(named(part.function, scope), named(part.argument, scope))
+        if isinstance(part, Lambda):
+            choices = _names_for(next(parameters), scope)
+            hint = (
+                next((name for name in choices if name not in scope), choices[0]) if uses(part.body) else "_"
+            )
+            return Lambda(named(part.body, (*scope, hint)), hint)
+        return part
+
+    return named(term, ())
+
+
+def _names_for(type_: Type, scope: Sequence[str]) -> Sequence[str]:
+    if types.is_function(type_):
+        return ("f", "op", "step")
+    if (element := types.element_of(type_)) is not None:
+        if types.element_of(element) is not None:
+            return ("rows", "groups", "xss")
+        return ("row", "xs", "ys", "zs") if "rows" in scope else ("xs", "ys", "zs", "ws")
+    by_type: dict[Type, str] = {types.GRAPH: "ghkm", types.INT: "nmij", types.BOOL: "pqrb", types.STR: "stuw"}
+    return by_type.get(type_, "xyzw")

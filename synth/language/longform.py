@@ -1,0 +1,113 @@
+"""Programs as search builds them: every call complete, and every part with its type."""
+
+from __future__ import annotations
+
+from collections.abc import Container
+from typing import NamedTuple
+
+from synth.language import types
+from synth.language.grammar import Grammar
+from synth.language.inference import Inference
+from synth.language.terms import Lambda, Literal, Name, Term, Var, apply, instantiate, shift, spine, uses
+from synth.language.types import Type
+
+
+class Call(NamedTuple):
+    head: Name | Literal | int  # an int is a variable, counted from the outermost
+    type: Type  # of the head, as it is used here
+    arguments: tuple[Form, ...]
+
+
+class Function(NamedTuple):
+    parameters: tuple[Type, ...]
+    body: Call | Let
+
+
+class Let(NamedTuple):
+    type: Type  # of the value
+    value: Call | Let
+    body: Call | Let
+
+
+Form = Call | Function | Let
+
+
+class NoLongForm(Exception):
+    """The program keeps functions in data, or passes one that itself takes a function."""
+
+
+def long_form(term: Term, type_: Type, grammar: Grammar, inline: Container[str]) -> Function:
+    """A well-typed program in long form, with the definitions named in `inline` written out."""
+    builder = _Builder(grammar, inline)
+    parameters, result = types.signature(builder.unifier.instantiate(type_))
+    form = builder.resolved(builder.function(term, parameters, result, ()))
+    assert isinstance(form, Function)
+    return form
+
+
+class _Builder:
+    def __init__(self, grammar: Grammar, inline: Container[str]) -> None:
+        self.grammar = grammar
+        self.inline = inline
+        self.inference = Inference(grammar.types)
+        self.unifier = self.inference.unifier
+
+    def function(
+        self, term: Term, parameters: tuple[Type, ...], result: Type, scope: tuple[Type, ...]
+    ) -> Function:
+        called = apply(shift(term, len(parameters)), map(Var, reversed(range(len(parameters)))))
+        return Function(parameters, self.data(called, result, scope + parameters))
+
+    def data(self, term: Term, expected: Type, scope: tuple[Type, ...]) -> Call | Let:
+        head, arguments = spine(term)
+        if isinstance(head, Lambda):
+            return self.let(head, arguments, expected, scope)
+        if isinstance(head, Name) and head.name in self.inline:
+            body = self.grammar.entries[head.name].body
+            assert body is not None
+            return self.data(apply(body, arguments), expected, scope)
+        type_ = self.type_of(head, scope)
+        parameters, result = types.signature(type_)
+        if len(parameters) != len(arguments) or not self.unifier.unify(result, expected):
+            raise NoLongForm
+        forms = tuple(self.argument(*pair, scope) for pair in zip(arguments, parameters, strict=True))
+        assert isinstance(head, Var | Name | Literal)
+        return Call(len(scope) - 1 - head.index if isinstance(head, Var) else head, type_, forms)
+
+    def let(self, head: Lambda, arguments: list[Term], expected: Type, scope: tuple[Type, ...]) -> Call | Let:
+        if not arguments:
+            raise NoLongForm
+        value, *rest = arguments
+        if not isinstance(value, Var) and uses(head.body) > 1:
+            type_ = self.type_of(value, scope)
+            if not types.is_function(type_):
+                body = apply(head.body, [shift(argument, 1) for argument in rest])
+                return Let(type_, self.data(value, type_, scope), self.data(body, expected, (*scope, type_)))
+        return self.data(apply(instantiate(head.body, value), rest), expected, scope)
+
+    def argument(self, term: Term, expected: Type, scope: tuple[Type, ...]) -> Form:
+        parameters, result = types.signature(expected)
+        if any(map(types.is_function, parameters)):
+            raise NoLongForm
+        return (
+            self.function(term, parameters, result, scope) if parameters else self.data(term, result, scope)
+        )
+
+    def type_of(self, term: Term, scope: tuple[Type, ...]) -> Type:
+        return self.unifier.resolve(self.inference.type_of(term, [("x", type_) for type_ in scope]))
+
+    def resolved(self, form: Form) -> Form:
+        if isinstance(form, Call):
+            return Call(form.head, self.ground(form.type), tuple(map(self.resolved, form.arguments)))
+        body = self.resolved(form.body)
+        assert not isinstance(body, Function)
+        if isinstance(form, Function):
+            return Function(tuple(map(self.ground, form.parameters)), body)
+        value = self.resolved(form.value)
+        assert not isinstance(value, Function)
+        return Let(self.ground(form.type), value, body)
+
+    def ground(self, type_: Type) -> Type:
+        """No value depends on a type that is still open, so any will do."""
+        type_ = self.unifier.resolve(type_)
+        return types.substitute(type_, dict.fromkeys(types.variables(type_), types.INT))

@@ -1,0 +1,51 @@
+"""What a `.synth` file says, statement by statement."""
+
+from typing import NamedTuple
+
+from synth.language.terms import Term
+from synth.language.types import Type
+from synth.language.written import Written
+
+FORMAT = 1
+
+
+class GrammarName(NamedTuple):
+    line: int
+    name: str
+
+
+class Use(NamedTuple):
+    line: int
+    name: str
+
+
+class Lambdas(NamedTuple):
+    line: int
+    allowed: bool
+
+
+class Declare(NamedTuple):
+    line: int
+    name: str
+    type: Type | None
+
+
+class Define(NamedTuple):
+    line: int
+    name: str
+    type: Type | None
+    body: Term
+
+
+class Weight(NamedTuple):
+    line: int
+    name: str | None  # None: the entry just above
+    weight: float
+
+
+class TaskBlock(NamedTuple):
+    line: int
+    fields: dict[str, Written]
+
+
+Statement = GrammarName | Use | Lambdas | Declare | Define | Weight | TaskBlock

@@ -1,0 +1,292 @@
+"""Parsing. Nothing outside this file knows of Lark."""
+
+import json
+import re
+from collections.abc import Sequence
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedInput, UnexpectedToken, v_args
+
+from synth.language import statements, types
+from synth.language.drawing import Drawing, Node
+from synth.language.errors import Place, SynthError, unknown
+from synth.language.statements import Statement
+from synth.language.terms import Apply, Lambda, Literal, Name, Term, Var, replace_leaves
+from synth.language.types import Type
+from synth.language.written import Written
+
+MAX_NESTING = 150
+MAX_DIGITS = 4000
+STATEMENT_WORDS = ("grammar", "use", "lambdas", "primitive", "define", "weight", "task")
+RESERVED = frozenset((*STATEMENT_WORDS, "let", "in", "true", "false"))
+
+
+def parse_type(text: str, place: Place | None = None) -> Type:
+    parsed: Type = _parse(text, "type", place)
+    return types.canonical(parsed)
+
+
+def parse_program(text: str, place: Place | None = None) -> Term:
+    term: Term = _parse(text, "program", place)
+    return term
+
+
+def parse_graph(text: str, place: Place | None = None) -> Drawing:
+    drawing: Drawing = _parse(text, "graph", place)
+    return drawing
+
+
+def parse_file(text: str, source: str) -> list[Statement]:
+    parsed: list[Statement] = _parse(text, "file", Place(source, 1))
+    return parsed
+
+
+def is_name(text: str) -> bool:
+    return bool(re.fullmatch(r"[^\W\d]\w*'*", text)) and text not in RESERVED
+
+
+class _Misread(Exception):
+    """Text that parses but means nothing. The line counts from the start of the parsed text."""
+
+    def __init__(self, cause: str, line: int | None) -> None:
+        self.cause, self.line = cause, line or 1
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(
+        Path(__file__).with_name("synth.lark").read_text(encoding="utf-8"),
+        start=["file", "type", "program", "graph"],
+        parser="lalr",
+        transformer=_Meaning(),
+    )
+
+
+def _parse(text: str, start: str, place: Place | None) -> Any:
+    try:
+        return _parser().parse(text, start=start)
+    except UnexpectedInput as error:
+        cause, line = _describe(error, text, start), max(error.line, 1)
+    except _Misread as error:
+        cause, line = error.cause, error.line
+    except RecursionError:
+        cause, line = f"this is nested more than {MAX_NESTING} deep", 1
+    if place is not None and place.line is not None:
+        place = Place(place.source, place.line + line - 1)
+    raise SynthError(cause, place)
+
+
+def _describe(error: UnexpectedInput, text: str, start: str) -> str:
+    if isinstance(error, UnexpectedToken) and error.token.type == "$END":
+        return f"the {start} ends too early" + (f", after `{text.split()[-1]}`" if text.strip() else "")
+    line = text.split("\n")[error.line - 1]
+    before, rest = line[: error.column - 1].split(), line[error.column - 1 :]
+    found = (re.findall(r'^(?:\w+|"[^"]*"|[<=>|-]+)', rest) or [rest[:1]])[0]
+    if start == "graph":
+        if before and re.match(r"""\w|["'].*["']""", rest) and re.search(r"""[\w"']$""", before[-1]):
+            return (
+                f"`{before[-1]}` and `{found}` stand side by side; separate them with `;`, quote a name "
+                "that has a space, or write a graph of several lines as a YAML `|` block"
+            )
+        return (
+            f"unexpected `{found or 'end of line'}` in `{line.strip()[:60]}`; an edge is `a -- b` or `a -> b`, "
+            "and a name with anything but letters, digits and `_` goes in double quotes"
+        )
+    if isinstance(error, UnexpectedCharacters) and found in ('"', "{"):
+        return f"this `{found}` is never closed"
+    if start == "file" and not before and is_name(found):
+        return unknown("statement", found, STATEMENT_WORDS)
+    return f"unexpected `{found}` in `{line.strip()[:60]}`"
+
+
+def _bind(parameters: Sequence[str], body: Term) -> Term:
+    for parameter in reversed(parameters):
+        body = Lambda(_with_variable(body, Name(parameter)), parameter)
+    return body
+
+
+def _with_variable(body: Term, parameter: Name) -> Term:
+    return replace_leaves(body, lambda leaf, depth: Var(depth) if leaf == parameter else leaf)
+
+
+def _new_name(token: Token) -> str:
+    if token in RESERVED:
+        raise _Misread(f"`{token}` is a word of the language, and cannot be a name", token.line)
+    return str(token)
+
+
+def _drawing(token: Token) -> Drawing:
+    try:
+        return parse_graph(token[1:-1], Place("", token.line))
+    except SynthError as error:
+        raise _Misread(error.cause, error.place.line if error.place else None) from None
+
+
+def _unquoted(token: Token) -> str:
+    try:
+        return str(json.loads(token, strict=False))
+    except ValueError:
+        raise _Misread(f"{token} has a backslash that starts no JSON escape", token.line) from None
+
+
+def _integer(token: Token) -> int:
+    if not re.fullmatch(r"[+-]?\d+", token) or len(token) > MAX_DIGITS:
+        raise _Misread(f"`{token[:20]}` is not an integer of at most {MAX_DIGITS} digits", token.line)
+    return int(token)
+
+
+@v_args(inline=True)
+class _Meaning(Transformer[Token, Any]):
+    """One method for each rule of synth.lark."""
+
+    def file(self, *parsed: Statement | None) -> list[Statement]:
+        return [statement for statement in parsed if statement is not None]
+
+    def format(self, version: Token) -> None:
+        if version != str(statements.FORMAT):
+            raise _Misread(f"this file has format {version}, and this synth reads format 1", version.line)
+
+    def grammar(self, word: Any, name: str) -> Statement:
+        return statements.GrammarName(word.line, str(name))
+
+    def use(self, word: Any, name: str) -> Statement:
+        return statements.Use(word.line, str(name))
+
+    def lambdas(self, word: Any, setting: str) -> Statement:
+        if setting not in ("on", "off"):
+            raise _Misread("write `lambdas on` or `lambdas off`", word.line)
+        return statements.Lambdas(word.line, setting == "on")
+
+    def primitive(self, word: Any, name: str, type_: Type | None) -> Statement:
+        return statements.Declare(word.line, str(name), type_ and types.canonical(type_))
+
+    def define(
+        self, word: Any, name: Token, parameters: list[str], type_: Type | None, body: Term
+    ) -> Statement:
+        return statements.Define(
+            word.line, _new_name(name), type_ and types.canonical(type_), _bind(parameters, body)
+        )
+
+    def weight(self, word: Any, name: str | None, weight: str) -> Statement:
+        if not (float(weight) == 0 or 1e-9 <= float(weight) <= 1e9):
+            raise _Misread("a weight is 0, or between 1e-9 and 1e9", word.line)
+        return statements.Weight(word.line, name and str(name), float(weight))
+
+    def task(self, word: Any, name: str, type_: Type | None, *examples: tuple[bool, Written]) -> Statement:
+        fields = {
+            "name": Written(str(name), word.line, str(name)),
+            "examples": Written([example for held_out, example in examples if not held_out], word.line),
+            "tests": Written([example for held_out, example in examples if held_out], word.line),
+        }
+        if type_ is not None:
+            fields["type"] = Written(str(type_), word.line, str(type_))
+        return statements.TaskBlock(word.line, fields)
+
+    def word_label(self, token: Token) -> str:
+        return str(token)
+
+    def text_label(self, token: Token) -> str:
+        return _unquoted(token)
+
+    def example(self, test: Token | None, inputs: list[Written], output: Written) -> tuple[bool, Written]:
+        line = next((value.line for value in (*inputs, output) if value.line), None)
+        return test is not None, Written({"inputs": Written(inputs, line), "output": output}, line)
+
+    def values(self, *values: Written) -> list[Written]:
+        return list(values)
+
+    def word(self, token: Token) -> Written:
+        text = str(token)
+        if re.fullmatch(r"[+-]?\d+", text):
+            return Written(_integer(token), token.line, text)
+        return Written({"true": True, "false": False}.get(text, text), token.line, text)
+
+    def text(self, token: Token) -> Written:
+        return Written(_unquoted(token), token.line, _unquoted(token))
+
+    def drawn(self, token: Token) -> Written:
+        return Written(_drawing(token), token.line)
+
+    def value_list(self, values: list[Written]) -> Written:
+        return Written(values, values[0].line if values else None)
+
+    def function_type(self, parameter: Type, result: Type) -> Type:
+        return types.function([parameter], result)
+
+    def named_type(self, name: Token) -> Type:
+        if re.fullmatch(r"[a-z]\d{0,3}", name):
+            return types.Variable(int(name, 36))
+        if name == "list":
+            raise _Misread("`list` needs an element type, as in `list[int]`", name.line)
+        return types.Constructed(str(name))
+
+    def list_type(self, element: Type) -> Type:
+        return types.list_of(element)
+
+    def function(self, first: Token, rest: list[str], body: Term) -> Term:
+        return _bind([_new_name(first), *rest], body)
+
+    def let(self, name: Token, parameters: list[str], value: Term, body: Term) -> Term:
+        return Apply(_bind([_new_name(name)], body), _bind(parameters, value))
+
+    def pipe(self, argument: Term, function: Term) -> Term:
+        return Apply(function, argument)
+
+    def apply(self, function: Term, argument: Term) -> Term:
+        return Apply(function, argument)
+
+    def name(self, token: Token) -> Term:
+        return Literal(token == "true", types.BOOL) if token in ("true", "false") else Name(str(token))
+
+    def number(self, token: Token) -> Term:
+        return Literal(_integer(token), types.INT)
+
+    def text_literal(self, token: Token) -> Term:
+        return Literal(_unquoted(token), types.STR)
+
+    def graph_literal(self, token: Token) -> Term:
+        drawing = _drawing(token)
+        if observed := [node for node in drawing.nodes if not node.latent]:
+            cause = f"programs never see names, so a graph in one has only latent nodes; `{observed[0]}` is observed"
+            raise _Misread(cause, token.line)
+        in_order = sorted(drawing.nodes, key=lambda node: (len(node.name), node.name))
+        return Literal(drawing._replace(nodes=tuple(in_order)).numbered({}, directed=True), types.GRAPH)
+
+    def list_literal(self, *items: Term) -> Term:
+        unifier = types.Unifier()
+        element = unifier.fresh()
+        values = []
+        for item in items:
+            if not isinstance(item, Literal) or not unifier.unify(element, unifier.instantiate(item.type)):
+                raise _Misread("a list in a program holds constants of one type", None)
+            values.append(item.value)
+        return Literal(tuple(values), types.canonical(types.list_of(unifier.resolve(element))))
+
+    def parameters(self, *names: Token) -> list[str]:
+        return [_new_name(name) for name in names]
+
+    def graph(self, *paths: tuple[Any, ...]) -> Drawing:
+        links = [link for path in paths for link in path[1::2]]
+        if odd := [link for link in links if link != links[0]]:
+            raise _Misread("a graph has `--` edges or `->` edges, not both", odd[0].line)
+        nodes = [node for path in paths for node in path[::2]]
+        edges = [edge for path in paths for edge in pairwise(path[::2])]
+        try:
+            return Drawing.of(nodes, edges, directed=links[0] == "->" if links else None)
+        except SynthError as error:
+            raise _Misread(error.cause, None) from None
+
+    def path(self, *nodes_and_links: Any) -> tuple[Any, ...]:
+        return nodes_and_links
+
+    def bare_node(self, token: Token) -> Node:
+        return Node(str(token), latent=token.startswith("_"))
+
+    def quoted_node(self, token: Token) -> Node:
+        return Node(_unquoted(token))
+
+    def apostrophed_node(self, token: Token) -> Node:
+        return Node(token[1:-1])

@@ -1,0 +1,39 @@
+"""Tasks: the examples that a program must fit."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from synth.language.errors import Place
+from synth.language.types import Type, signature
+
+# An int, bool, str or Graph; a tuple of values for a list; or a value of a plug-in's own type.
+Value = Any
+
+
+@dataclass(frozen=True)
+class Example:
+    inputs: tuple[Value, ...]
+    output: Value
+    names: tuple[str, ...] = ()  # observed node n is called names[n - 1]
+    line: int | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True)
+class Task:
+    """Examples to fit, and tests that are only checked afterwards. Get one from `read_tasks`."""
+
+    name: str
+    type: Type
+    examples: tuple[Example, ...]
+    tests: tuple[Example, ...] = ()
+    grammar: str | None = None
+    directed: bool = False
+    place: Place | None = field(default=None, compare=False)
+
+    @property
+    def input_types(self) -> tuple[Type, ...]:
+        return signature(self.type)[0]
+
+    @property
+    def output_type(self) -> Type:
+        return signature(self.type)[1]

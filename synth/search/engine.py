@@ -1,0 +1,73 @@
+"""What search asks of an engine: the inner loop, which plain.py and the kernel each supply."""
+
+from collections.abc import Sequence, Sized
+from typing import Any, Protocol, cast
+
+from synth.kernel.steps import Derivation, Report, Rules, Step, Tick
+from synth.language.task import Example, Value
+from synth.language.types import Type, signature
+from synth.search.theory import Theory
+
+ROOM_TO_GROW = 4  # past the packed form, a value may be this many times the largest in the examples
+
+Handle = Any  # a scope, a bank or a prepared step: only the engine that made it can look inside
+Group = Sized  # the entries that one bank gained at one cost
+
+
+class Engine(Protocol):
+    candidates: int
+    entries: int
+    limit: int  # `grow` raises LimitReached rather than evaluate more candidates than this
+    bar: int  # a candidate is reported if its score is full, or if it is new and scores above this
+
+    def prepare(self, step: Step) -> Handle: ...
+
+    def scope(
+        self, types: Sequence[Type], environments: Sequence[Sequence[Value]], examples: Sequence[int]
+    ) -> Handle:
+        """Variables, with their values in each row. Row n belongs to example n, for as many as there are."""
+
+    def bank(self, scope: Handle, rules: Rules) -> Handle: ...
+
+    def grow(self, bank: Handle, prepared: Handle, groups: Sequence[Group]) -> None:
+        """Consider the step with each choice of one child from each group, the last varying fastest."""
+
+    def seal(self, bank: Handle) -> Group:
+        """The entries banked since the last call."""
+
+    def derivation(self, group: Group, index: int) -> Derivation: ...
+
+    def row(self, bank: Handle, group: Group, index: int) -> list[Value | None]:
+        """An entry's values, with None where it fails."""
+
+    def close(self) -> None: ...
+
+
+def new_engine(
+    type_: Type,
+    examples: Sequence[Example],
+    theory: Theory,
+    tick: Tick,
+    report: Report,
+    notes: dict[str, None],
+) -> Engine:
+    """The kernel, if it is built and the examples fit its packed values."""
+    input_types, output_type = signature(type_)
+    arguments = (
+        len(input_types),
+        [example.output for example in examples],
+        output_type,
+        theory,
+        tick,
+        report,
+    )
+    bulk = max((theory.bulk(value) for e in examples for value in (*e.inputs, e.output)), default=0)
+    if theory.twins is not None and bulk <= 1:
+        from synth.kernel.banks import CompiledEngine
+
+        return cast(Engine, CompiledEngine(*arguments))
+    if theory.twins is not None:
+        notes["the examples are too large for the compiled kernel, so search ran in plain Python"] = None
+    from synth.search.plain import PlainEngine
+
+    return cast(Engine, PlainEngine(*arguments, max_bulk=1 if bulk <= 1 else ROOM_TO_GROW * bulk))

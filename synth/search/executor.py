@@ -1,0 +1,175 @@
+"""Worker processes. They are forked, so they inherit grammars and plug-ins that could not be sent to them."""
+
+from __future__ import annotations
+
+import os
+import signal
+import threading
+import time
+import traceback
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+    from multiprocessing.process import BaseProcess
+
+CAN_FORK = hasattr(os, "fork")
+READ_AHEAD = 256
+PATIENCE_SECONDS = 0.2  # how long a slow job waits for quick ones that may still be coming
+
+# Gets an item, whether to hurry, and a way to report progress. In a hurry it may return None, to be run again later.
+Work = Callable[[Any, bool, Callable[[Any], None]], Any]
+
+
+class Died(NamedTuple):
+    cause: str
+
+
+class WorkerBug(Exception):
+    """Work raised. The text is the worker's traceback."""
+
+
+@dataclass
+class _Job:
+    index: int
+    item: Any
+    hurry: bool = True
+    deaths: int = 0
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Pool:
+    def __init__(self, work: Work, size: int) -> None:
+        import multiprocessing
+
+        self._context = multiprocessing.get_context("fork")
+        self._work, self._size = work, size
+        self._workers: dict[Connection, BaseProcess] = {}
+        self._running: dict[Connection, _Job] = {}
+        self._fresh: deque[_Job] = deque()
+        self._put_off: deque[_Job] = deque()
+        self._room = threading.Semaphore(READ_AHEAD)
+        self._last_arrival = time.monotonic()
+        self._input_ended = False
+        self._input_error: BaseException | None = None
+
+    def __enter__(self) -> Pool:
+        for _ in range(self._size):
+            self._start_worker()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for process in self._workers.values():
+            process.kill()
+        for process in self._workers.values():
+            process.join()
+
+    def results(
+        self, items: Iterable[Any], on_progress: Callable[[int, Any], None]
+    ) -> Iterator[tuple[int, Any, Any]]:
+        """Each item's position, the item and its result, in the order that they finish."""
+        from multiprocessing.connection import wait
+
+        woken, wake = self._context.Pipe(duplex=False)
+        threading.Thread(target=self._read, args=(items, wake), daemon=True).start()
+        while not self._input_ended or self._fresh or self._put_off or self._running:
+            self._hand_out()
+            listening: list[Any] = wait([woken, *self._running], timeout=PATIENCE_SECONDS)
+            for connection in listening:
+                if connection is woken:
+                    woken.recv_bytes()
+                    continue
+                job = self._running[connection]
+                kind, payload = self._receive(connection)
+                if kind == "progress":
+                    on_progress(job.index, payload)
+                    continue
+                del self._running[connection]
+                if payload is None:
+                    job.hurry = False
+                    self._put_off.append(job)
+                else:
+                    yield job.index, job.item, payload
+        if self._input_error is not None:
+            raise self._input_error
+
+    def _read(self, items: Iterable[Any], wake: Connection) -> None:
+        try:
+            for index, item in enumerate(items):
+                self._room.acquire()
+                self._fresh.append(_Job(index, item))
+                self._last_arrival = time.monotonic()
+                wake.send_bytes(b"")
+        except BaseException as error:  # raised again by the main thread, once the rest is done
+            self._input_error = error
+        self._input_ended = True
+        with suppress(OSError):
+            wake.send_bytes(b"")
+
+    def _hand_out(self) -> None:
+        for connection in [idle for idle in self._workers if idle not in self._running]:
+            if self._fresh:
+                job = self._fresh.popleft()
+                job.hurry = bool(self._fresh) or not self._input_ended
+                self._room.release()
+            elif self._put_off and (
+                self._input_ended or time.monotonic() - self._last_arrival > PATIENCE_SECONDS
+            ):
+                job = self._put_off.popleft()
+            else:
+                return
+            self._running[connection] = job
+            with suppress(OSError):  # a dead worker shows itself when it is read from
+                connection.send((job.item, job.hurry))
+
+    def _receive(self, connection: Connection) -> tuple[str, Any]:
+        try:
+            kind, payload = connection.recv()
+        except (EOFError, OSError):
+            process, job = self._workers.pop(connection), self._running[connection]
+            process.join()
+            self._start_worker()
+            job.deaths += 1
+            return "done", None if job.deaths == 1 else Died(
+                f"its worker died twice, with exit code {process.exitcode}"
+            )
+        if kind == "bug":
+            raise WorkerBug(payload)
+        return kind, payload
+
+    def _start_worker(self) -> None:
+        ours, theirs = self._context.Pipe()
+        process = self._context.Process(
+            target=_serve, args=(self._work, theirs, [ours, *self._workers]), daemon=True
+        )
+        process.start()
+        theirs.close()
+        self._workers[ours] = process
+
+
+def _serve(work: Work, connection: Connection, inherited: list[Connection]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears it, and kills us
+    for other in inherited:
+        other.close()  # so that the parent's death closes our pipe
+
+    def send(kind: str, payload: Any) -> None:
+        try:
+            connection.send((kind, payload))
+        except OSError:
+            os._exit(0)
+
+    try:
+        while True:
+            item, hurry = connection.recv()
+            send("done", work(item, hurry, lambda progress: send("progress", progress)))
+    except (EOFError, ConnectionError):
+        os._exit(0)
+    except Exception:
+        send("bug", traceback.format_exc())

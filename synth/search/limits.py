@@ -1,0 +1,78 @@
+"""What may end a search, and the watch that enforces it."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+from functools import cache
+from pathlib import Path
+
+SECONDS_BETWEEN_MEMORY_CHECKS = 0.003
+SECONDS_BETWEEN_REPORTS = 0.1
+SHARE_OF_MACHINE = 0.5
+CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+
+
+class Stop(Enum):
+    SOLVED = "solved"
+    TIMEOUT = "timeout"
+    BUDGET = "budget"
+    MEMORY = "memory"
+    EXHAUSTED = "exhausted"
+
+
+class Stopped(BaseException):
+    """Not an Exception, so that a plug-in's `except Exception` cannot swallow it."""
+
+    def __init__(self, reason: Stop) -> None:
+        self.reason = reason
+
+
+@dataclass(frozen=True)
+class Limits:
+    timeout: float | None = 10.0  # seconds
+    budget: int | None = None  # candidates
+    max_memory: int | None = None  # bytes that this process may hold; None suits the machine
+
+
+@cache
+def default_memory() -> int:
+    """What the process holds now, plus half of what the machine or its container has free."""
+    import psutil
+
+    texts = [
+        path.read_text(encoding="ascii").strip() for path in map(Path, CONTAINER_LIMITS) if path.exists()
+    ]
+    free = min([psutil.virtual_memory().available, *(int(text) for text in texts if text.isdigit())])
+    return memory_in_use() + int(SHARE_OF_MACHINE * free)
+
+
+def memory_in_use() -> int:
+    import psutil
+
+    return int(psutil.Process().memory_info().rss)
+
+
+class Watch:
+    def __init__(self, limits: Limits, on_report: Callable[[], None] = lambda: None) -> None:
+        self.limits, self.on_report = limits, on_report
+        self._start = time.monotonic()
+        self._next_report = SECONDS_BETWEEN_REPORTS
+        # A quick search cannot fill the machine, and need not wait for psutil to be imported.
+        self._next_memory_check = 0.0 if limits.max_memory else 0.2
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self._start
+
+    def tick(self, coming_bytes: int = 0) -> None:
+        seconds = self.seconds
+        if self.limits.timeout and seconds > self.limits.timeout:
+            raise Stopped(Stop.TIMEOUT)
+        if seconds >= self._next_memory_check or coming_bytes > 1 << 20:
+            self._next_memory_check = seconds + SECONDS_BETWEEN_MEMORY_CHECKS
+            if memory_in_use() + coming_bytes > (self.limits.max_memory or default_memory()):
+                raise Stopped(Stop.MEMORY)
+        if seconds >= self._next_report:
+            self._next_report = seconds + SECONDS_BETWEEN_REPORTS
+            self.on_report()

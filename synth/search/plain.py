@@ -1,0 +1,297 @@
+"""The engine in plain Python: the kernel's specification, and its stand-in where it cannot run.
+
+Values are interned, so a behaviour is a short row of integers, and primitives are memoised on them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import product
+from typing import Any, NamedTuple
+
+from synth.kernel.steps import (
+    EXACT,
+    Abstract,
+    Builtin,
+    Constant,
+    Defined,
+    Derivation,
+    Invoke,
+    LimitReached,
+    Report,
+    Rules,
+    Step,
+    Tick,
+    Variable,
+)
+from synth.language import types
+from synth.language.evaluator import Failure
+from synth.language.task import Value
+from synth.language.types import Type
+from synth.search.theory import Target, Theory
+
+FAIL = 0
+WORK_BETWEEN_TICKS = 64
+
+# An interned value's number, or a function from such numbers to one.
+Operand = Any
+Environment = tuple[Operand, ...]
+
+
+class Operation(NamedTuple):
+    step: Step
+    perform: Callable[[Sequence[Operand], Environment], int]
+
+
+class Node(NamedTuple):
+    operation: Operation
+    children: tuple[Node, ...]
+    row: tuple[int, ...] = ()
+    once: int = -1  # a bit for each variable that it uses; all of them if it has no row
+    twice: int = 0
+
+
+class Scope(NamedTuple):
+    environments: list[Environment]
+    examples: Sequence[int]
+
+
+@dataclass
+class Bank:
+    scope: Scope
+    rules: Rules
+    seen: set[tuple[int, ...]] = field(default_factory=set)
+    open: list[Node] = field(default_factory=list)
+
+
+class PlainEngine:
+    def __init__(
+        self,
+        inputs: int,
+        outputs: Sequence[Value],
+        output_type: Type,
+        theory: Theory,
+        tick: Tick,
+        report: Report,
+        max_bulk: float = 1.0,
+    ) -> None:
+        self.candidates = self.entries = self.bar = 0
+        self.limit = 1 << 62
+        self._theory, self._tick, self._report, self._max_bulk = theory, tick, report, max_bulk
+        self._inputs = (1 << inputs) - 1
+        self._values: list[Value] = [Failure("an argument failed")]
+        self._numbers: dict[Type, dict[Value, int]] = {}  # by type, since Python takes True for 1
+        self._raters = [self._rater(_target(output, output_type, theory)) for output in outputs]
+        self._example = self._work = 0
+
+    def grow(self, bank: Bank, operation: Operation, groups: Sequence[list[Node]]) -> None:
+        step = operation.step
+        must_share = 1 << step.outer if isinstance(step, Abstract) and step.shared else 0
+        for children in product(*groups):
+            if not must_share or children[0].twice & must_share:
+                self._consider(bank, operation, children)
+
+    def _consider(self, bank: Bank, operation: Operation, children: tuple[Node, ...]) -> None:
+        if self.candidates >= self.limit:
+            raise LimitReached
+        self.candidates += 1
+        self._count_work()
+        rules, values, score, useless = bank.rules, [], 0, 0
+        for index, environment in enumerate(bank.scope.environments):
+            self._example = bank.scope.examples[index]
+            value = self._value(operation, children, index, environment)
+            values.append(value)
+            if value != FAIL and rules.target_depth is not None:
+                rating = self._raters[index](value, rules.target_depth)
+                if rating < 0:
+                    useless, rating = useless + 1, ~rating
+                    if useless > rules.slack:
+                        return
+                score += rating
+
+        row = tuple(values)
+        new = row not in bank.seen
+        if rules.merge:
+            bank.seen.add(row)
+        if new and (FAIL not in row or (rules.keep_failures and any(row))):
+            bank.open.append(_node(operation, children, row))
+            self.entries += 1
+        if rules.target_depth == 0 and (score == len(row) * EXACT or (new and score > self.bar)):
+            self._report(_derivation(Node(operation, children)), score)
+
+    def _value(
+        self, operation: Operation, children: tuple[Node, ...], index: int, environment: Environment
+    ) -> int:
+        if type(operation.step) is Abstract:
+            return children[0].row[index]
+        arguments = [
+            self._close(child, environment) if type(child.operation.step) is Abstract else child.row[index]
+            for child in children
+        ]
+        return operation.perform(arguments, environment)
+
+    def _evaluate(self, node: Node, environment: Environment) -> Operand:
+        """Run a derivation on arguments that its banks never saw."""
+        if type(node.operation.step) is Abstract:
+            return self._close(node, environment)
+        if not node.once & ~self._inputs:
+            return node.row[self._example]
+        return node.operation.perform(
+            [self._evaluate(child, environment) for child in node.children], environment
+        )
+
+    def _close(self, node: Node, environment: Environment) -> Operand:
+        step, body = node.operation.step, node.children[0]
+        assert isinstance(step, Abstract)
+        outer = environment[: step.outer]
+        return lambda *arguments: self._evaluate(body, outer + arguments)
+
+    def prepare(self, step: Step) -> Operation:
+        match step:
+            case Variable(level):
+                return Operation(step, lambda _, environment: environment[level])
+            case Constant(value, type_):
+                number = self._interner(type_)(value)
+                return Operation(step, lambda _, __: number)
+            case Defined():
+                body = self._lower(step.body)
+                return Operation(step, lambda arguments, _: self._evaluate(body, tuple(arguments)))
+            case Builtin():
+                call = self._primitive(step)
+                return Operation(step, lambda arguments, _: call(*arguments))
+            case Invoke() | Abstract():  # an Abstract is closed over, never performed
+                return Operation(step, lambda arguments, _: arguments[-1](*arguments[:-1]))
+
+    def _lower(self, derivation: Derivation) -> Node:
+        return Node(self.prepare(derivation.step), tuple(map(self._lower, derivation.children)))
+
+    def _primitive(self, step: Builtin) -> Callable[..., int]:
+        parameters, result = types.signature(step.type)
+        readers = [self._reader(parameter) for parameter in parameters]
+        intern = self._interner(result)
+
+        def call(*arguments: Operand) -> int:
+            if FAIL in arguments and not step.lazy:
+                return FAIL
+            self._count_work()
+            try:
+                return intern(step.function(*[read(a) for read, a in zip(readers, arguments, strict=True)]))
+            except Failure:
+                return FAIL
+
+        return call if any(map(types.is_function, parameters)) else cache(call)
+
+    def _reader(self, type_: Type) -> Callable[[Operand], Value]:
+        """Turns an operand into what a primitive expects."""
+        if not types.is_function(type_):
+            return self._values.__getitem__
+        interners = [self._interner(parameter) for parameter in types.signature(type_)[0]]
+
+        def read(closure: Operand) -> Value:
+            def call(*given: Value) -> Value:
+                self._count_work()
+                number = closure(*[intern(value) for intern, value in zip(interners, given, strict=True)])
+                if number == FAIL:
+                    raise Failure("the function argument failed")
+                return self._values[number]
+
+            return call
+
+        return read
+
+    def _interner(self, type_: Type) -> Callable[[Value], int]:
+        numbers, values = self._numbers.setdefault(type_, {}), self._values
+
+        def intern(value: Value) -> int:
+            number = numbers.get(value)
+            if number is None:
+                if isinstance(value, Failure) or self._theory.bulk(value) > self._max_bulk:
+                    return FAIL
+                number = numbers[value] = len(values)
+                values.append(value)
+            return number
+
+        return intern
+
+    def _rater(self, target: Target) -> Callable[[int, int], int]:
+        rate_value = cache(target.rate)
+
+        def rate(value: Value, depth: int) -> int:
+            if depth == 0:
+                return rate_value(value)
+            return ~0 if any(rate(item, depth - 1) < 0 for item in value) else 0
+
+        return cache(lambda number, depth: rate(self._values[number], depth))
+
+    def _count_work(self) -> None:
+        self._work += 1
+        if self._work % WORK_BETWEEN_TICKS == 0:
+            self._tick(0)
+
+    def scope(
+        self, types: Sequence[Type], environments: Sequence[Sequence[Value]], examples: Sequence[int]
+    ) -> Scope:
+        interners = [self._interner(type_) for type_ in types]
+        rows = [
+            tuple(intern(v) for intern, v in zip(interners, values, strict=True)) for values in environments
+        ]
+        return Scope(rows, examples)
+
+    def bank(self, scope: Scope, rules: Rules) -> Bank:
+        return Bank(scope, rules)
+
+    def seal(self, bank: Bank) -> list[Node]:
+        group, bank.open = bank.open, []
+        return group
+
+    def derivation(self, group: list[Node], index: int) -> Derivation:
+        return _derivation(group[index])
+
+    def row(self, bank: Bank, group: list[Node], index: int) -> list[Value | None]:
+        return [None if number == FAIL else self._values[number] for number in group[index].row]
+
+    def close(self) -> None:
+        self._raters.clear()
+        self._numbers.clear()
+
+
+def _node(operation: Operation, children: tuple[Node, ...], row: tuple[int, ...]) -> Node:
+    step = operation.step
+    once, twice = 1 << step.level if isinstance(step, Variable) else 0, 0
+    for child in children:
+        twice |= child.twice | (once & child.once)
+        once |= child.once
+    if isinstance(step, Abstract):
+        once &= (1 << step.outer) - 1
+    return Node(operation, children, row, once, twice & once)
+
+
+def _derivation(node: Node) -> Derivation:
+    return Derivation(node.operation.step, tuple(map(_derivation, node.children)))
+
+
+class _EqualTarget(NamedTuple):
+    expected: Value
+
+    def rate(self, value: Value) -> int:
+        return EXACT if value == self.expected else 0
+
+
+class _ListTarget(NamedTuple):
+    elements: list[Target]
+
+    def rate(self, value: Value) -> int:
+        if len(value) != len(self.elements):
+            return 0
+        total = sum(max(0, target.rate(item)) for target, item in zip(self.elements, value, strict=True))
+        return EXACT if total == len(value) * EXACT else total // (2 * len(value))
+
+
+def _target(output: Value, type_: Type, theory: Theory) -> Target:
+    if type_ in theory.judges:
+        return theory.judges[type_].target(output)
+    if (element := types.element_of(type_)) is not None and theory.has_judge_inside(element):
+        return _ListTarget([_target(item, element, theory) for item in output])
+    return _EqualTarget(output)

@@ -1,0 +1,190 @@
+"""A grammar's entries as steps for an engine, at the few types that one task can reach."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import product
+from typing import NamedTuple
+
+from synth.kernel.steps import (
+    MAX_ARITY,
+    MAX_VARIABLES,
+    Abstract,
+    Builtin,
+    Constant,
+    Defined,
+    Derivation,
+    Invoke,
+    Step,
+    Variable,
+)
+from synth.language import combinators, types
+from synth.language.cost import CostModel
+from synth.language.evaluator import Raised, oriented
+from synth.language.grammar import Entry, Grammar
+from synth.language.longform import Form, Function, Let, NoLongForm, long_form
+from synth.language.task import Value
+from synth.language.terms import Apply, Lambda, Literal, Name, Term, Var, apply
+from synth.language.types import Type
+from synth.search.theory import Theory
+
+
+class Production(NamedTuple):
+    name: str
+    parameters: tuple[Type, ...]
+    result: Type
+
+
+@dataclass
+class Tally:
+    """How one of a plug-in's primitives fared."""
+
+    calls: int = 0
+    raised: int = 0
+    first_error: str = ""
+
+
+class Productions:
+    def __init__(self, grammar: Grammar, task_type: Type, theory: Theory) -> None:
+        self.grammar, self.theory = grammar, theory
+        self.costs = CostModel(grammar)
+        self.tallies: dict[str, Tally] = {}
+        self.skipped: list[str] = []  # definitions that have no long form
+        self._steps: dict[Production, Step | None] = {}
+        self._definitions = {name for name, entry in grammar.entries.items() if entry.body is not None}
+
+        entries = [e for e in grammar.entries.values() if e.weight and e.name not in combinators.DEFINITIONS]
+        candidates = _data_types([task_type, *(entry.type for entry in entries)])
+        instances = [instance for entry in entries for instance in _instances(entry, candidates)]
+        self.types = _inhabited(types.signature(task_type)[0], instances)
+        self.all = [
+            p for p in instances if all(_is_available(parameter, self.types) for parameter in p.parameters)
+        ]
+        self.take_functions = any(
+            types.is_function(parameter) for p in self.all for parameter in p.parameters
+        )
+        used = grammar.needed_by(Name(entry.name) for entry in entries)
+        self.forgive_failures = any(entry.meaning and entry.meaning.lazy for entry in used)
+
+    def step(self, production: Production) -> Step | None:
+        """None for a definition that engines cannot run at this type."""
+        if production not in self._steps:
+            self._steps[production] = self._new_step(production)
+        return self._steps[production]
+
+    def _new_step(self, production: Production) -> Step | None:
+        entry, type_ = (
+            self.grammar.entries[production.name],
+            types.function(production.parameters, production.result),
+        )
+        try:
+            if entry.body is None:
+                return self._builtin(entry, type_)
+            form = long_form(entry.body, type_, self.grammar, inline=self._definitions)
+            return Defined(entry.name, len(form.parameters), self._lower(form.body, len(form.parameters)))
+        except (NoLongForm, RecursionError):
+            self.skipped.append(entry.name)
+            return None
+
+    def _builtin(self, entry: Entry, type_: Type) -> Builtin:
+        meaning = entry.meaning
+        assert meaning is not None
+        if any(len(types.signature(part)[0]) > MAX_ARITY for part in types.parts(type_)):
+            raise NoLongForm
+        function = meaning.directed if self.theory.directed else meaning.undirected
+        if meaning.plugin is not None:
+            return Builtin(
+                entry.name,
+                type_,
+                _counted(function, self.tallies.setdefault(entry.name, Tally())),
+                None,
+                False,
+            )
+        return Builtin(entry.name, type_, function, (self.theory.twins or {}).get(meaning.name), meaning.lazy)
+
+    def _lower(self, form: Form, variables: int) -> Derivation:
+        if variables > MAX_VARIABLES or (isinstance(form, Function) and len(form.parameters) > MAX_ARITY):
+            raise NoLongForm
+        if isinstance(form, Function):
+            arity = len(form.parameters)
+            return Derivation(Abstract(variables, arity), (self._lower(form.body, variables + arity),))
+        if isinstance(form, Let):
+            body = Function((form.type,), form.body)
+            return Derivation(Invoke(1), (self._lower(form.value, variables), self._lower(body, variables)))
+        children = tuple(self._lower(argument, variables) for argument in form.arguments)
+        if isinstance(form.head, Name):
+            return Derivation(self._builtin(self.grammar.entries[form.head.name], form.type), children)
+        if isinstance(form.head, Literal):
+            return Derivation(Constant(oriented(form.head.value, self.theory.directed), form.type))
+        variable = Derivation(Variable(form.head))
+        return Derivation(Invoke(len(children)), (*children, variable)) if children else variable
+
+
+def to_term(derivation: Derivation, inputs: int) -> Term:
+    """A bank's entry as a function of the task's inputs."""
+
+    def convert(part: Derivation, levels: tuple[int, ...], depth: int) -> Term:
+        # A function may come from an outer scope's bank, so its variables are looked up in `levels`.
+        step = part.step
+        if isinstance(step, Variable):
+            return Var(depth - 1 - levels[step.level])
+        if isinstance(step, Constant):
+            return Literal(step.value, step.type)
+        if isinstance(step, Abstract):
+            inner = levels[: step.outer] + tuple(range(depth, depth + step.arity))
+            term = convert(part.children[0], inner, depth + step.arity)
+            for _ in range(step.arity):
+                term = Lambda(term)
+            return term
+        children = [convert(child, levels, depth) for child in part.children]
+        return (
+            Apply(children[1], children[0]) if isinstance(step, Invoke) else apply(Name(step.name), children)
+        )
+
+    return convert(Derivation(Abstract(0, inputs), (derivation,)), (), 0)
+
+
+def _counted(function: Callable[..., Value], tally: Tally) -> Callable[..., Value]:
+    def counted(*arguments: Value) -> Value:
+        tally.calls += 1
+        try:
+            return function(*arguments)
+        except Raised as error:
+            tally.raised += 1
+            tally.first_error = tally.first_error or str(error)
+            raise
+
+    return counted
+
+
+def _data_types(mentions: list[Type]) -> list[Type]:
+    found = (part for type_ in mentions for part in types.parts(type_))
+    return list(
+        dict.fromkeys(part for part in found if not types.is_function(part) and not types.variables(part))
+    )
+
+
+def _instances(entry: Entry, candidates: list[Type]) -> Iterator[Production]:
+    variables = types.variables(entry.type)
+    for choice in product(candidates, repeat=len(variables)):
+        type_ = types.substitute(entry.type, dict(zip(variables, choice, strict=True)))
+        if all(types.is_function(part) or part in candidates for part in types.parts(type_)):
+            yield Production(entry.name, *types.signature(type_))
+
+
+def _inhabited(inputs: tuple[Type, ...], instances: list[Production]) -> list[Type]:
+    """The types that some program can have a value of, counting the elements of lists."""
+    found: list[Type] = []
+    new = list(inputs)
+    while True:
+        grown = _data_types([*found, *new])
+        new = [
+            p.result for p in instances if all(_is_available(parameter, grown) for parameter in p.parameters)
+        ]
+        if len(grown) == len(found) and all(type_ in grown for type_ in new):
+            return grown
+        found = grown
+
+
+def _is_available(parameter: Type, inhabited: list[Type]) -> bool:
+    parameters, result = types.signature(parameter)
+    return result in inhabited and all(part in inhabited for part in parameters)

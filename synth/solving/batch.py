@@ -1,0 +1,71 @@
+"""Solving many tasks side by side."""
+
+from collections.abc import Callable, Generator, Iterable
+from dataclasses import replace
+from functools import partial
+from itertools import chain, islice
+from typing import NamedTuple
+
+from synth.language.errors import SynthError
+from synth.language.grammar import Grammar
+from synth.language.task import Task
+from synth.search.executor import CAN_FORK, Died, Pool
+from synth.search.limits import default_memory, memory_in_use
+from synth.solving.result import Result
+from synth.solving.solve import Settings, Update, solve_task
+
+GLANCE_SECONDS = 0.3  # each task first gets this long, so that quick ones are not kept waiting
+
+
+class BadTask(NamedTuple):
+    """A record that could not be read as a task."""
+
+    name: str
+    error: SynthError
+
+
+def solve_all(
+    tasks: Iterable[Task | BadTask],
+    settle: Callable[[Task], tuple[Task, Grammar]],
+    settings: Settings,
+    jobs: int,
+    on_update: Callable[[int, Update], None] = lambda index, update: None,
+    arriving: bool = False,
+) -> Generator[tuple[int, Result]]:
+    """Each task's position and result, as soon as it is ready. `arriving` tasks may be slow to come."""
+    if not arriving:
+        tasks = iter(tasks)
+        ahead = list(islice(tasks, jobs))
+        jobs, tasks = len(ahead), chain(ahead, tasks)
+    if jobs > 1 and CAN_FORK:
+        total = settings.limits.max_memory or default_memory()
+        share = max(1, (total - memory_in_use()) // jobs)
+        settings = replace(settings, limits=replace(settings.limits, max_memory=share))
+
+    def work(task: Task | BadTask, hurry: bool, report: Callable[[Update], None]) -> Result | None:
+        if isinstance(task, BadTask):
+            return _error(task.name, str(task.error))
+        try:
+            task, grammar = settle(task)
+        except SynthError as error:
+            return _error(task.name, str(error))
+        if not hurry or 0 < (settings.limits.timeout or 0) < 10 * GLANCE_SECONDS:
+            return solve_task(task, grammar, settings, report)
+        result = solve_task(
+            task, grammar, replace(settings, limits=replace(settings.limits, timeout=GLANCE_SECONDS))
+        )
+        return result if result.seconds < GLANCE_SECONDS else None
+
+    if jobs > 1 and CAN_FORK:
+        with Pool(work, jobs) as pool:
+            for index, task, result in pool.results(tasks, on_update):
+                yield index, _error(task.name, result.cause) if isinstance(result, Died) else result
+    else:
+        for index, task in enumerate(tasks):
+            result = work(task, False, partial(on_update, index))
+            assert result is not None
+            yield index, result
+
+
+def _error(name: str, message: str) -> Result:
+    return Result(name=name, status="error", message=message)

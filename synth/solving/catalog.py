@@ -1,0 +1,200 @@
+"""Finding a grammar by its name or path, and building it from its statements."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from synth.domains import builtin
+from synth.domains.plugins import Domain, as_grammar, installed_domain, load_plugin
+from synth.language import statements, types
+from synth.language.errors import Place, SynthError, located, unknown
+from synth.language.files import bundled, read_text
+from synth.language.grammar import Entry, Grammar, new_grammar
+from synth.language.printer import show_program
+from synth.language.syntax import parse_file, parse_program, parse_type
+from synth.language.task import Task
+from synth.language.terms import Term
+from synth.language.types import Type
+from synth.solving.result import Definition, Result
+
+LOCAL_FOLDER = Path("grammars")
+DEFAULT_FOR_GRAPHS = "graphs"
+
+Plugin = Domain | str | Path
+
+
+def is_path(reference: str) -> bool:
+    return reference.endswith(".synth") or Path(reference).name != reference
+
+
+def learned_path(name: str) -> Path:
+    return LOCAL_FOLDER / f"{name}.learned.synth"
+
+
+def label(grammar: Grammar) -> str:
+    """How output names the grammar that was used."""
+    return grammar.path or grammar.name
+
+
+def is_about_graphs(grammar: Grammar) -> bool:
+    """Whether graphs, and lists of them, are the only values that it deals in."""
+    mentioned = {
+        part for entry in grammar.entries.values() if entry.weight for part in types.parts(entry.type)
+    }
+    return mentioned.intersection(types.BUILT_IN) == {types.GRAPH}
+
+
+class Catalog:
+    def __init__(self, plugins: Iterable[Plugin] = ()) -> None:
+        self._plugins: dict[str, Grammar] = {}
+        self._files: dict[Path, Grammar] = {}
+        for plugin in plugins:
+            with located(None if isinstance(plugin, Domain) else Place(str(plugin))):
+                for domain in [plugin] if isinstance(plugin, Domain) else load_plugin(Path(plugin)):
+                    self._plugins[domain.name] = as_grammar(domain)
+
+    def latest(self, reference: str) -> Grammar:
+        """The grammar that a task names, or what has been learned on top of it."""
+        if not is_path(reference) and learned_path(reference).is_file():
+            return self._read(learned_path(reference), ())
+        return self.exactly(reference)
+
+    def reference_for(self, task: Task) -> str:
+        if task.grammar is not None:
+            return task.grammar
+        if len(self._plugins) == 1 and types.GRAPH not in types.parts(task.type):
+            return next(iter(self._plugins))
+        if types.GRAPH in types.parts(task.type):
+            return DEFAULT_FOR_GRAPHS
+        raise SynthError(
+            f"no built-in grammar suits the type {task.type}; name one with `grammar:` or --grammar. "
+            "If the task is about graphs, add `grammar: graphs`"
+        )
+
+    def exactly(self, reference: str, used_by: tuple[Path, ...] = ()) -> Grammar:
+        """A path, or a name. A name never means a learned file. `used_by` lists the files being read."""
+        beside = used_by[-1].parent if used_by else Path()
+        if is_path(reference):
+            return self._read(beside / reference, used_by)
+        folders = [beside] * bool(used_by) + [LOCAL_FOLDER, bundled("grammars")]
+        for folder in folders:
+            path = folder / f"{reference}.synth"
+            if path.is_file() and not any(path.samefile(user) for user in used_by):
+                return self._read(path, used_by)
+        if (plugin := self._plugin(reference)) is not None:
+            return plugin
+        names = [path.stem for folder in folders for path in sorted(folder.glob("*.synth"))]
+        known = [name for name in (*names, *self._plugins) if "." not in name and name != reference]
+        raise SynthError(
+            f"{unknown('grammar', reference, known)} (a plug-in's domain needs --plugin FILE.py)"
+        )
+
+    def of_result(self, result: Result) -> Grammar:
+        """A grammar that can read a result's programs, built from the result alone."""
+        grammar = new_grammar(result.grammar or "", builtin.primitives().values())
+        for name in result.plugins:
+            if (plugin := self._plugin(name)) is None:
+                raise SynthError(
+                    f"`{result.name}` uses the plug-in domain `{name}`; pass its file with --plugin"
+                )
+            grammar = grammar.using(plugin)
+        for name, type_, body in result.definitions:
+            with located(None, f"definition `{name}`"):
+                grammar = grammar.defining(name, parse_program(body), parse_type(type_))
+        return grammar
+
+    def from_text(self, text: str, path: Path, used_by: tuple[Path, ...] = ()) -> Grammar:
+        grammar = new_grammar(path.name.removesuffix(".synth"))
+        own: list[str] = []
+        for statement in parse_file(text, str(path)):
+            with located(Place(str(path), statement.line)):
+                grammar = self._after(statement, grammar, own, (*used_by, path))
+        return replace(grammar, path=None if path.resolve().parent == bundled("grammars") else str(path))
+
+    def _read(self, path: Path, used_by: tuple[Path, ...]) -> Grammar:
+        if path.resolve() in [user.resolve() for user in used_by]:
+            raise SynthError(f"`{path}` uses itself")
+        if path not in self._files:
+            self._files[path] = self.from_text(read_text(path), path, used_by)
+        return self._files[path]
+
+    def _after(
+        self, statement: statements.Statement, grammar: Grammar, own: list[str], files: tuple[Path, ...]
+    ) -> Grammar:
+        """`own` collects the names that the file itself has given."""
+        if isinstance(statement, statements.Declare | statements.Define):
+            if statement.name in own:
+                raise SynthError(f"`{statement.name}` is defined twice in this file")
+            own.append(statement.name)
+        match statement:
+            case statements.GrammarName(name=name):
+                return replace(grammar, name=name)
+            case statements.Use(name=name):
+                return grammar.using(self.exactly(name, files))
+            case statements.Lambdas(allowed=allowed):
+                return replace(grammar, lambdas=allowed)
+            case statements.Declare(name=name, type=type_):
+                return grammar.adding(self._primitive(name, type_, grammar))
+            case statements.Define(name=name, type=type_, body=body):
+                with located(None, f"in `{name}`"):
+                    return grammar.defining(name, body, type_)
+            case statements.Weight(name=name, weight=weight):
+                if name is None and not own:
+                    raise SynthError("this weight follows no entry; write `weight NAME NUMBER`")
+                return grammar.reweighted({name or own[-1]: weight})
+        return grammar
+
+    def _primitive(self, name: str, declared: Type | None, grammar: Grammar) -> Entry:
+        offered = [
+            grammar.entries,
+            builtin.primitives(),
+            *(plugin.entries for plugin in self._plugins.values()),
+        ]
+        entry = next((entries[name] for entries in offered if name in entries), None)
+        if entry is None:
+            raise SynthError(unknown("primitive", name, [known for entries in offered for known in entries]))
+        if declared is None:
+            return entry
+        same_arity = len(types.signature(declared)[0]) == len(types.signature(entry.type)[0])
+        if not (same_arity and types.match(entry.type, declared, {})):
+            raise SynthError(f"`{name}` has type {entry.type}, not {declared}")
+        return replace(entry, type=declared)
+
+    def _plugin(self, name: str) -> Grammar | None:
+        if name not in self._plugins and (domain := installed_domain(name)) is not None:
+            return as_grammar(domain)
+        return self._plugins.get(name)
+
+
+class GrammarChoice:
+    """Which grammar each task gets: the one that was asked for, or else its own."""
+
+    def __init__(self, catalog: Catalog, asked: str | None = None) -> None:
+        self.catalog, self.asked = catalog, asked
+        self.exact = None if asked is None else catalog.exactly(asked)
+
+    def about_graphs(self, named: str | None) -> bool:
+        grammar = self.exact or (None if named is None else self.catalog.latest(named))
+        return grammar is not None and is_about_graphs(grammar)
+
+    def settle(self, task: Task) -> tuple[Task, Grammar]:
+        """The task, now naming its grammar, and that grammar."""
+        with located(task.place):
+            reference = self.asked or self.catalog.reference_for(task)
+            return replace(task, grammar=reference), self.exact or self.catalog.latest(reference)
+
+
+def dependencies(
+    grammar: Grammar, programs: Sequence[Term]
+) -> tuple[tuple[Definition, ...], tuple[str, ...]]:
+    """The definitions and plug-ins that `Catalog.of_result` will need to read these programs."""
+    entries = [entry for entry in grammar.needed_by(programs) if entry.name not in new_grammar("").entries]
+    definitions = [
+        Definition(
+            entry.name, str(entry.type), entry.meaning.name if entry.meaning else show_program(entry.body)
+        )
+        for entry in entries
+        if entry.body is not None or (entry.meaning is not None and entry.meaning.name != entry.name)
+    ]
+    plugins = [entry.meaning.plugin for entry in entries if entry.meaning and entry.meaning.plugin]
+    return tuple(definitions), tuple(dict.fromkeys(plugins))

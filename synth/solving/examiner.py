@@ -1,0 +1,79 @@
+"""Checking a program against a task with the reference evaluator, and saying what is wrong."""
+
+from collections.abc import Sequence
+
+from synth.language.evaluator import Evaluator, Failure
+from synth.language.grammar import Grammar
+from synth.language.printer import show_value
+from synth.language.task import Example, Task, Value
+from synth.language.terms import Term
+from synth.search.theory import Theory
+
+LONGEST_VALUE = 120
+CREDIT_POWER = 5  # the paper's authors sharpened the mean credit so
+
+
+class Examiner:
+    def __init__(self, task: Task, grammar: Grammar, theory: Theory) -> None:
+        self.task, self.theory = task, theory
+        self._evaluator = Evaluator(grammar, task.directed)
+
+    def credits(self, program: Term, examples: Sequence[Example]) -> list[float]:
+        """For each example: 1 if the program passes it, and otherwise any partial credit."""
+        return [
+            self.theory.credit(
+                self._evaluator.run(program, example.inputs), example.output, self.task.output_type
+            )
+            for example in examples
+        ]
+
+    def first_fault(
+        self, program: Term, examples: Sequence[Example], credits: Sequence[float], kind: str
+    ) -> str:
+        index = next(index for index, credit in enumerate(credits) if credit < 1)
+        example = examples[index]
+        value = self._evaluator.run(program, example.inputs)
+        inputs = ", ".join(self._show(item, example) for item in example.inputs)
+        heading = f"{_mention(kind, index, example)}, on {inputs or 'no input'}"
+        if isinstance(value, Failure):
+            return f"{heading}: the program fails, since {value}"
+        if (judge := self.theory.judges.get(self.task.output_type)) is not None:
+            return f"{heading}: " + "; ".join(judge.differences(value, example.output, example.names))
+        return f"{heading}: expected {self._show(example.output, example)}, got {self._show(value, example)}"
+
+    def contradiction(self) -> tuple[str | None, list[Example]]:
+        """Which examples have one input and two outputs, if any do; and the first example for each input."""
+        first: dict[tuple[Value, ...], int] = {}
+        examples, message = self.task.examples, None
+        for index, example in enumerate(examples):
+            earlier = first.setdefault(example.inputs, index)
+            other = examples[earlier]
+            if (
+                earlier == index
+                or message
+                or self.theory.matches(example.output, other.output, self.task.output_type)
+            ):
+                continue
+            same = (
+                "input"
+                if example.names == other.names
+                else "input but for its names, which programs never see,"
+            )
+            message = (
+                f"{_mention('example', earlier, other)} and {_mention('example', index, example)} have the same {same} "
+                f"and different outputs: {self._show(other.output, other)} and {self._show(example.output, example)}; "
+                "mend or remove one"
+            )
+        return message, [examples[index] for index in first.values()]
+
+    def _show(self, value: Value, example: Example) -> str:
+        text = show_value(value, example.names, self.task.directed)
+        return text if len(text) <= LONGEST_VALUE else text[: LONGEST_VALUE - 3] + "..."
+
+
+def likelihood(credits: Sequence[float]) -> float:
+    return float((sum(credits) / len(credits)) ** CREDIT_POWER)
+
+
+def _mention(kind: str, index: int, example: Example) -> str:
+    return f"{kind} {index + 1}" + (f" (line {example.line})" if example.line else "")

@@ -1,0 +1,54 @@
+"""A grammar's programs, cheapest first."""
+
+from collections.abc import Iterator
+
+from synth.domains.builtin import theory_for
+from synth.kernel.steps import LimitReached
+from synth.language.cost import CostModel
+from synth.language.grammar import Grammar
+from synth.language.printer import show_program
+from synth.language.task import Example
+from synth.language.types import Type, signature
+from synth.search.banks import Banks, Policy
+from synth.search.engine import new_engine
+from synth.search.limits import Stop, Stopped, Watch
+from synth.search.probes import Probes
+from synth.search.productions import Productions, to_term
+from synth.solving.solve import Settings, readable
+
+
+def list_programs(
+    grammar: Grammar, type_: Type, examples: list[Example], directed: bool, settings: Settings
+) -> Iterator[tuple[str, float]]:
+    """Each program and its bits, in the order that search meets them.
+
+    With examples, only the first program of each behaviour on their inputs. Raises Stopped at a limit.
+    """
+    theory = theory_for(grammar, type_, directed, settings.compiled)
+    productions, costs, watch = (
+        Productions(grammar, type_, theory),
+        CostModel(grammar),
+        Watch(settings.limits),
+    )
+    engine = new_engine(type_, examples, theory, watch.tick, lambda derivation, score: None, {})
+    engine.limit = settings.limits.budget or engine.limit
+    merge = bool(examples)
+    policy = Policy(probes=10, merge_functions=merge, merge_values=merge)
+    probes = Probes(settings.seed, type_, examples)
+    banks = Banks(engine, productions, type_, [example.inputs for example in examples], probes, policy)
+    seen = set()
+    try:
+        for cost in banks.levels():
+            watch.tick()
+            group = banks.goal.levels.get(cost, ())
+            for index in range(len(group)):
+                watch.tick()
+                found = to_term(engine.derivation(group, index), len(signature(type_)[0]))
+                program = readable(found, type_, grammar, settings.combinators)
+                if program not in seen:
+                    seen.add(program)
+                    yield show_program(program), costs.bits(program, type_)
+    except LimitReached:
+        raise Stopped(Stop.BUDGET) from None
+    finally:
+        banks.close()

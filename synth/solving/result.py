@@ -1,0 +1,50 @@
+"""The answer to one task, with all that is needed to run it or learn from it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from synth.language.task import Task
+
+
+class Definition(NamedTuple):
+    name: str
+    type: str
+    body: str
+
+
+class Candidate(NamedTuple):
+    program: str
+    bits: float
+    likelihood: float  # 1 if it fits every example
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """Its attributes have the names and meanings of the keys of `synth solve --json`."""
+
+    name: str
+    status: str
+    type: str | None = None
+    grammar: str | None = None
+    program: str | None = None
+    passed: int = 0
+    examples: int = 0
+    tests_passed: int = 0
+    tests: int = 0
+    bits: float | None = None
+    candidates: int = 0
+    seconds: float = 0.0
+    message: str | None = None
+    warnings: tuple[str, ...] = ()
+    raised: Mapping[str, int] = field(default_factory=dict)
+    definitions: tuple[Definition, ...] = ()
+    plugins: tuple[str, ...] = ()
+    directed: bool = False
+    task: Task | None = field(default=None, repr=False)
+    frontier: tuple[Candidate, ...] = field(default=(), repr=False)
+
+    @property
+    def fits(self) -> bool:
+        """Whether the program passes every example, whatever the tests say."""
+        return self.status in ("solved", "overfit")

@@ -1,0 +1,23 @@
+grammar: graphs
+type: list[graph] -> graph
+examples:
+  - input: [x1, x2, x3]
+    output: x1 -- x2 -- x3; _1 -- x1; _1 -- x2; _1 -- x3
+  - input: [x1, x2, x3, x4]
+    output: x1 -- x2 -- x3 -- x4; _1 -- x1; _1 -- x2; _1 -- x3; _1 -- x4
+  - input: [x1, x2, x3, x4, x5, x6]
+    output: |
+      x1 -- x2 -- x3 -- x4 -- x5 -- x6; _1 -- x1; _1 -- x2; _1 -- x3; _1 -- x4; _1 -- x5; _1 -- x6
+tests:
+  - input: [x2, x4, x5, x1, x3]
+    output: x2 -- x4 -- x5 -- x1 -- x3; _1 -- x2; _1 -- x4; _1 -- x5; _1 -- x1; _1 -- x3
+  - input: [x3, x9, x4, x1, x2, x7, x8, x6, x5]
+    output: |
+      x3 -- x9 -- x4 -- x1 -- x2 -- x7 -- x8 -- x6 -- x5; _1 -- x3; _1 -- x9; _1 -- x4; _1 -- x1
+      _1 -- x2; _1 -- x7; _1 -- x8; _1 -- x6; _1 -- x5
+  - input: [x11, x10, x16, x6, x12, x8, x2, x7, x15, x17, x5, x9, x3, x13, x1, x4, x14]
+    output: |
+      x11 -- x10 -- x16 -- x6 -- x12 -- x8 -- x2 -- x7 -- x15 -- x17 -- x5 -- x9
+      x9 -- x3 -- x13 -- x1 -- x4 -- x14; _1 -- x11; _1 -- x10; _1 -- x16; _1 -- x6; _1 -- x12
+      _1 -- x8; _1 -- x2; _1 -- x7; _1 -- x15; _1 -- x17; _1 -- x5; _1 -- x9; _1 -- x3; _1 -- x13
+      _1 -- x1; _1 -- x4; _1 -- x14

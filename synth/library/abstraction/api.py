@@ -5,7 +5,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from synth.language.terms import Name, Term
-from synth.library.abstraction.choosing import Candidate, Search, best_candidate, check_saving, weighted_size
+from synth.library.abstraction.choosing import (
+    ROUNDING,
+    Candidate,
+    Search,
+    Shortlist,
+    check_saving,
+    fastest_search,
+    weighted_size,
+)
 from synth.library.abstraction.forest import Forest
 from synth.library.abstraction.model import Abstraction, Costs
 from synth.library.abstraction.rewriting import Definition, count_calls, expand_nodes, plan, rewrite_nodes
@@ -24,6 +32,7 @@ def best_abstraction(
 
     A body is more than one leaf. No parameter has the same closed argument at every match, or the same
     argument as another parameter. `accept` is asked about a candidate only if it would become the best.
+    The search is exact unless it reaches its limit of work (see `choosing.py`).
     """
     if not all(0 <= weight < math.inf for weight in weights):
         raise ValueError("weights must be finite and not negative")
@@ -40,13 +49,14 @@ def best_abstraction(
     def accepted(candidate: Candidate) -> bool:
         return accept is None or accept(described(candidate))
 
-    best = best_candidate(forest, roots, weights, max_arity, accepted, search)
-    if best is None:
+    size = weighted_size(forest, roots, weights)
+    shortlist = Shortlist(1, ROUNDING * size, accepted)
+    shortlist.search(forest, roots, weights, max_arity, search or fastest_search())
+    if not shortlist.candidates:
         return None
+    best = shortlist.candidates[0]
     rewritten = rewrite_nodes(forest, roots, best.definition, trial.name)
-    check_saving(
-        forest, best, weighted_size(forest, roots, weights), weighted_size(forest, rewritten, weights)
-    )
+    check_saving(forest, best, size, weighted_size(forest, rewritten, weights))
     return described(best)
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from synth.language.terms import Var
@@ -20,13 +21,19 @@ from synth.library.abstraction.table import (
     tabulate,
 )
 
-Search = Callable[[Table, Costs, int, float, Offer], float]
+Search = Callable[[Table, Costs, int, float, Offer, int], bool]
 ROUNDING = 1e-9  # sums of floats may differ by this share of the corpus's size and still be equal
+
+# The search is exponential at worst. Past this much work, the best abstraction so far must do.
+WORK_AT_LEAST = 10_000_000
+WORK_PER_SUBTERM = 5_000
 
 
 class Candidate(NamedTuple):
     definition: Definition
     saving: float
+    total: float  # with the savings of the abstractions before it
+    roots: Sequence[int]  # the programs that it was found in
 
 
 def fastest_search() -> Search:
@@ -37,36 +44,51 @@ def fastest_search() -> Search:
     return compiled.search
 
 
-def best_candidate(
-    forest: Forest,
-    roots: Sequence[int],
-    weights: Sequence[float],
-    max_arity: int,
-    accept: Callable[[Candidate], bool] | None = None,
-    search: Search | None = None,
-) -> Candidate | None:
-    search = search or fastest_search()
-    table = tabulate(forest, roots, weights)
-    rounding = ROUNDING * weighted_size(forest, roots, weights)
-    best: Candidate | None = None
-    refused = set()
+@dataclass
+class Shortlist:
+    """The best few candidates from any number of searches, best first, no two with the same total."""
 
-    def to_beat() -> float:
-        return (best.saving if best else 0.0) + rounding
+    length: int
+    rounding: float
+    accept: Callable[[Candidate], bool] = lambda _: True
+    candidates: list[Candidate] = field(default_factory=list)
+    is_exact: bool = True  # no search ran out of work
+    _refused: set[Definition] = field(default_factory=set)
 
-    def offer(steps: list[Step], saving: float) -> float:
-        nonlocal best
-        candidate = Candidate(_definition(forest, table, steps), saving)
-        if candidate.definition not in refused and (accept is None or accept(candidate)):
-            best = candidate
+    def search(
+        self,
+        forest: Forest,
+        roots: Sequence[int],
+        weights: Sequence[float],
+        max_arity: int,
+        search: Search,
+        head_start: float = 0.0,
+    ) -> None:
+        """Add the abstractions of these programs that earn a place. `head_start` counts in their totals."""
+        table = tabulate(forest, roots, weights)
+
+        def to_beat() -> float:
+            last = self.candidates[-1].total if len(self.candidates) == self.length else 0.0
+            return max(0.0, last - head_start) + self.rounding
+
+        def offer(steps: list[Step], saving: float) -> float:
+            self._consider(Candidate(_definition(forest, table, steps), saving, head_start + saving, roots))
+            return to_beat()
+
+        # Each parameter multiplies the work, so lower arities cheaply set a bar for the last, and win ties.
+        for arity in (*range(min(max_arity, 3)), max_arity):
+            max_work = WORK_AT_LEAST + WORK_PER_SUBTERM * len(table.node)
+            self.is_exact &= search(table, forest.costs, arity, to_beat(), offer, max_work)
+
+    def _consider(self, candidate: Candidate) -> None:
+        if candidate.definition in self._refused or any(
+            abs(candidate.total - listed.total) <= self.rounding for listed in self.candidates
+        ):
+            return
+        if self.accept(candidate):
+            self.candidates = sorted([*self.candidates, candidate], key=lambda c: -c.total)[: self.length]
         else:
-            refused.add(candidate.definition)
-        return to_beat()
-
-    # Each parameter multiplies the work, so lower arities cheaply set a bar for the last one, and win ties.
-    for arity in (*range(min(max_arity, 3)), max_arity):
-        search(table, forest.costs, arity, to_beat(), offer)
-    return best
+            self._refused.add(candidate.definition)
 
 
 def weighted_size(forest: Forest, roots: Sequence[int], weights: Sequence[float]) -> float:

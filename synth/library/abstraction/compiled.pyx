@@ -56,7 +56,8 @@ cdef class Search:
     cdef Step* path
     cdef Pattern** waiting
     cdef Pattern* current
-    cdef Py_ssize_t node_count, waiting_count, waiting_room, path_room, work
+    cdef Py_ssize_t node_count, waiting_count, waiting_room, path_room
+    cdef long long work
     cdef int lambdas, applications, max_arity
     cdef double application, lambda_, name, multiplier, constant, to_beat
 
@@ -99,10 +100,10 @@ cdef class Search:
         PyMem_Free(self.shape)
         PyMem_Free(self.nodes)
 
-    cdef int run(self, offer) except -1:
+    cdef int run(self, offer, long long max_work) except -1:
         cdef Pattern* pattern
         cdef double saving
-        cdef Py_ssize_t next_signal = 0
+        cdef long long next_signal = 0
         self.start()
         while self.waiting_count:
             if self.work >= next_signal:
@@ -113,6 +114,8 @@ cdef class Search:
             pattern = self.current = self.waiting[self.waiting_count]
             if not self.is_promising(pattern.promise, pattern.size) or self.is_wasteful(pattern):
                 continue
+            if self.work > max_work:
+                return False
             self.work += pattern.count
             self.record_step(pattern)
             if pattern.width > 1 + pattern.arity:
@@ -122,7 +125,7 @@ cdef class Search:
             if saving > self.to_beat:
                 steps = [(self.path[i].how, self.path[i].number) for i in range(1, pattern.steps + 1)]
                 self.to_beat = offer(steps, saving)
-        return 0
+        return True
 
     cdef int start(self) except -1:
         cdef Pattern* pattern = self.push(self.node_count, 2)
@@ -388,8 +391,7 @@ cdef void sort_by_promise(Pattern** patterns, Py_ssize_t count) noexcept:
             j -= 1
 
 
-def search(table, costs, max_arity, to_beat, offer):
+def search(table, costs, max_arity, to_beat, offer, max_work):
     cdef Search state = Search(table, costs)
     state.max_arity, state.to_beat = min(max_arity, CLOSED), to_beat
-    state.run(offer)
-    return state.to_beat
+    return bool(state.run(offer, max_work))

@@ -38,23 +38,32 @@ class Pattern(NamedTuple):
     matches: list[Match]
 
 
-def search(table: Table, costs: Costs, max_arity: int, to_beat: float, offer: Offer) -> float:
-    """Offer each abstraction that saves more than `to_beat`, which `offer` raises. Return its last value."""
+def search(table: Table, costs: Costs, max_arity: int, to_beat: float, offer: Offer, max_work: int) -> bool:
+    """Offer each abstraction that saves more than `to_beat`, which `offer` raises.
+
+    Return False if the work, counted in subterms visited, ran out first.
+    """
     everywhere = [
         Match(row, max(0.0, table.weight[row] * (table.size[row] - costs.name)), (), (row,))
         for row, kind in enumerate(table.kind)
         if kind in (APPLY, LAMBDA)
     ]
     waiting = [Pattern((), 0.0, (), (0,), everywhere)] if everywhere else []
+    work = 0
     while waiting:
         pattern = waiting.pop()
         if _promise(pattern) - costs.of_definition(pattern.size) <= to_beat or _is_wasteful(table, pattern):
             continue
+        if work > max_work:
+            return False
+        work += len(pattern.matches)
         if pattern.holes:
             waiting += _refinements(table, costs, max_arity, pattern)
-        elif (saving := _saving(table, costs, pattern)) > to_beat:
+            continue
+        work += pattern.matches[-1].root - pattern.matches[0].root
+        if (saving := _saving(table, costs, pattern)) > to_beat:
             to_beat = offer(list(pattern.steps), saving)
-    return to_beat
+    return True
 
 
 def _promise(pattern: Pattern) -> float:
@@ -171,7 +180,7 @@ def _saving(table: Table, costs: Costs, pattern: Pattern) -> float:
     arguments = {match.root: match.arguments for match in pattern.matches}
     saved = [0.0] * len(table.kind)
     total = 0.0
-    for row in range(pattern.matches[0].root, len(saved)):
+    for row in range(pattern.matches[0].root, pattern.matches[-1].root + 1):
         saved[row] = saved[table.left[row]] + saved[table.right[row]]
         if row in arguments:
             by_call = table.size[row] - costs.name

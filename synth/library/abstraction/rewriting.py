@@ -157,6 +157,17 @@ def expand_nodes(forest: Forest, roots: Sequence[int], definition: Definition, n
     return [new[root] for root in roots]
 
 
+def steadiest_parameters_first(forest: Forest, roots: Sequence[int], definition: Definition) -> Definition:
+    """Reorder the parameters so that calls tend to begin alike, and a later abstraction can share that."""
+    nodes = forest.below(roots)
+    calls = plan(forest, roots, nodes, definition).calls.values()
+    order = sorted(range(definition.arity), key=lambda old: len({call[old].node for call in calls}))
+    call = forest.leaf(Name(""))
+    for old in range(definition.arity):
+        call = forest.apply(call, forest.leaf(Var(definition.arity - 1 - order.index(old))))
+    return Definition(expand_nodes(forest, [call], definition, "")[0], definition.arity)
+
+
 def count_calls(forest: Forest, roots: Sequence[int], nodes: Sequence[int], chosen: Plan) -> int:
     """How many calls the rewritten programs hold."""
     occurrences = Counter(roots)

@@ -76,7 +76,8 @@ class Shortlist:
             return to_beat()
 
         # Each parameter multiplies the work, so lower arities cheaply set a bar for the last, and win ties.
-        for arity in (*range(min(max_arity, 3)), max_arity):
+        lower_arities = range(min(max_arity, 3)) if len(self.candidates) < self.length else ()
+        for arity in (*lower_arities, max_arity):
             max_work = WORK_AT_LEAST + WORK_PER_SUBTERM * len(table.node)
             self.is_exact &= search(table, forest.costs, arity, to_beat(), offer, max_work)
 

@@ -104,6 +104,7 @@ cdef class Search:
         cdef Pattern* pattern
         cdef double saving
         cdef long long next_signal = 0
+        cdef bint has_holes, is_exact = True
         self.start()
         while self.waiting_count:
             if self.work >= next_signal:
@@ -114,18 +115,20 @@ cdef class Search:
             pattern = self.current = self.waiting[self.waiting_count]
             if not self.is_promising(pattern.promise, pattern.size) or self.is_wasteful(pattern):
                 continue
-            if self.work > max_work:
-                return False
+            has_holes = pattern.width > 1 + pattern.arity
+            if self.work > (max_work if has_holes else 2 * max_work):
+                is_exact = False
+                continue
             self.work += pattern.count
             self.record_step(pattern)
-            if pattern.width > 1 + pattern.arity:
+            if has_holes:
                 self.refine(pattern)
                 continue
             saving = self.saving(pattern)
             if saving > self.to_beat:
                 steps = [(self.path[i].how, self.path[i].number) for i in range(1, pattern.steps + 1)]
                 self.to_beat = offer(steps, saving)
-        return True
+        return is_exact
 
     cdef int start(self) except -1:
         cdef Pattern* pattern = self.push(self.node_count, 2)

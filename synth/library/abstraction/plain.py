@@ -41,7 +41,8 @@ class Pattern(NamedTuple):
 def search(table: Table, costs: Costs, max_arity: int, to_beat: float, offer: Offer, max_work: int) -> bool:
     """Offer each abstraction that saves more than `to_beat`, which `offer` raises.
 
-    Return False if the work, counted in subterms visited, ran out first.
+    Work is counted in subterms visited. Patterns stop growing after `max_work`, and those already finished
+    get as much again to be scored in. Return whether that was enough to leave nothing out.
     """
     everywhere = [
         Match(row, max(0.0, table.weight[row] * (table.size[row] - costs.name)), (), (row,))
@@ -49,13 +50,14 @@ def search(table: Table, costs: Costs, max_arity: int, to_beat: float, offer: Of
         if kind in (APPLY, LAMBDA)
     ]
     waiting = [Pattern((), 0.0, (), (0,), everywhere)] if everywhere else []
-    work = 0
+    work, is_exact = 0, True
     while waiting:
         pattern = waiting.pop()
         if _promise(pattern) - costs.of_definition(pattern.size) <= to_beat or _is_wasteful(table, pattern):
             continue
-        if work > max_work:
-            return False
+        if work > (max_work if pattern.holes else 2 * max_work):
+            is_exact = False
+            continue
         work += len(pattern.matches)
         if pattern.holes:
             waiting += _refinements(table, costs, max_arity, pattern)
@@ -63,7 +65,7 @@ def search(table: Table, costs: Costs, max_arity: int, to_beat: float, offer: Of
         work += pattern.matches[-1].root - pattern.matches[0].root
         if (saving := _saving(table, costs, pattern)) > to_beat:
             to_beat = offer(list(pattern.steps), saving)
-    return True
+    return is_exact
 
 
 def _promise(pattern: Pattern) -> float:

@@ -10,6 +10,7 @@ setup: $(VENV)/installed
 $(VENV)/installed: pyproject.toml setup.py $(COMPILED)
 	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	$(BIN)/python -m compileall -q synth
 	touch $@
 
 demo: setup

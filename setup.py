@@ -22,7 +22,8 @@ class BuildWithBundledFiles(build_py):
 
 
 def compiled_modules():
-    flags = [] if os.name == "nt" else ["-O3", "-g0", "-fno-strict-aliasing"]
+    # The hot loops run a few times each, where the vectorising of -O3 costs more than it saves.
+    flags = [] if os.name == "nt" else ["-O2", "-g0", "-fno-strict-aliasing"]
     modules = cythonize(
         [
             Extension(".".join(path.with_suffix("").parts), [str(path)], extra_compile_args=flags)

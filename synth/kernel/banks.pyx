@@ -21,7 +21,7 @@ cdef enum:
 cdef class EqualTarget(Target):
     cdef uint64_t hash
 
-    cdef int rate(self, Value value) noexcept:
+    cdef int rate(self, Value value, bint graded) noexcept:
         return EXACT if hash_of(value) == self.hash else 0
 
 
@@ -31,12 +31,12 @@ cdef class ListTarget(Target):
     def __init__(self, elements):
         self.elements = tuple(elements)
 
-    cdef int rate(self, Value value) noexcept:
+    cdef int rate(self, Value value, bint graded) noexcept:
         cdef Py_ssize_t i, count = len(self.elements), total = 0
         if length(value) != count:
             return 0
         for i in range(count):
-            total += max(0, (<Target>self.elements[i]).rate(items(value)[i]))
+            total += max(0, (<Target>self.elements[i]).rate(items(value)[i], False))
         return EXACT if total == count * EXACT else total // (2 * count)
 
 
@@ -204,7 +204,7 @@ cdef class CompiledEngine:
             if row[index] == FAIL:
                 failures += 1
             elif bank.target_depth >= 0:
-                rating = rate_inside(<Target>self.targets[index], row[index], bank.target_depth)
+                rating = rate_inside(<Target>self.targets[index], row[index], bank.target_depth, useless < bank.slack)
                 if rating < 0:
                     useless, rating = useless + 1, ~rating
                     if useless > bank.slack:
@@ -266,13 +266,13 @@ cdef class CompiledEngine:
         return node
 
 
-cdef inline int rate_inside(Target target, Value value, int depth) noexcept:
-    return target.rate(value) if depth == 0 else rate_items(target, value, depth)
+cdef inline int rate_inside(Target target, Value value, int depth, bint graded) noexcept:
+    return target.rate(value, graded) if depth == 0 else rate_items(target, value, depth)
 
 
 cdef int rate_items(Target target, Value value, int depth) noexcept:
     cdef Py_ssize_t i
     for i in range(length(value)):
-        if rate_inside(target, items(value)[i], depth - 1) < 0:
+        if rate_inside(target, items(value)[i], depth - 1, False) < 0:
             return ~0
     return 0

@@ -20,6 +20,7 @@ cdef struct Operation:
     bint lazy
     int level  # of a VARIABLE, or of an ABSTRACT's first parameter
     int parameters  # of an ABSTRACT
+    bint bare
     uint32_t must_share  # variables that an ABSTRACT's body has to use twice
     Value constant
     Function function

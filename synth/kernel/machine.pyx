@@ -21,8 +21,6 @@ cdef Value evaluate(Machine* machine, Node* node, Value* environment) noexcept:
     cdef Value[MAX_ARITY + 1] arguments
     cdef Node* child
     cdef int i
-    if operation.kind == ABSTRACT:
-        return close(machine, node, environment)
     if operation.kind == VARIABLE:
         return environment[operation.level]
     if not node.once & ~machine.inputs:
@@ -32,6 +30,8 @@ cdef Value evaluate(Machine* machine, Node* node, Value* environment) noexcept:
         child = children_of(node)[i]
         if child.operation.kind == VARIABLE:
             arguments[i] = environment[child.operation.level]
+        elif child.operation.kind == ABSTRACT:
+            arguments[i] = close(machine, child, environment)
         else:
             arguments[i] = evaluate(machine, child, environment)
     return perform(machine, operation, arguments, environment)
@@ -64,10 +64,10 @@ cdef Value call(Machine* machine, Value function, Value* arguments) noexcept:
     if function == FAIL or machine.fuel < 0:
         return FAIL
     cdef Operation* abstract = closure.node.operation
-    for i in range(abstract.level):
-        frame[i] = closure.environment[i]
-    for i in range(abstract.parameters):
-        frame[abstract.level + i] = arguments[i]
+    if abstract.bare:
+        return perform(machine, children_of(closure.node)[0].operation, arguments, NULL)
+    for i in range(abstract.level + abstract.parameters):
+        frame[i] = closure.environment[i] if i < abstract.level else arguments[i - abstract.level]
     return evaluate(machine, children_of(closure.node)[0], frame)
 
 
@@ -165,6 +165,7 @@ cdef class Runtime:
         elif isinstance(step, steps.Abstract):
             operation.kind, operation.arity = ABSTRACT, 1
             operation.level, operation.parameters = step.outer, step.arity
+            operation.bare = step.bare
             operation.must_share = 1U << operation.level if step.shared else 0
         else:
             operation.arity, operation.lazy = len(types.signature(step.type)[0]), step.lazy

@@ -51,6 +51,7 @@ class Abstract(NamedTuple):
     outer: int
     arity: int
     shared: bool = False  # only from bodies that use the parameter twice, since the others need no `let`
+    bare: bool = False  # a promise that the body just hands the parameters, in order, to an entry
 
 
 class Invoke(NamedTuple):

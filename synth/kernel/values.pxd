@@ -120,4 +120,4 @@ cdef Codec codec_for(object type, dict codecs)
 
 
 cdef class Target:
-    cdef int rate(self, Value value) noexcept
+    cdef int rate(self, Value value, bint graded) noexcept

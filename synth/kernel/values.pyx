@@ -17,9 +17,12 @@ cdef Native native(Function function, int option):
 
 
 cdef class Target:
-    """An example's expected output, prepared for rating values against it. See steps.EXACT."""
+    """An example's expected output, prepared for rating values against it. See steps.EXACT.
 
-    cdef int rate(self, Value value) noexcept:
+    Unless `graded`, a useless value may be rated `~0`, which saves working out how near it comes.
+    """
+
+    cdef int rate(self, Value value, bint graded) noexcept:
         return 0
 
 

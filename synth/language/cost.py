@@ -10,7 +10,7 @@ from typing import NamedTuple
 from synth.language import combinators, types
 from synth.language.grammar import CONSTANT, LET, VARIABLE, Grammar
 from synth.language.graph import Graph
-from synth.language.longform import Call, Form, Function, Let, NoLongForm, long_form
+from synth.language.longform import Call, Form, Function, Let, NoLongForm, bare_name, long_form
 from synth.language.task import Value
 from synth.language.terms import Apply, Literal, Name, Term
 from synth.language.types import Type, Unifier
@@ -80,7 +80,7 @@ class CostModel:
             yield from self._form_choices(form.value, form.type, scope)
             yield from self._form_choices(form.body, type_, (*scope, form.type))
         elif isinstance(form, Function):
-            if (name := _bare_name(form, len(scope))) is not None:
+            if (name := bare_name(form, len(scope))) is not None:
                 yield self.name_choice(name, type_)
             else:
                 yield Choice(None, extra_bits=FUNCTION_FORM_BITS)
@@ -121,15 +121,6 @@ def is_bare_at(entry_type: Type, function_type: Type) -> bool:
     """Whether an entry, given exactly its own arguments, is a function of this type."""
     same_arity = len(types.signature(entry_type)[0]) == len(types.signature(function_type)[0])
     return same_arity and types.match(entry_type, function_type, {})
-
-
-def _bare_name(function: Function, outer_variables: int) -> str | None:
-    body = function.body
-    if not isinstance(body, Call) or not isinstance(body.head, Name):
-        return None
-    given = [argument.head if isinstance(argument, Call) else None for argument in body.arguments]
-    own = list(range(outer_variables, outer_variables + len(function.parameters)))
-    return body.head.name if given == own else None
 
 
 def _result_type(form: Form) -> Type:

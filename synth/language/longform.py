@@ -45,6 +45,16 @@ def long_form(term: Term, type_: Type, grammar: Grammar, inline: Container[str])
     return form
 
 
+def bare_name(function: Function, outer_variables: int) -> str | None:
+    """The entry that a function merely hands its parameters to, if it does."""
+    body = function.body
+    if not isinstance(body, Call) or not isinstance(body.head, Name):
+        return None
+    given = [argument.head if isinstance(argument, Call) else None for argument in body.arguments]
+    own = list(range(outer_variables, outer_variables + len(function.parameters)))
+    return body.head.name if given == own else None
+
+
 class _Builder:
     def __init__(self, grammar: Grammar, inline: Container[str]) -> None:
         self.grammar = grammar

@@ -6,32 +6,33 @@ from itertools import count
 from synth.kernel.steps import EXACT, Derivation, LimitReached
 from synth.language.evaluator import Evaluator
 from synth.language.grammar import Grammar
-from synth.language.task import Example, Value
+from synth.language.task import Example
 from synth.language.terms import Term
 from synth.language.types import Type, signature
 from synth.search.banks import Banks, Policy
 from synth.search.engine import Engine, new_engine
 from synth.search.limits import Limits, Stop, Stopped, Watch
 from synth.search.outcome import FRONTIER_SIZE, OnProgress, Outcome, Progress
-from synth.search.probes import Probes
+from synth.search.probes import Probes, size
 from synth.search.productions import Productions, to_term
 from synth.search.theory import Theory
 
 EXAMPLES_AT_FIRST = 8
 PROBES_FROM_A_LEVEL = 4
+PACE = 3.0  # pruned banks double about once in this many bits
 UNLIMITED = 1 << 62
 
 
 def schedule(prunes: bool, take_functions: bool) -> Iterator[tuple[Policy, int]]:
     """Each pass's policy and budget. Counted in candidates, so that a run can be repeated exactly."""
     strict = 0 if prunes else None
-    yield Policy(probes=6, sharing=False), 1_000  # gathers values to probe with
+    yield Policy(6, PACE, sharing=False), 1_000  # gathers values to probe with
     if prunes:
-        yield Policy(probes=8, slack=0), 3_000_000
-        yield Policy(probes=8, slack=1), 300_000  # finds the near miss when an example has a slip in it
+        yield Policy(8, PACE, slack=0), 3_000_000
+        yield Policy(8, PACE, slack=1), 300_000  # finds the near miss when an example has a slip in it
     if not take_functions:
         yield Policy(probes=0, sharing=False), 300_000  # can show that there is no answer
-    yield Policy(probes=10, slack=strict), 300_000_000
+    yield Policy(10, PACE if prunes else 0, slack=strict), 300_000_000
     for probes in (16, 48):
         yield Policy(probes), 1_000_000_000
     yield Policy(probes=8, merge_functions=False), UNLIMITED
@@ -191,12 +192,6 @@ class BottomUp:
 
 def _first_examples(examples: Sequence[Example]) -> list[Example]:
     """A few, spread over the sizes. A middling one leads: it is cheap, yet rules most candidates out."""
-    by_size = sorted(examples, key=lambda example: _count(example.inputs))
+    by_size = sorted(examples, key=lambda example: size(example.inputs))
     few = by_size[:: -(-len(by_size) // EXAMPLES_AT_FIRST)]
     return few[len(few) // 2 :] + few[: len(few) // 2]
-
-
-def _count(value: Value) -> int:
-    if type(value) is tuple:
-        return 1 + sum(map(_count, value))
-    return len(value) if isinstance(value, str) else 1

@@ -145,6 +145,8 @@ class PlainEngine:
     def _close(self, node: Node, environment: Environment) -> Operand:
         step, body = node.operation.step, node.children[0]
         assert isinstance(step, Abstract)
+        if step.bare:
+            return lambda *arguments: body.operation.perform(arguments, ())
         outer = environment[: step.outer]
         return lambda *arguments: self._evaluate(body, outer + arguments)
 

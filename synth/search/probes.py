@@ -8,7 +8,7 @@ from synth.language import types
 from synth.language.task import Example, Value
 from synth.language.types import Type
 
-Pool = defaultdict[tuple[int, Type], dict[Value, None]]  # by example and type, an ordered set
+Pool = defaultdict[tuple[int, Type], dict[Value, int]]  # by example and type: values, and their sizes
 
 
 class Probes:
@@ -31,7 +31,6 @@ class Probes:
         examples: Sequence[int],
         parameters: Sequence[Type],
         width: int,
-        computed_only: bool,
     ) -> tuple[list[tuple[Value, ...]], list[int]] | None:
         """A scope's rows, with values for more parameters. None if some type has no values yet.
 
@@ -43,24 +42,36 @@ class Probes:
         rows, owners = [], []
         for row in range(max(width, len(environments)) if environments else 0):
             environment, example = environments[row % len(environments)], examples[row % len(environments)]
-            for type_ in parameters:
+            for position, type_ in enumerate(parameters):
                 given, computed = self._given[example, type_], self._computed[example, type_]
-                pool = (computed or given) if computed_only or random.random() < 0.6 else (given or computed)
+                pool = (
+                    (given or computed) if (row >> position) % 2 and row < width // 2 else (computed or given)
+                )
                 pool = pool or self._from_any_example(type_)
                 if not pool:
                     return None
-                environment += (random.choice(list(pool)),)
+                # The largest of a few draws: small values are common, and tell few functions apart.
+                environment += (max(random.choices(list(pool), k=1 + row % 3), key=pool.__getitem__),)
             rows.append(environment)
             owners.append(example)
         return rows, owners
 
-    def _from_any_example(self, wanted: Type) -> dict[Value, None]:
+    def _from_any_example(self, wanted: Type) -> dict[Value, int]:
         pools = (*self._given.items(), *self._computed.items())
         return next((values for (_, type_), values in pools if type_ == wanted and values), {})
 
 
+def size(value: Value) -> int:
+    """Roughly how many parts a value has."""
+    if isinstance(value, tuple):
+        return 1 + sum(map(size, value))
+    return len(value) if isinstance(value, str | frozenset) else 1
+
+
 def _add(pool: Pool, example: int, value: Value, type_: Type) -> None:
-    pool[example, type_][value] = None
+    if value in pool[example, type_]:
+        return
+    pool[example, type_][value] = size(value)
     if (element := types.element_of(type_)) is not None:
         for item in value:
             _add(pool, example, item, element)

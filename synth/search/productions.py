@@ -18,10 +18,10 @@ from synth.kernel.steps import (
     Variable,
 )
 from synth.language import combinators, types
-from synth.language.cost import CostModel
+from synth.language.cost import Choice, CostModel
 from synth.language.evaluator import Raised, oriented
-from synth.language.grammar import Entry, Grammar
-from synth.language.longform import Form, Function, Let, NoLongForm, long_form
+from synth.language.grammar import LET, VARIABLE, Entry, Grammar
+from synth.language.longform import Form, Function, Let, NoLongForm, bare_name, long_form
 from synth.language.task import Value
 from synth.language.terms import Apply, Lambda, Literal, Name, Term, Var, apply
 from synth.language.types import Type
@@ -32,6 +32,14 @@ class Production(NamedTuple):
     name: str
     parameters: tuple[Type, ...]
     result: Type
+
+
+class Prices(NamedTuple):
+    """The cost, in rounded bits, of each way to make a value of one type."""
+
+    variable: int
+    let: int
+    productions: list[tuple[Production, int]]
 
 
 @dataclass
@@ -50,6 +58,7 @@ class Productions:
         self.tallies: dict[str, Tally] = {}
         self.skipped: list[str] = []  # definitions that have no long form
         self._steps: dict[Production, Step | None] = {}
+        self._prices: dict[tuple[Type, int], Prices] = {}
         self._definitions = {name for name, entry in grammar.entries.items() if entry.body is not None}
 
         entries = [e for e in grammar.entries.values() if e.weight and e.name not in combinators.DEFINITIONS]
@@ -64,6 +73,31 @@ class Productions:
         )
         used = grammar.needed_by(Name(entry.name) for entry in entries)
         self.forgive_failures = any(entry.meaning and entry.meaning.lazy for entry in used)
+
+    def prices(self, type_: Type, variables: int) -> Prices:
+        """In a scope with this many variables of the type."""
+        if (type_, variables) not in self._prices:
+
+            def cost(chosen: str) -> int:
+                return self._rounded(self.costs.value_choice(chosen, type_, [type_] * variables))
+
+            costs = [
+                (production, cost(production.name)) for production in self.all if production.result == type_
+            ]
+            self._prices[type_, variables] = Prices(cost(VARIABLE) if variables else 0, cost(LET), costs)
+        return self._prices[type_, variables]
+
+    def bare_prices(self, function_type: Type) -> list[tuple[Production, int]]:
+        """The productions that are themselves functions of a type."""
+        wanted = types.signature(function_type)
+        return [
+            (p, self._rounded(self.costs.name_choice(p.name, function_type)))
+            for p in self.all
+            if p[1:] == wanted
+        ]
+
+    def _rounded(self, choice: Choice) -> int:
+        return max(1, round(self.costs.price(choice)))
 
     def step(self, production: Production) -> Step | None:
         """None for a definition that engines cannot run at this type."""
@@ -106,7 +140,10 @@ class Productions:
             raise NoLongForm
         if isinstance(form, Function):
             arity = len(form.parameters)
-            return Derivation(Abstract(variables, arity), (self._lower(form.body, variables + arity),))
+            return Derivation(
+                Abstract(variables, arity, bare=bare_name(form, variables) is not None),
+                (self._lower(form.body, variables + arity),),
+            )
         if isinstance(form, Let):
             body = Function((form.type,), form.body)
             return Derivation(Invoke(1), (self._lower(form.value, variables), self._lower(body, variables)))

@@ -43,7 +43,7 @@ cdef class CompiledGraphTarget(Target):
         for start, end in outline.plain:
             self.kinds[edge(start, end)], self.kinds[edge(LATENT + start, LATENT + end)] = 3, 4
 
-    cdef int rate(self, Value value) noexcept:
+    cdef int rate(self, Value value, bint graded) noexcept:
         cdef Packed* graph = <Packed*>value
         cdef int i, count = edge_count(graph)
         cdef uint64_t tally = 0
@@ -60,17 +60,17 @@ cdef class CompiledGraphTarget(Target):
         ) and (plain == count or self.holds_latents(graph, 0))
         if fits and size == self.size:
             return EXACT
+        fits = fits or (
+            (hidden == wanted_flipped) & (mixed <= self.mixed) & (plain <= self.hidden)
+            & (observed_count <= self.latent_count) & (graph.latent & ~self.observed == 0)
+        ) and (hidden == count or self.holds_latents(graph, LATENT))
+        if not (fits or graded):
+            return ~0
         cdef int common = (
             bit_count(graph.observed & self.observed) + min(latent_count, self.latent_count)
             + wanted + min(mixed, self.mixed) + min(hidden, self.hidden)
         )
         cdef int rating = EXACT // 2 * common // (size + self.size - common)
-        if fits:
-            return rating
-        fits = (
-            (hidden == wanted_flipped) & (mixed <= self.mixed) & (plain <= self.hidden)
-            & (observed_count <= self.latent_count) & (graph.latent & ~self.observed == 0)
-        ) and (hidden == count or self.holds_latents(graph, LATENT))
         return rating if fits else ~rating
 
     cdef bint holds_latents(self, Packed* graph, int flip) noexcept:

@@ -1,0 +1,230 @@
+from dataclasses import replace
+from itertools import islice, product
+
+import pytest
+from conftest import ROOT, TASKS, needs_kernel, write
+
+import synth
+from synth import Domain, Graph, Primitive, SynthError
+from synth.language.evaluator import Evaluator
+from synth.language.syntax import parse_type
+from synth.language.task import Example
+from synth.search.limits import Limits
+from synth.solving.catalog import Catalog
+from synth.solving.listing import list_programs
+from synth.solving.solve import Settings
+
+# Four equal options, so that each symbol costs exactly 2 bits.
+TINY = "primitive latent primitive flip primitive unionC weight @variable 1 weight @let 0 weight @constant 0"
+ARITHMETIC = [
+    Primitive("one", "int", lambda: 1),
+    Primitive("add", "int -> int -> int", lambda a, b: a + b),
+    Primitive("div", "int -> int -> int", lambda a, b: a // b),
+]
+
+
+def brute_force(size):
+    if size == 1:
+        return ["g", "latent"]
+    pairs = [
+        pair
+        for left in range(1, size - 1)
+        for pair in product(brute_force(left), brute_force(size - 1 - left))
+    ]
+    return [f"(flip {a})" for a in brute_force(size - 1)] + [f"(unionC {a} {b})" for a, b in pairs]
+
+
+def examples(*rows):
+    return {"examples": [{"inputs": list(row[:-1]), "output": row[-1]} for row in rows]}
+
+
+def listed(grammar, given, compiled, most_bits):
+    found = list_programs(
+        grammar, parse_type("graph -> graph"), given, True, Settings(Limits(None), compiled=compiled)
+    )
+    for text, bits in found:
+        if bits > most_bits:
+            return
+        yield grammar.read_program(text), round(bits)
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+def test_banks_hold_what_brute_force_finds(compiled):
+    grammar = Catalog().from_text(TINY, write("tiny.synth", ""))
+    every = [
+        (grammar.read_program(rf"\g -> {text}"), 2 * size)
+        for size in range(1, 8)
+        for text in brute_force(size)
+    ]
+    assert sorted(listed(grammar, [], compiled, 14), key=repr) == sorted(every, key=repr)
+
+    given = [Example((Graph(0b10),), Graph()), Example((Graph.of((), [(1, 2), (2, ~0)]),), Graph())]
+
+    def behaviour(program):
+        return tuple(Evaluator(grammar, True).run(program, example.inputs) for example in given)
+
+    cheapest = {behaviour(program): bits for program, bits in reversed(every)}
+    banked = [(behaviour(program), bits) for program, bits in listed(grammar, given, compiled, 14)]
+    assert dict(banked) == cheapest
+    assert len(banked) == len(cheapest) < len(every)
+
+
+def test_listed_programs_are_distinct_and_well_typed(graphs):
+    type_ = parse_type("list[list[graph]] -> graph")
+    programs = [text for text, _ in islice(list_programs(graphs, type_, [], False, Settings()), 400)]
+    assert len(set(programs)) == 400
+    assert all(graphs.read_program(text, type_) for text in programs)
+
+
+@needs_kernel
+@pytest.mark.parametrize("path", sorted(TASKS.glob("*.yaml")), ids=lambda path: path.stem)
+def test_showcases_are_solved(path):
+    result = synth.solve(*synth.read_tasks(path), timeout=None, budget=3_000_000)
+    assert (result.status, result.grammar) == ("solved", "graphs")
+    assert result.tests_passed == result.tests > 0
+    assert result.frontier[0].bits == min(candidate.bits for candidate in result.frontier)
+
+
+@needs_kernel
+def test_the_cylinder_shares_its_ring():
+    assert "let " in synth.solve(*synth.read_tasks(TASKS / "cylinder.yaml"), timeout=None).program
+
+
+def test_neither_the_name_nor_the_tests_steer_search():
+    (task,) = synth.read_tasks(TASKS / "hmm.yaml")
+    wrong = replace(task.tests[0], output=Graph())
+    first, second = synth.solve(task), synth.solve(replace(task, name="ring", tests=(wrong,)))
+    assert (first.frontier, first.candidates) == (second.frontier, second.candidates)
+    assert (second.status, second.tests_passed) == ("overfit", 0)
+    assert "test 1" in second.message
+
+
+def test_direction_has_to_match():
+    result = synth.solve(
+        examples((list("abcd"), "d -> c -> b -> a"), (list("abc"), "c -> b -> a")), grammar="graphs"
+    )
+    assert synth.run(result, list("xy")) == {
+        "nodes": ["x", "y"],
+        "latent": [],
+        "edges": [["y", "x"]],
+        "directed": True,
+    }
+
+
+def test_inputs_and_outputs_may_be_graphs_and_lists_of_them():
+    rooted = synth.solve(
+        examples((["a", "b"], ["_1 -- a", "_1 -- b"]), (["c"], ["_7 -- c"])), grammar="graphs"
+    )
+    assert [graph["edges"] for graph in synth.run(rooted, ["x"])] == [[["x", "_1"]]]
+    bare = synth.solve(examples(("a -- b -- c", "a; b; c"), ("a -- _1", "a; _1")), grammar="graphs")
+    assert bare.program == r"\g -> explode g"
+
+
+def test_an_example_outside_the_first_few_still_counts():
+    rows = [(n, n, 2 * n) for n in range(1, 200)]
+    rows.insert(77, (5, 9, 18))
+    result = synth.solve(examples(*rows), plugins=[Domain("sums", ARITHMETIC)])
+    assert (result.status, result.passed) == ("solved", 200)
+    assert synth.run(result, 1, 50, plugins=[Domain("sums", ARITHMETIC)]) == 100
+
+
+def test_an_unsolved_task_shows_the_nearest_program_and_its_wrong_edges():
+    slip = examples(
+        (list("abc"), "a -- b -- c"),
+        (list("abcde"), "a -- b -- c -- d; b -- e"),
+        (list("abcd"), "a -- b -- c -- d"),
+    )
+    result = synth.solve(slip, grammar="graphs", budget=5000)
+    assert (result.status, result.passed, result.candidates) == ("budget", 2, 5000)
+    assert "example 2, on [a, b, c, d, e]: missing edges: b -- e; extra edges: d -- e" in result.message
+
+
+def test_contradictory_examples_are_named_whatever_their_nodes_are_called():
+    result = synth.solve(
+        examples((["a", "b"], "a -- b"), (["a"], "a"), (["x", "y"], "x; y")), grammar="graphs"
+    )
+    assert (result.status, result.passed) == ("contradictory", 2)
+    assert "example 1 and example 3" in result.message
+
+
+def test_exhausted_is_said_only_when_nothing_is_left():
+    monotone = Domain("monotone", [Primitive("and", "bool -> bool -> bool", lambda p, q: p and q)])
+    assert (
+        synth.solve(examples((True, True, False), (False, True, True)), plugins=[monotone]).status
+        == "exhausted"
+    )
+    assert "nothing in this grammar" in synth.solve(examples((True, 3)), plugins=[monotone]).message
+    write("grammars/folds.synth", "primitive foldr primitive union primitive null")
+    assert synth.solve(examples((["a", "b"], "a -- b")), grammar="folds", budget=50_000).status == "budget"
+
+
+def test_the_example_plug_in_solves_its_task():
+    plugins = [ROOT / "examples" / "circuits.py"]
+    result = synth.solve(
+        *synth.read_tasks(ROOT / "examples" / "majority.yaml", plugins=plugins), plugins=plugins
+    )
+    assert result.plugins == ("circuits",)
+    for bits in product([False, True], repeat=3):
+        assert synth.run(result, *bits, plugins=plugins) is (sum(bits) >= 2)
+    with pytest.raises(SynthError, match="--plugin"):
+        synth.run(result, True, True, True)
+
+
+def test_a_plug_in_may_take_functions_and_have_types_of_its_own():
+    words = Domain(
+        "words",
+        [
+            Primitive("each", "(str -> str) -> list[str] -> list[str]", lambda f, xs: [f(x) for x in xs]),
+            Primitive("letters", "str -> bag", frozenset),
+            Primitive("spell", "bag -> str", lambda bag: "".join(sorted(bag))),
+            Primitive("shout", "str -> str", str.upper),
+        ],
+    )
+    result = synth.solve(examples((["cabba", "ba"], ["ABC", "AB"]), (["éz"], ["ZÉ"])), plugins=[words])
+    assert synth.run(result, ["hello"], plugins=[words]) == ["EHLO"]
+
+
+def test_a_primitive_that_raises_is_counted_and_one_that_always_does_is_reported():
+    broken = [Primitive("oops", "int -> int", lambda n: n.nothing), Primitive("text", "int -> int", str)]
+    result = synth.solve(
+        examples((0, 1), (4, 3), (8, 5), (6, 4)), plugins=[Domain("sums", ARITHMETIC + broken)]
+    )
+    assert result.status == "solved"
+    assert set(result.raised) == {"div", "oops", "text"}
+    assert [warning.split("`")[1] for warning in sorted(result.warnings)] == ["oops", "text"]
+    assert "AttributeError" in min(result.warnings)
+
+
+def test_a_failure_on_one_example_survives_for_a_lazy_if():
+    write("safe.synth", "use sums primitive if")
+    zero = Primitive("isZero", "int -> bool", lambda n: n == 0)
+    task = examples((0, 7, 7), (0, 4, 4), (2, 9, 4), (3, 9, 3), (5, 31, 6), (1, 8, 8))
+    result = synth.solve(task, grammar="safe.synth", plugins=[Domain("sums", [ARITHMETIC[2], zero])])
+    assert result.program == r"\n m -> if (isZero n) m (div m n)"
+
+
+def test_a_primitive_that_never_returns_cannot_hold_up_the_timeout():
+    def forever(n):
+        while True:
+            n += 0
+
+    result = synth.solve(
+        examples((1, 2)),
+        plugins=[Domain("stuck", [Primitive("forever", "int -> int", forever)])],
+        timeout=0.2,
+    )
+    assert result.status == "timeout"
+    assert "still running" in result.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("primitive", "message"),
+    [
+        (Primitive("f", "int -> int", lambda a, b: a), "needs a function of 1 argument"),
+        (Primitive("f", "int ->", abs), "ends too early"),
+        (Primitive("a b", "int -> int", abs), "a name is letters"),
+    ],
+)
+def test_a_bad_primitive_is_refused(primitive, message):
+    with pytest.raises(SynthError, match=message):
+        Catalog([Domain("bad", [primitive])])

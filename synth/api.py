@@ -22,7 +22,9 @@ Path = str | os.PathLike[str]
 def read_tasks(*paths: Path, plugins: Iterable[Plugin] = ()) -> list[Task]:
     """The tasks in some files and folders. Raises SynthError at the first bad one."""
     tasks = []
-    for task in sources.read_tasks(list(map(os.fspath, paths)), GrammarChoice(Catalog(plugins)).about_graphs):
+    for task in sources.read_tasks(
+        [os.fspath(path) for path in paths], GrammarChoice(Catalog(plugins)).about_graphs
+    ):
         if isinstance(task, BadTask):
             raise task.error
         tasks.append(task)
@@ -61,4 +63,4 @@ def run(result: Result, *arguments: Any, plugins: Iterable[Plugin] = ()) -> Any:
 
 def read_results(*paths: Path) -> list[Result]:
     """The results in files written by `synth solve --json` or `result_to_json`."""
-    return list(results.read_results(list(map(os.fspath, paths))))
+    return list(results.read_results([os.fspath(path) for path in paths]))

@@ -22,7 +22,8 @@ XS = list("abcdefgh")
 ROWS = [[f"r{i}c{j}" for j in range(4)] for i in range(3)]
 HIDDEN = list(range(len(XS)))  # an integer is a latent node
 DEFINITIONS = r"""
-let chain = foldr unionC null in let all = foldl union null in let ring xs = (let c = chain xs in unionHT c c) in
+let chain = foldr unionC null in let all = foldl union null in
+let ring xs = (let c = chain xs in unionHT c c) in
 let ising rows = chain (map chain rows) in
 """
 

@@ -106,13 +106,9 @@ def _print(finding: dict[str, Any]) -> None:
     say((finding["name"], "bold"), ": ", (status, "bold green") if status == "valid" else status_span(status))
     if finding["message"]:
         say(f"  {finding['message']}")
-    examples, tests = plural(finding["examples"], "example"), plural(finding["tests"], "test")
-    counts = f"{examples}, {tests}"
+    counts = [plural(finding["examples"], "example"), plural(finding["tests"], "test")]
     if "bits" in finding:
-        counts = f"{finding['passed']} of {examples}, {finding['tests_passed']} of {tests}, {finding['bits']:.1f} bits"
-    say(
-        (
-            f"  {finding['type']}{', directed' * finding['directed']}, grammar {finding['grammar']}; {counts}",
-            "dim",
-        )
-    )
+        counts = [f"{finding['passed']} of {counts[0]}", f"{finding['tests_passed']} of {counts[1]}"]
+        counts.append(f"{finding['bits']:.1f} bits")
+    say((f"  {finding['type']}{', directed' * finding['directed']}, grammar {finding['grammar']}", "dim"))
+    say((f"  {', '.join(counts)}", "dim"))

@@ -102,7 +102,8 @@ def search_settings(command: Command) -> Command:
     ) -> Any:
         if not plain_python and twins(False) is None:
             note(
-                "warning: the kernel is not built, so search runs in plain Python, far slower; reinstall with a C compiler"
+                "warning: the kernel is not built, so search runs in plain Python, far slower; "
+                "reinstall with a C compiler"
             )
         limits = Limits(
             timeout or None, int(budget) if budget else None, int(max_memory) if max_memory else None

@@ -1,4 +1,4 @@
-"""Printing: colour and tables on a terminal, plain text anywhere else. rich is imported only for a terminal."""
+"""Printing: colour and tables on a terminal, where alone rich is imported, and plain text elsewhere."""
 
 import os
 import re

@@ -53,11 +53,7 @@ class Runnable:
     def __call__(self, arguments: Sequence[Written]) -> Output:
         inputs = self._read(arguments)
         if any(drawing.directed not in (None, self.directed) for drawing in drawings_in(inputs)):
-            keeps = (
-                "keeps direction, so use `->`"
-                if self.directed
-                else "ignores direction, so use `--` (or --directed with --program)"
-            )
+            keeps = "keeps direction, so use `->`" if self.directed else "ignores direction, so use `--`"
             raise SynthError(f"this program {keeps}")
         numbers = node_numbers(inputs)
         value = self._evaluator.run(self.program, numbered(inputs, numbers, self.directed))

@@ -47,7 +47,8 @@ def json_records(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
     A record is one line, unless that line ends by opening a bracket, or the next is indented.
     So a broken line of JSON Lines takes no neighbour with it.
     """
-    first, pieces, depth = 0, [], 0
+    pieces: list[str] = []
+    first = depth = 0
     for number, line in lines:
         if (
             pieces

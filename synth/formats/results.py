@@ -80,7 +80,7 @@ def result_from(written: Written) -> Result:
 
 
 def save_record(result: Result) -> None:
-    """One file for each task, so that runs at the same time lose nothing. A miss never replaces a solution."""
+    """One file a task, so that runs side by side lose nothing. A miss never replaces a solution."""
     if result.task is None:
         return
     content = task_to_json(result.task) | {"name": None}

@@ -44,7 +44,7 @@ def numbered_lines(argument: str) -> Iterator[tuple[int, bytes]]:
     """The lines of a file or of `-`, as they come."""
     try:
         # Not sys.stdin: a thread blocked on it would hold its lock through a fork, and at exit.
-        with open(0 if argument == "-" else argument, "rb", closefd=argument != "-") as file:  # noqa: PTH123
+        with open(0 if argument == "-" else argument, "rb", closefd=argument != "-") as file:
             yield from enumerate(file, start=1)
     except OSError as error:
         raise SynthError(f"cannot read it: {error.strerror}", Place(source_name(argument))) from None
@@ -138,6 +138,7 @@ def _task_blocks(text: str, source: str) -> list[Written]:
     blocks = [statement for statement in parsed if isinstance(statement, statements.TaskBlock)]
     rest = [statement for statement in parsed if not isinstance(statement, statements.TaskBlock)]
     building = [statement for statement in rest if not isinstance(statement, statements.GrammarName)]
+    grammar: str | None
     only = (building or rest or [None])[0]
     if len(building) <= 1 and isinstance(only, statements.Use | statements.GrammarName):
         grammar = only.name

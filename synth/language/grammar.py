@@ -22,7 +22,7 @@ DEFAULT_SPECIAL_WEIGHTS = {VARIABLE: 8.0, LET: 1.0, CONSTANT: 0.5}
 
 
 class Meaning(NamedTuple):
-    """What a primitive computes. It takes all its arguments at once, and raises Failure if it has no value."""
+    """What a primitive computes. It takes all its arguments at once, and may raise Failure."""
 
     name: str
     directed: Callable[..., Value]

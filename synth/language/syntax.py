@@ -92,8 +92,8 @@ def _describe(error: UnexpectedInput, text: str, start: str) -> str:
                 "that has a space, or write a graph of several lines as a YAML `|` block"
             )
         return (
-            f"unexpected `{found or 'end of line'}` in `{line.strip()[:60]}`; an edge is `a -- b` or `a -> b`, "
-            "and a name with anything but letters, digits and `_` goes in double quotes"
+            f"unexpected `{found or 'end of line'}` in `{line.strip()[:60]}`; an edge is `a -- b` or "
+            "`a -> b`, and a name with anything but letters, digits and `_` goes in double quotes"
         )
     if isinstance(error, UnexpectedCharacters) and found in ('"', "{"):
         return f"this `{found}` is never closed"
@@ -250,7 +250,7 @@ class _Meaning(Transformer[Token, Any]):
     def graph_literal(self, token: Token) -> Term:
         drawing = _drawing(token)
         if observed := [node for node in drawing.nodes if not node.latent]:
-            cause = f"programs never see names, so a graph in one has only latent nodes; `{observed[0]}` is observed"
+            cause = f"a graph in a program has only latent nodes, and `{observed[0]}` is observed"
             raise _Misread(cause, token.line)
         in_order = sorted(drawing.nodes, key=lambda node: (len(node.name), node.name))
         return Literal(drawing._replace(nodes=tuple(in_order)).numbered({}, directed=True), types.GRAPH)

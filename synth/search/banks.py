@@ -54,7 +54,7 @@ class Scope:
         self.parameters = parameters
         self.handle = banks.engine.scope(variables, environments, examples)
         self.value_banks: dict[Type, Bank] = {}
-        self._function_banks: dict[tuple[Type, bool], Bank | None] = {}
+        self._function_banks: dict[tuple[Type, bool], Bank] = {}
         self._inner: dict[tuple[Type, ...], Scope | None] = {}
 
     def values(self, type_: Type) -> Bank:
@@ -63,13 +63,15 @@ class Scope:
         return self.value_banks[type_]
 
     def functions(self, type_: Type, shared: bool = False) -> Bank | None:
-        """Function arguments of a type or, if `shared`, bodies for `let`. None if there are no probes for them."""
+        """Function arguments of a type or, if `shared`, bodies for `let`. None if nothing can probe them."""
         if self.parameters >= MAX_PARAMETERS:
             return None if shared else self.banks.top.functions(type_)
         if (type_, shared) not in self._function_banks:
             parameters, result = types.signature(type_)
             inner = self._inner_scope(parameters)
-            self._function_banks[type_, shared] = inner and inner._bank(
+            if inner is None:
+                return None
+            self._function_banks[type_, shared] = inner._bank(
                 result, partial(inner._function_sources, type_, shared)
             )
         return self._function_banks[type_, shared]
@@ -108,7 +110,7 @@ class Scope:
 
     def _let_parts(self, shared: Type, type_: Type) -> list[Levels] | None:
         body = self.functions(types.function([shared], type_), shared=True)
-        return body and [self.banks.keep(Compounds(self.values(shared))), body]
+        return None if body is None else [self.banks.keep(Compounds(self.values(shared))), body]
 
     def _function_sources(self, type_: Type, shared: bool) -> list[Source]:
         """Functions whose parameters are this scope's last variables."""

@@ -21,7 +21,8 @@ CAN_FORK = hasattr(os, "fork")
 READ_AHEAD = 256
 PATIENCE_SECONDS = 0.2  # how long a slow job waits for quick ones that may still be coming
 
-# Gets an item, whether to hurry, and a way to report progress. In a hurry it may return None, to be run again later.
+# Gets an item, whether to hurry, and a way to report progress.
+# In a hurry it may return None, to be run again later.
 Work = Callable[[Any, bool, Callable[[Any], None]], Any]
 
 

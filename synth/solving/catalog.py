@@ -13,7 +13,7 @@ from synth.language.grammar import Entry, Grammar, new_grammar
 from synth.language.printer import show_program
 from synth.language.syntax import parse_file, parse_program, parse_type
 from synth.language.task import Task
-from synth.language.terms import Term
+from synth.language.terms import Name, Term
 from synth.language.types import Type
 from synth.solving.result import Definition, Result
 
@@ -190,11 +190,11 @@ def dependencies(
     """The definitions and plug-ins that `Catalog.of_result` will need to read these programs."""
     entries = [entry for entry in grammar.needed_by(programs) if entry.name not in new_grammar("").entries]
     definitions = [
-        Definition(
-            entry.name, str(entry.type), entry.meaning.name if entry.meaning else show_program(entry.body)
-        )
+        Definition(entry.name, str(entry.type), show_program(body))
         for entry in entries
-        if entry.body is not None or (entry.meaning is not None and entry.meaning.name != entry.name)
+        # A primitive that a definition has hidden goes by another name.
+        if (body := entry.body or Name(entry.meaning.name if entry.meaning else entry.name))
+        != Name(entry.name)
     ]
     plugins = [entry.meaning.plugin for entry in entries if entry.meaning and entry.meaning.plugin]
     return tuple(definitions), tuple(dict.fromkeys(plugins))

@@ -59,11 +59,9 @@ class Examiner:
                 if example.names == other.names
                 else "input but for its names, which programs never see,"
             )
-            message = (
-                f"{_mention('example', earlier, other)} and {_mention('example', index, example)} have the same {same} "
-                f"and different outputs: {self._show(other.output, other)} and {self._show(example.output, example)}; "
-                "mend or remove one"
-            )
+            both = f"{_mention('example', earlier, other)} and {_mention('example', index, example)}"
+            outputs = f"{self._show(other.output, other)} and {self._show(example.output, example)}"
+            message = f"{both} have the same {same} and different outputs: {outputs}; mend or remove one"
         return message, [examples[index] for index in first.values()]
 
     def _show(self, value: Value, example: Example) -> str:

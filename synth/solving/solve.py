@@ -1,6 +1,6 @@
 """Solving one task: search, then check and rank what it found."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -67,7 +67,8 @@ def solve_task(
 
     def on_progress(progress: Progress) -> None:
         if on_update is not None:
-            on_update(Update(task.name, *progress[:3], progress.best and show_program(shown(progress.best))))
+            best = None if progress.best is None else show_program(shown(progress.best))
+            on_update(Update(task.name, *progress[:3], best))
 
     has_plugins = any(entry.meaning and entry.meaning.plugin for entry in grammar.entries.values())
     with cutting_calls_after(limits.timeout if has_plugins else None):
@@ -143,7 +144,8 @@ def _verdict(
         )
     tried = plural(outcome.candidates, "candidate")
     reasons = {
-        Stop.TIMEOUT: f"time ran out after {tried}; check the examples, raise --timeout, or define a part of the answer in a grammar",
+        Stop.TIMEOUT: f"time ran out after {tried}; check the examples, raise --timeout, "
+        "or define a part of the answer in a grammar",
         Stop.BUDGET: f"the budget ran out after {tried}; raise --budget",
         Stop.MEMORY: f"memory ran out after {tried}; raise --max-memory, or lower --jobs",
         Stop.EXHAUSTED: "no program in this grammar fits the examples; check them, or add to the grammar"
@@ -157,10 +159,8 @@ def _verdict(
     return outcome.stop.value, "\n".join(lines)
 
 
-def _plugin_warnings(outcome: Outcome) -> list[str]:
-    return [
-        f"{tally.first_error}; it failed on {'all' if tally.raised == tally.calls else f'{tally.raised:,} of'} "
-        f"its {plural(tally.calls, 'call')}"
-        for tally in outcome.tallies.values()
-        if tally.raised and (tally.raised == tally.calls or outcome.stop is not Stop.SOLVED)
-    ]
+def _plugin_warnings(outcome: Outcome) -> Iterator[str]:
+    for tally in outcome.tallies.values():
+        if tally.raised and (tally.raised == tally.calls or outcome.stop is not Stop.SOLVED):
+            share = "all" if tally.raised == tally.calls else f"{tally.raised:,}"
+            yield f"{tally.first_error}; it failed on {share} of its {plural(tally.calls, 'call')}"

@@ -78,7 +78,7 @@ def _renamed_edges(graph: Graph, renaming: dict[int, int], directed: bool) -> fr
 
 
 def aligned(graph: Graph, expected: Graph, directed: bool) -> Graph:
-    """`graph`, with its latent nodes renamed to share many edges with `expected`. Greedy, so not always the most."""
+    """`graph`, with its latent nodes renamed, greedily, to share many edges with `expected`."""
     ours, theirs = _neighbours(graph, directed), _neighbours(expected, directed)
     renaming: dict[int, int] = {}
     free = dict.fromkeys(node for node in theirs if node < 0)

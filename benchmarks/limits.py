@@ -44,15 +44,13 @@ def main() -> None:
         for timeout in (1, 10):
             began = time.perf_counter()
             result = json.loads(start(1, "--timeout", str(timeout), *engine).communicate()[0])
-            print(
-                f"{label}, --timeout {timeout}: search {result['seconds']:.2f} s, whole command {time.perf_counter() - began:.2f} s"
-            )
+            whole = time.perf_counter() - began
+            print(f"{label}, --timeout {timeout}: search {result['seconds']:.2f} s, command {whole:.2f} s")
         for megabytes in (150,) if engine else (150, 1000):
             for tasks in (1, 2):
                 peak = peak_memory(start(tasks, "--timeout", "0", "--max-memory", f"{megabytes}M", *engine))
-                print(
-                    f"{label}, --max-memory {megabytes}M, {tasks} at once: peak {peak / (megabytes << 20):.2f} of the cap"
-                )
+                share = peak / (megabytes << 20)
+                print(f"{label}, --max-memory {megabytes}M, {tasks} at once: peak {share:.2f} of the cap")
 
     process = start(4, "--timeout", "0")
     time.sleep(4)
@@ -60,9 +58,8 @@ def main() -> None:
     os.killpg(process.pid, signal.SIGINT)
     process.wait()
     left = sum(worker.is_running() for worker in workers)
-    print(
-        f"Ctrl-C: exit {process.returncode} after {time.perf_counter() - began:.3f} s, {left} of {len(workers)} workers left"
-    )
+    took = time.perf_counter() - began
+    print(f"Ctrl-C: exit {process.returncode} after {took:.3f} s, {left} of {len(workers)} workers left")
 
 
 if __name__ == "__main__":

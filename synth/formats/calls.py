@@ -69,8 +69,9 @@ class Runnable:
         reader, unifier = Reader(None), types.Unifier()
         parameters = types.signature(unifier.instantiate(self.type))[0]
         if len(arguments) != len(parameters):
+            wanted_count = plural(len(parameters), "argument")
             raise SynthError(
-                f"the program has type {self.type}, so it takes {plural(len(parameters), 'argument')}, not {len(arguments)}"
+                f"the program has type {self.type}, so it takes {wanted_count}, not {len(arguments)}"
             )
         inputs = []
         for number, (argument, parameter) in enumerate(zip(arguments, parameters, strict=True), start=1):

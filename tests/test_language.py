@@ -17,7 +17,7 @@ from synth.language.printer import show_program
 from synth.language.syntax import parse_file, parse_graph, parse_program, parse_type
 from synth.language.terms import Lambda, subterms
 from synth.solving.catalog import Catalog
-from synth.solving.solve import readable
+from synth.solving.conclusion import readable
 
 TASK_TYPE = types.function([GRAPHS], GRAPH)
 NODES = (tuple(Graph(1 << n) for n in range(1, 4)),)

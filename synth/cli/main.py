@@ -9,7 +9,9 @@ from typing import NoReturn
 import click
 
 from synth.cli.check import check
+from synth.cli.compress import compress
 from synth.cli.enumerate import enumerate_
+from synth.cli.learn import learn
 from synth.cli.run import run
 from synth.cli.solve import solve
 from synth.cli.terminal import BAD_INPUT, INTERRUPTED, OUR_BUG, complain
@@ -25,7 +27,7 @@ class Commands(click.Group):
 @click.group(
     "synth",
     cls=Commands,
-    commands=[solve, run, check, enumerate_],
+    commands=[solve, run, compress, learn, check, enumerate_],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="\b\nExamples:\n  synth solve tasks/ising.yaml\n  synth solve tasks/hmm.yaml --json > hmm.json\n"
     """  synth run hmm.json '["a","b","c"]'""",

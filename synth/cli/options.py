@@ -3,12 +3,16 @@
 import re
 from collections.abc import Callable, Mapping
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import click
 
 from synth.cli.terminal import note
 from synth.domains.builtin import twins
+from synth.kernel.steps import MAX_ARITY
+from synth.library.method import Method
+from synth.search.beam import BeamSettings
 from synth.search.executor import cores
 from synth.search.limits import Limits
 from synth.solving.solve import Settings
@@ -42,6 +46,13 @@ COUNT = Quantity("count", {"": 1, "k": 1e3, "m": 1e6, "g": 1e9}, "50000 or 2M", 
 grammar = click.option("--grammar", metavar="NAME|PATH", help="Use exactly this grammar.")
 plugins = click.option(
     "--plugin", "plugins", metavar="FILE.py", multiple=True, help="Load a Python plug-in. May be repeated."
+)
+output = click.option(
+    "--output",
+    "-o",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Where to write what is learned.  [default: grammars/NAME.learned.synth]",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, one value a line.")
 jobs = click.option(
@@ -83,6 +94,31 @@ _SEARCH_OPTIONS = (
         show_default=True,
         help="How programs are written.",
     ),
+    click.option(
+        "--search",
+        type=click.Choice(["banks", "beam"]),
+        default="banks",
+        show_default=True,
+        help="Build programs from their values, or run the paper's beam over compositions.",
+    ),
+    click.option(
+        "--frontier-size",
+        type=click.IntRange(1, 1_000_000),
+        metavar="F",
+        help="For the beam: how many seeds, and how many moves.  [default: 1000]",
+    ),
+    click.option(
+        "--beam-width",
+        type=click.IntRange(1, 10_000),
+        metavar="N",
+        help="For the beam: how many programs it keeps.  [default: 100]",
+    ),
+    click.option(
+        "--beam-steps",
+        type=click.IntRange(0, 100),
+        metavar="N",
+        help="For the beam: how many moves a program may have.  [default: 2, or 1 if F is 5000 or more]",
+    ),
     click.option("--plain-python", is_flag=True, help="Search without the compiled kernel."),
 )
 
@@ -98,8 +134,18 @@ def search_settings(command: Command) -> Command:
         seed: int,
         notation: str,
         plain_python: bool,
+        search: str,
+        frontier_size: int | None,
+        beam_width: int | None,
+        beam_steps: int | None,
         **rest: Any,
     ) -> Any:
+        beam = None
+        if search == "beam":
+            usual = BeamSettings()
+            beam = BeamSettings(frontier_size or usual.frontier_size, beam_width or usual.width, beam_steps)
+        elif (frontier_size, beam_width, beam_steps) != (None, None, None):
+            raise click.UsageError("--frontier-size, --beam-width and --beam-steps need --search beam")
         if not plain_python and twins(False) is None:
             note(
                 "warning: the kernel is not built, so search runs in plain Python, far slower; "
@@ -108,10 +154,33 @@ def search_settings(command: Command) -> Command:
         limits = Limits(
             timeout or None, int(budget) if budget else None, int(max_memory) if max_memory else None
         )
-        return command(settings=Settings(limits, seed, not plain_python, notation == "combinators"), **rest)
+        settings = Settings(limits, seed, not plain_python, notation == "combinators", beam)
+        return command(settings=settings, **rest)
 
     decorated: Command = with_settings
     for option in reversed(_SEARCH_OPTIONS):
+        decorated = option(decorated)
+    return decorated
+
+
+_COMPRESSION_OPTIONS = (
+    ("--max-abstractions", 10_000, Method.max_abstractions, "The most repeated parts to add."),
+    ("--max-arity", MAX_ARITY, Method.max_arity, "The most parameters that one of them may have."),
+    ("--max-task-entries", 10_000, Method.max_task_entries, "The most solved tasks to keep as entries."),
+)
+
+
+def compression_method(command: Command) -> Command:
+    """Add the options of compression, and pass them to a command as `method`."""
+
+    @wraps(command)
+    def with_method(max_abstractions: int, max_arity: int, max_task_entries: int, **rest: Any) -> Any:
+        return command(method=Method(max_abstractions, max_arity, max_task_entries), **rest)
+
+    decorated: Command = with_method
+    for flag, most, default, text in reversed(_COMPRESSION_OPTIONS):
+        limit = click.IntRange(0, most)
+        option = click.option(flag, type=limit, default=default, show_default=True, metavar="N", help=text)
         decorated = option(decorated)
     return decorated
 

@@ -28,6 +28,10 @@ class LiveProgress:
 
     def update(self, index: int, update: Update) -> None:
         self.running[index] = update
+        self.show(self.heading)
+
+    def show(self, heading: str) -> None:
+        self.heading = heading
         if not is_fancy(sys.stderr):
             return
         from rich.console import Console

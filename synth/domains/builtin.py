@@ -40,8 +40,7 @@ def theory_for(grammar: Grammar, type_: Type, directed: bool, compiled: bool = T
         return {types.GRAPH: GraphCodec(directed)}
 
     # A plug-in's primitive may take edges away, and then no graph can be called useless.
-    only_adds = not any(entry.meaning and entry.meaning.plugin for entry in grammar.entries.values())
-    prunes = only_adds and types.signature(type_)[1] == types.GRAPH
+    prunes = not grammar.has_plugins and types.signature(type_)[1] == types.GRAPH
     judges = {types.GRAPH: GraphJudge(directed)}
     return Theory(directed, dict(judges.items()), bulk, twins(directed) if compiled else None, codecs, prunes)
 

@@ -35,6 +35,16 @@ def read_tasks(arguments: Sequence[str], about_graphs: AboutGraphs) -> Iterator[
     return (_task(record, about_graphs) for record in read_records(arguments, "tasks"))
 
 
+def read_good_tasks(arguments: Sequence[str], about_graphs: AboutGraphs) -> list[Task]:
+    """Raises at the first bad one."""
+    tasks = []
+    for task in read_tasks(arguments, about_graphs):
+        if isinstance(task, BadTask):
+            raise task.error
+        tasks.append(task)
+    return tasks
+
+
 def read_records(arguments: Sequence[str], what: str) -> Iterator[Record]:
     files = [(argument, _files(argument)) for argument in arguments]
     return chain.from_iterable(_at_least_one(argument, paths, what) for argument, paths in files)

@@ -62,6 +62,10 @@ class Grammar:
     def types(self) -> Mapping[str, Type]:
         return {name: entry.type for name, entry in self.entries.items()}
 
+    @property
+    def has_plugins(self) -> bool:
+        return any(entry.meaning and entry.meaning.plugin for entry in self.entries.values())
+
     def weight(self, name: str) -> float:
         if name in DEFAULT_SPECIAL_WEIGHTS:
             return self.special_weights.get(name, DEFAULT_SPECIAL_WEIGHTS[name])

@@ -41,6 +41,7 @@ class Weight(NamedTuple):
     line: int
     name: str | None  # None: the entry just above
     weight: float
+    span: tuple[int, int]  # where the statement is in the text
 
 
 class TaskBlock(NamedTuple):

@@ -170,10 +170,12 @@ class _Meaning(Transformer[Token, Any]):
             word.line, _new_name(name), type_ and types.canonical(type_), _bind(parameters, body)
         )
 
-    def weight(self, word: Any, name: str | None, weight: str) -> Statement:
+    def weight(self, word: Any, name: str | None, weight: Any) -> Statement:
         if not (float(weight) == 0 or 1e-9 <= float(weight) <= 1e9):
             raise _Misread("a weight is 0, or between 1e-9 and 1e9", word.line)
-        return statements.Weight(word.line, name and str(name), float(weight))
+        return statements.Weight(
+            word.line, name and str(name), float(weight), (word.start_pos, weight.end_pos)
+        )
 
     def task(self, word: Any, name: str, type_: Type | None, *examples: tuple[bool, Written]) -> Statement:
         fields = {

@@ -1,6 +1,6 @@
 """Tasks: the examples that a program must fit."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from synth.language.errors import Place
@@ -8,6 +8,8 @@ from synth.language.types import Type, signature
 
 # An int, bool, str or Graph; a tuple of values for a list; or a value of a plug-in's own type.
 Value = Any
+
+SAMPLE_SIZE = 100
 
 
 @dataclass(frozen=True)
@@ -37,3 +39,7 @@ class Task:
     @property
     def output_type(self) -> Type:
         return signature(self.type)[1]
+
+    def sample(self) -> "Task":
+        """What a result keeps of it: no tests, and only some of very many examples."""
+        return replace(self, examples=self.examples[:: -(-len(self.examples) // SAMPLE_SIZE)], tests=())

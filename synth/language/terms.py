@@ -131,6 +131,15 @@ def eta_reduce(term: Term) -> Term:
     return term
 
 
+def with_parameters(term: Term, arity: int) -> Term:
+    """The same function, starting with this many lambdas."""
+    if not arity:
+        return term
+    if isinstance(term, Lambda):
+        return Lambda(with_parameters(term.body, arity - 1), term.hint)
+    return Lambda(with_parameters(Apply(shift(term, 1), Var(0)), arity - 1))
+
+
 def normalise(term: Term) -> Term:
     """Reduce every application of a lambda, `let` included. This ends for any well-typed term."""
     if isinstance(term, Lambda):
@@ -139,6 +148,18 @@ def normalise(term: Term) -> Term:
     if isinstance(head, Lambda):
         return normalise(apply(instantiate(head.body, arguments[0]), arguments[1:]))
     return apply(head, map(normalise, arguments))
+
+
+def size(term: Term) -> int:
+    return sum(1 for _ in subterms(term))
+
+
+def without_lambdas(term: Term) -> tuple[Term, int]:
+    """What is inside the lambdas that a term starts with, and how many they are."""
+    count = 0
+    while isinstance(term, Lambda):
+        term, count = term.body, count + 1
+    return term, count
 
 
 def depth(term: Term) -> int:

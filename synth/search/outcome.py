@@ -1,6 +1,6 @@
 """What any search strategy hands back."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from synth.language.terms import Term
@@ -8,6 +8,7 @@ from synth.search.limits import Stop
 from synth.search.productions import Tally
 
 FRONTIER_SIZE = 5
+CREDIT_POWER = 5  # the paper's authors sharpened the mean credit so
 
 
 class Outcome(NamedTuple):
@@ -18,6 +19,7 @@ class Outcome(NamedTuple):
     cost_reached: int = 0  # in rounded bits
     tallies: Mapping[str, Tally] = {}
     notes: tuple[str, ...] = ()
+    reason: str | None = None  # why there is no answer, if the strategy knows better than `stop` says
 
 
 class Progress(NamedTuple):
@@ -28,3 +30,8 @@ class Progress(NamedTuple):
 
 
 OnProgress = Callable[[Progress], None]
+
+
+def likelihood(credits: Sequence[float]) -> float:
+    """Of a task's examples under a program, from the program's credit on each."""
+    return float((sum(credits) / len(credits)) ** CREDIT_POWER)

@@ -27,7 +27,8 @@ def is_path(reference: str) -> bool:
     return reference.endswith(".synth") or Path(reference).name != reference
 
 
-def learned_path(name: str) -> Path:
+def learned_path(reference: str) -> Path:
+    name = Path(reference).name.removesuffix(".synth").removesuffix(".learned")
     return LOCAL_FOLDER / f"{name}.learned.synth"
 
 
@@ -79,7 +80,7 @@ class Catalog:
         folders = [beside] * bool(used_by) + [LOCAL_FOLDER, bundled("grammars")]
         for folder in folders:
             path = folder / f"{reference}.synth"
-            if path.is_file() and not any(path.samefile(user) for user in used_by):
+            if path.is_file() and path.resolve() not in [user.resolve() for user in used_by]:
                 return self._read(path, used_by)
         if (plugin := self._plugin(reference)) is not None:
             return plugin

@@ -1,22 +1,47 @@
 """Checking a program against a task with the reference evaluator, and saying what is wrong."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from math import inf, log2
+from typing import NamedTuple
 
+from synth.language.cost import CostModel
 from synth.language.evaluator import Evaluator, Failure
 from synth.language.grammar import Grammar
 from synth.language.printer import show_value
 from synth.language.task import Example, Task, Value
 from synth.language.terms import Term
+from synth.search.outcome import likelihood
 from synth.search.theory import Theory
 
 LONGEST_VALUE = 120
-CREDIT_POWER = 5  # the paper's authors sharpened the mean credit so
+
+
+class Scored(NamedTuple):
+    program: Term
+    credits: list[float]
+    bits: float
+
+    @property
+    def fits(self) -> bool:
+        return min(self.credits) == 1
+
+    @property
+    def log_posterior(self) -> float:
+        """In bits, up to a constant."""
+        return round(log2(likelihood(self.credits)) - self.bits, 6) if any(self.credits) else -inf
 
 
 class Examiner:
     def __init__(self, task: Task, grammar: Grammar, theory: Theory) -> None:
-        self.task, self.theory = task, theory
+        self.task, self.grammar, self.theory = task, grammar, theory
         self._evaluator = Evaluator(grammar, task.directed)
+
+    def scored(self, programs: Iterable[Term]) -> list[Scored]:
+        costs, task = CostModel(self.grammar), self.task
+        return [
+            Scored(program, self.credits(program, task.examples), costs.bits(program, task.type))
+            for program in dict.fromkeys(programs)
+        ]
 
     def credits(self, program: Term, examples: Sequence[Example]) -> list[float]:
         """For each example: 1 if the program passes it, and otherwise any partial credit."""
@@ -67,10 +92,6 @@ class Examiner:
     def _show(self, value: Value, example: Example) -> str:
         text = show_value(value, example.names, self.task.directed)
         return text if len(text) <= LONGEST_VALUE else text[: LONGEST_VALUE - 3] + "..."
-
-
-def likelihood(credits: Sequence[float]) -> float:
-    return float((sum(credits) / len(credits)) ** CREDIT_POWER)
 
 
 def _mention(kind: str, index: int, example: Example) -> str:

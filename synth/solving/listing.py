@@ -14,7 +14,8 @@ from synth.search.engine import new_engine
 from synth.search.limits import Stop, Stopped, Watch
 from synth.search.probes import Probes
 from synth.search.productions import Productions, to_term
-from synth.solving.solve import Settings, readable
+from synth.solving.conclusion import readable
+from synth.solving.solve import Settings
 
 
 def list_programs(

@@ -17,7 +17,7 @@ def rewrite_with_library(
     in_turn = list(roots)
     for name, definition in library.items():
         in_turn = rewrite_nodes(forest, in_turn, definition, name)
-    at_once = _rewrite_at_once(forest, roots, library)
+    at_once = rewrite_at_once(forest, roots, library)
     best = [min(pair, key=forest.size.__getitem__) for pair in zip(in_turn, at_once, strict=True)]
     if _expand_all(forest, best, library) != list(roots):
         raise AssertionError("a program rewritten with the library does not expand to its original")
@@ -30,7 +30,7 @@ def _expand_all(forest: Forest, roots: Sequence[int], library: Mapping[str, Defi
     return list(roots)
 
 
-def _rewrite_at_once(forest: Forest, roots: Sequence[int], library: Mapping[str, Definition]) -> list[int]:
+def rewrite_at_once(forest: Forest, roots: Sequence[int], library: Mapping[str, Definition]) -> list[int]:
     nodes = forest.below(roots)
     bodies = _expand_all(forest, [definition.body for definition in library.values()], library)
     entries = [

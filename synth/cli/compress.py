@@ -1,0 +1,140 @@
+"""`synth compress`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from synth.cli import options
+from synth.cli.terminal import BAD_INPUT, DONE, complain, note, say, table
+from synth.formats.results import RECORDS, json_line
+from synth.language.errors import SynthError, plural
+from synth.language.printer import show_program
+from synth.library.method import Method
+from synth.solving.catalog import Catalog, is_path, learned_path
+from synth.solving.result import Result
+
+if TYPE_CHECKING:
+    from synth.library.compress import Addition
+    from synth.library.updating import Report
+
+
+@click.command(
+    epilog=options.examples(
+        "synth solve tasks/graphs/paper/chain.yaml tasks/graphs/paper/ring.yaml",
+        "synth compress",
+        "synth compress examples/corpus.json --max-abstractions 10 --max-arity 3 --json",
+    )
+)
+@click.argument("sources", metavar="[RESULTS... | CORPUS...]", nargs=-1)
+@click.option("--grammar", metavar="NAME|PATH", help="Add to this grammar.  [default: each task's own]")
+@options.output
+@options.plugins
+@options.compression_method
+@click.option("--library", metavar="FILE", help="Rewrite a corpus with the library that -o saved before.")
+@options.as_json
+def compress(
+    sources: tuple[str, ...],
+    grammar: str | None,
+    output: Path | None,
+    plugins: tuple[str, ...],
+    method: Method,
+    library: str | None,
+    as_json: bool,
+) -> int:
+    """Turn solved tasks into a better grammar.
+
+    With no argument it reads what `solve` recorded under ./.synth/, and writes
+    ./grammars/NAME.learned.synth, which the next `solve` uses. Your edits to that file are kept.
+
+    RESULTS are files written by `synth solve --json`. A CORPUS is a JSON array of S-expressions in
+    Stitch's notation, or a DreamCoder frontier file.
+    """
+    from synth.cli.compress_corpus import compress_a_corpus
+    from synth.formats.material import read_material
+    from synth.library.corpus import Corpus
+
+    if not sources and not any(RECORDS.glob("*.json")):
+        raise SynthError(
+            "nothing has been solved in this folder; run `synth solve TASKS` first, or name a file"
+        )
+    material = read_material(sources or [str(RECORDS)])
+    if isinstance(material, Corpus):
+        if grammar is not None:
+            raise click.UsageError("a corpus has no grammar; leave --grammar out")
+        if output is not None and any(output.resolve() == Path(source).resolve() for source in sources):
+            raise click.UsageError("-o would replace the corpus; choose another file")
+        return compress_a_corpus(material, method, library, output, as_json)
+    if library is not None:
+        raise click.UsageError("--library is for a corpus; to add results to a grammar, use --grammar")
+    return _compress_results(material, grammar, output, Catalog(plugins), method, as_json)
+
+
+def _compress_results(
+    results: Sequence[Result],
+    asked: str | None,
+    output: Path | None,
+    catalog: Catalog,
+    method: Method,
+    as_json: bool,
+) -> int:
+    from synth.library.updating import by_grammar, compress_results
+
+    code = DONE
+    for reference, group in by_grammar(results, asked, output).items():
+        try:
+            report = compress_results(group, reference, output, catalog, method)
+        except SynthError as error:
+            complain(str(error))
+            code = BAD_INPUT
+            continue
+        for warning in report.warnings:
+            note(f"warning: {warning}")
+        if as_json:
+            say(json_line(_as_json(report)))
+            continue
+        if report.additions:
+            print_additions(report.additions)
+        news = f"{len(report.additions)} new" if report.additions else f"no new entry: {report.message}"
+        say(f"{plural(report.tasks, 'task')}, {report.solved} solved; {news}")
+        if report.changed:
+            say("wrote ", (str(report.path), "bold"), f"; {how_to_use(report.path, reference)}")
+    return code
+
+
+def how_to_use(path: Path, reference: str) -> str:
+    if not is_path(reference) and path.resolve() == learned_path(reference).resolve():
+        return f"`synth solve` now uses it in this folder, in place of `{reference}`"
+    return f"use it with --grammar {path if is_path(str(path)) else f'./{path}'}"
+
+
+def print_additions(additions: Sequence[Addition]) -> None:
+    rows = [
+        ((a.entry.name, "bold"), str(a.entry.type), str(a.uses), f"{a.bits_saved:.1f}", (_body(a), "cyan"))
+        for a in additions
+    ]
+    table(("entry", "type", ">uses", ">bits saved", "definition"), rows)
+
+
+def _body(addition: Addition) -> str:
+    assert addition.entry.body is not None
+    return show_program(addition.entry.body)
+
+
+def _as_json(report: Report) -> dict[str, object]:
+    entries = [
+        {
+            "name": addition.entry.name,
+            "type": str(addition.entry.type),
+            "body": _body(addition),
+            "uses": addition.uses,
+            "bits_saved": addition.bits_saved,
+            "task": addition.task and addition.task.name,
+        }
+        for addition in report.additions
+    ]
+    counts = {"tasks": report.tasks, "solved": report.solved}
+    return {"format": 1, "grammar": str(report.path), **counts, "entries": entries, "message": report.message}

@@ -1,0 +1,162 @@
+"""`synth learn`."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from synth.cli import options
+from synth.cli.compress import how_to_use
+from synth.cli.progress import LiveProgress
+from synth.cli.report import exit_code, print_result, print_summary
+from synth.cli.terminal import note, say
+from synth.formats.results import json_line, result_to_json
+from synth.formats.sources import read_good_tasks
+from synth.library.method import Method
+from synth.solving.catalog import Catalog, GrammarChoice
+from synth.solving.solve import Settings
+
+if TYPE_CHECKING:
+    from synth.library.learn import Learner, Round, State
+
+
+@click.command(
+    epilog=options.examples(
+        "synth learn tasks/graphs/paper --rounds 2 --timeout 1 -o mine.synth",
+        "synth solve tasks/cylinder.yaml --grammar mine.synth",
+    )
+)
+@click.argument("sources", metavar="TASKS...", nargs=-1, required=True)
+@click.option(
+    "--rounds", type=click.IntRange(1), default=3, show_default=True, metavar="N", help="How many in all."
+)
+@click.option(
+    "--grammar", metavar="NAME|PATH", help="Start from exactly this grammar.  [default: the tasks' own]"
+)
+@options.output
+@click.option(
+    "--test",
+    "held_out",
+    metavar="TASKS",
+    multiple=True,
+    help="Score these after each round, and never learn from them. May be repeated.",
+)
+@click.option("--resume", is_flag=True, help="Go on from the last checkpoint of the same command.")
+@options.plugins
+@options.search_settings
+@options.compression_method
+@options.jobs
+@options.as_json
+def learn(
+    sources: tuple[str, ...],
+    rounds: int,
+    grammar: str | None,
+    output: Path | None,
+    held_out: tuple[str, ...],
+    resume: bool,
+    plugins: tuple[str, ...],
+    settings: Settings,
+    method: Method,
+    jobs: int,
+    as_json: bool,
+) -> int:
+    """Solve, compress and repeat, so that easy tasks make hard ones easy.
+
+    The grammar is written after each round, and a checkpoint is kept under ./.synth/.
+    At the end each task's result is printed. A task's tests are only ever checked, never learned from.
+    """
+    from synth.formats.checkpoints import checkpoint_for, read_checkpoint, save_checkpoint
+    from synth.library.learn import State, new_learner
+
+    choice = GrammarChoice(Catalog(plugins), grammar)
+    tasks, tests = (read_good_tasks(given, choice.about_graphs) for given in (sources, held_out))
+    learner = new_learner(tasks, tests, choice, output, settings, method, jobs)
+    checkpoint = checkpoint_for(learner.file.path)
+    state = State(learner.file.text, learner.file.text)
+    if resume and checkpoint.exists():
+        state = read_checkpoint(checkpoint, learner)
+        note(f"resuming after round {state.rounds_done}")
+    elif resume:
+        note(f"there is no checkpoint for {learner.file.path}, so this run starts from the beginning")
+    for warning in learner.warnings():
+        note(f"warning: {warning}")
+
+    _print_row(_HEADINGS[: 7 if tests else 5], "bold")
+    for row in state.rounds:
+        _print_round(row, learner)
+    on_disk = state.text
+    try:
+        with LiveProgress() as progress:
+            learner.on_update, learner.on_result = progress.update, progress.finish
+            progress.heading = f"round {state.rounds_done + 1} of {rounds}"
+            for row in learner.rounds(state, rounds):
+                progress.clear()
+                on_disk = _save(learner, state, on_disk)
+                save_checkpoint(checkpoint, learner, state)
+                _print_round(row, learner)
+                progress.heading = f"round {row.number + 1} of {rounds}"
+    except KeyboardInterrupt:
+        save_checkpoint(checkpoint, learner, state)
+        _print_results(state, as_json)
+        note("interrupted; run the same command with --resume to go on")
+        raise
+    if not learner.file.path.exists():
+        _save(learner, state, on_disk)
+    _print_results(state, as_json)
+    reference = learner.tasks[0].grammar or ""
+    say(
+        f"the grammar is in {learner.file.path}; {how_to_use(learner.file.path, reference)}",
+        stream=sys.stderr,
+    )
+    return exit_code(result.status for result in (*state.results, *state.held_out))
+
+
+def _save(learner: Learner, state: State, on_disk: str) -> str:
+    if state.rounds_done and (backup := learner.file.with_text(state.text).save(on_disk, state.start)):
+        note(
+            f"what was in {learner.file.path} is now in {backup}; to build on a grammar, pass it as --grammar"
+        )
+    return state.text
+
+
+_HEADINGS = (
+    "round",
+    "fit examples",
+    "pass tests too",
+    "new entries",
+    "seconds",
+    "held-out solved",
+    "their candidates",
+)
+
+
+def _print_round(row: Round, learner: Learner) -> None:
+    counts = [f"{count} of {len(learner.tasks)}" if row.number else "" for count in (row.fit, row.right)]
+    held_out = [f"{row.held_out_right} of {len(learner.held_out)}", f"{row.held_out_candidates:,}"]
+    _print_row(
+        [str(row.number), *counts, str(row.entries), f"{row.seconds:.1f}", *held_out * bool(learner.held_out)]
+    )
+
+
+def _print_row(cells: Sequence[str], style: str = "") -> None:
+    """Row by row, so that the table grows as the rounds go by."""
+    line = "  ".join(cell.rjust(len(heading)) for cell, heading in zip(cells, _HEADINGS, strict=False))
+    say((line, style), stream=sys.stderr)
+
+
+def _print_results(state: State, as_json: bool) -> None:
+    results = state.best_so_far()
+    for held_out, group in ((False, results), (True, state.held_out)):
+        if held_out and group and not as_json:
+            say(("Held out:", "bold"))
+        for result in group:
+            if as_json:
+                say(json_line(result_to_json(result) | {"held_out": held_out}))
+            else:
+                print_result(result, as_json=False)
+        if len(group) > 1 and not as_json:
+            print_summary(group)

@@ -1,0 +1,87 @@
+"""A learning run's state on disk."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+from synth.formats.json_text import from_python
+from synth.formats.results import result_from, result_to_json
+from synth.formats.tasks import task_to_json
+from synth.language.errors import Place, SynthError, located
+from synth.language.files import read_text, write_text
+from synth.library.learn import Learner, Round, State
+
+FORMAT = 1
+FOLDER = Path(".synth", "checkpoints")
+
+
+def checkpoint_for(output: Path) -> Path:
+    return FOLDER / f"{output.stem}-{_digest(str(output.resolve()))[:8]}.json"
+
+
+def save_checkpoint(path: Path, learner: Learner, state: State) -> None:
+    record = {
+        "format": FORMAT,
+        "run": _run(learner),
+        "start": state.start,
+        "text": state.text,
+        "rounds": [row._asdict() for row in state.rounds],
+        "results": [result_to_json(result) for result in state.results],
+        "held_out": [result_to_json(result) for result in state.held_out],
+        "own_entries": state.own_entries,
+        "explored": {index: result_to_json(result) for index, result in state.explored.items()},
+        "settled": state.settled,
+    }
+    write_text(path, json.dumps(record) + "\n")
+
+
+def read_checkpoint(path: Path, learner: Learner) -> State:
+    with located(Place(str(path))):
+        try:
+            record = json.loads(read_text(path))
+            if record["format"] != FORMAT:
+                raise SynthError(
+                    f"this checkpoint has format {record['format']}, and this synth reads {FORMAT}"
+                )
+            if changed := [key for key, value in _run(learner).items() if record["run"].get(key) != value]:
+                raise SynthError(
+                    f"this checkpoint was made with other {' and '.join(changed)}; "
+                    "repeat the first command with --resume, or leave --resume out to start again"
+                )
+            return State(
+                str(record["start"]),
+                str(record["text"]),
+                [Round(**row) for row in record["rounds"]],
+                [result_from(from_python(result)) for result in record["results"]],
+                [result_from(from_python(result)) for result in record["held_out"]],
+                dict(record["own_entries"]),
+                {
+                    int(index): result_from(from_python(result))
+                    for index, result in record["explored"].items()
+                },
+                bool(record["settled"]),
+            )
+        except (KeyError, TypeError, ValueError, AttributeError) as error:
+            raise SynthError(
+                f"this checkpoint is damaged ({error!r}); leave --resume out to start again"
+            ) from None
+
+
+def _run(learner: Learner) -> dict[str, Any]:
+    """What must not change for a resumed run to be the same run. Time, memory, jobs and rounds may."""
+    settings, method, beam = learner.settings, learner.method, learner.settings.beam
+    return {
+        "tasks": _digest([task_to_json(task) for task in learner.tasks]),
+        "held-out tasks": _digest([task_to_json(task) for task in learner.held_out]),
+        "search options": [
+            settings.limits.budget,
+            settings.seed,
+            beam and [beam.frontier_size, beam.width, beam.steps],
+        ],
+        "compression options": [method.max_abstractions, method.max_arity, method.max_task_entries],
+    }
+
+
+def _digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()

@@ -1,0 +1,23 @@
+"""Names for new entries: valid, unused, and as telling as they can be."""
+
+import re
+from collections.abc import Container, Iterable
+from itertools import chain, count
+
+from synth.domains.builtin import primitives
+from synth.language.syntax import is_name
+
+LONGEST = 32
+
+
+def new_name(words: Iterable[str], taken: Container[str]) -> str:
+    """`two-level-star` becomes `twoLevelStar`, and then `twoLevelStar2`."""
+    parts = [part for word in words for part in re.findall(r"[^\W_]+", word)] or ["entry"]
+    stem = "".join(part[0].upper() + part[1:] for part in parts)[:LONGEST]
+    stem = stem if parts[0].isupper() and len(parts[0]) > 1 else stem[0].lower() + stem[1:]
+    if not is_name(stem + "2"):
+        stem = "task" + re.sub(r"\W", "", stem)
+    candidates = chain([stem], (f"{stem}{'_' * stem[-1].isdigit()}{number}" for number in count(2)))
+    return next(
+        name for name in candidates if is_name(name) and name not in taken and name not in primitives()
+    )

@@ -1,0 +1,102 @@
+"""From the programs that a search found to a result: the best first, with a verdict."""
+
+from collections.abc import Iterator, Sequence
+
+from synth.language.combinators import to_combinators
+from synth.language.errors import plural
+from synth.language.grammar import Grammar
+from synth.language.inference import name_variables
+from synth.language.printer import show_program
+from synth.language.terms import Lambda, Term, eta_reduce, with_parameters
+from synth.language.types import Type, signature
+from synth.search.limits import Stop
+from synth.search.outcome import Outcome, likelihood
+from synth.solving.catalog import dependencies, label
+from synth.solving.examiner import Examiner, Scored
+from synth.solving.result import Candidate, Result
+
+
+def readable(program: Term, type_: Type, grammar: Grammar, combinators: bool = False) -> Term:
+    """The inputs by name, and no other variable that is not needed."""
+    if combinators or not grammar.lambdas:
+        return to_combinators(program)
+
+    def tidied(term: Term) -> Term:
+        return Lambda(tidied(term.body)) if isinstance(term, Lambda) else eta_reduce(term)
+
+    return name_variables(tidied(with_parameters(program, len(signature(type_)[0]))), grammar.types, type_)
+
+
+def ranked(programs: Sequence[Scored]) -> list[Scored]:
+    """Solutions by description length; near misses by examples passed, and then in search's order."""
+    return sorted(programs, key=lambda s: (-s.credits.count(1), round(s.bits, 6) if s.fits else 0))
+
+
+def conclude(
+    examiner: Examiner, outcome: Outcome, frontier: Sequence[Scored], contradiction: str | None
+) -> Result:
+    task, grammar = examiner.task, examiner.grammar
+    tests = examiner.credits(frontier[0].program, task.tests) if frontier else []
+    status, message = _verdict(outcome, frontier, tests, examiner)
+    definitions, plugins = dependencies(grammar, [scored.program for scored in frontier])
+    candidates = [
+        Candidate(show_program(s.program), round(s.bits, 3), likelihood(s.credits)) for s in frontier
+    ]
+    return Result(
+        name=task.name,
+        status="contradictory" if contradiction else status,
+        type=str(task.type),
+        grammar=label(grammar),
+        program=candidates[0].program if frontier else None,
+        passed=frontier[0].credits.count(1) if frontier else 0,
+        examples=len(task.examples),
+        tests_passed=tests.count(1),
+        tests=len(task.tests),
+        bits=candidates[0].bits if frontier else None,
+        candidates=outcome.candidates,
+        seconds=round(outcome.seconds, 4),
+        message=contradiction or message,
+        warnings=(*outcome.notes, *_plugin_warnings(outcome)),
+        raised={name: tally.raised for name, tally in outcome.tallies.items() if tally.raised},
+        definitions=definitions,
+        plugins=plugins,
+        directed=task.directed,
+        task=task.sample(),
+        frontier=tuple(candidates),
+    )
+
+
+def _verdict(
+    outcome: Outcome, frontier: Sequence[Scored], tests: list[float], examiner: Examiner
+) -> tuple[str, str | None]:
+    task = examiner.task
+    if frontier and frontier[0].fits:
+        if min(tests, default=1) == 1:
+            return "solved", None
+        fault = examiner.first_fault(frontier[0].program, task.tests, tests, "test")
+        return (
+            "overfit",
+            f"the program fits the examples but not the tests; add an example like the test\n{fault}",
+        )
+    tried = plural(outcome.candidates, "candidate")
+    reasons = {
+        Stop.TIMEOUT: f"time ran out after {tried}; check the examples, raise --timeout, "
+        "or define a part of the answer in a grammar",
+        Stop.BUDGET: f"the budget ran out after {tried}; raise --budget",
+        Stop.MEMORY: f"memory ran out after {tried}; raise --max-memory, or lower --jobs",
+        Stop.EXHAUSTED: "no program in this grammar fits the examples; check them, or add to the grammar"
+        if outcome.candidates
+        else f"nothing in this grammar can make a value of type {task.output_type} from these inputs",
+    }
+    # A solution to the consistent examples ends here too, and its message is replaced.
+    lines = [outcome.reason or reasons.get(outcome.stop, "")]
+    if frontier:
+        lines.append(examiner.first_fault(frontier[0].program, task.examples, frontier[0].credits, "example"))
+    return outcome.stop.value, "\n".join(lines)
+
+
+def _plugin_warnings(outcome: Outcome) -> Iterator[str]:
+    for tally in outcome.tallies.values():
+        if tally.raised and (tally.raised == tally.calls or outcome.stop is not Stop.SOLVED):
+            share = "all" if tally.raised == tally.calls else f"{tally.raised:,}"
+            yield f"{tally.first_error}; it failed on {share} of its {plural(tally.calls, 'call')}"

@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 COMPILED := $(shell find synth -name '*.pyx' -o -name '*.pxd')
 
-.PHONY: setup demo test lint man clean
+.PHONY: setup demo test lint man motifs clean
 
 setup: $(VENV)/installed
 
@@ -26,6 +26,11 @@ lint: setup
 
 man: setup
 	$(BIN)/python man/generate.py
+
+# A budget in place of a timeout makes the result the same on any machine.
+motifs: setup
+	cd "$$(mktemp -d)" && { $(abspath $(BIN))/synth learn $(CURDIR)/tasks/graphs --grammar graphs --rounds 4 \
+		--budget 5M --timeout 0 -o motifs.synth > /dev/null; test $$? -le 1; } && cp motifs.synth $(CURDIR)/grammars/
 
 clean:
 	rm -rf $(VENV) build dist *.egg-info

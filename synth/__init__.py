@@ -1,6 +1,6 @@
 """Find short programs from examples."""
 
-from synth.api import read_results, read_tasks, run, solve
+from synth.api import compress, learn, read_results, read_tasks, run, solve
 from synth.domains.plugins import Domain, Primitive
 from synth.formats.results import result_to_json
 from synth.language.errors import SynthError
@@ -18,6 +18,8 @@ __all__ = [
     "Result",
     "SynthError",
     "Task",
+    "compress",
+    "learn",
     "read_results",
     "read_tasks",
     "result_to_json",

@@ -1,6 +1,7 @@
 """The Python API. `synth/__init__.py` exports all of it."""
 
 import os
+import pathlib
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -10,29 +11,23 @@ from synth.formats.json_text import from_python
 from synth.formats.tasks import task_from
 from synth.language.errors import SynthError
 from synth.language.task import Task
+from synth.library.method import Method
 from synth.search.limits import Limits
-from synth.solving.batch import BadTask
 from synth.solving.catalog import Catalog, GrammarChoice, Plugin
 from synth.solving.result import Result
 from synth.solving.solve import Settings, solve_task
 
 Path = str | os.PathLike[str]
+TaskLike = Task | Mapping[str, Any]
 
 
 def read_tasks(*paths: Path, plugins: Iterable[Plugin] = ()) -> list[Task]:
     """The tasks in some files and folders. Raises SynthError at the first bad one."""
-    tasks = []
-    for task in sources.read_tasks(
-        [os.fspath(path) for path in paths], GrammarChoice(Catalog(plugins)).about_graphs
-    ):
-        if isinstance(task, BadTask):
-            raise task.error
-        tasks.append(task)
-    return tasks
+    return sources.read_good_tasks([os.fspath(path) for path in paths], _choice(plugins, None).about_graphs)
 
 
 def solve(
-    task: Task | Mapping[str, Any],
+    task: TaskLike,
     *,
     grammar: Path | None = None,
     plugins: Iterable[Plugin] = (),
@@ -45,22 +40,89 @@ def solve(
 
     `timeout` is in seconds, `budget` in candidates, and `max_memory` in bytes for the whole process.
     """
-    if any(limit is not None and not limit >= 0 for limit in (timeout, budget, max_memory)) or budget == 0:
-        raise SynthError("a limit cannot be negative, and a budget is at least 1")
-    choice = GrammarChoice(Catalog(plugins), None if grammar is None else os.fspath(grammar))
-    if not isinstance(task, Task):
-        task = task_from(
-            from_python(dict(task) if isinstance(task, Mapping) else task), None, "task", choice.about_graphs
-        )
-    return solve_task(*choice.settle(task), Settings(Limits(timeout, budget, max_memory), seed))
+    choice, settings = _choice(plugins, grammar), _settings(timeout, budget, max_memory, seed)
+    return solve_task(*choice.settle(_task(task, choice)), settings)
 
 
 def run(result: Result, *arguments: Any, plugins: Iterable[Plugin] = ()) -> Any:
     """Apply a result's program to JSON values. A graph comes back in the long form, as a dict."""
-    runnable = Runnable.from_result(result, Catalog(plugins))
+    runnable = Runnable.from_result(_result(result), _choice(plugins, None).catalog)
     return runnable([from_python(argument) for argument in arguments]).as_json()
+
+
+def compress(
+    results: Iterable[Result], output: Path, *, grammar: Path | None = None, plugins: Iterable[Plugin] = ()
+) -> list[str]:
+    """Add what the results teach to the grammar file `output`, and return the new entries' names."""
+    from synth.library.updating import by_grammar, compress_results
+
+    choice, path = _choice(plugins, grammar), pathlib.Path(output)
+    ((reference, group),) = by_grammar(map(_result, results), choice.asked, path).items()
+    report = compress_results(group, reference, path, choice.catalog, Method())
+    return [addition.entry.name for addition in report.additions]
+
+
+def learn(
+    tasks: Iterable[TaskLike],
+    output: Path,
+    *,
+    rounds: int = 3,
+    grammar: Path | None = None,
+    plugins: Iterable[Plugin] = (),
+    timeout: float | None = 10.0,
+    budget: int | None = None,
+    max_memory: int | None = None,
+    seed: int = 0,
+    jobs: int = 1,
+) -> list[Result]:
+    """Solve and compress, round after round. Write the grammar to `output`, and return each task's result."""
+    from synth.library.learn import State, new_learner
+
+    choice, settings = _choice(plugins, grammar), _settings(timeout, budget, max_memory, seed)
+    read = [_task(task, choice) for task in tasks]
+    if not read or rounds < 1 or jobs < 1:
+        raise SynthError("learning needs at least one task, one round and one job")
+    learner = new_learner(read, [], choice, pathlib.Path(output), settings, Method(), jobs)
+    state = State(learner.file.text, learner.file.text)
+    for _ in learner.rounds(state, rounds):
+        pass
+    learner.file.with_text(state.text).save(state.start)
+    return state.results
 
 
 def read_results(*paths: Path) -> list[Result]:
     """The results in files written by `synth solve --json` or `result_to_json`."""
     return list(results.read_results([os.fspath(path) for path in paths]))
+
+
+def _choice(plugins: Iterable[Plugin], grammar: Path | None) -> GrammarChoice:
+    if isinstance(plugins, str) or not isinstance(plugins, Iterable):
+        raise SynthError("`plugins` is a list of domains and paths")
+    return GrammarChoice(Catalog(plugins), None if grammar is None else os.fspath(grammar))
+
+
+def _settings(timeout: float | None, budget: int | None, max_memory: int | None, seed: int) -> Settings:
+    for limit in (timeout, budget, max_memory):
+        if limit is not None and not (isinstance(limit, int | float) and limit >= 0):
+            raise SynthError(f"a limit is a number of seconds, candidates or bytes, and {limit!r} is not")
+    if budget == 0:
+        raise SynthError("a budget is at least 1")
+    return Settings(Limits(timeout, budget and int(budget), max_memory), seed)
+
+
+def _task(task: TaskLike, choice: GrammarChoice) -> Task:
+    if isinstance(task, Task):
+        return task
+    if not isinstance(task, Mapping):
+        raise SynthError(
+            f"expected one task, from `read_tasks` or as a dict, and found a {type(task).__name__}"
+        )
+    return task_from(from_python(dict(task)), None, "task", choice.about_graphs)
+
+
+def _result(result: Result) -> Result:
+    if not isinstance(result, Result):
+        raise SynthError(
+            f"expected a Result, from `solve` or `read_results`, and found a {type(result).__name__}"
+        )
+    return result

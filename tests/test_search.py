@@ -214,7 +214,7 @@ def test_a_primitive_that_never_returns_cannot_hold_up_the_timeout():
         timeout=0.2,
     )
     assert result.status == "timeout"
-    assert "still running" in result.warnings[0]
+    assert "still running" in result.message
 
 
 @pytest.mark.parametrize(

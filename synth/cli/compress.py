@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 @click.command(
     epilog=options.examples(
-        "synth solve tasks/graphs/paper/chain.yaml tasks/graphs/paper/ring.yaml",
+        "synth solve tasks/hmm.yaml tasks/ising.yaml",
         "synth compress",
         "synth compress examples/corpus.json --max-abstractions 10 --max-arity 3 --json",
     )

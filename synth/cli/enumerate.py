@@ -14,7 +14,7 @@ from synth.language.errors import Place, SynthError, located
 from synth.language.syntax import parse_type
 from synth.search.limits import Stopped
 from synth.solving.batch import BadTask
-from synth.solving.catalog import DEFAULT_FOR_GRAPHS, Catalog, GrammarChoice, is_about_graphs
+from synth.solving.catalog import Catalog, GrammarChoice, is_about_graphs
 from synth.solving.listing import list_programs
 from synth.solving.solve import Settings
 
@@ -45,6 +45,7 @@ from synth.solving.solve import Settings
 @options.grammar
 @options.plugins
 @options.search_settings
+@options.jobs
 @options.as_json
 def enumerate_(
     source: str | None,
@@ -53,6 +54,7 @@ def enumerate_(
     grammar: str | None,
     plugins: tuple[str, ...],
     settings: Settings,
+    jobs: int,
     as_json: bool,
 ) -> int:
     """List a grammar's programs, cheapest first.
@@ -60,9 +62,11 @@ def enumerate_(
     They come in the order that search meets them, each with its length in bits. Given a TASK, only the
     first program of each behaviour on its inputs is listed.
     """
+    if settings.beam:
+        raise click.UsageError("enumerate lists the programs of the default search; leave --search out")
     choice = GrammarChoice(Catalog(plugins), grammar)
     if source is None:
-        chosen = choice.exact or choice.catalog.exactly(DEFAULT_FOR_GRAPHS)
+        chosen = choice.exact or choice.catalog.exactly("graphs")
         if type_text is None and not is_about_graphs(chosen):
             raise click.UsageError("give a TASK or --type")
         with located(Place("--type")):

@@ -26,8 +26,10 @@ if TYPE_CHECKING:
 
 @click.command(
     epilog=options.examples(
-        "synth learn tasks/graphs/paper --rounds 2 --timeout 1 -o mine.synth",
+        "synth learn tasks/hmm.yaml tasks/ising.yaml --rounds 2 -o mine.synth",
         "synth solve tasks/cylinder.yaml --grammar mine.synth",
+        "synth learn tasks/graphs/paper --test tasks/graphs/textbook --timeout 3",
+        "synth learn tasks/graphs/paper --grammar paper --search beam --frontier-size 1000",
     )
 )
 @click.argument("sources", metavar="TASKS...", nargs=-1, required=True)

@@ -41,8 +41,18 @@ def theory_for(grammar: Grammar, type_: Type, directed: bool, compiled: bool = T
 
     # A plug-in's primitive may take edges away, and then no graph can be called useless.
     prunes = not grammar.has_plugins and types.signature(type_)[1] == types.GRAPH
+    compiled = compiled and not any(map(_may_keep_a_function, grammar.entries.values()))
     judges = {types.GRAPH: GraphJudge(directed)}
     return Theory(directed, dict(judges.items()), bulk, twins(directed) if compiled else None, codecs, prunes)
+
+
+def _may_keep_a_function(entry: Entry) -> bool:
+    """A plug-in's own value can hold a function argument, which in the kernel does not outlive the call."""
+    parameters, result = types.signature(entry.type)
+    leaves = [
+        part for part in types.parts(result) if isinstance(part, types.Constructed) and not part.arguments
+    ]
+    return any(map(types.is_function, parameters)) and any(part not in types.BUILT_IN for part in leaves)
 
 
 def bulk(value: Value) -> float:

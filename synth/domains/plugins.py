@@ -6,7 +6,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from inspect import signature
 from pathlib import Path
@@ -21,6 +21,7 @@ from synth.language.graph import Graph
 from synth.language.syntax import is_name, parse_type
 from synth.language.task import Value
 from synth.language.types import Type
+from synth.search.limits import Stop, Stopped
 
 ENTRY_POINT_GROUP = "synth.plugins"
 PYTHON_TYPES: dict[Type, type] = {types.INT: int, types.BOOL: bool, types.STR: str, types.GRAPH: Graph}
@@ -51,8 +52,10 @@ def load_plugin(path: Path) -> list[Domain]:
         raise SynthError("a plug-in is a Python file, and there is none here", Place(str(path)))
     sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
     try:
-        spec.loader.exec_module(module)
-    except Exception as error:
+        sys.path.append(str(path.resolve().parent))  # so that it can import its neighbours
+        with redirect_stdout(sys.stderr):
+            spec.loader.exec_module(module)
+    except (Exception, SystemExit) as error:
         frames = [
             frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == spec.origin
         ]
@@ -99,6 +102,9 @@ def _entry(primitive: Primitive, domain: str) -> Entry:
     arity = len(types.signature(type_)[0])
     if not is_name(primitive.name):
         raise SynthError("a name is letters, digits and `_`, and is not a word of the language")
+    for part in types.parts(type_):
+        if part not in types.BUILT_IN and str(part).lower() in map(str, types.BUILT_IN):
+            raise SynthError(f"the type `{part}` is written `{str(part).lower()}`")
     if not 0 <= primitive.weight <= 1e9:
         raise SynthError("a weight is between 0 and 1e9")
     if arity > MAX_ARITY:
@@ -123,24 +129,26 @@ def _guarded(primitive: Primitive, type_: Type, directed: bool) -> Callable[...,
     def call_plugin(*arguments: Value) -> Value:
         try:
             given = [_outward(value, p, directed) for value, p in zip(arguments, parameters, strict=True)]
-            return _inward(primitive.function(*given), result, directed)
+            with redirect_stdout(sys.stderr):  # standard output is for results
+                return _inward(primitive.function(*given), result, directed)
         except Failure:
             raise
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise Raised(f"`{primitive.name}` raised {type(error).__name__}: {error}") from None
 
     return call_plugin
 
 
 @contextmanager
-def cutting_calls_after(seconds: float | None) -> Iterator[None]:
-    """Once time is up, make a primitive that is stuck in one call fail, so that the search can end."""
+def cutting_calls_after(seconds: float | None) -> Iterator[list[str]]:
+    """Once time is up, raise Stopped inside a primitive that is stuck in one call. Yields their names."""
+    cut: list[str] = []
     if (
         not seconds
         or not hasattr(signal, "setitimer")
         or threading.current_thread() is not threading.main_thread()
     ):
-        yield
+        yield cut
         return
     stuck: list[FrameType] = []
 
@@ -148,13 +156,14 @@ def cutting_calls_after(seconds: float | None) -> Iterator[None]:
         stack = [] if frame is None else [outer for outer, _ in traceback.walk_stack(frame)]
         calls = [outer for outer in stack if outer.f_code.co_name == "call_plugin"][:1]
         if calls and calls == stuck:
-            raise TimeoutError("it was still running when time ran out")
+            cut.append(calls[0].f_locals["primitive"].name)
+            raise Stopped(Stop.TIMEOUT)
         stuck[:] = calls
 
     previous = signal.signal(signal.SIGALRM, check)
     signal.setitimer(signal.ITIMER_REAL, min(seconds, 1e8), 0.1)
     try:
-        yield
+        yield cut
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, previous)
@@ -181,6 +190,8 @@ def _inward(value: Value, type_: Type, directed: bool) -> Value:
     if element is not None or value is None or type(value) is not PYTHON_TYPES.get(type_, type(value)):
         raise TypeError(f"it returned {value!r:.40}, which is not of type {type_}")
     if isinstance(value, Graph):
+        if min(value.observed, value.latent) < 0 or value != Graph.of(value.nodes(), value.edges):
+            raise TypeError("it returned a graph with a self-loop or a loose edge; build it with Graph.of")
         return value if directed else value.undirected()
     hash(value)  # search compares values by hash
     return value

@@ -2,8 +2,9 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Iterator, Sequence
-from dataclasses import fields
+from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from synth.formats.tasks import task_from, task_to_json
 from synth.language.errors import Place, SynthError, located
 from synth.language.files import write_text
 from synth.language.written import Written
+from synth.solving.catalog import is_path
 from synth.solving.result import Candidate, Definition, Result
 
 FORMAT = 1
@@ -24,9 +26,9 @@ def result_to_json(result: Result) -> dict[str, Any]:
     return record | {
         "warnings": list(result.warnings),
         "plugins": list(result.plugins),
-        "definitions": [definition._asdict() for definition in result.definitions],
+        "definitions": [asdict(definition) for definition in result.definitions],
         "task": result.task and task_to_json(result.task),
-        "frontier": [candidate._asdict() for candidate in result.frontier],
+        "frontier": [asdict(candidate) for candidate in result.frontier],
     }
 
 
@@ -63,8 +65,12 @@ def result_from(written: Written) -> Result:
         known["warnings"], known["plugins"] = (
             tuple(map(str, known.get(key, ()))) for key in ("warnings", "plugins")
         )
+        known["primitives"] = {
+            name: str(domain) for name, domain in dict(known.get("primitives", {})).items()
+        }
         known["definitions"] = tuple(
-            Definition(*(str(d[key]) for key in Definition._fields)) for d in known.get("definitions", ())
+            Definition(*(str(d[key]) for key in ("name", "type", "body")))
+            for d in known.get("definitions", ())
         )
         known["frontier"] = tuple(
             Candidate(str(c["program"]), float(c["bits"]), float(c["likelihood"]))
@@ -83,7 +89,10 @@ def save_record(result: Result) -> None:
     """One file a task, so that runs side by side lose nothing. A miss never replaces a solution."""
     if result.task is None:
         return
-    content = task_to_json(result.task) | {"name": None}
+    grammar = result.task.grammar or ""
+    grammar = os.path.relpath(os.path.realpath(grammar)) if is_path(grammar) else grammar
+    # The examples may be only a sample, so their number is part of the key.
+    content = task_to_json(result.task) | {"name": result.examples, "grammar": grammar}
     path = RECORDS / f"{hashlib.sha256(json.dumps(content).encode()).hexdigest()[:24]}.json"
     if result.fits or not _holds_solution(path):
         write_text(path, json_line(result_to_json(result)) + "\n")

@@ -1,5 +1,6 @@
 """One task, to and from its written form."""
 
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -7,7 +8,7 @@ from typing import Any, NamedTuple
 from synth.formats.values import Reader, drawings_in, node_numbers, numbered, to_json
 from synth.language import types
 from synth.language.drawing import Drawing
-from synth.language.errors import SynthError, located, plural, unknown
+from synth.language.errors import Place, SynthError, located, plural, unknown
 from synth.language.syntax import parse_graph, parse_type
 from synth.language.task import Example, Task, Value
 from synth.language.types import Type
@@ -18,8 +19,8 @@ FORMAT = 1
 TASK_KEYS = ("name", "grammar", "type", "examples", "tests", "directed", "description", "format")
 MAX_INPUTS = 16
 
-# Whether a task that names this grammar, or none, is thereby about graphs.
-AboutGraphs = Callable[[str | None], bool]
+# Whether a task that names this grammar, or none, is thereby about graphs. None: that does not say.
+AboutGraphs = Callable[[str | None], bool | None]
 
 
 class _Pair(NamedTuple):
@@ -31,6 +32,8 @@ class _Pair(NamedTuple):
 
 def task_from(written: Written, source: str | None, default_name: str, about_graphs: AboutGraphs) -> Task:
     reader = Reader(source)
+    if isinstance(written.value, dict) and {"status", "program"} <= written.value.keys():
+        raise reader.error("this is a result, not a task; `synth run` applies it", written)
     fields = reader.fields(written, "a task, which is a mapping with `examples`", TASK_KEYS)
     fields = {key: value for key, value in fields.items() if (value.value, value.text) != (None, None)}
     if "format" in fields and fields["format"].text != str(FORMAT):
@@ -49,10 +52,18 @@ def task_from(written: Written, source: str | None, default_name: str, about_gra
     declared = _declared_type(reader, fields["type"]) if "type" in fields else None
     arity = len(examples[0].inputs if declared is None else types.signature(declared)[0])
     _check_arity(reader, [*examples, *tests], arity)
+    notes: list[str] = []
     if declared is None or types.variables(declared):
         with located(reader.place(fields.get("grammar", written))):
-            as_graphs = about_graphs(grammar) or _outputs_are_graphs(examples)
+            as_graphs = about_graphs(grammar)
+        if as_graphs is None:
+            as_graphs = _outputs_are_graphs(examples, notes)
         declared = _inferred_type(reader, examples, as_graphs, declared, fields.get("type", written))
+        if as_graphs and types.element_of(types.signature(declared)[1]) is not None:
+            notes.append(
+                "each output was read as a list of graphs; one graph is written `a -- b; b -- c`. "
+                "Give the task a `type` if a list is meant"
+            )
 
     read = [_read_pair(reader, pair, declared) for pair in (*examples, *tests)]
     directed = any(drawing.directed for values in read[: len(examples)] for drawing in drawings_in(values))
@@ -64,9 +75,8 @@ def task_from(written: Written, source: str | None, default_name: str, about_gra
     ]
     name = reader.text(fields["name"], "a name") if "name" in fields else default_name
     place = reader.place(fields.get("grammar", written))
-    return Task(
-        name, declared, tuple(built[: len(examples)]), tuple(built[len(examples) :]), grammar, directed, place
-    )
+    shown, held_out = tuple(built[: len(examples)]), tuple(built[len(examples) :])
+    return Task(name, declared, shown, held_out, grammar, directed, place, tuple(notes))
 
 
 def task_to_json(task: Task) -> dict[str, Any]:
@@ -135,16 +145,19 @@ def _check_arity(reader: Reader, pairs: list[_Pair], arity: int) -> None:
         raise reader.error(f"{pair.label}: {cause}; {hint}", pair.whole)
 
 
-def _outputs_are_graphs(examples: list[_Pair]) -> bool:
+def _outputs_are_graphs(examples: list[_Pair], notes: list[str]) -> bool:
     leaves = [leaf for pair in examples for leaf in _leaves(pair.output)]
     if any(isinstance(leaf.value, dict | Drawing) for leaf in leaves):
         return True
-    if not any("--" in (leaf.text or "") or "->" in (leaf.text or "") for leaf in leaves):
+    if not any(re.search("--|->|<-", leaf.text or "") for leaf in leaves):
         return False
     try:
-        return any([parse_graph(leaf.text or "").edges for leaf in leaves])  # noqa: C419 - all have to parse
-    except SynthError:
+        drawings = [parse_graph(leaf.text or "", Place("line", leaf.line)) for leaf in leaves]
+    except SynthError as error:
+        where = f" on line {error.place.line}" if error.place and error.place.line else ""
+        notes.append(f"the outputs were read as text, since one{where} is not a graph: {error.cause}")
         return False
+    return any(drawing.edges for drawing in drawings)
 
 
 def _leaves(written: Written) -> Iterator[Written]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 from synth.language import types
@@ -173,7 +174,8 @@ def numbered(value: Value, numbers: dict[str, int], directed: bool) -> Value:
     for node in value.nodes:
         if not node.latent and node.name not in numbers:
             raise SynthError(
-                f"the node `{node}` is not in the input; mend its name or, if it is latent, "
+                f"the node `{node}` is not in the input, which has {_some_of(numbers)}; "
+                "mend its name or, if it is latent, "
                 "start it with `_` (in the long form, list it under `latent`)"
             )
         if node.latent and node.name in numbers and node.name.startswith("_"):
@@ -181,6 +183,10 @@ def numbered(value: Value, numbers: dict[str, int], directed: bool) -> Value:
                 f"`{node.name}` is both an input's name and a latent node; quote it where it is observed"
             )
     return value.numbered(numbers, directed)
+
+
+def _some_of(names: Collection[str]) -> str:
+    return ", ".join([*(f"`{name}`" for name in islice(names, 6)), *["..."] * (len(names) > 6)]) or "no nodes"
 
 
 def check_named(value: Value, names: Sequence[str]) -> None:

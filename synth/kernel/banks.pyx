@@ -212,7 +212,7 @@ cdef class CompiledEngine:
                 score += rating
 
         new = bank.seen is None or self.is_new(bank.seen, mix(hash))
-        if new and not (failures and (failures == width or not bank.keep_failures)):
+        if new and not (failures and (not bank.keep_failures or (failures == width and bank.seen is not None))):
             bank.open.append(self.node(operation, children, row, width))
         if bank.target_depth == 0 and (score == width * EXACT or (new and score > self.bar)):
             self.report(self.runtime.derivation(operation, children), score)

@@ -107,15 +107,19 @@ cdef class Callback:
 
     cdef Value compute(self, Value* arguments) except? 0:
         self.runtime.tick(0)
-        unpacked = [self.unpack(arguments[i], type) for i, type in enumerate(self.parameters)]
+        running = [True]
+        unpacked = [self.unpack(arguments[i], type, running) for i, type in enumerate(self.parameters)]
         try:
             return self.result.pack(&self.runtime.machine, self.function(*unpacked))
         except Failure:
             return FAIL
+        finally:
+            running.clear()
 
-    cdef object unpack(self, Value value, object type):
+    cdef object unpack(self, Value value, object type, list running):
         if types.is_function(type):
-            return lambda *given: self.call_back(value, type, given)
+            # A closure lives in scratch space, so one that a plug-in has kept must not be followed.
+            return lambda *given: self.call_back(value if running else FAIL, type, given)
         return codec_for(type, self.runtime.codecs).unpack(value)
 
     cdef object call_back(self, Value closure, object type, tuple given):
@@ -148,7 +152,7 @@ cdef class Runtime:
 
     cdef Value pack(self, object value, object type) except? 0:
         self.machine.top = self.scratch
-        return self.store.keep(codec_for(type, self.codecs).pack(&self.machine, value))
+        return FAIL if value is None else self.store.keep(codec_for(type, self.codecs).pack(&self.machine, value))
 
     cdef Operation* prepare(self, object step) except NULL:
         cdef Operation* operation = <Operation*>self.store.allocate(sizeof(Operation))

@@ -73,7 +73,7 @@ class Rules(NamedTuple):
 
     type: Type  # of the values in a row
     merge: bool  # keep only the first candidate with each row
-    keep_failures: bool  # keep a candidate that fails on some rows
+    keep_failures: bool  # keep a candidate that fails on some rows or, if nothing is merged, on all
     target_depth: int | None = None  # 0: values are rated; n: so are those n lists down; None: no rating
     slack: int = 1 << 20  # on how many examples a candidate may be useless
 

@@ -8,7 +8,7 @@ from synth.language.errors import Place, SynthError
 
 def decode(data: bytes, place: Place) -> str:
     try:
-        return data.decode("utf-8-sig").replace("\r\n", "\n")
+        return data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
         line = (place.line or 1) + data.count(b"\n", 0, error.start)
         raise SynthError("this is not UTF-8 text; save it as UTF-8", Place(place.source, line)) from None

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
@@ -99,7 +100,9 @@ def _describe(error: UnexpectedInput, text: str, start: str) -> str:
         return f"this `{found}` is never closed"
     if start == "file" and not before and is_name(found):
         return unknown("statement", found, STATEMENT_WORDS)
-    return f"unexpected `{found}` in `{line.strip()[:60]}`"
+    is_example = start == "file" and re.search(r"=>|\]\s*->\s*[{\[]", line)
+    hint = "; an example is `INPUTS => OUTPUT`, with each graph in `{ }`" if is_example else ""
+    return f"unexpected `{found}` in `{line.strip()[:60]}`{hint}"
 
 
 def _bind(parameters: Sequence[str], body: Term) -> Term:
@@ -285,6 +288,13 @@ class _Meaning(Transformer[Token, Any]):
         return nodes_and_links
 
     def bare_node(self, token: Token) -> Node:
+        # In many scripts a letter is followed by marks, which `\w` leaves out.
+        if odd := [c for c in token if c != "_" and unicodedata.category(c)[0] not in "LMN"]:
+            raise _Misread(
+                f"unexpected `{odd[0]}` in `{token}`; an edge is `a -- b` or `a -> b`, "
+                "and a name with anything but letters, digits and `_` goes in double quotes",
+                token.line,
+            )
         return Node(str(token), latent=token.startswith("_"))
 
     def quoted_node(self, token: Token) -> Node:

@@ -31,6 +31,7 @@ class Task:
     grammar: str | None = None
     directed: bool = False
     place: Place | None = field(default=None, compare=False)
+    notes: tuple[str, ...] = field(default=(), compare=False)  # on a reading that may surprise
 
     @property
     def input_types(self) -> tuple[Type, ...]:

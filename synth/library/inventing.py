@@ -13,7 +13,18 @@ from synth.language.grammar import Entry
 from synth.language.inference import infer
 from synth.language.longform import NoLongForm, long_form
 from synth.language.task import Task, Value
-from synth.language.terms import Literal, Name, Term, Var, eta_reduce, names
+from synth.language.terms import (
+    Lambda,
+    Literal,
+    Name,
+    Term,
+    Var,
+    eta_reduce,
+    names,
+    spine,
+    uses,
+    without_lambdas,
+)
 from synth.language.types import Type
 from synth.library.abstraction import Abstraction, Costs, best_abstraction, rewrite
 from synth.library.draft import Draft, Item
@@ -93,13 +104,21 @@ class _Judge:
         """None for one that is ill-typed, that search could not use, or that is known already."""
         grammar, body = self.speaker.grammar, eta_reduce(abstraction.term)
         plain = self.speaker.plain(body)
-        if plain in self.known or fingerprint(plain) in self.refused or not names(body):
+        if (
+            plain in self.known
+            or fingerprint(plain) in self.refused
+            or not names(body)
+            or _merely_applies(without_lambdas(body)[0])
+        ):
             return None
         try:
             type_ = infer(body, grammar.types)
             if not self.method.papers:
                 long_form(body, type_, grammar, inline=())
         except (SynthError, NoLongForm):
+            return None
+        handed = [part for parameter in types.signature(type_)[0] for part in types.signature(parameter)[0]]
+        if not self.method.papers and any(map(types.is_function, handed)):
             return None
         return Entry(
             new_name(list(dict.fromkeys(names(body)))[:WORDS_IN_A_NAME], grammar.entries), type_, body=body
@@ -128,6 +147,17 @@ class _Judge:
             for other in self.speaker.grammar.entries.values()
             if other.weight and types.match(other.type, entry.type, {})
         )
+
+
+def _merely_applies(body: Term, depth: int = 0) -> bool:
+    """Whether a parameter is a function whose result the caller could as well have passed."""
+    if isinstance(body, Lambda):
+        return _merely_applies(body.body, depth + 1)
+    head, arguments = spine(body)
+    is_parameter = isinstance(head, Var) and head.index >= depth
+    if is_parameter and arguments and not any(uses(body, local) for local in range(depth)):
+        return True
+    return any(_merely_applies(argument, depth) for argument in arguments)
 
 
 def _values_by_type(tasks: Sequence[Task]) -> dict[Type, list[Value]]:

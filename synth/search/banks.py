@@ -55,7 +55,8 @@ class Scope:
         self.handle = banks.engine.scope(variables, environments, examples)
         self.value_banks: dict[Type, Bank] = {}
         self._function_banks: dict[tuple[Type, bool], Bank] = {}
-        self._inner: dict[tuple[Type, ...], Scope | None] = {}
+        self._inner: dict[tuple[Type, ...], Scope] = {}
+        self.is_blind = any(value is None for environment in environments for value in environment)
 
     def values(self, type_: Type) -> Bank:
         if type_ not in self.value_banks:
@@ -63,25 +64,25 @@ class Scope:
         return self.value_banks[type_]
 
     def functions(self, type_: Type, shared: bool = False) -> Bank | None:
-        """Function arguments of a type or, if `shared`, bodies for `let`. None if nothing can probe them."""
+        """Function arguments of a type or, if `shared`, bodies for `let`, which may be None."""
         if self.parameters >= MAX_PARAMETERS:
             return None if shared else self.banks.top.functions(type_)
         if (type_, shared) not in self._function_banks:
             parameters, result = types.signature(type_)
             inner = self._inner_scope(parameters)
-            if inner is None:
+            if shared and inner.is_blind:
                 return None
             self._function_banks[type_, shared] = inner._bank(
                 result, partial(inner._function_sources, type_, shared)
             )
         return self._function_banks[type_, shared]
 
-    def _inner_scope(self, parameters: tuple[Type, ...]) -> Scope | None:
+    def _inner_scope(self, parameters: tuple[Type, ...]) -> Scope:
         if parameters not in self._inner:
             rows = self.banks.probes.extend(
                 self.environments, self.examples, parameters, self.banks.policy.probes
             )
-            self._inner[parameters] = rows and Scope(
+            self._inner[parameters] = Scope(
                 self.banks, self.variables + parameters, *rows, self.parameters + len(parameters)
             )
         return self._inner[parameters]
@@ -138,7 +139,7 @@ class Scope:
     def _bank(self, type_: Type, sources: Callable[[], list[Source]]) -> Bank:
         engine, policy = self.banks.engine, self.banks.policy
         rules = (
-            Rules(type_, policy.merge_functions, keep_failures=True)
+            Rules(type_, policy.merge_functions and not self.is_blind, keep_failures=True)
             if self.parameters
             else self.banks.rules(type_)
         )

@@ -84,6 +84,18 @@ class BottomUp:
             self.cost_reached,
             self.productions.tallies,
             tuple(self.notes),
+            self._what_was_tried() if stop is Stop.EXHAUSTED else None,
+        )
+
+    def _what_was_tried(self) -> str:
+        """An entry is used only at the types that are mentioned, so the claim has to name them."""
+        if not self.spent:
+            return f"nothing in this grammar can make a value of type {self.output_type} from these inputs"
+        without = "".join(f", and not `{name}`" for name in dict.fromkeys(self.productions.skipped))
+        return (
+            "no program in this grammar fits the examples, of those that use only values of type "
+            f"{' or '.join(map(str, self.productions.types))}{without}; "
+            "check the examples, or add to the grammar"
         )
 
     def _passes(self) -> Stop:

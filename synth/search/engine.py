@@ -25,7 +25,10 @@ class Engine(Protocol):
     def scope(
         self, types: Sequence[Type], environments: Sequence[Sequence[Value]], examples: Sequence[int]
     ) -> Handle:
-        """Variables, with their values in each row. Row n belongs to example n, for as many as there are."""
+        """Variables, with their values in each row. Row n belongs to example n, for as many as there are.
+
+        A value of None is unknown, and counts as a failure.
+        """
 
     def bank(self, scope: Handle, rules: Rules) -> Handle: ...
 

@@ -115,7 +115,7 @@ class PlainEngine:
         new = row not in bank.seen
         if rules.merge:
             bank.seen.add(row)
-        if new and (FAIL not in row or (rules.keep_failures and any(row))):
+        if new and (FAIL not in row or (rules.keep_failures and (any(row) or not rules.merge))):
             bank.open.append(_node(operation, children, row))
             self.entries += 1
         if rules.target_depth == 0 and (score == len(row) * EXACT or (new and score > self.bar)):
@@ -237,7 +237,8 @@ class PlainEngine:
     ) -> Scope:
         interners = [self._interner(type_) for type_ in types]
         rows = [
-            tuple(intern(v) for intern, v in zip(interners, values, strict=True)) for values in environments
+            tuple(FAIL if v is None else intern(v) for intern, v in zip(interners, values, strict=True))
+            for values in environments
         ]
         return Scope(rows, examples)
 

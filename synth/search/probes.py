@@ -31,8 +31,8 @@ class Probes:
         examples: Sequence[int],
         parameters: Sequence[Type],
         width: int,
-    ) -> tuple[list[tuple[Value, ...]], list[int]] | None:
-        """A scope's rows, with values for more parameters. None if some type has no values yet.
+    ) -> tuple[list[tuple[Value, ...]], list[int]]:
+        """A scope's rows, with values for more parameters, or None for a type that has no values yet.
 
         `map` mostly meets parts of the input, while `let` and a fold's accumulator meet computed values.
         """
@@ -47,9 +47,7 @@ class Probes:
                 pool = (
                     (given or computed) if (row >> position) % 2 and row < width // 2 else (computed or given)
                 )
-                pool = pool or self._from_any_example(type_)
-                if not pool:
-                    return None
+                pool = pool or self._from_any_example(type_) or {None: 0}
                 # The largest of a few draws: small values are common, and tell few functions apart.
                 environment += (max(random.choices(list(pool), k=1 + row % 3), key=pool.__getitem__),)
             rows.append(environment)

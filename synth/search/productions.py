@@ -214,10 +214,13 @@ def _inhabited(inputs: tuple[Type, ...], instances: list[Production]) -> list[Ty
     new = list(inputs)
     while True:
         grown = _data_types([*found, *new])
-        new = [
-            p.result for p in instances if all(_is_available(parameter, grown) for parameter in p.parameters)
-        ]
-        if len(grown) == len(found) and all(type_ in grown for type_ in new):
+        usable = [p for p in instances if all(_is_available(parameter, grown) for parameter in p.parameters)]
+        new = [p.result for p in usable]
+        # A primitive hands its function argument values that no program need be able to make.
+        for _, parameters, _ in instances:
+            if all(part in grown for part in parameters if not types.is_function(part)):
+                new += (handed for part in parameters for handed in types.signature(part)[0])
+        if len(grown) == len(found) and all(type_ in grown for type_ in _data_types(new)):
             return grown
         found = grown
 

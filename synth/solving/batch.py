@@ -15,6 +15,7 @@ from synth.solving.result import Result
 from synth.solving.solve import Settings, Update, solve_task
 
 GLANCE_SECONDS = 0.3  # each task first gets this long, so that quick ones are not kept waiting
+ROOM_FOR_A_SEARCH = 24 << 20  # rather than give a worker less, run fewer
 
 
 class BadTask(NamedTuple):
@@ -38,9 +39,10 @@ def solve_all(
         ahead = list(islice(tasks, jobs))
         jobs, tasks = len(ahead), chain(ahead, tasks)
     if jobs > 1 and CAN_FORK:
-        total = settings.limits.max_memory or default_memory()
-        share = max(1, (total - memory_in_use()) // jobs)
-        settings = replace(settings, limits=replace(settings.limits, max_memory=share))
+        spare = (settings.limits.max_memory or default_memory()) - memory_in_use()
+        jobs = max(1, min(jobs, spare // (memory_in_use() + ROOM_FOR_A_SEARCH)))
+        if jobs > 1:
+            settings = replace(settings, limits=replace(settings.limits, max_memory=spare // jobs))
 
     def work(task: Task | BadTask, hurry: bool, report: Callable[[Update], None]) -> Result | None:
         if isinstance(task, BadTask):
@@ -49,12 +51,12 @@ def solve_all(
             task, grammar = settle(task)
         except SynthError as error:
             return _error(task.name, str(error))
-        if not hurry or 0 < (settings.limits.timeout or 0) < 10 * GLANCE_SECONDS:
+        if not hurry or settings.beam or 0 < (settings.limits.timeout or 0) < 10 * GLANCE_SECONDS:
             return solve_task(task, grammar, settings, report)
         result = solve_task(
             task, grammar, replace(settings, limits=replace(settings.limits, timeout=GLANCE_SECONDS))
         )
-        return result if result.seconds < GLANCE_SECONDS else None
+        return result if result.seconds < GLANCE_SECONDS and result.status != "timeout" else None
 
     if jobs > 1 and CAN_FORK:
         with Pool(work, jobs) as pool:

@@ -13,7 +13,7 @@ from synth.language.grammar import Entry, Grammar, new_grammar
 from synth.language.printer import show_program
 from synth.language.syntax import parse_file, parse_program, parse_type
 from synth.language.task import Task
-from synth.language.terms import Name, Term
+from synth.language.terms import Term
 from synth.language.types import Type
 from synth.solving.result import Definition, Result
 
@@ -39,10 +39,16 @@ def label(grammar: Grammar) -> str:
 
 def is_about_graphs(grammar: Grammar) -> bool:
     """Whether graphs, and lists of them, are the only values that it deals in."""
-    mentioned = {
-        part for entry in grammar.entries.values() if entry.weight for part in types.parts(entry.type)
-    }
-    return mentioned.intersection(types.BUILT_IN) == {types.GRAPH}
+    return _value_types(grammar) == {types.GRAPH}
+
+
+def _value_types(grammar: Grammar) -> set[Type]:
+    mentioned = (part for e in grammar.entries.values() if e.weight for part in types.parts(e.type))
+    return {part for part in mentioned if part in types.BUILT_IN}
+
+
+def _is_bundled(path: Path) -> bool:
+    return path.resolve().parent == bundled("grammars") and not path.name.endswith(".learned.synth")
 
 
 class Catalog:
@@ -67,6 +73,10 @@ class Catalog:
             return next(iter(self._plugins))
         if types.GRAPH in types.parts(task.type):
             return DEFAULT_FOR_GRAPHS
+        if self._plugins:
+            raise SynthError(
+                f"name one of the domains with `grammar:` or --grammar: {', '.join(self._plugins)}"
+            )
         raise SynthError(
             f"no built-in grammar suits the type {task.type}; name one with `grammar:` or --grammar. "
             "If the task is about graphs, add `grammar: graphs`"
@@ -80,6 +90,9 @@ class Catalog:
         folders = [beside] * bool(used_by) + [LOCAL_FOLDER, bundled("grammars")]
         for folder in folders:
             path = folder / f"{reference}.synth"
+            # A user's plug-in outranks what is built in, which later releases may add to.
+            if _is_bundled(path) and reference in self._plugins and not any(map(_is_bundled, used_by)):
+                continue
             if path.is_file() and path.resolve() not in [user.resolve() for user in used_by]:
                 return self._read(path, used_by)
         if (plugin := self._plugin(reference)) is not None:
@@ -92,16 +105,20 @@ class Catalog:
 
     def of_result(self, result: Result) -> Grammar:
         """A grammar that can read a result's programs, built from the result alone."""
-        grammar = new_grammar(result.grammar or "", builtin.primitives().values())
-        for name in result.plugins:
-            if (plugin := self._plugin(name)) is None:
+        own = {*result.primitives, *(definition.name for definition in result.definitions)}
+        built_in = [entry for entry in builtin.primitives().values() if entry.name not in own]
+        grammar = new_grammar(result.grammar or "", built_in)
+        for name, domain in result.primitives.items():
+            if (plugin := self._plugin(domain)) is None:
                 raise SynthError(
-                    f"`{result.name}` uses the plug-in domain `{name}`; pass its file with --plugin"
+                    f"`{result.name}` uses the plug-in domain `{domain}`; pass its file with --plugin"
                 )
-            grammar = grammar.using(plugin)
-        for name, type_, body in result.definitions:
-            with located(None, f"definition `{name}`"):
-                grammar = grammar.defining(name, parse_program(body), parse_type(type_))
+            if (entry := plugin.entries.get(name) or plugin.entries.get(name.rstrip("'"))) is None:
+                raise SynthError(f"`{result.name}` uses `{name}`, which the domain `{domain}` no longer has")
+            grammar = grammar.adding(replace(entry, name=name))
+        for definition in result.definitions:
+            with located(None, f"definition `{definition.name}`"):
+                grammar = _with_definition(grammar, definition)
         return grammar
 
     def from_text(self, text: str, path: Path, used_by: tuple[Path, ...] = ()) -> Grammar:
@@ -110,7 +127,7 @@ class Catalog:
         for statement in parse_file(text, str(path)):
             with located(Place(str(path), statement.line)):
                 grammar = self._after(statement, grammar, own, (*used_by, path))
-        return replace(grammar, path=None if path.resolve().parent == bundled("grammars") else str(path))
+        return replace(grammar, path=None if _is_bundled(path) else str(path))
 
     def _read(self, path: Path, used_by: tuple[Path, ...]) -> Grammar:
         if path.resolve() in [user.resolve() for user in used_by]:
@@ -135,9 +152,10 @@ class Catalog:
             case statements.Lambdas(allowed=allowed):
                 return replace(grammar, lambdas=allowed)
             case statements.Declare(name=name, type=type_):
-                return grammar.adding(self._primitive(name, type_, grammar))
+                return grammar.adding(self._primitive(name, type_, grammar, _is_bundled(files[-1])))
             case statements.Define(name=name, type=type_, body=body):
-                with located(None, f"in `{name}`"):
+                is_bare = not any(entry.meaning for entry in grammar.entries.values())
+                with located(None, f"in `{name}`" + ", with no `use` or `primitive` before it" * is_bare):
                     return grammar.defining(name, body, type_)
             case statements.Weight(name=name, weight=weight):
                 if name is None and not own:
@@ -145,12 +163,9 @@ class Catalog:
                 return grammar.reweighted({name or own[-1]: weight})
         return grammar
 
-    def _primitive(self, name: str, declared: Type | None, grammar: Grammar) -> Entry:
-        offered = [
-            grammar.entries,
-            builtin.primitives(),
-            *(plugin.entries for plugin in self._plugins.values()),
-        ]
+    def _primitive(self, name: str, declared: Type | None, grammar: Grammar, is_bundled: bool) -> Entry:
+        plugins = [] if is_bundled else [plugin.entries for plugin in self._plugins.values()]
+        offered = [grammar.entries, *plugins, builtin.primitives()]
         entry = next((entries[name] for entries in offered if name in entries), None)
         if entry is None:
             raise SynthError(unknown("primitive", name, [known for entries in offered for known in entries]))
@@ -174,9 +189,11 @@ class GrammarChoice:
         self.catalog, self.asked = catalog, asked
         self.exact = None if asked is None else catalog.exactly(asked)
 
-    def about_graphs(self, named: str | None) -> bool:
+    def about_graphs(self, named: str | None) -> bool | None:
         grammar = self.exact or (None if named is None else self.catalog.latest(named))
-        return grammar is not None and is_about_graphs(grammar)
+        if grammar is None or (types.GRAPH in _value_types(grammar) and not is_about_graphs(grammar)):
+            return None
+        return is_about_graphs(grammar)
 
     def settle(self, task: Task) -> tuple[Task, Grammar]:
         """The task, now naming its grammar, and that grammar."""
@@ -185,17 +202,22 @@ class GrammarChoice:
             return replace(task, grammar=reference), self.exact or self.catalog.latest(reference)
 
 
-def dependencies(
-    grammar: Grammar, programs: Sequence[Term]
-) -> tuple[tuple[Definition, ...], tuple[str, ...]]:
-    """The definitions and plug-ins that `Catalog.of_result` will need to read these programs."""
-    entries = [entry for entry in grammar.needed_by(programs) if entry.name not in new_grammar("").entries]
-    definitions = [
-        Definition(entry.name, str(entry.type), show_program(body))
-        for entry in entries
-        # A primitive that a definition has hidden goes by another name.
-        if (body := entry.body or Name(entry.meaning.name if entry.meaning else entry.name))
-        != Name(entry.name)
-    ]
-    plugins = [entry.meaning.plugin for entry in entries if entry.meaning and entry.meaning.plugin]
-    return tuple(definitions), tuple(dict.fromkeys(plugins))
+def _with_definition(grammar: Grammar, definition: Definition) -> Grammar:
+    hidden, known = definition.name.rstrip("'"), grammar.entries.get(definition.body)
+    if definition.body == hidden and hidden in builtin.primitives() and not (known and known.body):
+        return grammar.adding(replace(builtin.primitives()[hidden], name=definition.name))
+    return grammar.defining(definition.name, parse_program(definition.body), parse_type(definition.type))
+
+
+def dependencies(grammar: Grammar, programs: Sequence[Term]) -> tuple[tuple[Definition, ...], dict[str, str]]:
+    """The definitions and plug-in primitives that `Catalog.of_result` will need to read these programs."""
+    definitions, primitives = [], {}
+    for entry in grammar.needed_by(programs):
+        if entry.meaning and entry.meaning.plugin:
+            primitives[entry.name] = entry.meaning.plugin
+        elif entry.meaning and entry.meaning.name != entry.name:
+            # A built-in that another entry has hidden goes by another name.
+            definitions.append(Definition(entry.name, str(entry.type), entry.meaning.name))
+        elif entry.body is not None and entry.name not in new_grammar("").entries:
+            definitions.append(Definition(entry.name, str(entry.type), show_program(entry.body)))
+    return tuple(definitions), primitives

@@ -38,7 +38,7 @@ def conclude(
     task, grammar = examiner.task, examiner.grammar
     tests = examiner.credits(frontier[0].program, task.tests) if frontier else []
     status, message = _verdict(outcome, frontier, tests, examiner)
-    definitions, plugins = dependencies(grammar, [scored.program for scored in frontier])
+    definitions, primitives = dependencies(grammar, [scored.program for scored in frontier])
     candidates = [
         Candidate(show_program(s.program), round(s.bits, 3), likelihood(s.credits)) for s in frontier
     ]
@@ -56,10 +56,11 @@ def conclude(
         candidates=outcome.candidates,
         seconds=round(outcome.seconds, 4),
         message=contradiction or message,
-        warnings=(*outcome.notes, *_plugin_warnings(outcome)),
+        warnings=tuple(dict.fromkeys((*task.notes, *outcome.notes, *_plugin_warnings(outcome)))),
         raised={name: tally.raised for name, tally in outcome.tallies.items() if tally.raised},
         definitions=definitions,
-        plugins=plugins,
+        plugins=tuple(dict.fromkeys(primitives.values())),
+        primitives=primitives,
         directed=task.directed,
         task=task.sample(),
         frontier=tuple(candidates),
@@ -84,9 +85,6 @@ def _verdict(
         "or define a part of the answer in a grammar",
         Stop.BUDGET: f"the budget ran out after {tried}; raise --budget",
         Stop.MEMORY: f"memory ran out after {tried}; raise --max-memory, or lower --jobs",
-        Stop.EXHAUSTED: "no program in this grammar fits the examples; check them, or add to the grammar"
-        if outcome.candidates
-        else f"nothing in this grammar can make a value of type {task.output_type} from these inputs",
     }
     # A solution to the consistent examples ends here too, and its message is replaced.
     lines = [outcome.reason or reasons.get(outcome.stop, "")]

@@ -2,18 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from synth.language.task import Task
 
 
-class Definition(NamedTuple):
+@dataclass(frozen=True)
+class Definition:
     name: str
     type: str
     body: str
 
 
-class Candidate(NamedTuple):
+@dataclass(frozen=True)
+class Candidate:
     program: str
     bits: float
     likelihood: float  # 1 if it fits every example
@@ -40,6 +41,7 @@ class Result:
     raised: Mapping[str, int] = field(default_factory=dict)
     definitions: tuple[Definition, ...] = ()
     plugins: tuple[str, ...] = ()
+    primitives: Mapping[str, str] = field(default_factory=dict)  # each plug-in primitive's domain
     directed: bool = False
     task: Task | None = field(default=None, repr=False)
     frontier: tuple[Candidate, ...] = field(default=(), repr=False)

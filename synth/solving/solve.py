@@ -1,6 +1,7 @@
 """Solving one task: search, then check and rank what it found."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from synth.language.printer import show_program
 from synth.language.task import Task
 from synth.search.beam import Beam, BeamSettings
 from synth.search.bottom_up import BottomUp
-from synth.search.limits import Limits
+from synth.search.limits import Limits, Stop, Stopped
 from synth.search.outcome import FRONTIER_SIZE, Progress
 from synth.solving.conclusion import conclude, ranked, readable
 from synth.solving.examiner import Examiner
@@ -60,12 +61,22 @@ def solve_task(
             best = progress.best and readable(progress.best, task.type, grammar, settings.combinators)
             on_update(Update(task.name, *progress[:3], show_program(best) if best else None))
 
-    with cutting_calls_after(limits.timeout if grammar.has_plugins else None):
+    with cutting_calls_after(limits.timeout if grammar.has_plugins else None) as cut:
         # Search is handed no name and no tests.
         if settings.beam:
             outcome = Beam(grammar, task.type, examples, theory, limits, settings.beam, on_progress).run()
         else:
             outcome = BottomUp(grammar, task.type, examples, theory, limits, settings.seed, on_progress).run()
         programs = [readable(p, task.type, grammar, settings.combinators) for p in outcome.programs]
-        frontier = ranked(examiner.scored(programs))[: settings.programs_kept]
-        return conclude(examiner, outcome, frontier, contradiction)
+        frontier = []
+        with suppress(Stopped):
+            frontier = ranked(examiner.scored(programs))[: settings.programs_kept]
+            result = conclude(examiner, outcome, frontier, contradiction)
+    if not cut:
+        return result
+    # Whatever was cut short, the program has not been checked in full.
+    untested = Examiner(replace(task, tests=()), grammar, theory)
+    fitting = [scored for scored in frontier if scored.fits]
+    result = conclude(untested, outcome, fitting, None)
+    message = f"`{cut[0]}` was still running when time ran out; raise --timeout, or mend the plug-in"
+    return replace(result, status=Stop.TIMEOUT.value, message=message, tests=len(task.tests))

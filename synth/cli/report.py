@@ -24,6 +24,10 @@ def print_result(result: Result, as_json: bool) -> None:
     if as_json:
         say(json_line(result_to_json(result)))
         return
+    if result.sygus is not None:
+        say(result.sygus)
+        say((f"{result.name}: {result.status}, {', '.join(_figures(result))}", "dim"), stream=sys.stderr)
+        return
     say((result.name, "bold"), ": ", status_span(result.status))
     if result.status == "error":
         return

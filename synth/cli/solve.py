@@ -15,7 +15,7 @@ from synth.formats.results import save_record
 from synth.formats.sources import STDIN, read_tasks
 from synth.language.errors import SynthError
 from synth.solving.batch import solve_all
-from synth.solving.catalog import Catalog, GrammarChoice
+from synth.solving.catalog import SMTLIB, Catalog, GrammarChoice
 from synth.solving.result import Result
 from synth.solving.solve import Settings
 
@@ -98,7 +98,7 @@ def _ready(
                 and result.task.place.source == STDIN
             )
             try:
-                if save or (save is None and not from_stdin):
+                if save or (save is None and not from_stdin and result.grammar != SMTLIB):
                     save_record(result)
             except SynthError as error:
                 save = False

@@ -3,9 +3,14 @@
 from collections.abc import Mapping
 from functools import cache
 
+from synth.domains.constants import suggested_constants
 from synth.domains.graphs import operators as graph_operators
 from synth.domains.graphs.judge import GraphJudge
 from synth.domains.lists import operators as list_operators
+from synth.domains.numbers import operators as number_operators
+from synth.domains.rules import RULES
+from synth.domains.strings import operators as string_operators
+from synth.domains.strings import smtlib
 from synth.kernel.steps import MAX_INTEGER_BITS, MAX_LENGTH
 from synth.language import types
 from synth.language.grammar import Entry, Grammar
@@ -19,7 +24,8 @@ MAX_NODE_NUMBERS = 64
 
 @cache
 def primitives() -> Mapping[str, Entry]:
-    return {entry.name: entry for entry in (*graph_operators.primitives(), *list_operators.primitives())}
+    domains = (graph_operators, list_operators, number_operators, string_operators, smtlib)
+    return {entry.name: entry for domain in domains for entry in domain.primitives()}
 
 
 @cache
@@ -28,22 +34,35 @@ def twins(directed: bool) -> Mapping[str, object] | None:
     try:
         from synth.domains.graphs import packed as graphs
         from synth.domains.lists import packed as lists
+        from synth.domains.numbers import packed as numbers
+        from synth.domains.strings import packed as strings
     except ImportError:
         return None
-    return graphs.twins(directed) | lists.twins()
+    return graphs.twins(directed) | lists.twins() | numbers.twins() | strings.twins()
 
 
 def theory_for(grammar: Grammar, type_: Type, directed: bool, compiled: bool = True) -> Theory:
     def codecs() -> dict[Type, object]:
         from synth.domains.graphs.packed import GraphCodec
+        from synth.domains.strings.packed import class_codec
 
-        return {types.GRAPH: GraphCodec(directed)}
+        return {types.GRAPH: GraphCodec(directed), string_operators.CLASS: class_codec()}
 
     # A plug-in's primitive may take edges away, and then no graph can be called useless.
     prunes = not grammar.has_plugins and types.signature(type_)[1] == types.GRAPH
     compiled = compiled and not any(map(_may_keep_a_function, grammar.entries.values()))
     judges = {types.GRAPH: GraphJudge(directed)}
-    return Theory(directed, dict(judges.items()), bulk, twins(directed) if compiled else None, codecs, prunes)
+    return Theory(
+        directed,
+        dict(judges.items()),
+        bulk,
+        twins(directed) if compiled else None,
+        codecs,
+        prunes,
+        primitives(),
+        RULES,
+        suggested_constants,
+    )
 
 
 def _may_keep_a_function(entry: Entry) -> bool:
@@ -52,7 +71,9 @@ def _may_keep_a_function(entry: Entry) -> bool:
     leaves = [
         part for part in types.parts(result) if isinstance(part, types.Constructed) and not part.arguments
     ]
-    return any(map(types.is_function, parameters)) and any(part not in types.BUILT_IN for part in leaves)
+    return any(map(types.is_function, parameters)) and any(
+        part not in (*types.BUILT_IN, string_operators.CLASS) for part in leaves
+    )
 
 
 def bulk(value: Value) -> float:

@@ -13,6 +13,7 @@ from synth.formats.sources import read_records
 from synth.formats.tasks import task_from, task_to_json
 from synth.language.errors import Place, SynthError, located
 from synth.language.files import write_text
+from synth.language.task import Task
 from synth.language.written import Written
 from synth.solving.catalog import is_path
 from synth.solving.result import Candidate, Definition, Result
@@ -43,6 +44,8 @@ def read_results(arguments: Sequence[str]) -> Iterator[Result]:
     for source, _, content in read_records(arguments, "results"):
         if isinstance(content, SynthError):
             raise content
+        if isinstance(content, Task):
+            raise SynthError("this is a task, not a result; solve it with --json first", Place(source))
         with located(Place(source, content.line)):
             yield result_from(content)
 

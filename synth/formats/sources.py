@@ -17,8 +17,9 @@ from synth.language.written import Written
 from synth.solving.batch import BadTask
 
 STDIN = "<stdin>"
-TASK_SUFFIXES = (".yaml", ".yml", ".json", ".jsonl", ".ndjson", ".synth")
+TASK_SUFFIXES = (".yaml", ".yml", ".json", ".jsonl", ".ndjson", ".synth", ".sl")
 SYNTH_START = re.compile(rf"(\s|#.*)*+(format|{'|'.join(STATEMENT_WORDS)}) +[^:\s]")
+SYGUS_START = re.compile(r"(\s|;.*)*+\(")
 JSON_START = re.compile(r'\s*(\[|\{\s*("|\}|$))')
 
 Line = tuple[int, str]
@@ -27,7 +28,7 @@ Line = tuple[int, str]
 class Record(NamedTuple):
     source: str
     default_name: str
-    content: Written | SynthError
+    content: Written | Task | SynthError
 
 
 def read_tasks(arguments: Sequence[str], about_graphs: AboutGraphs) -> Iterator[Task | BadTask]:
@@ -68,6 +69,8 @@ def _task(record: Record, about_graphs: AboutGraphs) -> Task | BadTask:
     source, name, content = record
     if isinstance(content, SynthError):
         return BadTask(name, content)
+    if isinstance(content, Task):
+        return content
     try:
         return task_from(content, source, name, about_graphs)
     except SynthError as error:
@@ -103,7 +106,9 @@ def _records(argument: str) -> Iterator[Record]:
     source, suffix = source_name(argument), Path(argument).suffix.lower()
     stem = "stdin" if argument == "-" else Path(argument).stem
     try:
-        if suffix in (".yaml", ".yml", ".synth"):
+        if suffix == ".sl":
+            yield _sygus(read_text(Path(argument)), source, stem)
+        elif suffix in (".yaml", ".yml", ".synth"):
             yield from _named(_document(read_text(Path(argument)), source, suffix == ".synth"), source, stem)
         elif suffix == ".json" and not _is_json_lines(text := read_text(Path(argument))):
             yield from _named(list(_json_objects(text, Place(source))), source, stem)
@@ -111,6 +116,12 @@ def _records(argument: str) -> Iterator[Record]:
             yield from _stream(argument, stem, is_json=suffix in TASK_SUFFIXES)
     except SynthError as error:
         yield Record(source, stem, error)
+
+
+def _sygus(text: str, source: str, stem: str) -> Record:
+    from synth.formats.sygus import read_sygus
+
+    return Record(source, stem, read_sygus(text, source, stem))
 
 
 def _is_json_lines(text: str) -> bool:
@@ -184,6 +195,9 @@ def _stream(argument: str, stem: str, is_json: bool) -> Iterator[Record]:
     if not (is_json or JSON_START.match(first[1])):
         lines = list(lines)
         text = "\n" * (first[0] - 1) + "".join(line for _, line in lines)
+        if SYGUS_START.match(text):
+            yield from undecoded[:1] or [_sygus(text, source, stem)]
+            return
         if not re.search(r'^\{"', text, re.MULTILINE):
             yield from undecoded[:1] or _named(
                 _document(text, source, bool(SYNTH_START.match(text))), source, stem

@@ -76,7 +76,7 @@ def task_from(written: Written, source: str | None, default_name: str, about_gra
     name = reader.text(fields["name"], "a name") if "name" in fields else default_name
     place = reader.place(fields.get("grammar", written))
     shown, held_out = tuple(built[: len(examples)]), tuple(built[len(examples) :])
-    return Task(name, declared, shown, held_out, grammar, directed, place, tuple(notes))
+    return Task(name, declared, shown, held_out, grammar, directed, place, notes=tuple(notes))
 
 
 def task_to_json(task: Task) -> dict[str, Any]:

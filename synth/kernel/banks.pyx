@@ -7,10 +7,13 @@ from libc.stdlib cimport free, realloc
 from synth.kernel.machine cimport (
     ABSTRACT, FUEL, MAX_ARITY, NATIVE, VARIABLE, Node, Operation, Runtime, children_of, close, perform, row_of,
 )
+from synth.kernel.sieves cimport Sieve, item_bytes
 from synth.kernel.store cimport Seen
 from synth.kernel.values cimport (
-    EXACT, FAIL, Machine, Target, Value, codec_for, fold_hash, hash_of, items, length, mix,
+    EXACT, FAIL, Blob, Machine, Target, Value, codec_for, fold_hash, hash_of, items, length, mix,
 )
+
+from heapq import heappush, heapreplace
 
 from synth.kernel.steps import LimitReached
 
@@ -79,6 +82,8 @@ cdef class Bank:
     cdef Group open
     cdef bint keep_failures
     cdef int target_depth, slack
+    cdef int64_t entries, failures_until
+    cdef uint32_t most_bytes  # of a list or text; 0 for any other type
 
 
 @cython.final
@@ -141,6 +146,8 @@ cdef class CompiledEngine:
         bank.scope, bank.type, bank.open = scope, rules.type, Group()
         bank.seen = Seen() if rules.merge else None
         bank.keep_failures, bank.slack = rules.keep_failures, rules.slack
+        bank.failures_until = rules.failures_until
+        bank.most_bytes = rules.longest * item_bytes(rules.type)
         bank.target_depth = -1 if rules.target_depth is None else rules.target_depth
         return bank
 
@@ -155,6 +162,77 @@ cdef class CompiledEngine:
         cdef Value* row = row_of(group.nodes[index])
         codec = codec_for(bank.type, self.runtime.codecs)
         return [None if row[i] == FAIL else codec.unpack(row[i]) for i in range(bank.scope.width)]
+
+    def sieve(self, Bank bank, tests, need):
+        return Sieve(self.runtime, bank.type, tests, need)
+
+    def sift(self, Sieve sieve, Group group, Py_ssize_t most, Py_ssize_t look_at):
+        cdef Py_ssize_t position
+        cdef uint64_t mask
+        cdef list found = []
+        for position in range(min(group.count, look_at)):
+            if len(found) >= most:
+                break
+            self.count_work()
+            mask = sieve.passes(row_of(group.nodes[position]))
+            if mask:
+                found.append((position, mask))
+        return found
+
+    def meet(self, Bank bank, Prepared prepared, Group group, Py_ssize_t look_at, values, type, bint values_first):
+        cdef Value* given = bank.scope.row
+        cdef Value[2] arguments
+        cdef Value result = FAIL
+        cdef Py_ssize_t position, index
+        cdef uint64_t hash
+        cdef list met = []
+        for index in range(bank.scope.width):
+            given[index] = self.runtime.pack(values[index], type)
+        for position in range(min(group.count, look_at)):
+            self.machine.top, hash = self.runtime.scratch, 0
+            for index in range(bank.scope.width):
+                arguments[not values_first], arguments[values_first] = given[index], row_of(group.nodes[position])[index]
+                result = perform(self.machine, prepared.operation, arguments, NULL)
+                if result == FAIL:
+                    break
+                hash = fold_hash(hash, hash_of(result))
+            if result != FAIL and bank.seen.has(mix(hash)):
+                met.append(position)
+        return met
+
+    def nearest(self, Group group, Py_ssize_t most):
+        cdef Py_ssize_t position, index
+        cdef int score, worst = -1
+        cdef Value* row
+        cdef Group chosen = Group()
+        cdef list best = []
+        for position in range(group.count):
+            self.count_work()
+            row, score = row_of(group.nodes[position]), 0
+            for index in range(len(self.targets)):
+                if row[index] != FAIL:
+                    score += max(0, (<Target>self.targets[index]).rate(row[index], False))
+            if score > worst:
+                (heappush if len(best) < most else heapreplace)(best, (score, -position))
+                worst = best[0][0] if len(best) == most else -1
+        for _, position in sorted(best, reverse=True):
+            chosen.append(group.nodes[-position])
+        return chosen
+
+    def joined(self, groups, Py_ssize_t most):
+        cdef Group group, whole = Group()
+        cdef Py_ssize_t position
+        for group in groups:
+            for position in range(min(group.count, most - whole.count)):
+                whole.append(group.nodes[position])
+        return whole
+
+    cdef inline int count_work(self) except -1:
+        self.work += 1
+        if self.work > WORK_BETWEEN_TICKS:
+            self.work = 0
+            self.runtime.tick(0)
+        return 0
 
     def grow(self, Bank bank, Prepared prepared, groups):
         cdef Operation* operation = prepared.operation
@@ -186,20 +264,19 @@ cdef class CompiledEngine:
         cdef Value* row = bank.scope.row
         cdef int width = bank.scope.width, index, rating, score = 0, useless = 0, failures = 0
         cdef uint64_t hash = 0
-        cdef bint new
+        cdef bint new, forgives = bank.keep_failures and bank.entries < bank.failures_until
         if self.candidates >= self.limit:
             raise LimitReached
         self.candidates += 1
-        self.work += 1
-        if self.work > WORK_BETWEEN_TICKS:
-            self.work = 0
-            self.runtime.tick(0)
+        self.count_work()
 
         machine.top = self.runtime.scratch
         for index in range(width):
             row[index] = self.value(bank.scope, operation, children, index)
             if machine.aborted:
                 raise self.runtime.error
+            if bank.most_bytes and row[index] != FAIL and (<Blob*>row[index]).size > bank.most_bytes:
+                row[index] = FAIL
             hash = fold_hash(hash, hash_of(row[index]))
             if row[index] == FAIL:
                 failures += 1
@@ -212,8 +289,9 @@ cdef class CompiledEngine:
                 score += rating
 
         new = bank.seen is None or self.is_new(bank.seen, mix(hash))
-        if new and not (failures and (not bank.keep_failures or (failures == width and bank.seen is not None))):
+        if new and not (failures and (not forgives or (failures == width and bank.seen is not None))):
             bank.open.append(self.node(operation, children, row, width))
+            bank.entries += 1
         if bank.target_depth == 0 and (score == width * EXACT or (new and score > self.bar)):
             self.report(self.runtime.derivation(operation, children), score)
         return 0

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from enum import IntEnum
 from typing import NamedTuple
 
 from synth.language.task import Value
@@ -76,6 +77,34 @@ class Rules(NamedTuple):
     keep_failures: bool  # keep a candidate that fails on some rows or, if nothing is merged, on all
     target_depth: int | None = None  # 0: values are rated; n: so are those n lists down; None: no rating
     slack: int = 1 << 20  # on how many examples a candidate may be useless
+    failures_until: int = 1 << 62  # once the bank has this many entries, it keeps no more that fail
+    longest: int = MAX_LENGTH  # a longer list or text counts as a failure
+
+
+class Among(NamedTuple):
+    values: Collection[Value]
+
+
+class Within(NamedTuple):
+    """A stretch of this list or text, perhaps an empty one."""
+
+    whole: Value
+
+
+class Sized(NamedTuple):
+    least: int
+    most: int = MAX_LENGTH
+
+
+Test = Among | Within | Sized | None  # of a value on one row. None: the row does not count
+
+
+class Need(IntEnum):
+    """On how many rows an entry has to pass its test."""
+
+    ALL = 0
+    SOME = 1
+    SOME_AND_NO_FAILURE = 2
 
 
 Tick = Callable[[int], None]  # called often, with the bytes about to be allocated; it raises to stop

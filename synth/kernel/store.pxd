@@ -48,3 +48,9 @@ cdef class Seen:
         self.slots[slot] = hash
         self.count += 1
         return True
+
+    cdef inline bint has(self, uint64_t hash) noexcept:
+        cdef uint64_t slot = (hash >> 1) & self.mask
+        while self.slots[slot] and self.slots[slot] != hash | 1:
+            slot = (slot + 1) & self.mask
+        return self.slots[slot] != 0

@@ -59,6 +59,17 @@ cdef inline int64_t to_integer(Value value) noexcept:
     return <int64_t>value >> 1
 
 
+cdef inline Value product(Value a, Value b) noexcept:
+    cdef double estimate = <double>to_integer(a) * <double>to_integer(b)
+    return from_integer(to_integer(a) * to_integer(b)) if -4e18 < estimate < 4e18 else FAIL
+
+
+cdef inline Py_ssize_t clamped(Value position, Py_ssize_t count) noexcept:
+    """A bound of a slice, as Python reads it."""
+    cdef int64_t at = to_integer(position)
+    return max(0, at + count) if at < 0 else min(at, count)
+
+
 cdef inline size_t footprint(size_t size) noexcept:
     return sizeof(Blob) + ((size + 7) & ~(<size_t>7))
 
@@ -101,6 +112,54 @@ cdef inline Value* items(Value sequence) noexcept:
 
 cdef inline Py_ssize_t length(Value sequence) noexcept:
     return (<Blob*>sequence).size // sizeof(Value)
+
+
+cdef inline uint32_t* new_text(Machine* machine, Py_ssize_t count) noexcept:
+    """Room for one 32-bit word for each code point, or NULL. Fill it, then call finish_text."""
+    cdef Blob* blob = new_blob(machine, 4 * count, False) if count <= MAX_LENGTH else NULL
+    return <uint32_t*>(blob + 1) if blob != NULL else NULL
+
+
+cdef inline Value finish_text(uint32_t* first, Py_ssize_t count) noexcept:
+    cdef Blob* blob = <Blob*>first - 1
+    cdef uint64_t hash = mix(0x13198A2E03707344ULL + count)
+    cdef Py_ssize_t i = 0
+    while i + 3 <= count:  # a code point has 21 bits
+        hash = fold_hash(hash, first[i] | <uint64_t>first[i + 1] << 21 | <uint64_t>first[i + 2] << 42)
+        i += 3
+    if i < count:
+        hash = fold_hash(hash, first[i] | <uint64_t>first[count - 1] << 21)
+    blob.size, blob.hash = 4 * count, hash
+    return <Value>blob
+
+
+cdef inline uint32_t* characters(Value text) noexcept:
+    return <uint32_t*>(<Blob*>text + 1)
+
+
+cdef inline Py_ssize_t text_length(Value text) noexcept:
+    return (<Blob*>text).size >> 2
+
+
+cdef inline bint text_at(Value text, Value part, Py_ssize_t at) noexcept:
+    """`part` must not reach past the end."""
+    cdef Py_ssize_t i
+    for i in range(text_length(part)):
+        if characters(text)[at + i] != characters(part)[i]:
+            return False
+    return True
+
+
+cdef inline Py_ssize_t find_text(Value text, Value part, int64_t start) noexcept:
+    cdef int64_t at
+    for at in range(start, text_length(text) - text_length(part) + 1):
+        if text_at(text, part, at):
+            return at
+    return -1
+
+
+cdef Value packed_text(Machine* machine, str text) noexcept
+cdef str unpacked_text(Value text)
 
 
 cdef class Native:

@@ -1,5 +1,7 @@
 """Moving values between Python and their packed form."""
 
+from cpython.unicode cimport PyUnicode_FromKindAndData
+
 from synth.kernel import steps
 from synth.language import types
 
@@ -49,25 +51,26 @@ cdef class BooleanCodec(IntegerCodec):
         return to_integer(value) != 0
 
 
-cdef class TextCodec(Codec):
-    """One 32-bit word for each code point."""
+cdef Value packed_text(Machine* machine, str text) noexcept:
+    cdef uint32_t* packed = new_text(machine, len(text))
+    cdef Py_ssize_t i
+    if packed == NULL:
+        return FAIL
+    for i in range(len(text)):
+        packed[i] = <Py_UCS4>text[i]
+    return finish_text(packed, len(text))
 
+
+cdef str unpacked_text(Value text):
+    return PyUnicode_FromKindAndData(4, characters(text), text_length(text))
+
+
+cdef class TextCodec(Codec):
     cdef Value pack(self, Machine* machine, object value) except? 0:
-        cdef str text = value
-        cdef Blob* blob = new_blob(machine, 4 * len(text), False) if len(text) <= MAX_LENGTH else NULL
-        cdef uint64_t hash = 0x13198A2E03707344ULL
-        cdef Py_ssize_t i
-        if blob == NULL:
-            return FAIL
-        for i in range(len(text)):
-            (<uint32_t*>(blob + 1))[i] = <Py_UCS4>text[i]
-            hash = fold_hash(hash, <Py_UCS4>text[i])
-        blob.hash = mix(hash)
-        return <Value>blob
+        return packed_text(machine, value)
 
     cdef object unpack(self, Value value):
-        cdef Blob* blob = <Blob*>value
-        return "".join([chr((<uint32_t*>(blob + 1))[i]) for i in range(blob.size // 4)])
+        return unpacked_text(value)
 
 
 cdef class ListCodec(Codec):
@@ -116,5 +119,5 @@ cdef Codec codec_for(object type, dict codecs):
             codecs[type] = ListCodec(codec_for(element, codecs))
         else:
             known = {types.INT: IntegerCodec, types.BOOL: BooleanCodec, types.STR: TextCodec}
-            codecs[type] = known.get(type, OpaqueCodec)()
+            codecs[type] = known.get(types.sort_of(type), OpaqueCodec)()
     return codecs[type]

@@ -8,7 +8,7 @@ from math import log2
 from typing import NamedTuple
 
 from synth.language import combinators, types
-from synth.language.grammar import CONSTANT, LET, VARIABLE, Grammar
+from synth.language.grammar import CONSTANT, LET, LISTED, VARIABLE, Grammar
 from synth.language.graph import Graph
 from synth.language.longform import Call, Form, Function, Let, NoLongForm, bare_name, long_form
 from synth.language.task import Value
@@ -64,8 +64,15 @@ class CostModel:
         key = (type_, variables > 0)
         if key not in self._options:
             fitting = [e.name for e in self._usable if types.match(types.signature(e.type)[1], type_, {})]
-            self._options[key] = (*fitting, LET, CONSTANT, *[VARIABLE][:variables])
+            listed = [LISTED for constant in self.grammar.constants if constant.type == type_]
+            self._options[key] = (*fitting, LET, CONSTANT, *listed[:1], *[VARIABLE][:variables])
         return Choice(chosen, self._options[key], log2(variables) if chosen == VARIABLE else 0.0)
+
+    def constant_choice(self, constant: Literal, type_: Type, scope: Sequence[Type]) -> Choice:
+        if constant in self.grammar.constants:
+            alike = sum(other.type == constant.type for other in self.grammar.constants)
+            return self.value_choice(LISTED, type_, scope)._replace(extra_bits=log2(alike))
+        return self.value_choice(CONSTANT, type_, scope)._replace(extra_bits=constant_bits(constant.value))
 
     def name_choice(self, chosen: str, type_: Type) -> Choice:
         """Choosing a bare entry as a function argument."""
@@ -86,9 +93,7 @@ class CostModel:
                 yield Choice(None, extra_bits=FUNCTION_FORM_BITS)
                 yield from self._form_choices(form.body, types.signature(type_)[1], scope + form.parameters)
         elif isinstance(form.head, Literal):
-            yield self.value_choice(CONSTANT, type_, scope)._replace(
-                extra_bits=constant_bits(form.head.value)
-            )
+            yield self.constant_choice(form.head, type_, scope)
         else:
             yield self.value_choice(form.head.name if isinstance(form.head, Name) else VARIABLE, type_, scope)
             for argument, parameter in zip(form.arguments, types.signature(form.type)[0], strict=True):
@@ -135,5 +140,5 @@ def constant_bits(value: Value) -> float:
     if isinstance(value, tuple):
         return 1 + sum(1 + constant_bits(item) for item in value)
     if isinstance(value, str):
-        return 1 + 6 * len(value)
-    return 1 if isinstance(value, bool) else 1 + 2 * log2(abs(value) + 1)
+        return 1 + sum(6 if character.isalnum() else 3 for character in value)
+    return 1 if isinstance(value, bool) else (value < 0) + 1 + 2 * log2(abs(value) + 1)

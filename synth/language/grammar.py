@@ -12,13 +12,14 @@ from synth.language.errors import SynthError, unknown
 from synth.language.inference import infer
 from synth.language.syntax import MAX_NESTING, parse_program, parse_type
 from synth.language.task import Value
-from synth.language.terms import Name, Term, depth, names, replace_names
+from synth.language.terms import Literal, Name, Term, depth, names, replace_names
 from synth.language.types import Type
 
 VARIABLE = "@variable"
 LET = "@let"
-CONSTANT = "@constant"
-DEFAULT_SPECIAL_WEIGHTS = {VARIABLE: 8.0, LET: 1.0, CONSTANT: 0.5}
+CONSTANT = "@constant"  # a value that is spelled out
+LISTED = "@listed"  # one of the grammar's own constants
+DEFAULT_SPECIAL_WEIGHTS = {VARIABLE: 8.0, LET: 1.0, CONSTANT: 0.5, LISTED: 4.0}
 
 
 class Meaning(NamedTuple):
@@ -56,6 +57,8 @@ class Grammar:
     entries: Mapping[str, Entry]
     special_weights: Mapping[str, float] = field(default_factory=dict)
     lambdas: bool = True
+    constants: tuple[Literal, ...] = ()
+    constants_from_examples: bool = False
     path: str | None = None  # None if it is built in or a plug-in's
 
     @cached_property
@@ -65,6 +68,16 @@ class Grammar:
     @property
     def has_plugins(self) -> bool:
         return any(entry.meaning and entry.meaning.plugin for entry in self.entries.values())
+
+    @property
+    def takes_constants(self) -> bool:
+        return self.constants_from_examples and self.weight(CONSTANT) > 0
+
+    def with_constants(self, listed: Iterable[Literal], from_examples: bool) -> Grammar:
+        constants = tuple(dict.fromkeys((*self.constants, *listed)))
+        return replace(
+            self, constants=constants, constants_from_examples=self.constants_from_examples or from_examples
+        )
 
     def weight(self, name: str) -> float:
         if name in DEFAULT_SPECIAL_WEIGHTS:
@@ -103,7 +116,7 @@ class Grammar:
         return self.adding(Entry(name, declared or found, body=body))
 
     def using(self, other: Grammar) -> Grammar:
-        merged = self
+        merged = self.with_constants(other.constants, other.constants_from_examples)
         for entry in other.entries.values():
             if entry.weight or entry.name not in combinators.DEFINITIONS:
                 merged = merged.adding(entry)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from synth.language.terms import Term
+from synth.language.terms import Literal, Term
 from synth.language.types import Type
 from synth.language.written import Written
 
@@ -22,6 +22,12 @@ class Use(NamedTuple):
 class Lambdas(NamedTuple):
     line: int
     allowed: bool
+
+
+class Constants(NamedTuple):
+    line: int
+    listed: tuple[Literal, ...]
+    from_examples: bool
 
 
 class Declare(NamedTuple):
@@ -49,4 +55,4 @@ class TaskBlock(NamedTuple):
     fields: dict[str, Written]
 
 
-Statement = GrammarName | Use | Lambdas | Declare | Define | Weight | TaskBlock
+Statement = GrammarName | Use | Lambdas | Constants | Declare | Define | Weight | TaskBlock

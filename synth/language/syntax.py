@@ -21,7 +21,7 @@ from synth.language.written import Written
 
 MAX_NESTING = 150
 MAX_DIGITS = 4000
-STATEMENT_WORDS = ("grammar", "use", "lambdas", "primitive", "define", "weight", "task")
+STATEMENT_WORDS = ("grammar", "use", "lambdas", "constants", "primitive", "define", "weight", "task")
 RESERVED = frozenset((*STATEMENT_WORDS, "let", "in", "true", "false"))
 
 
@@ -162,6 +162,14 @@ class _Meaning(Transformer[Token, Any]):
         if setting not in ("on", "off"):
             raise _Misread("write `lambdas on` or `lambdas off`", word.line)
         return statements.Lambdas(word.line, setting == "on")
+
+    def constants(self, word: Any, *tokens: Token) -> Statement:
+        read = {"STRING": self.text_literal, "NAME": self.name}
+        listed = [read.get(token.type, self.number)(token) for token in tokens if token != "examples"]
+        if odd := [term.name for term in listed if isinstance(term, Name)]:
+            raise _Misread(f"`{odd[0]}` is not a number, quoted text, true, false or `examples`", word.line)
+        literals = tuple(term for term in listed if isinstance(term, Literal))
+        return statements.Constants(word.line, literals, len(literals) < len(tokens))
 
     def primitive(self, word: Any, name: str, type_: Type | None) -> Statement:
         return statements.Declare(word.line, str(name), type_ and types.canonical(type_))

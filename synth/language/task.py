@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from synth.language.errors import Place
+from synth.language.restriction import Syntax
 from synth.language.types import Type, signature
 
 # An int, bool, str or Graph; a tuple of values for a list; or a value of a plug-in's own type.
@@ -31,6 +32,7 @@ class Task:
     grammar: str | None = None
     directed: bool = False
     place: Place | None = field(default=None, compare=False)
+    syntax: Syntax | None = None  # a SyGuS problem's own grammar
     notes: tuple[str, ...] = field(default=(), compare=False)  # on a reading that may surprise
 
     @property

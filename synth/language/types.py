@@ -41,6 +41,21 @@ def element_of(type_: Type) -> Type | None:
     return type_.arguments[0] if isinstance(type_, Constructed) and type_.name == "list" else None
 
 
+def kind_of(sort: Constructed, label: str) -> Constructed:
+    """A type of its own whose values are those of `sort`. It stands for a nonterminal of a user's grammar."""
+    return Constructed(f"{sort.name}'{label}")
+
+
+def sort_of(type_: Type) -> Type:
+    if isinstance(type_, Constructed) and "'" in type_.name:
+        return Constructed(type_.name.partition("'")[0])
+    return type_
+
+
+def is_sequence(type_: Type) -> bool:
+    return sort_of(type_) == STR or element_of(type_) is not None
+
+
 def function(parameters: Sequence[Type], result: Type) -> Type:
     for parameter in reversed(parameters):
         result = Constructed("->", (parameter, result))

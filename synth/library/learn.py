@@ -139,7 +139,7 @@ class Learner:
         rest = sorted((s for s in scored if s not in first), key=lambda s: -s.log_posterior)
         stop = Stop.SOLVED if search.status not in [stop.value for stop in Stop] else Stop(search.status)
         reason = None if search.fits else (search.message or "").split("\n")[0]
-        outcome = Outcome(stop, [], search.candidates, search.seconds, notes=search.warnings, reason=reason)
+        outcome = Outcome(stop, [], search.candidates, search.seconds, reason=reason)
         frontier = [*first, *rest][: self.settings.programs_kept]
         return conclude(examiner, outcome, frontier, examiner.contradiction()[0])
 
@@ -183,6 +183,10 @@ def new_learner(
     method: Method,
     jobs: int,
 ) -> Learner:
+    if fixed := [task for task in (*tasks, *held_out) if task.syntax is not None]:
+        raise SynthError(
+            "a SyGuS problem keeps to its own grammar, so learning cannot help it", fixed[0].place
+        )
     settled = [choice.settle(task) for task in tasks]
     references = list(dict.fromkeys(task.grammar or "" for task, _ in settled))
     if len(references) != 1:

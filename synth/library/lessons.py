@@ -50,5 +50,7 @@ def programs_of(result: Result, grammar: Grammar, catalog: Catalog) -> Iterator[
         else:
             raise SynthError(f"it uses `{entry.name}`, which the grammar `{grammar.name}` lacks")
     for program, candidate in zip(programs, result.frontier, strict=True):
+        if result.memorised:
+            return  # a list of the examples teaches nothing
         translated = replace_names(program, words)
         yield (translated if grammar.lambdas else to_combinators(translated)), candidate.likelihood

@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from synth.kernel.steps import Abstract, Invoke, Rules, Step, Variable
+from synth.kernel.steps import Abstract, Constant, Invoke, Rules, Step, Variable
 from synth.language import types
 from synth.language.cost import FUNCTION_FORM_BITS
 from synth.language.grammar import LET
 from synth.language.task import Value
 from synth.language.types import Type
+from synth.search.deduction.rules import Commutes
 from synth.search.engine import Engine, Handle
 from synth.search.levels import Bank, Compounds, Levels, Paced, Source
 from synth.search.probes import Probes
@@ -32,6 +33,8 @@ class Policy(NamedTuple):
     slack: int | None = None  # on how many examples a kept value may be useless; None keeps all
     merge_functions: bool = True
     merge_values: bool = True
+    failures_kept: int = 1 << 62  # see Rules.failures_until
+    deduces: bool = False
 
 
 class Scope:
@@ -95,9 +98,11 @@ class Scope:
             for level, variable in enumerate(self.variables)
             if variable == type_
         ]
+        sources += (Source(cost, banks.prepare(Constant(value, type_))) for value, cost in prices.constants)
         for production, cost in prices.productions:
             if (operation := banks.operation(production)) is not None:
-                sources.append(Source(cost, operation, partial(self._arguments, production)))
+                commutes = Commutes() in banks.productions.rules(production)
+                sources.append(Source(cost, operation, partial(self._arguments, production), commutes))
         if banks.policy.sharing and banks.productions.grammar.weight(LET):
             for shared in banks.productions.types:
                 sources.append(
@@ -139,7 +144,12 @@ class Scope:
     def _bank(self, type_: Type, sources: Callable[[], list[Source]]) -> Bank:
         engine, policy = self.banks.engine, self.banks.policy
         rules = (
-            Rules(type_, policy.merge_functions and not self.is_blind, keep_failures=True)
+            Rules(
+                type_,
+                policy.merge_functions and not self.is_blind,
+                True,
+                longest=self.banks.productions.longest,
+            )
             if self.parameters
             else self.banks.rules(type_)
         )
@@ -179,9 +189,19 @@ class Banks:
                 bank.build_to(bank.horizon())
         return all(bank.built >= bank.horizon() for bank in self._every)
 
+    def lost_nothing(self) -> bool:
+        """Whether the policy can have set no useful program aside."""
+        return (
+            self.policy.slack is None
+            and not (self.productions.take_functions and self.policy.merge_functions)
+            and not (self.productions.forgive_failures and self.engine.entries >= self.policy.failures_kept)
+        )
+
     def rules(self, type_: Type) -> Rules:
         """For the task's own scope."""
-        rules = Rules(type_, self.policy.merge_values, self.productions.forgive_failures)
+        rules = Rules(type_, self.policy.merge_values, self.productions.forgive_failures)._replace(
+            failures_until=self.policy.failures_kept, longest=self.productions.longest
+        )
         if self.policy.slack is None:
             return rules._replace(target_depth=0 if type_ == self._output_type else None)
         nesting = list(types.parts(type_))

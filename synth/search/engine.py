@@ -3,7 +3,7 @@
 from collections.abc import Sequence, Sized
 from typing import Any, Protocol, cast
 
-from synth.kernel.steps import Derivation, Report, Rules, Step, Tick
+from synth.kernel.steps import Derivation, Need, Report, Rules, Step, Test, Tick
 from synth.language.task import Example, Value
 from synth.language.types import Type, signature
 from synth.search.theory import Theory
@@ -42,6 +42,31 @@ class Engine(Protocol):
 
     def row(self, bank: Handle, group: Group, index: int) -> list[Value | None]:
         """An entry's values, with None where it fails."""
+
+    def sieve(self, bank: Handle, tests: Sequence[Test], need: Need) -> Handle: ...
+
+    def sift(self, sieve: Handle, group: Group, most: int, look_at: int) -> list[tuple[int, int]]:
+        """Among a group's first entries, those that pass, each with a bit for every row that it passes on.
+
+        One is left out if the sieve has passed another on the same rows, with the same values.
+        """
+
+    def meet(
+        self,
+        bank: Handle,
+        prepared: Handle,
+        group: Group,
+        look_at: int,
+        values: Sequence[Value],
+        type_: Type,
+        values_first: bool,
+    ) -> list[int]:
+        """Among a group's first entries, those with which a step turns `values` into a row of the bank."""
+
+    def nearest(self, group: Group, most: int) -> Group:
+        """The entries with the best scores. Of equals, the earlier."""
+
+    def joined(self, groups: Sequence[Group], most: int) -> Group: ...
 
     def close(self) -> None: ...
 

@@ -49,6 +49,7 @@ class Source(NamedTuple):
     arguments: Callable[[], Sequence[Levels] | None] = (
         tuple  # asked for when first needed; None: there are none
     )
+    commutes: bool = False
 
 
 class Bank(Levels):
@@ -58,7 +59,7 @@ class Bank(Levels):
         self.first_compound: int | None = None
         self._make_sources = sources
         self._waiting: list[Source] = []
-        self._active: list[tuple[int, Handle, Sequence[Levels]]] = []
+        self._active: list[tuple[Source, Sequence[Levels]]] = []
 
     def _next_level(self, cost: int) -> Group:
         if cost == 0:
@@ -66,18 +67,22 @@ class Bank(Levels):
         while self._waiting and self._waiting[0].cost <= cost:
             source = self._waiting.pop(0)
             if (arguments := source.arguments()) is not None:
-                self._active.append((source.cost, source.operation, arguments))
-        for own_cost, operation, arguments in self._active:
-            for groups in _splits(arguments, cost - own_cost):
+                self._active.append((source, arguments))
+        for source, arguments in self._active:
+            splits = _splits(arguments, cost - source.cost)
+            if source.commutes and arguments[0] is arguments[1]:
+                splits = splits[: (len(splits) + 1) // 2]  # the rest are these, swapped
+            for groups in splits:
                 before = self.engine.entries
-                self.engine.grow(self.handle, operation, groups)
+                self.engine.grow(self.handle, source.operation, groups)
                 if self.first_compound is None and groups and self.engine.entries > before:
                     self.first_compound = cost
         return self.engine.seal(self.handle)
 
     def horizon(self) -> int:
         dearest = [
-            cost + sum(max(a.levels, default=0) for a in arguments) for cost, _, arguments in self._active
+            source.cost + sum(max(a.levels, default=0) for a in arguments)
+            for source, arguments in self._active
         ]
         return max([0, *dearest, *(source.cost for source in self._waiting)])
 

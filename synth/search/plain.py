@@ -8,7 +8,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import product
+from heapq import nlargest
+from itertools import chain, islice, product
 from typing import Any, NamedTuple
 
 from synth.kernel.steps import (
@@ -20,9 +21,11 @@ from synth.kernel.steps import (
     Derivation,
     Invoke,
     LimitReached,
+    Need,
     Report,
     Rules,
     Step,
+    Test,
     Tick,
     Variable,
 )
@@ -30,9 +33,9 @@ from synth.language import types
 from synth.language.evaluator import Failure
 from synth.language.task import Value
 from synth.language.types import Type
+from synth.search.plain_judging import FAIL, Sieve, target_for
 from synth.search.theory import Target, Theory
 
-FAIL = 0
 WORK_BETWEEN_TICKS = 64
 
 # An interned value's number, or a function from such numbers to one.
@@ -62,8 +65,10 @@ class Scope(NamedTuple):
 class Bank:
     scope: Scope
     rules: Rules
+    is_sequence: bool
     seen: set[tuple[int, ...]] = field(default_factory=set)
     open: list[Node] = field(default_factory=list)
+    entries: int = 0
 
 
 class PlainEngine:
@@ -83,7 +88,7 @@ class PlainEngine:
         self._inputs = (1 << inputs) - 1
         self._values: list[Value] = [Failure("an argument failed")]
         self._numbers: dict[Type, dict[Value, int]] = {}  # by type, since Python takes True for 1
-        self._raters = [self._rater(_target(output, output_type, theory)) for output in outputs]
+        self._raters = [self._rater(target_for(output, output_type, theory)) for output in outputs]
         self._example = self._work = 0
 
     def grow(self, bank: Bank, operation: Operation, groups: Sequence[list[Node]]) -> None:
@@ -102,6 +107,8 @@ class PlainEngine:
         for index, environment in enumerate(bank.scope.environments):
             self._example = bank.scope.examples[index]
             value = self._value(operation, children, index, environment)
+            if bank.is_sequence and value != FAIL and len(self._values[value]) > rules.longest:
+                value = FAIL
             values.append(value)
             if value != FAIL and rules.target_depth is not None:
                 rating = self._raters[index](value, rules.target_depth)
@@ -115,9 +122,11 @@ class PlainEngine:
         new = row not in bank.seen
         if rules.merge:
             bank.seen.add(row)
-        if new and (FAIL not in row or (rules.keep_failures and (any(row) or not rules.merge))):
+        forgives = rules.keep_failures and bank.entries < rules.failures_until
+        if new and (FAIL not in row or (forgives and (any(row) or not rules.merge))):
             bank.open.append(_node(operation, children, row))
             self.entries += 1
+            bank.entries += 1
         if rules.target_depth == 0 and (score == len(row) * EXACT or (new and score > self.bar)):
             self._report(_derivation(Node(operation, children)), score)
 
@@ -243,7 +252,7 @@ class PlainEngine:
         return Scope(rows, examples)
 
     def bank(self, scope: Scope, rules: Rules) -> Bank:
-        return Bank(scope, rules)
+        return Bank(scope, rules, types.is_sequence(rules.type))
 
     def seal(self, bank: Bank) -> list[Node]:
         group, bank.open = bank.open, []
@@ -254,6 +263,50 @@ class PlainEngine:
 
     def row(self, bank: Bank, group: list[Node], index: int) -> list[Value | None]:
         return [None if number == FAIL else self._values[number] for number in group[index].row]
+
+    def sieve(self, bank: Bank, tests: Sequence[Test], need: Need) -> Sieve:
+        return Sieve(tests, need)
+
+    def sift(self, sieve: Sieve, group: list[Node], most: int, look_at: int) -> list[tuple[int, int]]:
+        found: list[tuple[int, int]] = []
+        for position, node in enumerate(islice(group, look_at)):
+            if len(found) >= most:
+                break
+            self._count_work()
+            if mask := sieve.passes(node.row, self._values):
+                found.append((position, mask))
+        return found
+
+    def meet(
+        self,
+        bank: Bank,
+        operation: Operation,
+        group: list[Node],
+        look_at: int,
+        values: Sequence[Value],
+        type_: Type,
+        values_first: bool,
+    ) -> list[int]:
+        given = list(map(self._interner(type_), values))
+
+        def meets(node: Node) -> bool:
+            pairs = zip(given, node.row, strict=True) if values_first else zip(node.row, given, strict=True)
+            row = tuple([operation.perform(pair, ()) for pair in pairs])
+            return FAIL not in row and row in bank.seen
+
+        return [position for position, node in enumerate(islice(group, look_at)) if meets(node)]
+
+    def nearest(self, group: list[Node], most: int) -> list[Node]:
+        def score(node: Node) -> int:
+            self._count_work()
+            return sum(
+                max(0, rate(v, 0)) for rate, v in zip(self._raters, node.row, strict=True) if v != FAIL
+            )
+
+        return nlargest(most, group, key=score)
+
+    def joined(self, groups: Sequence[list[Node]], most: int) -> list[Node]:
+        return list(islice(chain.from_iterable(groups), most))
 
     def close(self) -> None:
         self._raters.clear()
@@ -273,28 +326,3 @@ def _node(operation: Operation, children: tuple[Node, ...], row: tuple[int, ...]
 
 def _derivation(node: Node) -> Derivation:
     return Derivation(node.operation.step, tuple(map(_derivation, node.children)))
-
-
-class _EqualTarget(NamedTuple):
-    expected: Value
-
-    def rate(self, value: Value) -> int:
-        return EXACT if value == self.expected else 0
-
-
-class _ListTarget(NamedTuple):
-    elements: list[Target]
-
-    def rate(self, value: Value) -> int:
-        if len(value) != len(self.elements):
-            return 0
-        total = sum(max(0, target.rate(item)) for target, item in zip(self.elements, value, strict=True))
-        return EXACT if total == len(value) * EXACT else total // (2 * len(value))
-
-
-def _target(output: Value, type_: Type, theory: Theory) -> Target:
-    if type_ in theory.judges:
-        return theory.judges[type_].target(output)
-    if (element := types.element_of(type_)) is not None and theory.has_judge_inside(element):
-        return _ListTarget([_target(item, element, theory) for item in output])
-    return _EqualTarget(output)

@@ -1,6 +1,6 @@
 """A grammar's entries as steps for an engine, at the few types that one task can reach."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
@@ -22,10 +22,15 @@ from synth.language.cost import Choice, CostModel
 from synth.language.evaluator import Raised, oriented
 from synth.language.grammar import LET, VARIABLE, Entry, Grammar
 from synth.language.longform import Form, Function, Let, NoLongForm, bare_name, long_form
-from synth.language.task import Value
+from synth.language.task import Example, Value
 from synth.language.terms import Apply, Lambda, Literal, Name, Term, Var, apply
 from synth.language.types import Type
+from synth.search.deduction.rules import Rule
+from synth.search.engine import ROOM_TO_GROW
 from synth.search.theory import Theory
+
+EXAMPLES_FOR_CONSTANTS = 50
+LONG_ENOUGH = 32  # a list or text is banked if it is no longer than this, or than a few times the examples'
 
 
 class Production(NamedTuple):
@@ -40,6 +45,7 @@ class Prices(NamedTuple):
     variable: int
     let: int
     productions: list[tuple[Production, int]]
+    constants: list[tuple[Value, int]]
 
 
 @dataclass
@@ -52,7 +58,13 @@ class Tally:
 
 
 class Productions:
-    def __init__(self, grammar: Grammar, task_type: Type, theory: Theory) -> None:
+    def __init__(
+        self,
+        grammar: Grammar,
+        task_type: Type,
+        theory: Theory,
+        examples: Sequence[Example] = (),
+    ) -> None:
         self.grammar, self.theory = grammar, theory
         self.costs = CostModel(grammar)
         self.tallies: dict[str, Tally] = {}
@@ -64,7 +76,16 @@ class Productions:
         entries = [e for e in grammar.entries.values() if e.weight and e.name not in combinators.DEFINITIONS]
         candidates = _data_types([task_type, *(entry.type for entry in entries)])
         instances = [instance for entry in entries for instance in _instances(entry, candidates)]
-        self.types = _inhabited(types.signature(task_type)[0], instances)
+        sample = examples[:: -(-len(examples) // EXAMPLES_FOR_CONSTANTS) or 1]
+        self._constants = {
+            t: dict.fromkeys(c.value for c in grammar.constants if c.type == t) for t in candidates
+        }
+        for type_, values in theory.constants(sample).items() if grammar.takes_constants else ():
+            self._constants.get(type_, {}).update(dict.fromkeys(values))
+        constant_types = [type_ for type_, values in self._constants.items() if values]
+        self.types = _inhabited((*types.signature(task_type)[0], *constant_types), instances)
+        longest = max((_longest(value) for e in examples for value in (*e.inputs, e.output)), default=0)
+        self.longest = max(LONG_ENOUGH, ROOM_TO_GROW * longest)
         self.all = [
             p for p in instances if all(_is_available(parameter, self.types) for parameter in p.parameters)
         ]
@@ -73,6 +94,22 @@ class Productions:
         )
         used = grammar.needed_by(Name(entry.name) for entry in entries)
         self.forgive_failures = any(entry.meaning and entry.meaning.lazy for entry in used)
+
+    def rules(self, production: Production) -> tuple[Rule, ...]:
+        return self.theory.rules_of(self.grammar.entries[production.name])
+
+    def built_in(self, name: str, parameters: Sequence[Type], result: Type) -> Builtin:
+        """A step for a primitive that the grammar need not have."""
+        return self._builtin(self.theory.built_in[name], types.function(parameters, result))
+
+    def constant_cost(self, value: Value, type_: Type, variables: int) -> int | None:
+        """None if the grammar does not let search use this value."""
+        literal = Literal(value, type_)
+        if literal not in self.grammar.constants and not (
+            self.grammar.takes_constants and is_spellable(type_)
+        ):
+            return None
+        return self._rounded(self.costs.constant_choice(literal, type_, [type_] * variables))
 
     def prices(self, type_: Type, variables: int) -> Prices:
         """In a scope with this many variables of the type."""
@@ -84,7 +121,11 @@ class Productions:
             costs = [
                 (production, cost(production.name)) for production in self.all if production.result == type_
             ]
-            self._prices[type_, variables] = Prices(cost(VARIABLE) if variables else 0, cost(LET), costs)
+            constants = [
+                (v, self.constant_cost(v, type_, variables) or 0) for v in self._constants.get(type_, ())
+            ]
+            variable = cost(VARIABLE) if variables else 0
+            self._prices[type_, variables] = Prices(variable, cost(LET), costs, constants)
         return self._prices[type_, variables]
 
     def bare_prices(self, function_type: Type) -> list[tuple[Production, int]]:
@@ -178,6 +219,18 @@ def to_term(derivation: Derivation, inputs: int) -> Term:
         )
 
     return convert(Derivation(Abstract(0, inputs), (derivation,)), (), 0)
+
+
+def is_spellable(type_: Type) -> bool:
+    return all(
+        part in (types.INT, types.BOOL, types.STR) or types.element_of(part) for part in types.parts(type_)
+    )
+
+
+def _longest(value: Value) -> int:
+    if type(value) is tuple:
+        return max([len(value), *map(_longest, value)])
+    return len(value) if isinstance(value, str) else 0
 
 
 def _counted(function: Callable[..., Value], tally: Tally) -> Callable[..., Value]:

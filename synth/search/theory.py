@@ -6,8 +6,10 @@ from typing import Protocol
 
 from synth.language import types
 from synth.language.evaluator import Failure
-from synth.language.task import Value
+from synth.language.grammar import Entry
+from synth.language.task import Example, Value
 from synth.language.types import Type
+from synth.search.deduction.rules import Rule
 
 
 class Target(Protocol):
@@ -39,6 +41,12 @@ class Theory:
     twins: Mapping[str, object] | None  # compiled primitives by name; None to run in plain Python
     codecs: Callable[[], Mapping[Type, object]]
     prunes: bool  # whether a value that a target calls useless may be set aside
+    built_in: Mapping[str, Entry]
+    rules: Mapping[str, tuple[Rule, ...]]  # for the built-in primitives
+    constants: Callable[[Sequence[Example]], Mapping[Type, Sequence[Value]]]  # those that examples suggest
+
+    def rules_of(self, entry: Entry) -> tuple[Rule, ...]:
+        return self.rules.get(entry.meaning.name, ()) if entry.meaning and not entry.meaning.plugin else ()
 
     def has_judge_inside(self, type_: Type) -> bool:
         return any(part in self.judges for part in types.parts(type_))

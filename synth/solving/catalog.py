@@ -18,7 +18,8 @@ from synth.language.types import Type
 from synth.solving.result import Definition, Result
 
 LOCAL_FOLDER = Path("grammars")
-DEFAULT_FOR_GRAPHS = "graphs"
+DEFAULT_FOR_GRAPHS = "motifs"
+SMTLIB = "smtlib"
 
 Plugin = Domain | str | Path
 
@@ -77,10 +78,7 @@ class Catalog:
             raise SynthError(
                 f"name one of the domains with `grammar:` or --grammar: {', '.join(self._plugins)}"
             )
-        raise SynthError(
-            f"no built-in grammar suits the type {task.type}; name one with `grammar:` or --grammar. "
-            "If the task is about graphs, add `grammar: graphs`"
-        )
+        return "strings" if types.STR in types.parts(task.type) else "lists"
 
     def exactly(self, reference: str, used_by: tuple[Path, ...] = ()) -> Grammar:
         """A path, or a name. A name never means a learned file. `used_by` lists the files being read."""
@@ -151,6 +149,8 @@ class Catalog:
                 return grammar.using(self.exactly(name, files))
             case statements.Lambdas(allowed=allowed):
                 return replace(grammar, lambdas=allowed)
+            case statements.Constants(listed=listed, from_examples=from_examples):
+                return grammar.with_constants(listed, from_examples)
             case statements.Declare(name=name, type=type_):
                 return grammar.adding(self._primitive(name, type_, grammar, _is_bundled(files[-1])))
             case statements.Define(name=name, type=type_, body=body):
@@ -198,6 +198,10 @@ class GrammarChoice:
     def settle(self, task: Task) -> tuple[Task, Grammar]:
         """The task, now naming its grammar, and that grammar."""
         with located(task.place):
+            if task.syntax is not None:
+                if self.asked:
+                    raise SynthError("a SyGuS problem has its own grammar; leave --grammar out")
+                return replace(task, grammar=SMTLIB), self.catalog.exactly(SMTLIB)
             reference = self.asked or self.catalog.reference_for(task)
             return replace(task, grammar=reference), self.exact or self.catalog.latest(reference)
 

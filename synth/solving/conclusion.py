@@ -15,6 +15,8 @@ from synth.solving.catalog import dependencies, label
 from synth.solving.examiner import Examiner, Scored
 from synth.solving.result import Candidate, Result
 
+MEMORISED = "the program does little more than list the examples; add more, unless a table is what you want"
+
 
 def readable(program: Term, type_: Type, grammar: Grammar, combinators: bool = False) -> Term:
     """The inputs by name, and no other variable that is not needed."""
@@ -28,8 +30,10 @@ def readable(program: Term, type_: Type, grammar: Grammar, combinators: bool = F
 
 
 def ranked(programs: Sequence[Scored]) -> list[Scored]:
-    """Solutions by description length; near misses by examples passed, and then in search's order."""
-    return sorted(programs, key=lambda s: (-s.credits.count(1), round(s.bits, 6) if s.fits else 0))
+    """Solutions by description length, with any that list the examples last; then the nearest misses."""
+    return sorted(
+        programs, key=lambda s: (-s.credits.count(1), (s.is_memorised, round(s.bits, 6)) if s.fits else ())
+    )
 
 
 def conclude(
@@ -42,6 +46,8 @@ def conclude(
     candidates = [
         Candidate(show_program(s.program), round(s.bits, 3), likelihood(s.credits)) for s in frontier
     ]
+    memorised = bool(frontier) and frontier[0].fits and frontier[0].is_memorised
+    warnings = (*task.notes, *outcome.notes, *_plugin_warnings(outcome), *[MEMORISED] * memorised)
     return Result(
         name=task.name,
         status="contradictory" if contradiction else status,
@@ -56,7 +62,8 @@ def conclude(
         candidates=outcome.candidates,
         seconds=round(outcome.seconds, 4),
         message=contradiction or message,
-        warnings=tuple(dict.fromkeys((*task.notes, *outcome.notes, *_plugin_warnings(outcome)))),
+        warnings=tuple(dict.fromkeys(warnings)),
+        memorised=memorised,
         raised={name: tally.raised for name, tally in outcome.tallies.items() if tally.raised},
         definitions=definitions,
         plugins=tuple(dict.fromkeys(primitives.values())),

@@ -10,6 +10,7 @@ from synth.language.grammar import Grammar
 from synth.language.printer import show_value
 from synth.language.task import Example, Task, Value
 from synth.language.terms import Term
+from synth.search.doubt import branching_entries, is_memorised
 from synth.search.outcome import likelihood
 from synth.search.theory import Theory
 
@@ -20,6 +21,7 @@ class Scored(NamedTuple):
     program: Term
     credits: list[float]
     bits: float
+    is_memorised: bool
 
     @property
     def fits(self) -> bool:
@@ -37,9 +39,19 @@ class Examiner:
         self._evaluator = Evaluator(grammar, task.directed)
 
     def scored(self, programs: Iterable[Term]) -> list[Scored]:
-        costs, task = CostModel(self.grammar), self.task
+        costs, task, distinct = (
+            CostModel(self.grammar),
+            self.task,
+            len({e.inputs for e in self.task.examples}),
+        )
+        branching = branching_entries(self.grammar, self.theory)
         return [
-            Scored(program, self.credits(program, task.examples), costs.bits(program, task.type))
+            Scored(
+                program,
+                self.credits(program, task.examples),
+                costs.bits(program, task.type),
+                is_memorised(program, distinct, branching),
+            )
             for program in dict.fromkeys(programs)
         ]
 

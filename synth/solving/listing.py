@@ -27,7 +27,7 @@ def list_programs(
     """
     theory = theory_for(grammar, type_, directed, settings.compiled)
     productions, costs, watch = (
-        Productions(grammar, type_, theory),
+        Productions(grammar, type_, theory, examples),
         CostModel(grammar),
         Watch(settings.limits),
     )

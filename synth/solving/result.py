@@ -37,6 +37,8 @@ class Result:
     candidates: int = 0
     seconds: float = 0.0
     message: str | None = None
+    memorised: bool = False
+    sygus: str | None = None
     warnings: tuple[str, ...] = ()
     raised: Mapping[str, int] = field(default_factory=dict)
     definitions: tuple[Definition, ...] = ()

@@ -16,6 +16,7 @@ from synth.search.limits import Limits, Stop, Stopped
 from synth.search.outcome import FRONTIER_SIZE, Progress
 from synth.solving.conclusion import conclude, ranked, readable
 from synth.solving.examiner import Examiner
+from synth.solving.restricted import Restricted
 from synth.solving.result import Result
 
 BUDGET_IF_CONTRADICTORY = 200_000  # enough to show which of the examples is the odd one
@@ -47,6 +48,10 @@ class Update(NamedTuple):
 def solve_task(
     task: Task, grammar: Grammar, settings: Settings, on_update: Callable[[Update], None] | None = None
 ) -> Result:
+    if task.syntax is not None:
+        restricted, settings = Restricted(task), replace(settings, combinators=False, beam=None)
+        report = on_update and (lambda update: on_update(update._replace(best=None)))
+        return restricted.restored(solve_task(restricted.task, restricted.grammar, settings, report))
     theory = theory_for(grammar, task.type, task.directed, settings.compiled)
     examiner = Examiner(task, grammar, theory)
     contradiction, examples = examiner.contradiction()

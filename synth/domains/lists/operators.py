@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from functools import reduce
-from itertools import chain
+from itertools import accumulate, chain, dropwhile, takewhile
 
 from synth.language.evaluator import Failure
-from synth.language.grammar import Entry, Meaning, primitive
-from synth.language.syntax import parse_type
+from synth.language.grammar import Entry, primitive
 from synth.language.task import Value
+
+LONGEST = 1 << 20  # a fold can double a list again and again
 
 Values = tuple[Value, ...]
 Step = Callable[[Value, Value], Value]
@@ -39,10 +40,36 @@ def transpose(rows: tuple[Values, ...]) -> Values:
     return tuple(tuple(row[column] for row in rows if column < len(row)) for column in columns)
 
 
-def choose(condition: Value, then: Value, otherwise: Value) -> Value:
-    if isinstance(condition, Failure):
-        return condition
-    return then if condition else otherwise
+def check_length(length: int) -> None:
+    if length > LONGEST:
+        raise Failure(f"a list or text grew past {LONGEST:,} items")
+
+
+def append(first: Values, second: Values) -> Values:
+    check_length(len(first) + len(second))
+    return first + second
+
+
+def repeat(times: int, value: Value) -> Values:
+    check_length(times)
+    return (value,) * max(times, 0)
+
+
+def count_up(stop: int) -> Values:
+    check_length(stop)
+    return tuple(range(max(stop, 0)))
+
+
+def position(index: int, values: Values) -> int:
+    if not -len(values) <= index < len(values):
+        raise Failure(f"a list of {len(values)} has no item {index}")
+    return index % len(values)
+
+
+def splice(index: int, new: Values, values: Values) -> Values:
+    """With `new` in the place of one item."""
+    at = position(index, values)
+    return values[:at] + new + values[at + 1 :]
 
 
 def primitives() -> list[Entry]:
@@ -64,5 +91,29 @@ def primitives() -> list[Entry]:
         primitive("tail", "list[a] -> list[a]", lambda xs: xs[1:]),
         primitive("init", "list[a] -> list[a]", lambda xs: xs[:-1]),
         primitive("reverse", "list[a] -> list[a]", lambda xs: xs[::-1]),
-        Entry("if", parse_type("bool -> a -> a -> a"), meaning=Meaning("if", choose, choose, lazy=True)),
+        primitive("nil", "list[a]", tuple),
+        primitive("cons", "a -> list[a] -> list[a]", lambda x, xs: (x, *xs)),
+        primitive("snoc", "list[a] -> a -> list[a]", lambda xs, x: (*xs, x)),
+        primitive("append", "list[a] -> list[a] -> list[a]", append),
+        primitive("length", "list[a] -> int", len),
+        primitive("index", "int -> list[a] -> a", lambda i, xs: xs[position(i, xs)]),
+        primitive("take", "int -> list[a] -> list[a]", lambda n, xs: xs[:n]),
+        primitive("drop", "int -> list[a] -> list[a]", lambda n, xs: xs[n:]),
+        primitive("insert", "int -> a -> list[a] -> list[a]", lambda i, x, xs: (*xs[:i], x, *xs[i:])),
+        primitive("removeAt", "int -> list[a] -> list[a]", lambda i, xs: splice(i, (), xs)),
+        primitive("replaceAt", "int -> a -> list[a] -> list[a]", lambda i, x, xs: splice(i, (x,), xs)),
+        primitive("indexOf", "a -> list[a] -> int", lambda x, xs: xs.index(x) if x in xs else -1),
+        primitive("occurrences", "a -> list[a] -> int", lambda x, xs: xs.count(x)),
+        primitive("unique", "list[a] -> list[a]", lambda xs: tuple(dict.fromkeys(xs))),
+        primitive("range", "int -> list[int]", count_up),
+        primitive("repeat", "int -> a -> list[a]", repeat),
+        primitive("sort", "list[int] -> list[int]", lambda xs: tuple(sorted(xs))),
+        primitive("sum", "list[int] -> int", sum),
+        primitive("minimum", "list[int] -> int", lambda xs: min(_filled(xs, "minimum"))),
+        primitive("maximum", "list[int] -> int", lambda xs: max(_filled(xs, "maximum"))),
+        primitive("filter", "(a -> bool) -> list[a] -> list[a]", lambda f, xs: tuple(filter(f, xs))),
+        primitive("count", "(a -> bool) -> list[a] -> int", lambda f, xs: sum(map(f, xs))),
+        primitive("takeWhile", "(a -> bool) -> list[a] -> list[a]", lambda f, xs: tuple(takewhile(f, xs))),
+        primitive("dropWhile", "(a -> bool) -> list[a] -> list[a]", lambda f, xs: tuple(dropwhile(f, xs))),
+        primitive("scanl1", "(a -> a -> a) -> list[a] -> list[a]", lambda f, xs: tuple(accumulate(xs, f))),
     ]

@@ -1,9 +1,10 @@
 """Compiled twins of the primitives in operators.py."""
 
+from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcpy
 
 from synth.kernel.values cimport (
-    FAIL, Machine, Value, finish_list, items, length, native, new_list, to_integer,
+    FAIL, Machine, Value, clamped, finish_list, from_integer, hash_of, items, length, native, new_list, to_integer,
 )
 
 cdef enum:
@@ -126,10 +127,177 @@ cdef Value reverse(Machine* machine, Value* arguments, int _) noexcept:
     return finish_list(backwards, count)
 
 
-cdef Value choose(Machine* machine, Value* arguments, int _) noexcept:
-    if arguments[0] == FAIL:
+cdef Value spliced(Machine* machine, Value xs, Py_ssize_t at, Py_ssize_t removed, Value* new, Py_ssize_t added) noexcept:
+    cdef Py_ssize_t rest = length(xs) - at - removed
+    cdef Value* copy = new_list(machine, at + added + rest)
+    if copy == NULL:
         return FAIL
-    return arguments[1] if to_integer(arguments[0]) else arguments[2]
+    memcpy(copy, items(xs), at * sizeof(Value))
+    memcpy(copy + at, new, added * sizeof(Value))
+    memcpy(copy + at + added, items(xs) + at + removed, rest * sizeof(Value))
+    return finish_list(copy, at + added + rest)
+
+
+cdef Value nil(Machine* machine, Value* arguments, int _) noexcept:
+    return list_of(machine, arguments, 0)
+
+
+cdef Value cons(Machine* machine, Value* arguments, int end) noexcept:
+    if end == FRONT:
+        return spliced(machine, arguments[1], 0, 0, arguments, 1)
+    return spliced(machine, arguments[0], length(arguments[0]), 0, arguments + 1, 1)
+
+
+cdef Value append(Machine* machine, Value* arguments, int _) noexcept:
+    return spliced(machine, arguments[1], 0, 0, items(arguments[0]), length(arguments[0]))
+
+
+cdef Value insert(Machine* machine, Value* arguments, int _) noexcept:
+    return spliced(machine, arguments[2], clamped(arguments[0], length(arguments[2])), 0, arguments + 1, 1)
+
+
+cdef inline int64_t position(Value index, Value xs) noexcept:
+    """Negative if there is no such item."""
+    cdef int64_t at = to_integer(index)
+    return at + length(xs) if at < 0 else at if at < length(xs) else -1
+
+
+cdef Value change_at(Machine* machine, Value* arguments, int added) noexcept:
+    cdef int64_t at = position(arguments[0], arguments[1 + added])
+    return FAIL if at < 0 else spliced(machine, arguments[1 + added], at, 1, arguments + 1, added)
+
+
+cdef Value index(Machine* machine, Value* arguments, int _) noexcept:
+    cdef int64_t at = position(arguments[0], arguments[1])
+    return FAIL if at < 0 else items(arguments[1])[at]
+
+
+cdef inline Value one_side(Machine* machine, Value xs, Py_ssize_t at, int end) noexcept:
+    cdef Py_ssize_t count = at if end == FRONT else length(xs) - at
+    return xs if count == length(xs) else list_of(machine, items(xs) + (0 if end == FRONT else at), count)
+
+
+cdef Value cut(Machine* machine, Value* arguments, int end) noexcept:
+    return one_side(machine, arguments[1], clamped(arguments[0], length(arguments[1])), end)
+
+
+cdef Value cut_while(Machine* machine, Value* arguments, int end) noexcept:
+    cdef Py_ssize_t at
+    cdef Value holds
+    for at in range(length(arguments[1])):
+        holds = machine.call(machine, arguments[0], items(arguments[1]) + at)
+        if holds == FAIL:
+            return FAIL
+        if not to_integer(holds):
+            return one_side(machine, arguments[1], at, end)
+    return one_side(machine, arguments[1], length(arguments[1]), end)
+
+
+cdef Value length_of(Machine* machine, Value* arguments, int _) noexcept:
+    return from_integer(length(arguments[0]))
+
+
+cdef inline Py_ssize_t first_place(Value x, Value* values, Py_ssize_t count) noexcept:
+    cdef Py_ssize_t at
+    for at in range(count):
+        if hash_of(values[at]) == hash_of(x):
+            return at
+    return -1
+
+
+cdef Value index_of(Machine* machine, Value* arguments, int _) noexcept:
+    return from_integer(first_place(arguments[0], items(arguments[1]), length(arguments[1])))
+
+
+cdef Value occurrences(Machine* machine, Value* arguments, int _) noexcept:
+    cdef Py_ssize_t i, count = 0
+    for i in range(length(arguments[1])):
+        count += hash_of(items(arguments[1])[i]) == hash_of(arguments[0])
+    return from_integer(count)
+
+
+cdef Value unique(Machine* machine, Value* arguments, int _) noexcept:
+    cdef Value* kept = new_list(machine, length(arguments[0]))
+    cdef Py_ssize_t i, count = 0
+    if kept == NULL:
+        return FAIL
+    for i in range(length(arguments[0])):
+        kept[count] = items(arguments[0])[i]
+        count += first_place(kept[count], kept, count) < 0
+    return finish_list(kept, count)
+
+
+cdef Value generate(Machine* machine, Value* arguments, int repeats) noexcept:
+    """`repeat`, or `range`."""
+    cdef Py_ssize_t i, count = max(0, to_integer(arguments[0]))
+    cdef Value* made = new_list(machine, count)
+    if made == NULL:
+        return FAIL
+    for i in range(count):
+        made[i] = arguments[1] if repeats else from_integer(i)
+    return finish_list(made, count)
+
+
+cdef Value sort(Machine* machine, Value* arguments, int _) noexcept:
+    """By insertion, since the lists are short. Packed integers compare as the integers do."""
+    cdef Py_ssize_t i, at, count = length(arguments[0])
+    cdef Value* ordered = new_list(machine, count)
+    if ordered == NULL:
+        return FAIL
+    for i in range(count):
+        at = i
+        while at and <int64_t>ordered[at - 1] > <int64_t>items(arguments[0])[i]:
+            ordered[at] = ordered[at - 1]
+            at -= 1
+        ordered[at] = items(arguments[0])[i]
+    return finish_list(ordered, count)
+
+
+cdef Value total(Machine* machine, Value* arguments, int _) noexcept:
+    cdef Py_ssize_t i
+    cdef uint64_t exact = 0  # it may wrap on the way, and the estimate says whether it ends in range
+    cdef double estimate = 0
+    for i in range(length(arguments[0])):
+        exact += <uint64_t>to_integer(items(arguments[0])[i])
+        estimate += to_integer(items(arguments[0])[i])
+    return from_integer(<int64_t>exact) if -4e18 < estimate < 4e18 else FAIL
+
+
+cdef Value extreme(Machine* machine, Value* arguments, int greatest) noexcept:
+    cdef int64_t* values = <int64_t*>items(arguments[0])
+    cdef Py_ssize_t i, best = 0
+    for i in range(1, length(arguments[0])):
+        if (values[i] > values[best]) == greatest:
+            best = i
+    return values[best] if length(arguments[0]) else FAIL
+
+
+cdef Value select(Machine* machine, Value* arguments, int only_counts) noexcept:
+    cdef Value* kept = new_list(machine, length(arguments[1]))
+    cdef Py_ssize_t i, count = 0
+    cdef Value holds
+    if kept == NULL:
+        return FAIL
+    for i in range(length(arguments[1])):
+        kept[count] = items(arguments[1])[i]
+        holds = machine.call(machine, arguments[0], kept + count)
+        if holds == FAIL:
+            return FAIL
+        count += to_integer(holds)
+    return from_integer(count) if only_counts else finish_list(kept, count)
+
+
+cdef Value scan(Machine* machine, Value* arguments, int _) noexcept:
+    cdef Py_ssize_t i, count = length(arguments[1])
+    cdef Value* running = new_list(machine, count)
+    if running == NULL:
+        return FAIL
+    memcpy(running, items(arguments[1]), count * sizeof(Value))
+    for i in range(1, count):
+        running[i] = machine.call(machine, arguments[0], running + i - 1)
+        if running[i] == FAIL:
+            return FAIL
+    return finish_list(running, count)
 
 
 def twins():
@@ -147,5 +315,29 @@ def twins():
         "tail": native(without, FRONT),
         "init": native(without, BACK),
         "reverse": native(reverse, 0),
-        "if": native(choose, 0),
+        "nil": native(nil, 0),
+        "cons": native(cons, FRONT),
+        "snoc": native(cons, BACK),
+        "append": native(append, 0),
+        "length": native(length_of, 0),
+        "index": native(index, 0),
+        "take": native(cut, FRONT),
+        "drop": native(cut, BACK),
+        "insert": native(insert, 0),
+        "removeAt": native(change_at, 0),
+        "replaceAt": native(change_at, 1),
+        "indexOf": native(index_of, 0),
+        "occurrences": native(occurrences, 0),
+        "unique": native(unique, 0),
+        "range": native(generate, False),
+        "repeat": native(generate, True),
+        "sort": native(sort, 0),
+        "sum": native(total, 0),
+        "minimum": native(extreme, False),
+        "maximum": native(extreme, True),
+        "filter": native(select, False),
+        "count": native(select, True),
+        "takeWhile": native(cut_while, FRONT),
+        "dropWhile": native(cut_while, BACK),
+        "scanl1": native(scan, 0),
     }

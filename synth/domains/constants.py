@@ -1,0 +1,75 @@
+"""Constants that a task's examples suggest. Search charges each its description length."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
+
+from synth.language import types
+from synth.language.task import Example, Value
+from synth.language.types import Type
+
+SMALL_INTEGERS = range(-3, 11)
+FURTHEST_POSITION = 40
+MOST_OF_A_KIND = 12
+LONGEST_COMPARED = 200
+
+
+def suggested_constants(examples: Sequence[Example]) -> dict[Type, list[Value]]:
+    inputs, outputs = [_scalars(e.inputs) for e in examples], [_scalars((e.output,)) for e in examples]
+    return {types.INT: _integers(inputs, outputs), types.STR: _texts(inputs, outputs)}
+
+
+def _scalars(values: Iterable[Value]) -> list[Value]:
+    return [part for value in values for part in (_scalars(value) if type(value) is tuple else [value])]
+
+
+def _recurring(by_example: Sequence[Iterable[Value]], share: float) -> list[Value]:
+    """What turns up in at least this share of the examples, the commonest first."""
+    counts = Counter(value for values in by_example for value in dict.fromkeys(values))
+    least = max(share * len(by_example), min(2, len(by_example)) if share else 1)
+    return [value for value, count in counts.most_common(MOST_OF_A_KIND) if count >= least]
+
+
+def _integers(inputs: list[list[Value]], outputs: list[list[Value]]) -> list[int]:
+    before, after = ([[v for v in values if type(v) is int] for values in side] for side in (inputs, outputs))
+    added = [[v for v in new if v not in old] for old, new in zip(before, after, strict=True)]
+    removed = [[v for v in old if v not in new] for old, new in zip(before, after, strict=True)]
+    longest = max((len(v) for values in (*inputs, *outputs) for v in values if isinstance(v, str)), default=0)
+    positions = range(min(longest, FURTHEST_POSITION) + 1)
+    return list(
+        dict.fromkeys([*SMALL_INTEGERS, *positions, *_recurring(added, 0.25), *_recurring(removed, 0.4)])
+    )
+
+
+def _texts(inputs: list[list[Value]], outputs: list[list[Value]]) -> list[str]:
+    before, after = (
+        [[v for v in values if isinstance(v, str)] for values in side] for side in (inputs, outputs)
+    )
+    found = [""]
+    for side in (before, after):
+        found += _recurring([_all(r"[\W_]", texts) for texts in side], 0)
+        found += _recurring([_all(r"[\W_]{2,}", texts) for texts in side], 0.4)
+        found += _recurring([_all(r"[^\W\d_]+|\d+", texts) for texts in side], 0.25)
+        found += _in_common([texts[0][:LONGEST_COMPARED] for texts in side if texts])
+    given = ["".join(texts) for texts in before]
+    found += _recurring(
+        [[c for c in "".join(new) if c not in old] for old, new in zip(given, after, strict=True)], 0.4
+    )
+    found += _recurring(
+        [[c for c in old if c not in "".join(new)] for old, new in zip(given, after, strict=True)], 1
+    )[:4]
+    return list(dict.fromkeys(found))
+
+
+def _all(pattern: str, texts: list[str]) -> Iterator[str]:
+    return (found for text in texts for found in re.findall(pattern, text))
+
+
+def _in_common(texts: list[str]) -> list[str]:
+    """Stretches that every text has."""
+    if len(texts) < 2:
+        return []
+    blocks = SequenceMatcher(None, texts[0], texts[-1], autojunk=False).get_matching_blocks()
+    stretches = [texts[0][start : start + size] for start, _, size in blocks if size > 1]
+    return [stretch for stretch in stretches if all(stretch in text for text in texts)][:MOST_OF_A_KIND]

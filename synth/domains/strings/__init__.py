@@ -1,0 +1,1 @@
+"""Text, by code point."""

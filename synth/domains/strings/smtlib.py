@@ -1,0 +1,86 @@
+"""SMT-LIB's operators on strings and integers, with exactly its semantics."""
+
+import operator
+import re
+from typing import NamedTuple
+
+from synth.domains.numbers.operators import divisor
+from synth.domains.strings.operators import to_integer
+from synth.language.grammar import Entry, primitive
+
+LAST_CODE_POINT = 0x2FFFF
+
+
+class Operator(NamedTuple):
+    primitive: str
+    weight: float = 1.0
+    order: tuple[int, ...] | None = None  # for each of the primitive's arguments, its place in SMT-LIB
+
+
+# By name and number of arguments. What deduction supplies weighs little, and so does what is seldom needed.
+OPERATORS = {
+    ("str.++", 2): Operator("cat", 0.7),
+    ("str.len", 1): Operator("size", 3),
+    ("str.at", 2): Operator("charAt"),
+    ("str.substr", 3): Operator("substr", 3),
+    ("str.indexof", 3): Operator("indexFrom", 3),
+    ("str.replace", 3): Operator("substituteFirst", 2, (1, 2, 0)),
+    ("str.replace_all", 3): Operator("substitute", 2, (1, 2, 0)),
+    ("str.prefixof", 2): Operator("startsWith"),
+    ("str.suffixof", 2): Operator("endsWith"),
+    ("str.contains", 2): Operator("contains", 2, (1, 0)),
+    **dict.fromkeys([("str.to_int", 1), ("str.to.int", 1)], Operator("toNatural", 0.3)),
+    **dict.fromkeys([("str.from_int", 1), ("int.to.str", 1)], Operator("naturalText", 0.3)),
+    ("str.to_code", 1): Operator("toCode", 0.1),
+    ("str.from_code", 1): Operator("fromCode", 0.1),
+    ("str.is_digit", 1): Operator("isDigit", 0.3),
+    ("str.<", 2): Operator("sortsBefore", 0.1),
+    ("str.<=", 2): Operator("sortsNoLater", 0.1),
+    ("+", 2): Operator("add", 1.5),
+    ("-", 2): Operator("sub", 1.5),
+    ("-", 1): Operator("negate", 0.3),
+    ("*", 2): Operator("mul", 0.7),
+    ("div", 2): Operator("euclidDiv", 0.3),
+    ("mod", 2): Operator("euclidMod", 0.3),
+    ("abs", 1): Operator("abs", 0.3),
+    ("=", 2): Operator("equal"),
+    ("distinct", 2): Operator("differ", 0.1),
+    ("xor", 2): Operator("xor", 0.1),
+    ("<", 2): Operator("less"),
+    (">", 2): Operator("greater"),
+    ("<=", 2): Operator("atMost"),
+    (">=", 2): Operator("atMost", 1, (1, 0)),
+    ("not", 1): Operator("not", 0.5),
+    ("and", 2): Operator("and", 0.5),
+    ("or", 2): Operator("or", 0.5),
+    ("=>", 2): Operator("implies", 0.1),
+    ("ite", 3): Operator("if", 0.2),
+}
+VERSION_1_NAMES = ("str.to.int", "int.to.str")
+
+
+def substr(text: str, start: int, count: int) -> str:
+    return text[start : start + count] if start >= 0 and count > 0 else ""
+
+
+def primitives() -> list[Entry]:
+    """Those that no other built-in computes. SMT-LIB leaves division by zero open, so here it fails."""
+    return [
+        primitive("substr", "str -> int -> int -> str", substr),
+        primitive("charAt", "str -> int -> str", lambda s, at: substr(s, at, 1)),
+        primitive(
+            "indexFrom", "str -> str -> int -> int", lambda s, part, at: s.find(part, at) if at >= 0 else -1
+        ),
+        primitive("toNatural", "str -> int", lambda s: to_integer(s) if re.fullmatch("[0-9]+", s) else -1),
+        primitive("naturalText", "int -> str", lambda n: str(n) if n >= 0 else ""),
+        primitive("toCode", "str -> int", lambda s: ord(s) if len(s) == 1 else -1),
+        primitive("fromCode", "int -> str", lambda n: chr(n) if 0 <= n <= LAST_CODE_POINT else ""),
+        primitive("isDigit", "str -> bool", lambda s: len(s) == 1 and "0" <= s <= "9"),
+        primitive("sortsBefore", "str -> str -> bool", operator.lt),
+        primitive("sortsNoLater", "str -> str -> bool", operator.le),
+        primitive("euclidDiv", "int -> int -> int", lambda a, b: (a - a % abs(divisor(b))) // b),
+        primitive("euclidMod", "int -> int -> int", lambda a, b: a % abs(divisor(b))),
+        primitive("differ", "a -> a -> bool", operator.ne),
+        primitive("xor", "bool -> bool -> bool", operator.ne),
+        primitive("implies", "bool -> bool -> bool", operator.le),
+    ]

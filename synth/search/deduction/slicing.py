@@ -1,0 +1,98 @@
+"""Slices that begin the wanted values. Start and extent are looked up one after the other, not in pairs."""
+
+from collections.abc import Iterator, Mapping
+
+from synth.kernel.steps import Among, Need, Sized
+from synth.language.task import Value
+from synth.language.types import Type
+from synth.search.deduction.rules import Slices
+from synth.search.deduction.workshop import Finder, Part, Use, Workshop
+
+SOURCES_LOOKED_AT, SOURCES = 30, 2
+STARTS, EXTENTS = 4, 5
+POSITIONS_LOOKED_AT = 400_000
+LAG = 2
+
+Row = list[Value]
+Wanted = Mapping[int, Value]  # by row
+
+
+def common_length(first: Value, second: Value) -> int:
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((at for at, (a, b) in pairs if a != b), min(len(first), len(second)))
+
+
+class Slicer:
+    def __init__(self, shop: Workshop) -> None:
+        self.shop, self.uses = shop, list(shop.uses(Slices))
+
+    def beginnings(self, wanted: Wanted) -> Iterator[tuple[Part, Row]]:
+        """Slices with which each wanted value starts, and what they are on each row."""
+        if all(wanted.values()):
+            for use, rule in self.uses:
+                for source in self._sources(use.production.parameters[rule.source], wanted):
+                    yield from self._slices_of(source, use, rule, wanted)
+
+    def _sources(self, type_: Type, wanted: Wanted) -> list[tuple[Part, Row]]:
+        tests = [Sized(1)] * len(self.shop.outputs)
+        finder = Finder(self.shop, self.shop.bank(type_, LAG), tests, Need.SOME, SOURCES_LOOKED_AT)
+        sources = [(found.part, finder.values(found)) for found in finder.update()]
+        return [
+            (part, values)
+            for part, values in sources
+            if all(len(values[row] or ()) > 1 and value[0] in values[row] for row, value in wanted.items())
+        ][:SOURCES]
+
+    def _slices_of(
+        self, source: tuple[Part, Row], use: Use, rule: Slices, wanted: Wanted
+    ) -> Iterator[tuple[Part, Row]]:
+        texts, parameters = source[1], use.production.parameters
+        # For each row: where the wanted value could start, and for how long the source would then agree.
+        runs = {
+            row: {
+                at: common_length(texts[row][at:], value)
+                for at, item in enumerate(texts[row])
+                if item == value[0]
+            }
+            for row, value in wanted.items()
+        }
+        longest = {row: [at for at in run if run[at] == max(run.values())] for row, run in runs.items()}
+        starts: list[tuple[Part, dict[int, int]]] = []
+        for places in (longest, runs):
+            names = {r: {n: at for at in places[r] for n in rule.starts(at, len(texts[r]))} for r in wanted}
+            starts += [
+                s
+                for s in self._look_up(parameters[rule.start], names, STARTS)
+                if s[1] not in [t[1] for t in starts]
+            ]
+        for start, at in starts:
+            for slack in (0, 2):  # the source may by chance agree for longer than the piece goes
+                stops = {
+                    r: range(at[r] + max(1, runs[r][at[r]] - slack), at[r] + runs[r][at[r]] + 1)
+                    for r in wanted
+                }
+                names = {
+                    r: {n: stop for stop in stops[r] for n in rule.extents(at[r], stop, len(texts[r]))}
+                    for r in wanted
+                }
+                for extent, stop in self._look_up(parameters[rule.extent], names, EXTENTS):
+                    by_position = {rule.source: source[0], rule.start: start, rule.extent: extent}
+                    part = self.shop.call(
+                        use, [by_position[n] for n in range(3)], sum(1 << row for row in wanted)
+                    )
+                    yield (
+                        part,
+                        [text[at[r] : stop[r]] if r in wanted else None for r, text in enumerate(texts)],
+                    )
+
+    def _look_up(
+        self, type_: Type, meanings: Mapping[int, Mapping[int, int]], most: int
+    ) -> list[tuple[Part, dict[int, int]]]:
+        """Entries whose value on each row is one of that row's names, with the positions that they name."""
+        tests = [Among(meanings[row]) if row in meanings else None for row in range(len(self.shop.outputs))]
+        finder = Finder(self.shop, self.shop.bank(type_, LAG), tests, Need.ALL, 4 * most, POSITIONS_LOOKED_AT)
+        distinct: dict[tuple[int, ...], Part] = {}
+        for found in finder.update():
+            values = finder.values(found)
+            distinct.setdefault(tuple(meanings[row][values[row]] for row in meanings), found.part)
+        return [(part, dict(zip(meanings, places, strict=True))) for places, part in distinct.items()][:most]

@@ -1,0 +1,101 @@
+"""Examples for a function argument: given its list, a `map` or `filter` shows what its function must do."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import NamedTuple
+
+from synth.kernel.steps import Need, Sized
+from synth.language import types
+from synth.language.evaluator import Evaluator, Failure
+from synth.language.task import Example, Value
+from synth.language.terms import Lambda, Name, Term, apply
+from synth.language.types import Type
+from synth.search.deduction.rules import Elementwise
+from synth.search.deduction.workshop import Finder, Found, Use, Workshop
+from synth.search.productions import to_term
+
+LISTS_LOOKED_AT = 24
+MOST_SUBGOALS = 8
+MOST_EXAMPLES_USED = 200
+
+
+class Subgoal(NamedTuple):
+    """A task of its own. Its inputs are those of the first task, and then the function's parameters."""
+
+    name: str  # of the entry that takes the function
+    rule: Elementwise
+    lists: tuple[Term, ...]  # functions of the first task's inputs
+    cost: int  # of all but the function
+    type: Type
+    inputs: int  # how many the first task has
+
+    def program(self, solution: Term) -> Term:
+        def inside(term: Term) -> Term:
+            for _ in range(self.inputs):
+                assert isinstance(term, Lambda)
+                term = term.body
+            return term
+
+        whole = apply(Name(self.name), map(inside, (solution, *self.lists)))
+        for _ in range(self.inputs):
+            whole = Lambda(whole)
+        return whole
+
+    def examples(self, of_the_task: Sequence[Example], evaluator: Evaluator) -> list[Example] | None:
+        """None if no function could do what the task's examples ask."""
+        wanted: dict[tuple[Value, ...], Value] = {}
+        for example in of_the_task[:: -(-len(of_the_task) // MOST_EXAMPLES_USED)]:
+            lists = [evaluator.run(term, example.inputs) for term in self.lists]
+            calls = (
+                None
+                if any(isinstance(v, Failure) for v in lists)
+                else self.rule.calls(example.output, *lists)
+            )
+            if calls is None or any(wanted.setdefault(example.inputs + a, v) != v for a, v in calls):
+                return None
+        return [Example(inputs, value) for inputs, value in wanted.items()] or None
+
+
+class Delegator:
+    """Finds the subgoals of one higher-order production, as the lists that they need reach the banks."""
+
+    def __init__(self, shop: Workshop, use: Use, rule: Elementwise) -> None:
+        self.shop, self.use, self.rule = shop, use, rule
+        function, *list_types = use.production.parameters
+        variables = shop.banks.top.variables
+        self._type, self._inputs = types.function(variables, function), len(variables)
+        tests = [Sized(len(o), len(o)) if rule.keeps_length else Sized(len(o)) for o in shop.outputs]
+        self._finders = [
+            Finder(shop, shop.banks.top.values(type_), tests, Need.ALL, LISTS_LOOKED_AT)
+            for type_ in list_types
+        ]
+        self._considered: set[tuple[int, ...]] = set()
+        self._room = MOST_SUBGOALS
+
+    def new_subgoals(self) -> Iterator[Subgoal]:
+        if not self._room or not any([finder.update() for finder in self._finders]):  # noqa: C419 - all update
+            return
+        are_alike = len(set(self.use.production.parameters[1:])) == 1
+        # The function can swap its parameters, so one order of two lists is enough.
+        choices = {
+            numbers: [finder.found[number] for finder, number in zip(self._finders, numbers, strict=True)]
+            for numbers in product(*(range(len(finder.found)) for finder in self._finders))
+            if numbers not in self._considered and not (are_alike and sorted(set(numbers)) != list(numbers))
+        }
+        self._considered.update(choices)
+        for chosen in sorted(choices.values(), key=lambda chosen: sum(found.part.cost for found in chosen)):
+            if self._room and (subgoal := self._subgoal(chosen)) is not None:
+                self._room -= 1
+                yield subgoal
+
+    def _subgoal(self, chosen: Sequence[Found]) -> Subgoal | None:
+        columns = [finder.values(found) for finder, found in zip(self._finders, chosen, strict=True)]
+        if any(self.rule.calls(*row) is None for row in zip(self.shop.outputs, *columns, strict=True)):
+            return None
+        derivations = [found.part.build() for found in chosen]
+        step = self.shop.banks.productions.step(self.use.production)
+        if any(derivation.step == step for derivation in derivations):
+            return None  # one function can do the work of two
+        lists = tuple(to_term(derivation, self._inputs) for derivation in derivations)
+        cost = self.use.cost + sum(found.part.cost for found in chosen)
+        return Subgoal(self.use.production.name, self.rule, lists, cost, self._type, self._inputs)

@@ -1,0 +1,115 @@
+"""What every kind of deduction works with: the banks of one pass, and parts of programs taken from them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple, TypeVar
+
+from synth.kernel.steps import Constant, Derivation, Need, Test
+from synth.language.task import Value
+from synth.language.types import Type
+from synth.search.banks import Banks
+from synth.search.engine import Group
+from synth.search.levels import Bank
+from synth.search.productions import Production
+
+SomeRule = TypeVar("SomeRule")
+
+LOOK_AT_ALL = 1 << 62
+
+
+class Part(NamedTuple):
+    cost: int
+    mask: int  # a bit for each example on which it does what is wanted of it
+    build: Callable[[], Derivation]  # few parts end up in an answer, so they are built late
+
+
+class Use(NamedTuple):
+    production: Production
+    cost: int
+
+
+class Found(NamedTuple):
+    part: Part
+    group: Group
+    position: int
+
+
+class Workshop:
+    def __init__(
+        self, banks: Banks, outputs: Sequence[Value], output_type: Type, tick: Callable[[], None]
+    ) -> None:
+        self.tick = tick
+        self.banks, self.engine, self.goal = banks, banks.engine, banks.goal
+        self.outputs, self.type = outputs, output_type
+        self.everywhere = (1 << len(outputs)) - 1
+
+    def uses(self, kind: type[SomeRule], type_: Type | None = None) -> Iterator[tuple[Use, SomeRule]]:
+        """The productions of a type, by default the goal's, that have a rule of this kind."""
+        productions, type_ = self.banks.productions, type_ or self.type
+        prices = productions.prices(type_, self.banks.top.variables.count(type_))
+        for production, cost in prices.productions:
+            for rule in productions.rules(production):
+                if isinstance(rule, kind) and productions.step(production) is not None:
+                    yield Use(production, cost), rule
+
+    def bank(self, type_: Type, lag: int) -> Bank:
+        """The bank of a type, built nearly as far as the goal's, whether or not any candidate needs that."""
+        bank = self.banks.top.values(type_)
+        bank.build_to(self.goal.built - lag)
+        return bank
+
+    def call(self, use: Use, arguments: Sequence[Part], mask: int) -> Part:
+        step = self.banks.productions.step(use.production)
+        assert step is not None
+        cost = use.cost + sum(argument.cost for argument in arguments)
+        return Part(cost, mask, lambda: Derivation(step, tuple(argument.build() for argument in arguments)))
+
+    def constant(self, value: Value, type_: Type, mask: int) -> Part | None:
+        """A value spelled out, if the grammar takes constants from the examples."""
+        cost = self.banks.productions.constant_cost(value, type_, self.banks.top.variables.count(type_))
+        return None if cost is None else Part(cost, mask, partial(Derivation, Constant(value, type_)))
+
+    def constants(self, row: Sequence[Value], type_: Type) -> list[Part]:
+        """Each value in a row as a constant, with the examples that have it."""
+        masks = {value: sum((value == other) << at for at, other in enumerate(row)) for value in row}
+        return [part for value, mask in masks.items() if (part := self.constant(value, type_, mask))]
+
+    def rows(self, mask: int) -> list[int]:
+        return [row for row in range(len(self.outputs)) if mask >> row & 1]
+
+
+class Finder:
+    """The entries of a bank that pass a test on each example, cheapest first. It keeps up as the bank grows.
+
+    Of those that pass on the same examples with the same values, it keeps the first.
+    """
+
+    def __init__(
+        self,
+        shop: Workshop,
+        bank: Bank,
+        tests: Sequence[Test],
+        need: Need,
+        most: int,
+        look_at: int = LOOK_AT_ALL,
+    ) -> None:
+        self.found: list[Found] = []
+        self._engine, self._bank, self._most, self._left = shop.engine, bank, most, look_at
+        self._sieve = shop.engine.sieve(bank.handle, tests, need)
+        self._levels_seen = 0
+
+    def update(self) -> list[Found]:
+        """Those that are new."""
+        known = len(self.found)
+        for cost, group in list(self._bank.levels.items())[self._levels_seen :]:
+            for position, mask in self._engine.sift(
+                self._sieve, group, self._most - len(self.found), self._left
+            ):
+                part = Part(cost, mask, partial(self._engine.derivation, group, position))
+                self.found.append(Found(part, group, position))
+            self._left = max(0, self._left - len(group))
+            self._levels_seen += 1
+        return self.found[known:]
+
+    def values(self, found: Found) -> list[Value]:
+        return self._engine.row(self._bank.handle, found.group, found.position)

@@ -1,5 +1,6 @@
 """The `synth` command: its subcommands, and what each way of ending means."""
 
+import gc
 import io
 import os
 import sys
@@ -41,6 +42,7 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    gc.set_threshold(50_000)  # a large task is many small objects, and none of them is garbage
     sys.exit(_exit_code())
 
 

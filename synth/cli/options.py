@@ -68,9 +68,7 @@ _SEARCH_OPTIONS = (
     click.option(
         "--timeout",
         type=DURATION,
-        default="10",
-        show_default=True,
-        help="Seconds a task, or 2m; 0 means none.",
+        help="Seconds a task, or 2m; 0 means none.  [default: 10; none for the beam, which ends by itself]",
     ),
     click.option(
         "--budget",
@@ -128,7 +126,7 @@ def search_settings(command: Command) -> Command:
 
     @wraps(command)
     def with_settings(
-        timeout: float,
+        timeout: float | None,
         budget: float | None,
         max_memory: float | None,
         seed: int,
@@ -151,6 +149,8 @@ def search_settings(command: Command) -> Command:
                 "warning: the kernel is not built, so search runs in plain Python, far slower; "
                 "reinstall with a C compiler"
             )
+        if timeout is None and beam is None:
+            timeout = Limits.timeout
         limits = Limits(
             timeout or None, int(budget) if budget else None, int(max_memory) if max_memory else None
         )
@@ -183,6 +183,32 @@ def compression_method(command: Command) -> Command:
         option = click.option(flag, type=limit, default=default, show_default=True, metavar="N", help=text)
         decorated = option(decorated)
     return decorated
+
+
+def table_options(command: Command) -> Command:
+    for option in (
+        click.option(
+            "--raw", is_flag=True, help="With --csv: write a cell that looks like a formula as it is."
+        ),
+        click.option(
+            "--input",
+            "inputs",
+            metavar="COLUMN",
+            multiple=True,
+            help="With --csv: a column that the program reads. May be repeated.",
+        ),
+        click.option("--output", "column", metavar="COLUMN", help="With --csv: the column to fill in."),
+        click.option(
+            "--csv", "table", metavar="FILE", help="Fill in the empty cells of a column, and print the table."
+        ),
+    ):
+        command = option(command)
+    return command
+
+
+def check_table_options(table: str | None, column: str | None, inputs: tuple[str, ...], raw: bool) -> None:
+    if table is None and (column is not None or inputs or raw):
+        raise click.UsageError("--output, --input and --raw go with --csv")
 
 
 def examples(*commands: str) -> str:

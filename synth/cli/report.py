@@ -3,6 +3,8 @@
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from typing import TextIO
 
 from synth.cli.terminal import BAD_INPUT, DONE, UNSOLVED, Span, complain, is_fancy, note, say, table
 from synth.formats.results import json_line, result_to_json
@@ -16,7 +18,7 @@ def status_span(status: str) -> Span:
     )
 
 
-def print_result(result: Result, as_json: bool) -> None:
+def print_result(result: Result, as_json: bool, stream: TextIO | None = None) -> None:
     for warning in result.warnings:
         note(f"warning: {result.name}: {warning}")
     if result.status == "error":
@@ -28,20 +30,21 @@ def print_result(result: Result, as_json: bool) -> None:
         say(result.sygus)
         say((f"{result.name}: {result.status}, {', '.join(_figures(result))}", "dim"), stream=sys.stderr)
         return
-    say((result.name, "bold"), ": ", status_span(result.status))
+    show = partial(say, stream=stream)
+    show((result.name, "bold"), ": ", status_span(result.status))
     if result.status == "error":
         return
     if result.program is not None:
-        say("  " if result.fits else "  nearest: ", (result.program, "bold cyan" if result.fits else "cyan"))
+        show("  " if result.fits else "  nearest: ", (result.program, "bold cyan" if result.fits else "cyan"))
     for line in (result.message or "").splitlines():
-        say(f"  {line}")
-    say((f"  {result.type}, grammar {result.grammar}", "dim"))
-    say((f"  {', '.join(_figures(result))}", "dim"))
+        show(f"  {line}")
+    show((f"  {result.type}, grammar {result.grammar}", "dim"))
+    show((f"  {', '.join(_figures(result))}", "dim"))
 
 
 def _figures(result: Result) -> Iterator[str]:
     if result.program is not None:
-        yield f"{result.passed} of {plural(result.examples, 'example')}"
+        yield f"{result.passed:,} of {plural(result.examples, 'example')}"
         if result.tests:
             yield f"{result.tests_passed} of {plural(result.tests, 'test')}"
         yield f"{result.bits:.1f} bits"

@@ -1,6 +1,8 @@
 """`synth run`."""
 
 import re
+from collections.abc import Mapping
+from typing import Any
 
 import click
 
@@ -15,10 +17,13 @@ from synth.formats.values import Reader
 from synth.language.drawing import draw
 from synth.language.errors import Place, SynthError, located, unknown
 from synth.language.files import decode
+from synth.language.grammar import Grammar
 from synth.language.graph import Graph
 from synth.language.printer import show_value
+from synth.language.syntax import parse_program
+from synth.language.terms import names
 from synth.language.written import Written
-from synth.solving.catalog import DEFAULT_FOR_GRAPHS, Catalog
+from synth.solving.catalog import DEFAULTS, Catalog
 from synth.solving.result import Result
 
 
@@ -39,6 +44,7 @@ from synth.solving.result import Result
 @options.plugins
 @click.option("--each", metavar="FILE", help="Run once for each line, which is a JSON array of arguments.")
 @click.option("--format", "format_", type=click.Choice(["text", "json", "dot"]), help="[default: text]")
+@options.table_options
 @options.as_json
 def run(
     words: tuple[str, ...],
@@ -49,6 +55,10 @@ def run(
     plugins: tuple[str, ...],
     each: str | None,
     format_: str | None,
+    table: str | None,
+    column: str | None,
+    inputs: tuple[str, ...],
+    raw: bool,
     as_json: bool,
 ) -> int:
     """Apply a result, or a program typed by hand, to arguments.
@@ -57,17 +67,30 @@ def run(
     plain names need no quotes, as in [a, b, c].
     """
     _check_usage(words, program, grammar, directed, each)
+    options.check_table_options(table, column, inputs, raw)
+    if table is not None and (each or format_ or as_json or len(words) > (program is None)):
+        raise click.UsageError("--csv takes the place of arguments, --each, --format and --json")
+    if table == "-" and words == ("-",):
+        raise click.UsageError("the result and --csv cannot both come from standard input")
     if as_json and format_ not in (None, "json"):
         raise click.UsageError(f"--json and --format {format_} disagree")
     format_ = "json" if as_json else format_ or "text"
     catalog = Catalog(plugins)
+    columns: Mapping[str, Any] = {}
     if program is not None:
         with located(Place("--program")):
-            runnable = Runnable.from_text(program, catalog.exactly(grammar or DEFAULT_FOR_GRAPHS), directed)
+            runnable = Runnable.from_text(program, _grammar_of(program, grammar, catalog), directed)
     else:
         with located(Place(source_name(words[0]))):
-            runnable = Runnable.from_result(_chosen(words[0], name), catalog)
+            result = _chosen(words[0], name)
+            runnable, columns = Runnable.from_result(result, catalog), result.columns or {}
         words = words[1:]
+    if table is not None:
+        from synth.cli.tables import fill_table
+
+        if (column := column or columns.get("output")) is None:
+            raise click.UsageError("name the column to fill in with --output, and those to read with --input")
+        return fill_table(table, runnable, inputs or columns.get("inputs", ()), column, raw)
     if each is not None:
         return _run_each(runnable, each, format_)
     try:
@@ -102,15 +125,23 @@ def _check_usage(
         raise click.UsageError("the result and --each cannot both come from standard input")
 
 
+def _grammar_of(program: str, asked: str | None, catalog: Catalog) -> Grammar:
+    """Unless one is asked for, the built-in grammar that knows most of the program's names."""
+    if asked is not None:
+        return catalog.exactly(asked)
+    mentioned = set(names(parse_program(program)))
+    return min(map(catalog.exactly, DEFAULTS), key=lambda grammar: len(mentioned - grammar.entries.keys()))
+
+
 def _chosen(source: str, name: str | None) -> Result:
     results = list(read_results([source]))
     named = [result for result in results if name in (None, result.name)]
     if not named:
         raise SynthError(unknown("task", name or "", [result.name for result in results]))
     if len(named) > 1:
-        names = ", ".join(result.name for result in named[:8])
+        listed = ", ".join(result.name for result in named[:8])
         mend = "pick one with --name" if name is None else "keep only one of that name"
-        raise SynthError(f"there are {len(named)} results here ({names}); {mend}")
+        raise SynthError(f"there are {len(named)} results here ({listed}); {mend}")
     if named[0].program is not None and named[0].status != "solved":
         note(f"warning: `{named[0].name}` has status {named[0].status}, so its program may be wrong")
     return named[0]
@@ -145,12 +176,12 @@ def _run_each(runnable: Runnable, file: str, format_: str) -> int:
 
 
 def _text(output: Output, format_: str, separator: str) -> str:
-    value, names, directed = output
+    value, nodes, directed = output
     if format_ == "json":
         return json_line(output.as_json())
     if isinstance(value, Graph):
-        drawing = draw(value, names, directed)
+        drawing = draw(value, nodes, directed)
         return to_dot(drawing) if format_ == "dot" else separator.join(drawing.paths())
     if format_ == "dot":
         raise SynthError("--format dot is for a program that gives one graph")
-    return value if isinstance(value, str) else show_value(value, names, directed)
+    return value if isinstance(value, str) else show_value(value, nodes, directed)

@@ -25,14 +25,17 @@ from synth.solving.solve import Settings
         "synth solve tasks/ising.yaml",
         "synth solve tasks/graphs/paper --timeout 30",
         "synth solve tasks/hmm.yaml --json | jq -r .program",
+        "synth solve --csv examples/people.csv --output short",
+        "synth solve examples/initials.sl",
         "synth solve examples/majority.yaml --plugin examples/circuits.py",
     )
 )
-@click.argument("sources", metavar="TASKS...", nargs=-1, required=True)
+@click.argument("sources", metavar="[TASKS]...", nargs=-1)
 @options.grammar
 @options.plugins
 @options.search_settings
 @options.jobs
+@options.table_options
 @options.as_json
 @click.option(
     "--in-order", is_flag=True, help="Print results in the order of the tasks, not as each is ready."
@@ -48,16 +51,30 @@ def solve(
     plugins: tuple[str, ...],
     settings: Settings,
     jobs: int,
+    table: str | None,
+    column: str | None,
+    inputs: tuple[str, ...],
+    raw: bool,
     as_json: bool,
     in_order: bool,
     save: bool | None,
 ) -> int:
     """Find a program for each task.
 
-    TASKS are YAML, JSON, JSON Lines or .synth files, folders of them, or - for standard input.
+    TASKS are YAML, JSON, JSON Lines, .synth or SyGuS .sl files, folders of them, or - for standard input.
     An unsolved task says why, and shows the nearest program and what it gets wrong.
+
+    With --csv, the rows whose --output cell is filled are the examples, and every other column is an input.
     """
+    options.check_table_options(table, column, inputs, raw)
+    if bool(sources) == (table is not None) or (table is not None and column is None):
+        raise click.UsageError("give TASKS, or else --csv FILE with --output COLUMN")
     choice = GrammarChoice(Catalog(plugins), grammar)
+    if table is not None and column is not None:
+        from synth.cli.tables import solve_table
+
+        save = table != "-" if save is None else save
+        return solve_table(table, inputs, column, choice, settings, as_json=as_json, raw=raw, save=save)
     tasks = read_tasks(sources, choice.about_graphs)
     arriving = any(not Path(source).is_file() and not Path(source).is_dir() for source in sources)
     finished: list[Result] = []

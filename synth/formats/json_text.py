@@ -94,6 +94,8 @@ def to_python(written: Written) -> Any:
 
 def _located(value: Any, line: int | None) -> Written:
     """A scalar takes the line of the list or object that holds it."""
+    if type(value) is int:
+        return Written(value, line, str(value))
     if isinstance(value, Written):
         return value if value.line else value._replace(line=line)
     if isinstance(value, str) and not value.isascii() and re.search("[\ud800-\udfff]", value):

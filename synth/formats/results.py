@@ -68,6 +68,9 @@ def result_from(written: Written) -> Result:
         known["warnings"], known["plugins"] = (
             tuple(map(str, known.get(key, ()))) for key in ("warnings", "plugins")
         )
+        if "columns" in known:
+            columns = known["columns"]
+            known["columns"] = {"inputs": list(map(str, columns["inputs"])), "output": str(columns["output"])}
         known["primitives"] = {
             name: str(domain) for name, domain in dict(known.get("primitives", {})).items()
         }

@@ -106,7 +106,9 @@ def _records(argument: str) -> Iterator[Record]:
     source, suffix = source_name(argument), Path(argument).suffix.lower()
     stem = "stdin" if argument == "-" else Path(argument).stem
     try:
-        if suffix == ".sl":
+        if suffix in (".csv", ".tsv"):
+            raise SynthError("this is a table; use `synth solve --csv FILE --output COLUMN`", Place(source))
+        elif suffix == ".sl":
             yield _sygus(read_text(Path(argument)), source, stem)
         elif suffix in (".yaml", ".yml", ".synth"):
             yield from _named(_document(read_text(Path(argument)), source, suffix == ".synth"), source, stem)

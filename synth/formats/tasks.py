@@ -66,11 +66,12 @@ def task_from(written: Written, source: str | None, default_name: str, about_gra
             )
 
     read = [_read_pair(reader, pair, declared) for pair in (*examples, *tests)]
-    directed = any(drawing.directed for values in read[: len(examples)] for drawing in drawings_in(values))
+    has_graphs = types.GRAPH in types.parts(declared)
+    directed = has_graphs and any(d.directed for values in read[: len(examples)] for d in drawings_in(values))
     if "directed" in fields:
         directed = reader.value(fields["directed"], types.BOOL, False)
     built = [
-        _example(reader, pair, *values, directed)
+        _example(reader, pair, *values, directed) if has_graphs else Example(*values, line=pair.whole.line)
         for pair, values in zip((*examples, *tests), read, strict=True)
     ]
     name = reader.text(fields["name"], "a name") if "name" in fields else default_name

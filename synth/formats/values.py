@@ -57,6 +57,8 @@ class Reader:
 
     def value(self, written: Written, type_: Type, is_input: bool, in_list: bool = False) -> Value:
         """A value whose graphs are still Drawings."""
+        if type(written.value) is int and type_ == types.INT:
+            return written.value
         if (element := types.element_of(type_)) is not None:
             return tuple(
                 self.value(item, element, is_input, True) for item in self.items(written, f"a {type_}")
@@ -69,8 +71,6 @@ class Reader:
             if self.text(written, "true or false").lower() not in ("true", "false"):
                 raise self.error(f"expected true or false, and found {describe(written)}", written)
             return self.text(written).lower() == "true"
-        if type(written.value) is int:
-            return written.value
         if not re.fullmatch(rf"[-+]?[0-9]{{1,{MAX_DIGITS}}}", self.text(written, "an integer")):
             raise self.error(f"expected an integer, and found {describe(written)}", written)
         return int(self.text(written))
@@ -134,7 +134,10 @@ class Reader:
             for item in written.value if is_list else ():
                 visit(item, element)
 
+        first_of_a_shape: dict[object, Written] = {}
         for written in column:
+            first_of_a_shape.setdefault(_shape(written), written)
+        for written in first_of_a_shape.values():
             visit(written, whole)
         return unifier.resolve(whole)
 
@@ -147,6 +150,10 @@ class Reader:
                 f"{describe(written)} is not an integer, a boolean or text; quote it to make it text", written
             )
         return known[type(written.value)]
+
+
+def _shape(written: Written) -> object:
+    return frozenset(map(_shape, written.value)) if isinstance(written.value, list) else type(written.value)
 
 
 def drawings_in(value: Value) -> Iterator[Drawing]:

@@ -1,5 +1,6 @@
 """Tasks: the examples that a program must fit."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -45,4 +46,9 @@ class Task:
 
     def sample(self) -> "Task":
         """What a result keeps of it: no tests, and only some of very many examples."""
-        return replace(self, examples=self.examples[:: -(-len(self.examples) // SAMPLE_SIZE)], tests=())
+        return replace(self, examples=tuple(spread(self.examples, SAMPLE_SIZE)), tests=())
+
+
+def spread(examples: Sequence[Example], most: int) -> Sequence[Example]:
+    """All of them, or evenly spaced ones if they are more."""
+    return examples[:: max(1, -(-len(examples) // most))]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -97,7 +98,14 @@ def substitute(type_: Type, replacements: dict[Variable, Type]) -> Type:
 
 def canonical(type_: Type) -> Type:
     """Number the variables from 0, so that types which differ only in their names are equal."""
-    return substitute(type_, {old: Variable(number) for number, old in enumerate(variables(type_))})
+    numbered: dict[Type, Type] = {}
+
+    def renumbered(part: Type) -> Type:
+        if isinstance(part, Variable):
+            return numbered.get(part) or numbered.setdefault(part, Variable(len(numbered)))
+        return Constructed(part.name, tuple(map(renumbered, part.arguments))) if part.arguments else part
+
+    return renumbered(type_)
 
 
 def match(general: Type, specific: Type, found: dict[Variable, Type]) -> bool:
@@ -113,8 +121,20 @@ def match(general: Type, specific: Type, found: dict[Variable, Type]) -> bool:
 
 def unifiable(left: Type, right: Type) -> bool:
     """Whether two types, whose variables are unrelated, have a common instance."""
-    unifier = Unifier()
-    return unifier.unify(unifier.instantiate(left), unifier.instantiate(right))
+    return _alike(left, right) and Unifier().unify(apart(left), right)
+
+
+def _alike(left: Type, right: Type) -> bool:
+    """A quick test that most pairs fail: it lets each mention of a variable stand for anything."""
+    if isinstance(left, Variable) or isinstance(right, Variable):
+        return True
+    return left.name == right.name and all(map(_alike, left.arguments, right.arguments))
+
+
+@lru_cache(1 << 14)
+def apart(type_: Type) -> Type:
+    """With variables that no canonical or freshly instantiated type has."""
+    return substitute(type_, {old: Variable(-number) for number, old in enumerate(variables(type_), start=1)})
 
 
 def show(type_: Type) -> str:

@@ -140,7 +140,7 @@ class Learner:
         stop = Stop.SOLVED if search.status not in [stop.value for stop in Stop] else Stop(search.status)
         reason = None if search.fits else (search.message or "").split("\n")[0]
         outcome = Outcome(stop, [], search.candidates, search.seconds, reason=reason)
-        frontier = [*first, *rest][: self.settings.programs_kept]
+        frontier = examiner.confirmed([*first, *rest])[: self.settings.programs_kept]
         return conclude(examiner, outcome, frontier, examiner.contradiction()[0])
 
     def _score_held_out(self, grammar: Grammar) -> list[Result]:

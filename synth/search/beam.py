@@ -3,11 +3,9 @@
 Seeds have the task's type t, and moves have type t -> t. A program is a seed with some moves applied to it.
 """
 
-import heapq
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from itertools import count
 from math import inf, log2
 from typing import NamedTuple
 
@@ -16,7 +14,7 @@ from synth.language.cost import CostModel
 from synth.language.evaluator import Evaluator, Failure, call
 from synth.language.grammar import Entry, Grammar
 from synth.language.task import Example, Value
-from synth.language.terms import Apply, Term
+from synth.language.terms import Apply, Lambda, Term, Var, uses
 from synth.language.types import Type
 from synth.language.unfolding import Unfolder
 from synth.search.engine import ROOM_TO_GROW
@@ -26,6 +24,8 @@ from synth.search.outcome import OnProgress, Outcome, Progress, likelihood
 from synth.search.theory import Theory
 
 CALLS_REMEMBERED = 1 << 15
+LEAST_LIKELIHOOD = 2.0**-20  # so that a program with no credit stays in a beam that has room for it
+BITS_PAST_A_SOLUTION = 10  # a longer program would have too little of the posterior to matter
 LARGE_FRONTIER = 5000  # from this size on the paper extends its programs once, and below it twice
 
 
@@ -37,6 +37,10 @@ class BeamSettings:
     # One task's frontier serves the next that has its grammar and type.
     frontiers: dict[object, list["_Family"]] = field(default_factory=dict, compare=False, repr=False)
 
+    @property
+    def moves(self) -> int:
+        return (2 if self.frontier_size < LARGE_FRONTIER else 1) if self.steps is None else self.steps
+
 
 class _Family(NamedTuple):
     """Expressions with one normal form. They compute the same, so they are run once."""
@@ -45,11 +49,28 @@ class _Family(NamedTuple):
     members: list[tuple[float, Term]]  # with their bits, cheapest first
 
 
-class _Kept(NamedTuple):
+class _Program(NamedTuple):
     score: float  # log2 of prior times likelihood
-    rank: int  # breaks ties: the earlier program wins
     bits: float
     term: Term
+
+
+class _Best:
+    """The best few programs, one for each key. Of equals, the earlier."""
+
+    def __init__(self, room: int) -> None:
+        self._room, self._by_key = room, dict[object, _Program]()
+        self.to_beat = -inf
+
+    def offer(self, key: object, program: _Program) -> None:
+        if program.score > (self._by_key[key].score if key in self._by_key else self.to_beat):
+            self._by_key[key] = program
+            if len(self._by_key) > self._room:
+                del self._by_key[min(reversed(self._by_key), key=lambda key: self._by_key[key].score)]
+                self.to_beat = min(program.score for program in self._by_key.values())
+
+    def programs(self) -> list[_Program]:
+        return sorted(self._by_key.values(), key=lambda program: -program.score)
 
 
 class Beam:
@@ -67,12 +88,13 @@ class Beam:
         self.grammar = grammar.reweighted(dict.fromkeys(silent, 1.0))
         self.type, self.examples, self.theory, self.settings = type_, examples, theory, settings
         self.watch = Watch(limits, lambda: on_progress(self._progress()) if on_progress else None)
+        self._output_type = types.signature(type_)[1]
         self.unfolder = Unfolder(grammar)
         self.evaluator = Evaluator(self._bounded_grammar(), theory.directed)
-        self.kept: list[_Kept] = []  # a heap, the worst on top
-        self.solutions: list[tuple[float, Term]] = []
+        self.beam: _Best | None = _Best(settings.width)  # by behaviour; None once no more moves will be made
+        self.probable = _Best(settings.width)  # by text, for learning
+        self.solution: _Program | None = None
         self.candidates = 0
-        self._ranks = count(0, -1)
 
     def run(self) -> Outcome:
         stop, reason = Stop.BUDGET, None
@@ -82,7 +104,7 @@ class Beam:
         except Stopped as stopped:
             stop = stopped.reason
         return Outcome(
-            Stop.SOLVED if self.solutions else stop,
+            Stop.SOLVED if self.solution else stop,
             self._programs(),
             self.candidates,
             self.watch.seconds,
@@ -91,58 +113,59 @@ class Beam:
 
     def _search(self) -> None:
         for seed in self._frontier(self.type):
-            self._consider(self.evaluator.evaluate(seed.form), seed.members)
-        moves = self._frontier(types.function([self.type], self.type))
-        steps = self.settings.steps
+            self._consider(self.evaluator.evaluate(seed.form), seed.members[0][0], seed.members)
+        moves = [
+            (self.evaluator.evaluate(form), members)
+            for form, members in self._frontier(types.function([self.type], self.type))
+            if _uses_its_argument(form)
+        ]
         extended: set[Term] = set()
-        for _ in range(
-            (2 if self.settings.frontier_size < LARGE_FRONTIER else 1) if steps is None else steps
-        ):
-            beam = [
-                (p.bits, p.term) for p in sorted(self.kept, key=lambda p: p.bits) if p.term not in extended
-            ]
-            extended.update(term for _, term in beam)
-            for program in self._families(beam):
-                function = lru_cache(CALLS_REMEMBERED)(self.evaluator.evaluate(program.form))
-                for move in moves:
-                    if self.solutions and self._is_hopeless(move.members[0][0] + program.members[0][0], 1):
+        for steps_left in reversed(range(self.settings.moves)):
+            assert self.beam is not None
+            programs = [program for program in self.beam.programs() if program.term not in extended]
+            extended.update(program.term for program in programs)
+            self.beam = self.beam if steps_left else None
+            for _, bits, term in programs:
+                function = lru_cache(CALLS_REMEMBERED)(
+                    self.evaluator.evaluate(self.unfolder.normal_form(term))
+                )
+                for transform, members in moves:
+                    if self._is_hopeless(bits + members[0][0], 1):
                         break
-                    composed = call(self.evaluator.evaluate(move.form), function)
-                    self._consider(composed, list(self._compositions(move, program)))
+                    composed = ((bits + more, Apply(move, term)) for more, move in members)
+                    self._consider(call(transform, function), bits + members[0][0], composed)
 
-    def _compositions(self, move: _Family, program: _Family) -> Iterator[tuple[float, Term]]:
-        """Those that could enter the beam, and in any case the cheapest."""
-        for position, (move_bits, function) in enumerate(move.members):
-            for bits, argument in program.members:
-                if (position or argument is not program.members[0][1]) and self._is_hopeless(
-                    move_bits + bits, 1
-                ):
-                    break
-                yield move_bits + bits, Apply(function, argument)
-
-    def _consider(self, function: Value, members: Sequence[tuple[float, Term]]) -> None:
+    def _consider(self, function: Value, least_bits: float, programs: Iterable[tuple[float, Term]]) -> None:
         """Score some programs that all compute this function, and keep those that earn a place."""
         if self.candidates >= (self.watch.limits.budget or inf):
             raise Stopped(Stop.BUDGET)
         self.candidates += 1
         self.watch.tick()
-        output_type = types.signature(self.type)[1]
-        credits = [1.0] * len(self.examples)
+        values, credits = [], [1.0] * len(self.examples)
         for index, example in enumerate(self.examples):
-            credits[index] = self.theory.credit(call(function, *example.inputs), example.output, output_type)
-            if credits[index] < 1 and self._is_hopeless(members[0][0], likelihood(credits)):
+            value = call(function, *example.inputs)
+            values.append(None if isinstance(value, Failure) else value)
+            credits[index] = self.theory.credit(value, example.output, self._output_type)
+            if credits[index] < 1 and self._is_hopeless(least_bits, likelihood(credits)):
                 return
-        if min(credits) == 1:
-            self.solutions.append(members[0])
-        for bits, term in members:
-            if not self._is_hopeless(bits, likelihood(credits)) and all(term != p.term for p in self.kept):
-                program = _Kept(log2(likelihood(credits)) - bits, next(self._ranks), bits, term)
-                push = heapq.heappush if len(self.kept) < self.settings.width else heapq.heapreplace
-                push(self.kept, program)
+        chance = likelihood(credits)
+        for bits, term in programs:
+            program = _Program(log2(max(chance, LEAST_LIKELIHOOD)) - bits, bits, term)
+            if chance == 1 and bits < (self.solution.bits if self.solution else inf):
+                self.solution = program
+            if chance:
+                self.probable.offer(term, program)
+            if self.beam:
+                self.beam.offer(tuple(values), program)
 
     def _is_hopeless(self, bits: float, chance: float) -> bool:
-        is_full = len(self.kept) == self.settings.width
-        return chance == 0 or (is_full and log2(chance) - bits <= self.kept[0].score)
+        """Whether a program with at least these bits, and at most this likelihood, can be of no use."""
+        score = log2(max(chance, LEAST_LIKELIHOOD)) - bits
+        if self.solution and bits > self.solution.bits + BITS_PAST_A_SOLUTION:
+            return True
+        if (chance == 1 and not self.solution) or (self.beam and score > self.beam.to_beat):
+            return False
+        return chance == 0 or score <= self.probable.to_beat
 
     def _frontier(self, type_: Type) -> list[_Family]:
         entries = tuple((e.name, e.type, e.weight, e.body) for e in self.grammar.entries.values())
@@ -185,8 +208,12 @@ class Beam:
         return replace(self.grammar, entries={name: remade(e) for name, e in self.grammar.entries.items()})
 
     def _programs(self) -> list[Term]:
-        best = [min(self.solutions, key=lambda solution: solution[0])[1]] if self.solutions else []
-        return best + [program.term for program in sorted(self.kept, key=lambda p: p[:2], reverse=True)]
+        return [program.term for program in (self.solution, *self.probable.programs()) if program]
 
     def _progress(self) -> Progress:
         return Progress(self.candidates, self.watch.seconds, 0, next(iter(self._programs()), None))
+
+
+def _uses_its_argument(move: Term) -> bool:
+    """A move that drops its argument, or only hands it back, makes nothing that a seed does not."""
+    return not isinstance(move, Lambda) or (move.body != Var(0) and uses(move.body) > 0)

@@ -6,7 +6,7 @@ from functools import partial
 
 from synth.language.evaluator import Evaluator
 from synth.language.grammar import Grammar
-from synth.language.task import Example
+from synth.language.task import SAMPLE_SIZE, Example, spread
 from synth.language.terms import Term
 from synth.language.types import Type
 from synth.search.deduction.subgoals import Subgoal
@@ -88,6 +88,7 @@ class BottomUp:
             self.productions.tallies,
             tuple(notes),
             self._what_was_tried() if stop is Stop.EXHAUSTED else None,
+            self.main.verified,
         )
 
     def _take_turns(self) -> Stop:
@@ -147,7 +148,7 @@ class BottomUp:
         ):
             more = PATIENCE[2]
         else:
-            doubt = bits / evidence(self.examples)
+            doubt = bits / evidence(spread(self.examples, SAMPLE_SIZE))
             more = PATIENCE[(doubt > 0.5) + (doubt > 1)] + self.spent // 2
         self.limit = min(self.limit, self.spent + more)
         for turn in self.turns:

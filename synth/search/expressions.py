@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from synth.language import types
 from synth.language.cost import APPLICATION_BITS, LEAF_BITS, Choice, CostModel
-from synth.language.terms import Apply, Name, Term
+from synth.language.terms import Apply, Name, Term, spine
 from synth.language.types import Type, Unifier
 from synth.search.limits import Watch
 
+ARGUMENTS_TO_REDUCE = {"I": 1, "K": 2, "B": 3, "C": 3}  # not S, which can shorten by sharing its argument
 MOST_BITS = 40  # where a grammar with few expressions of a type gives up looking for more
 
 
@@ -18,6 +19,12 @@ class Expression(NamedTuple):
     bits: float
     term: Term
     type: int  # the number of what the requested type has become
+
+
+def _only_rearranges(function: Term) -> bool:
+    """Whether one more argument makes it a longer way to write another expression, as `I x` is of `x`."""
+    head, arguments = spine(function)
+    return isinstance(head, Name) and ARGUMENTS_TO_REDUCE.get(head.name) == len(arguments) + 1
 
 
 class Expressions:
@@ -29,6 +36,7 @@ class Expressions:
         self._numbers: dict[Type, int] = {}
         self._found: dict[int, tuple[int, list[Expression]]] = {}
         self._applied: dict[tuple[int, int], int] = {}
+        self._with_leaf: dict[tuple[int, str], int] = {}
         self._functions: dict[int, int] = {}
         self._parameters: dict[int, int] = {}
 
@@ -49,13 +57,15 @@ class Expressions:
         return found
 
     def _leaves(self, request: int, budget: int) -> list[Expression]:
-        found, options = [], self._costs.fitting_leaves(self._types[request])
+        found, wanted = [], self._types[request]
+        options = self._costs.fitting_leaves(wanted)
         for name in options:
             if (bits := self._costs.price(Choice(name, options, LEAF_BITS))) <= budget:
-                unifier = Unifier()
-                wanted = unifier.instantiate(self._types[request])
-                unifier.unify(wanted, unifier.instantiate(self._costs.grammar.types[name]))
-                found.append(Expression(bits, Name(name), self._number(unifier.resolve(wanted))))
+                if (request, name) not in self._with_leaf:
+                    unifier = Unifier()
+                    unifier.unify(types.apart(self._costs.grammar.types[name]), wanted)
+                    self._with_leaf[request, name] = self._number(unifier.resolve(wanted))
+                found.append(Expression(bits, Name(name), self._with_leaf[request, name]))
         return found
 
     def _applications(self, request: int, budget: int) -> list[Expression]:
@@ -68,6 +78,8 @@ class Expressions:
             left = spare - function.bits
             if left < LEAF_BITS:
                 break
+            if _only_rearranges(function.term):
+                continue
             for argument in self._within(self._parameter_of(function.type), left):
                 if argument.bits > left:
                     break
@@ -88,11 +100,10 @@ class Expressions:
 
     def _result(self, function: int, argument: int) -> int:
         if (function, argument) not in self._applied:
-            unifier = Unifier()
-            result = unifier.fresh()
-            wanted = types.function([unifier.instantiate(self._types[argument])], result)
-            unifier.unify(unifier.instantiate(self._types[function]), wanted)
-            self._applied[function, argument] = self._number(unifier.resolve(result))
+            unifier, type_ = Unifier(), self._types[function]
+            assert isinstance(type_, types.Constructed)
+            unifier.unify(types.apart(self._types[argument]), type_.arguments[0])
+            self._applied[function, argument] = self._number(unifier.resolve(type_.arguments[1]))
         return self._applied[function, argument]
 
     def _number(self, type_: Type) -> int:

@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 SECONDS_BETWEEN_MEMORY_CHECKS = 0.003
+FASTEST_GROWTH = 8e9  # bytes a second. Asking the system takes time, so with room to spare we ask less often
 SECONDS_BETWEEN_REPORTS = 0.1
 SHARE_OF_MACHINE = 0.5
 CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
@@ -70,9 +71,10 @@ class Watch:
         if self.limits.timeout and seconds > self.limits.timeout:
             raise Stopped(Stop.TIMEOUT)
         if seconds >= self._next_memory_check or coming_bytes > 1 << 20:
-            self._next_memory_check = seconds + SECONDS_BETWEEN_MEMORY_CHECKS
-            if memory_in_use() + coming_bytes > (self.limits.max_memory or default_memory()):
+            room = (self.limits.max_memory or default_memory()) - memory_in_use() - coming_bytes
+            if room < 0:
                 raise Stopped(Stop.MEMORY)
+            self._next_memory_check = seconds + max(SECONDS_BETWEEN_MEMORY_CHECKS, room / FASTEST_GROWTH)
         if seconds >= self._next_report:
             self._next_report = seconds + SECONDS_BETWEEN_REPORTS
             self.on_report()

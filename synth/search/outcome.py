@@ -20,6 +20,7 @@ class Outcome(NamedTuple):
     tallies: Mapping[str, Tally] = {}
     notes: tuple[str, ...] = ()
     reason: str | None = None  # why there is no answer, if the strategy knows better than `stop` says
+    verified: Term | None = None  # a program that the reference evaluator has run on every example
 
 
 class Progress(NamedTuple):

@@ -22,7 +22,7 @@ from synth.language.cost import Choice, CostModel
 from synth.language.evaluator import Raised, oriented
 from synth.language.grammar import LET, VARIABLE, Entry, Grammar
 from synth.language.longform import Form, Function, Let, NoLongForm, bare_name, long_form
-from synth.language.task import Example, Value
+from synth.language.task import Example, Value, spread
 from synth.language.terms import Apply, Lambda, Literal, Name, Term, Var, apply
 from synth.language.types import Type
 from synth.search.deduction.rules import Rule
@@ -76,7 +76,7 @@ class Productions:
         entries = [e for e in grammar.entries.values() if e.weight and e.name not in combinators.DEFINITIONS]
         candidates = _data_types([task_type, *(entry.type for entry in entries)])
         instances = [instance for entry in entries for instance in _instances(entry, candidates)]
-        sample = examples[:: -(-len(examples) // EXAMPLES_FOR_CONSTANTS) or 1]
+        sample = spread(examples, EXAMPLES_FOR_CONSTANTS)
         self._constants = {
             t: dict.fromkeys(c.value for c in grammar.constants if c.type == t) for t in candidates
         }
@@ -229,7 +229,8 @@ def is_spellable(type_: Type) -> bool:
 
 def _longest(value: Value) -> int:
     if type(value) is tuple:
-        return max([len(value), *map(_longest, value)])
+        is_flat = not value or type(value[0]) is int
+        return len(value) if is_flat else max([len(value), *map(_longest, value)])
     return len(value) if isinstance(value, str) else 0
 
 

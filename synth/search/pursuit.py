@@ -7,7 +7,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 
 from synth.kernel.steps import EXACT, Derivation, LimitReached
 from synth.language.evaluator import Evaluator
-from synth.language.task import Example
+from synth.language.task import SAMPLE_SIZE, Example, spread
 from synth.language.terms import Term
 from synth.language.types import Type, signature
 from synth.search.banks import Banks, Policy
@@ -43,17 +43,12 @@ def schedule(prunes: bool, take_functions: bool) -> Iterator[tuple[Policy, int]]
         yield Policy(probes=0, sharing=False, deduces=not prunes), 30_000  # can show that there is no answer
     strict = 0 if prunes else None
     yield (
-        Policy(10, PACE if prunes else PACE2, slack=strict, failures_kept=FAILURES_KEPT, deduces=True),
+        Policy(10, PACE if prunes else 0, slack=strict, failures_kept=FAILURES_KEPT, deduces=True),
         300_000_000,
     )
     for probes in (16, 48):
         yield Policy(probes, deduces=not prunes), 1_000_000_000
     yield Policy(probes=8, merge_functions=False), UNLIMITED
-
-
-import os
-
-PACE2 = float(os.environ.get("PACE2", 0))
 
 
 class _NewExample(Exception):
@@ -77,6 +72,7 @@ class Pursuit:
         self.input_types, self.output_type = signature(type_)
         self.near_misses: list[tuple[float, Term]] = []
         self.subgoals: list[Subgoal] = []
+        self.verified: Term | None = None  # the reference evaluator has run it on every example
         self.notes: dict[str, None] = {}
         self.cost_reached = self.levels_built = 0
         self.is_exhausted = self.is_solved = False
@@ -179,7 +175,10 @@ class Pursuit:
 
     def _is_worth_a_restart(self, cost: int) -> bool:
         """A tree that lists the examples in use fails on any other, and would draw them all in."""
-        is_table = self.spent > TABLE_EFFORT and len({e.output for e in self.examples}) <= TABLE_OUTPUTS
+        is_table = (
+            self.spent > TABLE_EFFORT
+            and len({e.output for e in spread(self.examples, SAMPLE_SIZE)}) <= TABLE_OUTPUTS
+        )
         return len(self.in_use) < MOST_EXAMPLES and (is_table or cost < evidence(self.in_use))
 
     def _found(self, derivation: Derivation, score: int) -> None:
@@ -206,11 +205,13 @@ class Pursuit:
             engine.bar = max(engine.bar, round(self.near_misses[-1][0] * len(self.in_use)))
 
     def first_failed(self, program: Term) -> Example | None:
-        for example in self.examples:
+        """Once a program has passed very many examples, the later ones are tried only on a sample."""
+        for example in spread(self.examples, SAMPLE_SIZE) if self.verified else self.examples:
             self.watch.tick()
             value = self._evaluator.run(program, example.inputs)
             if not self.theory.matches(value, example.output, self.output_type):
                 return example
+        self.verified = self.verified or program
         return None
 
     def _use(self, examples: list[Example]) -> None:
@@ -227,7 +228,7 @@ class Pursuit:
 
 def _first_examples(examples: Sequence[Example]) -> list[Example]:
     """A few, spread over the sizes. A middling one leads: it is cheap, yet rules most candidates out."""
-    by_size = sorted(examples, key=lambda example: size(example.inputs))
+    by_size = sorted(spread(examples, 10 * SAMPLE_SIZE), key=lambda example: size(example.inputs))
     wanted = min(len(by_size), EXAMPLES_AT_FIRST)
     few = [by_size[number * len(by_size) // wanted] for number in range(wanted)]
     return few[len(few) // 2 :] + few[: len(few) // 2]

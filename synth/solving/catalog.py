@@ -18,7 +18,7 @@ from synth.language.types import Type
 from synth.solving.result import Definition, Result
 
 LOCAL_FOLDER = Path("grammars")
-DEFAULT_FOR_GRAPHS = "motifs"
+DEFAULTS = FOR_GRAPHS, FOR_LISTS, FOR_TEXT = "motifs", "lists", "strings"
 SMTLIB = "smtlib"
 
 Plugin = Domain | str | Path
@@ -73,12 +73,12 @@ class Catalog:
         if len(self._plugins) == 1 and types.GRAPH not in types.parts(task.type):
             return next(iter(self._plugins))
         if types.GRAPH in types.parts(task.type):
-            return DEFAULT_FOR_GRAPHS
+            return FOR_GRAPHS
         if self._plugins:
             raise SynthError(
                 f"name one of the domains with `grammar:` or --grammar: {', '.join(self._plugins)}"
             )
-        return "strings" if types.STR in types.parts(task.type) else "lists"
+        return FOR_TEXT if types.STR in types.parts(task.type) else FOR_LISTS
 
     def exactly(self, reference: str, used_by: tuple[Path, ...] = ()) -> Grammar:
         """A path, or a name. A name never means a learned file. `used_by` lists the files being read."""

@@ -39,21 +39,35 @@ class Examiner:
         self._evaluator = Evaluator(grammar, task.directed)
 
     def scored(self, programs: Iterable[Term]) -> list[Scored]:
-        costs, task, distinct = (
-            CostModel(self.grammar),
-            self.task,
-            len({e.inputs for e in self.task.examples}),
+        """On a sample of the examples, if they are very many. See `confirmed`."""
+        costs, task, sample = CostModel(self.grammar), self.task, self.task.sample().examples
+        branching, distinct = (
+            branching_entries(self.grammar, self.theory),
+            len({e.inputs for e in task.examples}),
         )
-        branching = branching_entries(self.grammar, self.theory)
         return [
-            Scored(
-                program,
-                self.credits(program, task.examples),
-                costs.bits(program, task.type),
-                is_memorised(program, distinct, branching),
-            )
-            for program in dict.fromkeys(programs)
+            Scored(p, self.credits(p, sample), costs.bits(p, task.type), is_memorised(p, distinct, branching))
+            for p in dict.fromkeys(programs)
         ]
+
+    def confirmed(self, ranked: Sequence[Scored], verified: Term | None = None) -> list[Scored]:
+        """With the best program scored on every example. `verified` is known to pass them all."""
+        examples = self.task.examples
+        if not ranked or len(ranked[0].credits) == len(examples):
+            return list(ranked)
+        misses: list[Scored] = []
+        for position, scored in enumerate(ranked):
+            if misses and not scored.fits:
+                break
+            credits = (
+                [1.0] * len(examples)
+                if scored.program == verified
+                else self.credits(scored.program, examples)
+            )
+            if min(credits) == 1:
+                return [scored._replace(credits=credits), *ranked[position + 1 :]]
+            misses.append(scored._replace(credits=credits))
+        return [*misses, *ranked[len(misses) :]]
 
     def credits(self, program: Term, examples: Sequence[Example]) -> list[float]:
         """For each example: 1 if the program passes it, and otherwise any partial credit."""

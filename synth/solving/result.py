@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from synth.language.task import Task
 
@@ -39,6 +40,7 @@ class Result:
     message: str | None = None
     memorised: bool = False
     sygus: str | None = None
+    columns: Mapping[str, Any] | None = None
     warnings: tuple[str, ...] = ()
     raised: Mapping[str, int] = field(default_factory=dict)
     definitions: tuple[Definition, ...] = ()

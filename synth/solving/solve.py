@@ -75,7 +75,12 @@ def solve_task(
         programs = [readable(p, task.type, grammar, settings.combinators) for p in outcome.programs]
         frontier = []
         with suppress(Stopped):
-            frontier = ranked(examiner.scored(programs))[: settings.programs_kept]
+            verified = outcome.verified and readable(
+                outcome.verified, task.type, grammar, settings.combinators
+            )
+            frontier = examiner.confirmed(ranked(examiner.scored(programs)), verified)[
+                : settings.programs_kept
+            ]
             result = conclude(examiner, outcome, frontier, contradiction)
     if not cut:
         return result

@@ -15,7 +15,7 @@ MOST_LEAVES = 3_000
 MOST_CONDITIONS = 20_000
 CONDITIONS_LAG = 2
 # Deduction runs in Python, so each kind gets one step for so many of the engine's candidates.
-CANDIDATES_A_JOINING_STEP = 2_000
+CANDIDATES_A_JOINING_STEP = 80
 CANDIDATES_A_SLICING_STEP = 100_000
 CANDIDATES_A_JOINED_LEAF = 10_000
 CANDIDATES_A_CONDITION = 200
@@ -59,7 +59,7 @@ class Deducer:
         joined = None
         if self._joiner:
             self._joiner.update()
-            steps = min(30 + effort // CANDIDATES_A_JOINING_STEP, 3000)
+            steps = 1000 + effort // CANDIDATES_A_JOINING_STEP
             joined = self._joiner.cheapest(
                 shop.everywhere, steps, min(2 + effort // CANDIDATES_A_SLICING_STEP, 25)
             )
@@ -91,7 +91,7 @@ class Deducer:
 
         def covered(mask: int) -> int:
             if mask not in known and len(known) < tries:
-                part = joiner.cheapest(mask, 25 + tries // 2, slicing_steps=tries // 25)
+                part = joiner.cheapest(mask, 400 + 10 * tries, slicing_steps=tries // 25)
                 known[mask] = part.mask if part else 0
                 if part and part.cost < self._joined_leaves.get(part.mask, part._replace(cost=1 << 30)).cost:
                     self._joined_leaves[part.mask] = part

@@ -12,6 +12,7 @@ from synth.language.task import Value
 from synth.search.deduction.slicing import Slicer, common_length
 from synth.search.deduction.workshop import Finder, Part, Use, Workshop
 
+STEPS_AN_OFFSET = 10  # trying one piece is one step
 MOST_PIECES = 20_000
 MOST_PARTIAL_PIECES = 2_000
 BITS_AN_ITEM = 2.0  # a guess at what the rest of an output will cost, which steers the search on
@@ -22,6 +23,31 @@ Offsets = tuple[int, ...]
 class Piece(NamedTuple):
     part: Part
     values: Sequence[Value]  # on each example in the part's mask
+
+
+class _Index:
+    """Pieces by their value on one row, and then on the next. A branch is sorted only when it is visited."""
+
+    def __init__(self, pieces: list[Piece], rows: Sequence[int]) -> None:
+        self._pieces, self._rows = pieces, rows
+        self._branches: dict[Value, _Index] = {}
+        self._lengths: list[int] = []
+
+    def beginning(self, rests: Sequence[Value]) -> list[Piece]:
+        """The pieces with which every rest begins. Of those that are alike on these rows, the first."""
+        if not self._rows or not self._pieces:
+            return self._pieces[:1]
+        if not self._branches:
+            by_value = defaultdict(list)
+            for piece in self._pieces:
+                by_value[piece.values[self._rows[0]]].append(piece)
+            self._branches = {value: _Index(alike, self._rows[1:]) for value, alike in by_value.items()}
+            self._lengths = sorted(set(map(len, by_value)))
+        rest, found = rests[0], []
+        for length in self._lengths:
+            if length <= len(rest) and (branch := self._branches.get(rest[:length])):
+                found += branch.beginning(rests[1:])
+        return found
 
 
 class Joiner:
@@ -42,19 +68,20 @@ class Joiner:
         rows = self.shop.rows(mask)
         rows.sort(key=lambda row: -len(self.shop.outputs[row]))
         outputs = [self.shop.outputs[row] for row in rows]
-        index, end = self._index(mask, rows), tuple(map(len, outputs))
+        index, end = _Index(self._usable(mask), rows), tuple(map(len, outputs))
         order = count()
         waiting: list[tuple[float, int, int, Offsets, tuple[Piece, ...]]] = [(0, 0, 0, (0,) * len(rows), ())]
         reached: dict[Offsets, int] = {}
         best: tuple[Piece, ...] = ()
-        while waiting and steps:
+        while waiting and steps > 0:
             _, _, cost, offsets, pieces = heapq.heappop(waiting)
             if cost > reached.get(offsets, inf) or cost >= reached.get(end, inf):
                 continue
             self.shop.tick()
-            steps, slicing_steps = steps - 1, slicing_steps - 1
+            steps, slicing_steps = steps - STEPS_AN_OFFSET, slicing_steps - 1
             rests = [output[offset:] for output, offset in zip(outputs, offsets, strict=True)]
             for piece in self._next_pieces(index, rows, rests, slicing_steps >= 0):
+                steps -= 1
                 further = tuple(at + len(piece.values[row]) for at, row in zip(offsets, rows, strict=True))
                 total = cost + piece.part.cost + self.join.cost * bool(pieces)
                 if further != offsets and total < min(reached.get(further, inf), reached.get(end, inf)):
@@ -68,31 +95,16 @@ class Joiner:
                         )
         return self._joined(best) if best else None
 
-    def _index(self, mask: int, rows: list[int]) -> dict[Value, list[Piece]]:
-        """By their value on the first row, the pieces that differ on these rows."""
-        pieces = self._pieces
-        if mask != self.shop.everywhere:
-            pieces = [
-                *pieces[:MOST_PARTIAL_PIECES],
-                *(p for p in self._partial_pieces if p.part.mask & mask == mask),
-            ]
-        cheapest: dict[tuple[Value, ...], Piece] = {}
-        for piece in sorted(pieces, key=lambda piece: piece.part.cost):
-            cheapest.setdefault(tuple([piece.values[row] for row in rows]), piece)
-        index = defaultdict(list)
-        for values, piece in cheapest.items():
-            index[values[0]].append(piece)
-        return index
+    def _usable(self, mask: int) -> list[Piece]:
+        if mask == self.shop.everywhere:
+            return self._pieces
+        partial = [piece for piece in self._partial_pieces if piece.part.mask & mask == mask]
+        return sorted([*self._pieces[:MOST_PARTIAL_PIECES], *partial], key=lambda piece: piece.part.cost)
 
     def _next_pieces(
-        self, index: dict[Value, list[Piece]], rows: list[int], rests: list[Value], slicing: bool
+        self, index: _Index, rows: list[int], rests: list[Value], slicing: bool
     ) -> Iterator[Piece]:
-        others = list(zip(rows[1:], rests[1:], strict=True))
-        for length in range(len(rests[0]) + 1):
-            for piece in index.get(rests[0][:length], ()):
-                values = piece.values
-                if all(rest[: len(values[row])] == values[row] for row, rest in others):
-                    yield piece
+        yield from index.beginning(rests)
         for length in range(1, min(common_length(rests[0], rest) for rest in rests) + 1):
             if part := self.shop.constant(rests[0][:length], self.shop.type, self.shop.everywhere):
                 yield Piece(part, [rests[0][:length]] * len(self.shop.outputs))

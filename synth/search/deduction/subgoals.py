@@ -7,7 +7,7 @@ from typing import NamedTuple
 from synth.kernel.steps import Need, Sized
 from synth.language import types
 from synth.language.evaluator import Evaluator, Failure
-from synth.language.task import Example, Value
+from synth.language.task import SAMPLE_SIZE, Example, Value, spread
 from synth.language.terms import Lambda, Name, Term, apply
 from synth.language.types import Type
 from synth.search.deduction.rules import Elementwise
@@ -16,7 +16,6 @@ from synth.search.productions import to_term
 
 LISTS_LOOKED_AT = 24
 MOST_SUBGOALS = 8
-MOST_EXAMPLES_USED = 200
 
 
 class Subgoal(NamedTuple):
@@ -44,7 +43,7 @@ class Subgoal(NamedTuple):
     def examples(self, of_the_task: Sequence[Example], evaluator: Evaluator) -> list[Example] | None:
         """None if no function could do what the task's examples ask."""
         wanted: dict[tuple[Value, ...], Value] = {}
-        for example in of_the_task[:: -(-len(of_the_task) // MOST_EXAMPLES_USED)]:
+        for example in spread(of_the_task, SAMPLE_SIZE):
             lists = [evaluator.run(term, example.inputs) for term in self.lists]
             calls = (
                 None

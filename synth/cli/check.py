@@ -81,7 +81,7 @@ def _examine(task: Task, grammar: Grammar, text: str | None) -> dict[str, Any]:
         with located(Place("--program")):
             program = grammar.read_program(text, task.type)
         examples, tests = examiner.credits(program, task.examples), examiner.credits(program, task.tests)
-        bits = round(CostModel(grammar).bits(program, task.type), 3)
+        bits = round(CostModel(grammar, task.examples).bits(program, task.type), 3)
         finding |= {
             "status": "solved",
             "passed": examples.count(1),

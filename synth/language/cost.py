@@ -3,6 +3,8 @@
 A program is a series of choices. Each is made by weight among the options whose type fits.
 """
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import log2
 from typing import NamedTuple
@@ -11,7 +13,7 @@ from synth.language import combinators, types
 from synth.language.grammar import CONSTANT, LET, LISTED, VARIABLE, Grammar
 from synth.language.graph import Graph
 from synth.language.longform import Call, Form, Function, Let, NoLongForm, bare_name, long_form
-from synth.language.task import Value
+from synth.language.task import SAMPLE_SIZE, Example, Value, spread
 from synth.language.terms import Apply, Literal, Name, Term
 from synth.language.types import Type, Unifier
 
@@ -19,6 +21,7 @@ FUNCTION_FORM_BITS = 1.0  # a function argument is a lambda or a bare name
 APPLICATION_PROBABILITY = 0.35  # the paper's, for grammars without lambdas
 APPLICATION_BITS = -log2(APPLICATION_PROBABILITY)
 LEAF_BITS = -log2(1 - APPLICATION_PROBABILITY)
+QUOTING_BITS = 7.0
 HIDDEN_WEIGHT = 1e-3  # a program typed by hand may use an entry that search skips
 
 
@@ -29,8 +32,9 @@ class Choice(NamedTuple):
 
 
 class CostModel:
-    def __init__(self, grammar: Grammar) -> None:
+    def __init__(self, grammar: Grammar, examples: Sequence[Example] = ()) -> None:
         self.grammar = grammar
+        self._words = _recurring_words(spread(examples, SAMPLE_SIZE))
         self._usable = [entry for entry in grammar.entries.values() if entry.weight]
         self._options: dict[tuple[Type, bool], tuple[str, ...]] = {}
         self._totals: dict[tuple[str, ...], float] = {}
@@ -72,7 +76,10 @@ class CostModel:
         if constant in self.grammar.constants:
             alike = sum(other.type == constant.type for other in self.grammar.constants)
             return self.value_choice(LISTED, type_, scope)._replace(extra_bits=log2(alike))
-        return self.value_choice(CONSTANT, type_, scope)._replace(extra_bits=constant_bits(constant.value))
+        bits = constant_bits(constant.value)
+        if constant.type == types.STR and constant.value in self._words:
+            bits = min(bits, QUOTING_BITS + log2(len(self._words)))
+        return self.value_choice(CONSTANT, type_, scope)._replace(extra_bits=bits)
 
     def name_choice(self, chosen: str, type_: Type) -> Choice:
         """Choosing a bare entry as a function argument."""
@@ -130,6 +137,13 @@ def is_bare_at(entry_type: Type, function_type: Type) -> bool:
 
 def _result_type(form: Form) -> Type:
     return types.signature(form.type)[1] if isinstance(form, Call) else _result_type(form.body)
+
+
+def _recurring_words(examples: Sequence[Example]) -> set[str]:
+    """Words in several inputs. Given the inputs, it is shorter to point at one than to spell it."""
+    texts = {" ".join(value for value in example.inputs if isinstance(value, str)) for example in examples}
+    counts = Counter(word for text in texts for word in set(re.findall(r"[^\W\d_]{2,}", text)))
+    return {word for word, count in counts.items() if count > 1}
 
 
 def constant_bits(value: Value) -> float:

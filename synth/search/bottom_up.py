@@ -22,7 +22,7 @@ BITS_TO_HALVE_A_CLAIM = 1.5
 EFFORT_TO_START, EFFORT_A_LEVEL = 5_000, 1_500  # in candidates: the work in Python around the engine
 # How many more candidates a deduced answer waits for a shorter one: if it is well attested, if it is barely
 # shorter than its examples, and if it is longer or only lists them.
-PATIENCE = (100_000, 1_000_000, 6_000_000)
+PATIENCE = (100_000, 1_000_000, 4_000_000)
 
 
 @dataclass

@@ -9,7 +9,7 @@ from synth.language.terms import Name, Term, spine, uses, without_lambdas
 from synth.search.deduction.rules import Branches
 from synth.search.theory import Theory
 
-MOST_BITS_AN_EXAMPLE = 24  # outputs are mostly made of their inputs, so a long one is little more evidence
+MOST_BITS_AN_EXAMPLE = 32  # outputs are mostly made of their inputs, so a long one is little more evidence
 
 
 def evidence(examples: Sequence[Example]) -> float:

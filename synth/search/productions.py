@@ -66,7 +66,7 @@ class Productions:
         examples: Sequence[Example] = (),
     ) -> None:
         self.grammar, self.theory = grammar, theory
-        self.costs = CostModel(grammar)
+        self.costs = CostModel(grammar, examples)
         self.tallies: dict[str, Tally] = {}
         self.skipped: list[str] = []  # definitions that have no long form
         self._steps: dict[Production, Step | None] = {}

@@ -40,7 +40,11 @@ class Examiner:
 
     def scored(self, programs: Iterable[Term]) -> list[Scored]:
         """On a sample of the examples, if they are very many. See `confirmed`."""
-        costs, task, sample = CostModel(self.grammar), self.task, self.task.sample().examples
+        costs, task, sample = (
+            CostModel(self.grammar, self.task.examples),
+            self.task,
+            self.task.sample().examples,
+        )
         branching, distinct = (
             branching_entries(self.grammar, self.theory),
             len({e.inputs for e in task.examples}),

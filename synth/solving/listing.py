@@ -28,7 +28,7 @@ def list_programs(
     theory = theory_for(grammar, type_, directed, settings.compiled)
     productions, costs, watch = (
         Productions(grammar, type_, theory, examples),
-        CostModel(grammar),
+        CostModel(grammar, examples),
         Watch(settings.limits),
     )
     engine = new_engine(type_, examples, theory, watch.tick, lambda derivation, score: None, {})

@@ -12,7 +12,7 @@ from synth.language.types import Type
 from synth.search.deduction.subgoals import Subgoal
 from synth.search.doubt import branching_entries, evidence, is_memorised
 from synth.search.limits import Limits, Stop, Stopped, Watch
-from synth.search.outcome import FRONTIER_SIZE, OnProgress, Outcome, Progress
+from synth.search.outcome import OnProgress, Outcome, Progress
 from synth.search.productions import Productions
 from synth.search.pursuit import UNLIMITED, Pursuit
 from synth.search.theory import Theory
@@ -56,7 +56,6 @@ class BottomUp:
         self.turns = [_Turn(None, self.main)]
         self.solutions: dict[Term, float] = {}  # with their bits
         self.limit = limits.budget or UNLIMITED
-        self._enumerated = 0
         self._claims = 0.0
 
     @property
@@ -141,8 +140,7 @@ class BottomUp:
         """Go on a while: costs are rounded, learning wants several programs, and deduction can be lucky."""
         bits = self.solutions[program] = self.productions.costs.bits(program, self.type)
         if not deduced:
-            self._enumerated += 1
-            more = 0 if self._enumerated == 2 * FRONTIER_SIZE else min(100 + self.spent // 4, 500_000)
+            more = min(100 + self.spent // 4, 500_000)
         elif is_memorised(
             program, len(self.examples), branching_entries(self.productions.grammar, self.theory)
         ):

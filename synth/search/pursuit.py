@@ -4,6 +4,7 @@ It moves a level at a time, so that several goals can take turns.
 """
 
 from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import suppress
 
 from synth.kernel.steps import EXACT, Derivation, LimitReached
 from synth.language.evaluator import Evaluator
@@ -23,6 +24,7 @@ from synth.search.probes import Probes, size
 from synth.search.productions import Productions, to_term
 
 EXAMPLES_AT_FIRST = 8
+MOST_SOLUTIONS = 2 * FRONTIER_SIZE
 PROBES_FROM_A_LEVEL = 4
 PACE = 3.0  # pruned banks double about once in this many bits
 UNLIMITED = 1 << 62
@@ -55,6 +57,10 @@ class _NewExample(Exception):
     """A program fitted the examples in use, and failed another, which now joins them."""
 
 
+class _Enough(Exception):
+    """Once one program fits, thousands of longer ones may."""
+
+
 class Pursuit:
     def __init__(
         self,
@@ -80,7 +86,7 @@ class Pursuit:
         self._evaluator = Evaluator(productions.grammar, self.theory.directed)
         self._engine: Engine | None = None
         self._is_combining = False
-        self._spent_before = self._allowance = self._limit = 0
+        self._spent_before = self._allowance = self._limit = self._solutions = 0
         self._use(_first_examples(examples))
         self._steps = self._passes()
 
@@ -143,7 +149,7 @@ class Pursuit:
                 yield True
             if deducer and not self.is_solved:
                 self._deduce(deducer)
-        except LimitReached:
+        except (LimitReached, _Enough):
             if not self.is_solved and self.spent < self._limit:
                 self._gather_probes(banks)
             return False
@@ -167,11 +173,17 @@ class Pursuit:
                     self._use([*self.in_use, failed])
                     raise _NewExample
         if deducer.combining and deducer.shop.engine.candidates >= FIRST_COMBINING:
-            self._is_combining = True
-            try:
+            self._combine(deducer)
+
+    def _combine(self, deducer: Deducer) -> None:
+        """Only its solutions are heard of. A patchwork may come nearer than any miss, but tells less."""
+        engine = deducer.shop.engine
+        bar, engine.bar, self._is_combining = engine.bar, UNLIMITED, True
+        try:
+            with suppress(_Enough):
                 combine(deducer.shop, deducer.combining)
-            finally:
-                self._is_combining = False
+        finally:
+            engine.bar, self._is_combining, self._solutions = bar, False, 0
 
     def _is_worth_a_restart(self, cost: int) -> bool:
         """A tree that lists the examples in use fails on any other, and would draw them all in."""
@@ -189,6 +201,9 @@ class Pursuit:
                 self.is_solved |= not self._is_combining
                 engine.bar = UNLIMITED
                 self._on_solution(program, self._is_combining)
+                self._solutions += 1
+                if self._solutions == MOST_SOLUTIONS:
+                    raise _Enough
                 return
             if failed not in self.in_use and not self.is_solved:
                 self._note_near_miss(program, score - 1, engine)
@@ -197,6 +212,8 @@ class Pursuit:
         self._note_near_miss(program, score, engine)
 
     def _note_near_miss(self, program: Term, score: int, engine: Engine) -> None:
+        if self._is_combining:
+            return
         if all(program != known for _, known in self.near_misses):
             self.near_misses.append((score / len(self.in_use), program))
             self.near_misses.sort(key=lambda miss: -miss[0])

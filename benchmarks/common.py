@@ -21,10 +21,12 @@ def empty_folder() -> Iterator[None]:
         yield
 
 
-def synth_json(*arguments: object) -> list[dict[str, Any]]:
+def synth_json(*arguments: object, show_notes: bool = False) -> list[dict[str, Any]]:
     done = subprocess.run([SYNTH, *map(str, arguments), "--json"], capture_output=True, encoding="utf-8")
     if done.returncode > 1:
         sys.exit(done.stderr)
+    if show_notes:
+        print(done.stderr, end="")
     return [json.loads(line) for line in done.stdout.split(os.linesep) if line]
 
 

@@ -1,38 +1,103 @@
 """The kernel beside the plain-Python engine, on the same candidates, one core."""
 
+import time
+from collections.abc import Callable
+from random import Random
+from typing import NamedTuple
 from unittest.mock import patch
 
 from common import TEXTBOOK, empty_folder
 
 import synth
-from synth.search.banks import Banks
+from synth.search.engine import new_engine
 from synth.search.limits import Limits
 from synth.solving.catalog import Catalog
 from synth.solving.solve import Settings, solve_task
 
-BUDGET = 1_000_000
-TASKS = ("second-order-hmm", "admixture", "dag-lda")  # none is solved within the budget
+BUDGET = 600_000
+
+
+def graph_task(name: str) -> synth.Task:
+    return synth.read_tasks(TEXTBOOK / f"{name}.yaml")[0]
+
+
+def hopeless(make: Callable[[Random], object]) -> synth.Task:
+    """Outputs that have nothing to do with the inputs."""
+    chance = Random(0)
+    return synth.solve(
+        {"examples": [{"input": make(chance), "output": make(chance)} for _ in range(5)]}, budget=1
+    ).task
+
+
+def numbers(chance: Random) -> list[int]:
+    return [chance.randint(-9, 30) for _ in range(chance.randint(4, 7))]
+
+
+def words(chance: Random) -> str:
+    return " ".join("".join(chance.choices("abcdeXYZ012-", k=chance.randint(3, 7))) for _ in range(3))
 
 
 def main() -> None:
-    grammar, close = Catalog().exactly("graphs"), Banks.close
-    sizes = []
+    cases = [
+        ("graphs", "admixture", graph_task("admixture")),
+        ("graphs", "dag-lda", graph_task("dag-lda")),
+        ("lists", "random", hopeless(numbers)),
+        ("deepcoder", "random", hopeless(numbers)),
+        ("strings", "random", hopeless(words)),
+    ]
+    print(
+        f"{'grammar':11}{'task':11}{'kernel/s':>12}{'plain/s':>10}{'ratio':>7}{'whole search':>14}{'bytes/entry':>13}"
+    )
+    for name, label, task in cases:
+        kernel, plain = (measure(task, name, compiled) for compiled in (True, False))
+        assert (kernel.result.candidates, kernel.result.frontier) == (
+            plain.result.candidates,
+            plain.result.frontier,
+        )
+        fast, slow = (run.result.candidates / run.growing for run in (kernel, plain))
+        whole = plain.result.seconds / kernel.result.seconds
+        print(
+            f"{name:11}{label:11}{fast:12,.0f}{slow:10,.0f}{fast / slow:7.1f}{whole:14.1f}{kernel.bytes_each:13.0f}",
+            flush=True,
+        )
 
-    def measure_and_close(banks: Banks) -> None:
-        sizes.append((banks.engine.entries, getattr(banks.engine, "bytes_banked", 0)))
-        close(banks)
 
-    print(f"{'task':18}{'kernel/s':>12}{'plain/s':>10}{'ratio':>7}{'bytes/entry':>13}")
-    for name in TASKS:
-        (task,) = synth.read_tasks(TEXTBOOK / f"{name}.yaml")
-        sizes.clear()
-        with patch.object(Banks, "close", measure_and_close):
-            kernel = solve_task(task, grammar, Settings(Limits(None, BUDGET)))
-        plain = solve_task(task, grammar, Settings(Limits(None, BUDGET), compiled=False))
-        assert (kernel.candidates, kernel.frontier) == (plain.candidates, plain.frontier)
-        entries, size = max(sizes)
-        fast, slow = (result.candidates / result.seconds for result in (kernel, plain))
-        print(f"{name:18}{fast:12,.0f}{slow:10,.0f}{fast / slow:7.1f}{size / entries:13.0f}")
+class Run(NamedTuple):
+    result: synth.Result
+    growing: float  # seconds inside the engine's `grow`, which is where candidates are evaluated
+    bytes_each: float
+
+
+def measure(task: synth.Task, grammar: str, compiled: bool) -> Run:
+    seconds, sizes = [], []
+
+    class Timed:
+        def __init__(self, *arguments: object) -> None:
+            self.__dict__["engine"] = new_engine(*arguments)
+
+        def __getattr__(self, name: str) -> object:
+            return getattr(self.engine, name)
+
+        def __setattr__(self, name: str, value: object) -> None:
+            setattr(self.engine, name, value)
+
+        def grow(self, *arguments: object) -> None:
+            began = time.perf_counter()
+            try:
+                self.engine.grow(*arguments)
+            finally:
+                seconds.append(time.perf_counter() - began)
+
+        def close(self) -> None:
+            sizes.append((self.entries, getattr(self.engine, "bytes_banked", 0)))
+            self.engine.close()
+
+    with patch("synth.search.pursuit.new_engine", Timed):
+        result = solve_task(
+            task, Catalog().exactly(grammar), Settings(Limits(None, BUDGET), compiled=compiled)
+        )
+    entries, size = max(sizes)
+    return Run(result, sum(seconds), size / entries)
 
 
 if __name__ == "__main__":

@@ -84,9 +84,10 @@ def learn(
         raise SynthError("learning needs at least one task, one round and one job")
     learner = new_learner(read, [], choice, pathlib.Path(output), settings, Method(), jobs)
     state = State(learner.file.text, learner.file.text)
+    written = state.start
     for _ in learner.rounds(state, rounds):
-        pass
-    learner.file.with_text(state.text).save(state.start)
+        learner.file.with_text(state.text).save(written)
+        written = state.text
     return state.results
 
 

@@ -26,7 +26,7 @@ def run_on_engine(grammar, program, type_, inputs, directed, compiled):
     grammar = grammar.defining("subject", program, type_)
     parameters, result = types.signature(type_)
     theory = theory_for(grammar, type_, directed, compiled)
-    examples = [Example(given, Graph()) for given in inputs]
+    examples = [Example(given, Graph()) for given in inputs[:1]]
     engine = new_engine(types.function(parameters, GRAPH), examples, theory, lambda _: None, None, {})
     scope = engine.scope(parameters, inputs, range(len(inputs)))
 

@@ -1,3 +1,5 @@
+import sys
+import time
 from dataclasses import replace
 from itertools import islice, product
 
@@ -12,7 +14,7 @@ from synth.language.task import Example
 from synth.search.limits import Limits
 from synth.solving.catalog import Catalog
 from synth.solving.listing import list_programs
-from synth.solving.solve import Settings
+from synth.solving.solve import Settings, solve_task
 
 # Four equal options, so that each symbol costs exactly 2 bits.
 TINY = "primitive latent primitive flip primitive unionC weight @variable 1 weight @let 0 weight @constant 0"
@@ -228,3 +230,62 @@ def test_a_primitive_that_never_returns_cannot_hold_up_the_timeout():
 def test_a_bad_primitive_is_refused(primitive, message):
     with pytest.raises(SynthError, match=message):
         Catalog([Domain("bad", [primitive])])
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+def test_a_function_argument_may_take_values_that_only_its_caller_makes(compiled):
+    domain = Domain(
+        "letters",
+        [
+            Primitive("tally", "(char -> bool) -> str -> int", lambda f, s: sum(map(f, s))),
+            Primitive("isBig", "char -> bool", str.isupper),
+            Primitive("nay", "bool -> bool", lambda p: not p),
+        ],
+    )
+    task = synth.solve(examples(("aBc", 2), ("XY", 0), ("q", 1)), plugins=[domain], budget=1).task
+    result = solve_task(task, Catalog([domain]).exactly("letters"), Settings(compiled=compiled))
+    assert result.status == "solved"
+
+
+def test_a_plug_in_may_keep_its_function_argument():
+    domain = Domain(
+        "ops",
+        [
+            Primitive("twice", "(str -> str) -> op", lambda f: lambda x: f(f(x))),
+            Primitive("run", "op -> str -> str", lambda op, x: op(x)),
+            Primitive("bang", "str -> str", lambda s: s + "!"),
+        ],
+    )
+    assert (
+        synth.solve(examples(("a", "a!!!!!!!!"), ("bc", "bc!!!!!!!!")), plugins=[domain]).status == "solved"
+    )
+
+
+def test_a_result_tells_a_plug_ins_primitive_from_a_built_in_of_the_same_name():
+    double = Primitive("double", "list[int] -> list[int]", lambda xs: [2 * x for x in xs])
+    domain = Domain("own", [double, Primitive("tail", "list[a] -> list[a]", lambda xs: xs[-1:], weight=0)])
+    write("both.synth", "use own\nuse deepcoder\n")
+    write("first.synth", "use lists\nprimitive double weight 9\n")
+    for grammar in ("both.synth", "first.synth"):
+        result = synth.solve(
+            examples(([1, 2, 3], [4, 6]), ([5, 1, 7, 4], [2, 14, 8])), grammar=grammar, plugins=[domain]
+        )
+        assert synth.run(result, [9, 8, 7], plugins=[domain]) == [16, 14]
+
+
+@pytest.mark.parametrize(
+    "misbehave",
+    [lambda g: g._replace(edges=g.edges | {(0, 10**8)}), lambda g: sys.exit(0)],
+    ids=["edge", "exit"],
+)
+def test_a_plug_in_that_misbehaves_only_fails(misbehave):
+    domain = Domain("bad", [Primitive("spoil", "graph -> graph", misbehave)])
+    result = synth.solve({"grammar": "bad", **examples(("a; b", "a -- b"))}, plugins=[domain])
+    assert result.raised["spoil"] > 0
+
+
+def test_a_test_that_is_cut_short_is_not_called_wrong():
+    slow = Primitive("next", "int -> int", lambda n: time.sleep(60 * (n > 99)) or n + 1)
+    task = examples((1, 2)) | {"tests": [{"input": n, "output": n + 1} for n in range(100, 140)]}
+    result = synth.solve(task, plugins=[Domain("slow", [slow])], timeout=0.2)
+    assert (result.status, result.program) == ("timeout", r"\n -> next n")

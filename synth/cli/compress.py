@@ -61,12 +61,11 @@ def compress(
         raise SynthError(
             "nothing has been solved in this folder; run `synth solve TASKS` first, or name a file"
         )
+    options.check_output(output, [*sources, *filter(None, [library])])
     material = read_material(sources or [str(RECORDS)])
     if isinstance(material, Corpus):
         if grammar is not None:
             raise click.UsageError("a corpus has no grammar; leave --grammar out")
-        if output is not None and any(output.resolve() == Path(source).resolve() for source in sources):
-            raise click.UsageError("-o would replace the corpus; choose another file")
         return compress_a_corpus(material, method, library, output, as_json)
     if library is not None:
         raise click.UsageError("--library is for a corpus; to add results to a grammar, use --grammar")
@@ -137,4 +136,4 @@ def _as_json(report: Report) -> dict[str, object]:
         for addition in report.additions
     ]
     counts = {"tasks": report.tasks, "solved": report.solved}
-    return {"format": 1, "grammar": str(report.path), **counts, "entries": entries, "message": report.message}
+    return {"format": 1, "output": str(report.path), **counts, "entries": entries, "message": report.message}

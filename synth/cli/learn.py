@@ -16,6 +16,7 @@ from synth.cli.report import exit_code, print_result, print_summary
 from synth.cli.terminal import note, say
 from synth.formats.results import json_line, result_to_json
 from synth.formats.sources import read_good_tasks
+from synth.language.files import read_text
 from synth.library.method import Method
 from synth.solving.catalog import Catalog, GrammarChoice
 from synth.solving.solve import Settings
@@ -77,6 +78,9 @@ def learn(
     choice = GrammarChoice(Catalog(plugins), grammar)
     tasks, tests = (read_good_tasks(given, choice.about_graphs) for given in (sources, held_out))
     learner = new_learner(tasks, tests, choice, output, settings, method, jobs)
+    # A .synth file may hold both the tasks and their grammar, which then grows in place.
+    if output and output.exists() and read_text(output) != learner.file.text:
+        options.check_output(output, {task.place.source for task in (*tasks, *tests) if task.place})
     checkpoint = checkpoint_for(learner.file.path)
     state = State(learner.file.text, learner.file.text)
     if resume and checkpoint.exists():
@@ -103,7 +107,7 @@ def learn(
                 progress.heading = f"round {row.number + 1} of {rounds}"
     except KeyboardInterrupt:
         save_checkpoint(checkpoint, learner, state)
-        _print_results(state, as_json)
+        _print_results(state, as_json, summary=False)
         note("interrupted; run the same command with --resume to go on")
         raise
     if not learner.file.path.exists():
@@ -150,7 +154,7 @@ def _print_row(cells: Sequence[str], style: str = "") -> None:
     say((line, style), stream=sys.stderr)
 
 
-def _print_results(state: State, as_json: bool) -> None:
+def _print_results(state: State, as_json: bool, summary: bool = True) -> None:
     results = state.best_so_far()
     for held_out, group in ((False, results), (True, state.held_out)):
         if held_out and group and not as_json:
@@ -160,5 +164,5 @@ def _print_results(state: State, as_json: bool) -> None:
                 say(json_line(result_to_json(result) | {"held_out": held_out}))
             else:
                 print_result(result, as_json=False)
-        if len(group) > 1 and not as_json:
+        if summary and len(group) > 1 and not as_json:
             print_summary(group)

@@ -1,7 +1,7 @@
 """Options that several commands share."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -183,6 +183,11 @@ def compression_method(command: Command) -> Command:
         option = click.option(flag, type=limit, default=default, show_default=True, metavar="N", help=text)
         decorated = option(decorated)
     return decorated
+
+
+def check_output(output: Path | None, inputs: Iterable[str]) -> None:
+    if output is not None and any(output.resolve() == Path(source).resolve() for source in inputs):
+        raise click.UsageError(f"-o would replace {output}, which is an input; choose another file")
 
 
 def table_options(command: Command) -> Command:

@@ -3,7 +3,6 @@
 import shutil
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,16 +13,15 @@ from synth.cli.progress import LiveProgress
 from synth.cli.report import exit_code, print_result
 from synth.cli.terminal import DONE, UNSOLVED, harmless, note
 from synth.formats.calls import Runnable
-from synth.formats.filling import Reading, filled_in, needed_columns, readings
+from synth.formats.filling import filled_in, needed_columns
 from synth.formats.results import save_record
 from synth.formats.sheets import open_sheet
 from synth.formats.sources import source_name
+from synth.formats.table_tasks import readings
 from synth.language.errors import SynthError, plural
 from synth.solving.catalog import GrammarChoice
-from synth.solving.result import Result
-from synth.solving.solve import Settings, solve_task
-
-BUDGET_TO_COMPARE_READINGS = 300_000
+from synth.solving.readings import solve_best_reading
+from synth.solving.solve import Settings
 
 
 def solve_table(
@@ -48,7 +46,10 @@ def solve_table(
             ways = readings(
                 sheet, "stdin" if source == source_name("-") else Path(source).stem, inputs, output
             )
-        reading, result = _best(ways, choice, settings)
+        with LiveProgress() as progress:
+            settled = [choice.settle(way.task) for way in ways]
+            best, result = solve_best_reading(settled, settings, partial(progress.update, 0))
+        reading, result = ways[best], ways[best].labelled(result)
         print_result(result, as_json, sys.stdout if as_json else sys.stderr)
         try:
             if save:
@@ -60,23 +61,6 @@ def solve_table(
         return fill_table(
             table, Runnable.from_result(result, choice.catalog), reading.inputs, output, raw, source
         )
-
-
-def _best(ways: Sequence[Reading], choice: GrammarChoice, settings: Settings) -> tuple[Reading, Result]:
-    """Of two readings, the one with a short answer that comes quickly; failing that, the first."""
-
-    def solved(reading: Reading, settings: Settings) -> tuple[Reading, Result]:
-        with LiveProgress() as progress:
-            result = solve_task(*choice.settle(reading.task), settings, partial(progress.update, 0))
-        return reading, reading.labelled(result)
-
-    if len(ways) > 1:
-        budget = min(settings.limits.budget or BUDGET_TO_COMPARE_READINGS, BUDGET_TO_COMPARE_READINGS)
-        brief = replace(settings, limits=replace(settings.limits, budget=budget))
-        tried = [solved(reading, brief) for reading in ways]
-        if good := [pair for pair in tried if pair[1].fits and not pair[1].memorised]:
-            return min(good, key=lambda pair: pair[1].bits or 0)
-    return solved(ways[0], settings)
 
 
 def fill_table(

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import pairwise
 
 from synth.language import types
 from synth.language.task import Example, Value
@@ -12,12 +13,14 @@ from synth.language.types import Type
 SMALL_INTEGERS = range(-3, 11)
 FURTHEST_POSITION = 40
 MOST_OF_A_KIND = 12
+MOST_THRESHOLDS = 4
 LONGEST_COMPARED = 200
 
 
 def suggested_constants(examples: Sequence[Example]) -> dict[Type, list[Value]]:
     inputs, outputs = [_scalars(e.inputs) for e in examples], [_scalars((e.output,)) for e in examples]
-    return {types.INT: _integers(inputs, outputs), types.STR: _texts(inputs, outputs)}
+    integers = dict.fromkeys([*_integers(inputs, outputs), *_steps(examples), *_thresholds(inputs, examples)])
+    return {types.INT: list(integers), types.STR: _texts(inputs, outputs)}
 
 
 def _scalars(values: Iterable[Value]) -> list[Value]:
@@ -40,6 +43,29 @@ def _integers(inputs: list[list[Value]], outputs: list[list[Value]]) -> list[int
     return list(
         dict.fromkeys([*SMALL_INTEGERS, *positions, *_recurring(added, 0.25), *_recurring(removed, 0.4)])
     )
+
+
+def _steps(examples: Sequence[Example]) -> list[int]:
+    """A sum, difference or ratio of an input and the output that is the same in every example."""
+    pairs = [[(n, e.output) for n in e.inputs if type(n) is type(e.output) is int] for e in examples]
+    steps = [
+        [k for n, m in each for k in (m - n, n - m, m + n, m // (n or 1), n // (m or 1))] for each in pairs
+    ]
+    return _recurring(steps, 1) if len(examples) > 1 else []
+
+
+def _thresholds(inputs: list[list[Value]], examples: Sequence[Example]) -> list[int]:
+    """Where, as the inputs grow, the output changes or an item starts to be kept; if that happens seldom."""
+    fates = set()
+    for values, example in zip(inputs, examples, strict=True):
+        numbers, output = [value for value in values if type(value) is int], example.output
+        if type(output) is not tuple:
+            fates |= {(number, repr(output)) for number in numbers}
+        else:
+            items = output if len(output) == len(numbers) and not set(output) & set(numbers) else None
+            fates |= set(zip(numbers, map(repr, items or [n in output for n in numbers]), strict=True))
+    changes = [(below, above) for (below, old), (above, new) in pairwise(sorted(fates)) if old != new]
+    return [number for pair in changes for number in pair] if len(changes) <= MOST_THRESHOLDS else []
 
 
 def _texts(inputs: list[list[Value]], outputs: list[list[Value]]) -> list[str]:

@@ -49,6 +49,13 @@ def read_checkpoint(path: Path, learner: Learner) -> State:
                     f"this checkpoint was made with other {' and '.join(changed)}; "
                     "repeat the first command with --resume, or leave --resume out to start again"
                 )
+            output = learner.file.path
+            has_written = any(row["number"] for row in record["rounds"]) and output.exists()
+            if has_written and read_text(output) != record["text"]:
+                raise SynthError(
+                    f"{output} has changed since this checkpoint, and resuming would undo that; "
+                    f"to go on from the file as it is, leave --resume out and pass it as --grammar"
+                )
             return State(
                 str(record["start"]),
                 str(record["text"]),

@@ -11,7 +11,7 @@ from synth.language import types
 cdef enum:
     ALL, SOME, SOME_AND_NO_FAILURE
 
-assert list(steps.Need) == [ALL, SOME, SOME_AND_NO_FAILURE]
+assert [*steps.Need, steps.MAX_SIFTED_ROWS] == [ALL, SOME, SOME_AND_NO_FAILURE, MOST_ROWS]
 
 
 cdef int item_bytes(object type) except -1:

@@ -14,6 +14,9 @@ MAX_INTEGER_BITS = 61
 MAX_LENGTH = 1024
 MAX_ARITY = 8
 MAX_VARIABLES = 32
+MAX_SIFTED_ROWS = 64  # a set of rows is the bits of a word
+
+UNLIMITED = 1 << 62
 
 # A target rates a value from 0 to EXACT. A value that can be no part of the answer gets `~rating`.
 EXACT = 1000
@@ -77,7 +80,7 @@ class Rules(NamedTuple):
     keep_failures: bool  # keep a candidate that fails on some rows or, if nothing is merged, on all
     target_depth: int | None = None  # 0: values are rated; n: so are those n lists down; None: no rating
     slack: int = 1 << 20  # on how many examples a candidate may be useless
-    failures_until: int = 1 << 62  # once the bank has this many entries, it keeps no more that fail
+    failures_until: int = UNLIMITED  # once the bank has this many entries, it keeps no more that fail
     longest: int = MAX_LENGTH  # a longer list or text counts as a failure
 
 

@@ -1,6 +1,7 @@
 """Reading and writing whole files."""
 
 import os
+from itertools import chain, count
 from pathlib import Path
 
 from synth.language.errors import Place, SynthError
@@ -37,6 +38,20 @@ def write_text(path: Path, text: str) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise SynthError(f"cannot write it: {error.strerror}", Place(str(path))) from None
+
+
+def write_keeping_old(path: Path, text: str, *replaceable: str) -> Path | None:
+    """A file in the way with any other text is kept, under the name that is returned."""
+    backup = None
+    if path.is_file():
+        if (old := read_text(path)) not in ("", text, *replaceable):
+            endings = chain([".bak"], (f".{number}.bak" for number in count(2)))
+            backup = next(free for ending in endings if not (free := Path(f"{path}{ending}")).exists())
+            write_text(backup, old)
+        if b"\r\n" in path.read_bytes():
+            text = text.replace("\n", "\r\n")
+    write_text(path, text)
+    return backup
 
 
 def bundled(folder: str) -> Path:

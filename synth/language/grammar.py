@@ -153,10 +153,11 @@ def _with_names(entry: Entry, replacements: Mapping[str, Term]) -> Entry:
 
 def new_grammar(name: str, entries: Iterable[Entry] = ()) -> Grammar:
     """A grammar of these entries. Every grammar can read the combinators."""
-    grammar = Grammar(name, {entry.name: entry for entry in _combinator_entries()})
+    known = {entry.name: entry for entry in _combinator_entries()}
     for entry in entries:
-        grammar = grammar.adding(entry)
-    return grammar
+        if known.setdefault(entry.name, entry) is not entry:
+            known = dict(Grammar(name, known).adding(entry).entries)
+    return Grammar(name, known)
 
 
 @cache

@@ -45,7 +45,7 @@ def compress(start: Start, lessons: Sequence[Lesson], method: Method) -> Growth:
     draft = Draft(start.grammar)
     if method.max_task_entries:
         add_solved_tasks(draft, lessons, method.max_task_entries - start.task_entries, start.refused)
-    programs = list(posterior_items(lessons, Speaker(draft.grammar()), method.papers))
+    programs = list(posterior_items(lessons, Speaker(draft.grammar()), method.as_in_paper))
     add_abstractions(draft, programs, [lesson.task for lesson in lessons], method, start.refused)
 
     grammar = draft.grammar()
@@ -55,7 +55,7 @@ def compress(start: Start, lessons: Sequence[Lesson], method: Method) -> Growth:
     corpus = [Item(_body(entry, grammar), entry.type, 1.0, entry.name) for entry in library]
     corpus += (
         item._replace(term=speaker.cheapest(item.term, item.type)[1])
-        for item in posterior_items(lessons, speaker, method.papers)
+        for item in posterior_items(lessons, speaker, method.as_in_paper)
     )
     choices = [(choice, i.weight) for i in corpus for choice in speaker.costs.choices(i.term, i.type)]
     weights = fit_weights(grammar, choices, method.pseudocount, start.pinned)

@@ -53,7 +53,7 @@ def _dependencies_first(needs: dict[str, list[str]]) -> list[str]:
     return list(ordered)
 
 
-def posterior_items(lessons: Sequence[Lesson], speaker: Speaker, papers: bool) -> Iterator[Item]:
+def posterior_items(lessons: Sequence[Lesson], speaker: Speaker, as_in_paper: bool) -> Iterator[Item]:
     """Each task's programs, sharing the task's weight in proportion to prior times likelihood.
 
     In the paper every task weighs 1. Here an unsolved one weighs only its best partial credit, since
@@ -66,5 +66,5 @@ def posterior_items(lessons: Sequence[Lesson], speaker: Speaker, papers: bool) -
             program: chance * 2 ** (min(bits.values()) - bits[program]) for program, chance in found.items()
         }
         for program, share in odds.items():
-            weight = 1.0 if papers else max(found.values()) ** (1 / CREDIT_POWER)
+            weight = 1.0 if as_in_paper else max(found.values()) ** (1 / CREDIT_POWER)
             yield Item(program, task.type, weight * share / sum(odds.values()))

@@ -1,24 +1,35 @@
-"""Short digests that stay the same whatever a task, or a program's variables, are called."""
+"""Short digests that stay the same whatever a task, or a program's variables, are called.
+
+Users' learned files hold them, so what goes into a digest must never change.
+"""
 
 import hashlib
+import json
 
-from synth.language.printer import show_program, show_value
-from synth.language.task import Task
-from synth.language.terms import Apply, Lambda, Term
+from synth.language import types
+from synth.language.graph import Graph
+from synth.language.task import Task, Value
+from synth.language.terms import Apply, Literal, Name, Term, Var, subterms
 
 
 def fingerprint(thing: Term | Task) -> str:
     if isinstance(thing, Task):
-        examples = [show_value((*e.inputs, e.output)) for e in thing.sample().examples]
-        text = f"{thing.type} {thing.directed} {examples}"
+        names = [part.name for part in types.parts(thing.type) if isinstance(part, types.Constructed)]
+        content = [names, thing.directed, [_data((*e.inputs, e.output)) for e in thing.sample().examples]]
     else:
-        text = show_program(_without_hints(thing))
-    return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:10]
+        content = list(map(_node, subterms(thing)))
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:10]
 
 
-def _without_hints(term: Term) -> Term:
-    if isinstance(term, Lambda):
-        return Lambda(_without_hints(term.body))
-    if isinstance(term, Apply):
-        return Apply(_without_hints(term.function), _without_hints(term.argument))
-    return term
+def _node(term: Term) -> object:
+    if isinstance(term, Var):
+        return term.index
+    if isinstance(term, Name):
+        return term.name
+    return [_data(term.value)] if isinstance(term, Literal) else isinstance(term, Apply)
+
+
+def _data(value: Value) -> object:
+    if isinstance(value, Graph):
+        return {"nodes": list(value.nodes()), "edges": sorted(value.edges)}
+    return list(map(_data, value)) if isinstance(value, tuple) else value

@@ -10,12 +10,12 @@ import re
 import textwrap
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, count
+from math import log2
 from pathlib import Path
 
 from synth.language import statements
 from synth.language.errors import SynthError
-from synth.language.files import bundled, read_text, write_text
+from synth.language.files import bundled, read_text, write_keeping_old
 from synth.language.grammar import DEFAULT_SPECIAL_WEIGHTS, Grammar
 from synth.language.printer import show_definition
 from synth.language.syntax import parse_file
@@ -30,7 +30,8 @@ HEADER = (
 )
 WEIGHTS_HEADING = "# Fitted weights. One that you change stays as you set it."
 LEDGER_HEADING = "# What synth wrote, by fingerprint, so that it can tell your changes from its own."
-LEDGER = "# ledger:"
+LEDGER = "# ledger 1:"
+BITS_WORTH_A_LINE = 0.3  # search rounds its costs, so a weight that has barely moved is not written
 TASK_MARK = "task"  # in the ledger, in the place of a weight
 
 
@@ -85,38 +86,37 @@ class GrammarFile:
 
     def grown(self, growth: Growth) -> "GrammarFile":
         """With the new entries at the end, and the fitted weights replaced. All else is left as it is."""
-        weights, text = dict(growth.weights), self.text
+        weights, text, before = dict(growth.weights), self.text, self.grammar()
         for name, old in reversed(self._fitted().items()):
-            inline = f"weight {weights.pop(name, old.weight):g}" if old.name is None else ""
-            rest = text[old.span[1] :]
-            text = text[: old.span[0]] + inline + (rest if inline else rest.removeprefix("\n"))
-        ours = (WEIGHTS_HEADING, LEDGER_HEADING, LEDGER)
-        parts = ["\n".join(line for line in text.split("\n") if not line.startswith(ours)).rstrip()]
+            statement = " ".join(filter(None, ["weight", old.name, f"{weights.pop(name, old.weight):g}"]))
+            text = text[: old.span[0]] + statement + text[old.span[1] :]
+        lines = [line for line in text.split("\n") if not line.startswith((LEDGER_HEADING, LEDGER))]
+        parts = ["\n".join(lines).rstrip()]
         for addition in growth.additions:
             parts.append(f"{_definition(addition)}  weight {weights.pop(addition.entry.name, 1):g}")
-        if weights:
-            order = [*self.grammar().entries, *sorted(weights)]
-            lines = [f"weight {name} {weights[name]:g}" for name in sorted(weights, key=order.index)]
-            parts.append("\n".join([WEIGHTS_HEADING, *lines]))
+        if moved := [
+            name
+            for name in (*before.entries, *DEFAULT_SPECIAL_WEIGHTS)
+            if name in weights and abs(log2(weights[name] / before.weight(name))) > BITS_WORTH_A_LINE
+        ]:
+            parts.append(
+                "\n".join([WEIGHTS_HEADING, *(f"weight {name} {weights[name]:g}" for name in moved)])
+            )
+        unwritten = weights.keys() - moved
 
         grown = self.with_text("\n\n".join(parts) + "\n")
         keys = grown._keys()
         ledger = self._ledger() | {fingerprint(a.task): TASK_MARK for a in growth.additions if a.task}
         ledger |= {keys[a.entry.name]: "1" for a in growth.additions}
-        ledger |= {keys[name]: f"{weight:g}" for name, weight in growth.weights.items()}
+        ledger |= {
+            keys[name]: f"{weight:g}" for name, weight in growth.weights.items() if name not in unwritten
+        }
         lines = textwrap.wrap(" ".join(f"{key}={value}" for key, value in sorted(ledger.items())), 100)
         footer = "\n".join([LEDGER_HEADING, *(f"{LEDGER} {line}" for line in lines)])
         return self.with_text(f"{grown.text}\n{footer}\n")
 
     def save(self, *replaceable: str) -> Path | None:
-        """Write it. A file in the way with any other text is kept, under the name that is returned."""
-        backup = None
-        if self.path.exists() and (old := read_text(self.path)) not in (self.text, *replaceable):
-            endings = chain([".bak"], (f".{number}.bak" for number in count(2)))
-            backup = next(p for ending in endings if not (p := Path(f"{self.path}{ending}")).exists())
-            write_text(backup, old)
-        write_text(self.path, self.text)
-        return backup
+        return write_keeping_old(self.path, self.text, *replaceable)
 
     def _statements(self) -> list[statements.Statement]:
         return parse_file(self.text, str(self.path))

@@ -52,7 +52,7 @@ def add_abstractions(
     draft: Draft, programs: Sequence[Item], tasks: Sequence[Task], method: Method, refused: Container[str]
 ) -> None:
     """Add the best abstraction, rewrite the programs and the new entries with it, and repeat."""
-    costs, values = PAPER_SIZES if method.papers else ROUGH_BITS, _values_by_type(tasks)
+    costs, values = PAPER_SIZES if method.as_in_paper else ROUGH_BITS, _values_by_type(tasks)
     for _ in range(method.max_abstractions):
         corpus = [*draft.bodies(), *programs]
         judge = _Judge(draft, corpus, costs, values, method, refused)
@@ -93,7 +93,8 @@ class _Judge:
         changes = [(old, new) for old, new in zip(self.corpus, after, strict=True) if old != new]
         grammar = self.draft.grammar(entry)
         if not all(has_type(new.term, new.type, grammar) for _, new in changes) or not (
-            self.method.papers or (self._saving(entry, changes) > 0 and not self._behaves_like_another(entry))
+            self.method.as_in_paper
+            or (self._saving(entry, changes) > 0 and not self._behaves_like_another(entry))
         ):
             self.refusals += 1
             return False
@@ -113,12 +114,12 @@ class _Judge:
             return None
         try:
             type_ = infer(body, grammar.types)
-            if not self.method.papers:
+            if not self.method.as_in_paper:
                 long_form(body, type_, grammar, inline=())
         except (SynthError, NoLongForm):
             return None
         handed = [part for parameter in types.signature(type_)[0] for part in types.signature(parameter)[0]]
-        if not self.method.papers and any(map(types.is_function, handed)):
+        if not self.method.as_in_paper and any(map(types.is_function, handed)):
             return None
         return Entry(
             new_name(list(dict.fromkeys(names(body)))[:WORDS_IN_A_NAME], grammar.entries), type_, body=body

@@ -56,7 +56,7 @@ def _simplest_first(lessons: Sequence[Lesson], base: Speaker) -> list[Lesson]:
     """A task that is solved by the program of one with more examples comes last: the other says more."""
     best = [(*_best(lesson, base, base), lesson) for lesson in lessons]
 
-    def place(bits: float, task: Task) -> tuple[bool, float, int, str]:
+    def place(bits: float, task: Task) -> tuple[bool, float, bool, str]:
         richer = (
             program
             for _, program, (other, _) in best
@@ -64,7 +64,7 @@ def _simplest_first(lessons: Sequence[Lesson], base: Speaker) -> list[Lesson]:
             and len(other.examples) > len(task.examples)
         )
         is_vague = _first_that_solves(task, richer, base.grammar) is not None
-        return is_vague, bits, len(task.name), task.name
+        return is_vague, bits, task.directed, fingerprint(task)
 
     return [lesson for *_, lesson in sorted(best, key=lambda row: place(row[0], row[2].task))]
 

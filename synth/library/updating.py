@@ -1,15 +1,18 @@
 """Compressing results into grammar files: which grammar they belong to, and which file grows."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from synth.language.errors import SynthError
 from synth.language.files import read_text
-from synth.library.compress import Addition, compress
+from synth.library.compress import Addition, Start, compress
+from synth.library.fingerprints import fingerprint
 from synth.library.grammar_file import GrammarFile
 from synth.library.lessons import lessons_from, programs_of
 from synth.library.method import Method
+from synth.library.naming import new_name
 from synth.solving.catalog import Catalog, learned_path
 from synth.solving.result import Result
 
@@ -45,7 +48,7 @@ def compress_results(
     before = _file_to_grow(reference, output, catalog)
     start = before.start()
     usable, warnings = [], []
-    for result in results:
+    for result in _current(results):
         try:
             list(programs_of(result, start.grammar, catalog))
             usable.append(result)
@@ -53,8 +56,10 @@ def compress_results(
             warnings.append(f"the result for `{result.name}` cannot be used: {error}")
     if not usable:
         raise SynthError(warnings[0])
-    # Records come in the order of their digests, and results in the order that they were ready.
-    lessons = lessons_from(sorted(usable, key=lambda result: result.name), start.grammar, catalog)
+    # Results come in the order that they were ready, which must make no difference.
+    lessons = sorted(
+        lessons_from(usable, start.grammar, catalog), key=lambda lesson: fingerprint(lesson.task)
+    )
     solved = sum(bool(lesson.solutions) for lesson in lessons)
     if not any(chance for lesson in lessons for chance in lesson.programs.values()):
         why = "no task has a program with any credit; solve some easier tasks first"
@@ -62,12 +67,32 @@ def compress_results(
 
     method = method.suited_to(start.grammar)
     growth = compress(start, lessons, method)
+    warnings += _cautions(growth.additions, usable, start)
     after = before.grown(growth)
     changed = not after.path.exists() or read_text(after.path) != after.text
     if changed and (backup := after.save(before.text)):
         warnings.append(f"what was in {after.path} is now in {backup}")
     message = None if growth.additions else _why_nothing(solved, start.task_entries, method)
     return Report(after.path, len(lessons), solved, growth.additions, changed, message, warnings)
+
+
+def _current(results: Sequence[Result]) -> Iterator[Result]:
+    """Leave out a task that has since been given more examples."""
+    versions = defaultdict(list)
+    for result in results:
+        if result.task is not None:
+            versions[result.name, result.type].append((set(result.task.examples), result))
+    for alike in versions.values():
+        yield from (result for examples, result in alike if not any(examples < other for other, _ in alike))
+
+
+def _cautions(additions: Sequence[Addition], results: Sequence[Result], start: Start) -> Iterator[str]:
+    overfit = {result.name for result in results if result.status == "overfit"}
+    for entry, task, _, _ in additions:
+        if task is not None and task.name in overfit:
+            yield f"`{entry.name}` fails its task's tests; add examples and solve again, or delete it"
+        if task is not None and (old := new_name([task.name], ())) in start.learned:
+            yield f"`{entry.name}` solves `{task.name}`, and `{old}` does not; delete that if it is stale"
 
 
 def _file_to_grow(reference: str, output: Path | None, catalog: Catalog) -> GrammarFile:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from synth.kernel.steps import Abstract, Constant, Invoke, Rules, Step, Variable
+from synth.kernel.steps import UNLIMITED, Abstract, Constant, Invoke, Rules, Step, Variable
 from synth.language import types
 from synth.language.cost import FUNCTION_FORM_BITS
 from synth.language.grammar import LET
@@ -33,7 +33,7 @@ class Policy(NamedTuple):
     slack: int | None = None  # on how many examples a kept value may be useless; None keeps all
     merge_functions: bool = True
     merge_values: bool = True
-    failures_kept: int = 1 << 62  # see Rules.failures_until
+    failures_kept: int = UNLIMITED  # see Rules.failures_until
     deduces: bool = False
 
 

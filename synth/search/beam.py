@@ -114,6 +114,8 @@ class Beam:
     def _search(self) -> None:
         for seed in self._frontier(self.type):
             self._consider(self.evaluator.evaluate(seed.form), seed.members[0][0], seed.members)
+        if not self.settings.moves:
+            return
         moves = [
             (self.evaluator.evaluate(form), members)
             for form, members in self._frontier(types.function([self.type], self.type))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from synth.kernel.steps import UNLIMITED
 from synth.language.evaluator import Evaluator
 from synth.language.grammar import Grammar
 from synth.language.task import SAMPLE_SIZE, Example, spread
@@ -14,7 +15,7 @@ from synth.search.doubt import branching_entries, evidence, is_memorised
 from synth.search.limits import Limits, Stop, Stopped, Watch
 from synth.search.outcome import OnProgress, Outcome, Progress
 from synth.search.productions import Productions
-from synth.search.pursuit import UNLIMITED, Pursuit
+from synth.search.pursuit import Pursuit
 from synth.search.theory import Theory
 
 SUBGOALS_SHARE = 1.0  # of effort, all together, for each unit that the task itself gets

@@ -22,12 +22,12 @@ def branching_entries(grammar: Grammar, theory: Theory) -> set[str]:
 
 
 def is_memorised(program: Term, examples: int, branching: Container[str]) -> bool:
-    """Whether it merely lists the examples: it has a case of its own for most of them."""
+    """Whether it merely lists the examples: it has more than two cases for every three of them."""
     body, inputs = without_lambdas(program)
     cases = 1 + _branches(body, branching)
     if cases == 1:
         return examples == 1 and inputs > 0 and not any(uses(body, index) for index in range(inputs))
-    return 2 * cases > examples
+    return 3 * cases > 2 * examples
 
 
 def _branches(term: Term, branching: Container[str]) -> int:

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 from synth.kernel.steps import (
     EXACT,
+    UNLIMITED,
     Abstract,
     Builtin,
     Constant,
@@ -83,7 +84,7 @@ class PlainEngine:
         max_bulk: float = 1.0,
     ) -> None:
         self.candidates = self.entries = self.bar = 0
-        self.limit = 1 << 62
+        self.limit = UNLIMITED
         self._theory, self._tick, self._report, self._max_bulk = theory, tick, report, max_bulk
         self._inputs = (1 << inputs) - 1
         self._values: list[Value] = [Failure("an argument failed")]

@@ -6,14 +6,14 @@ It moves a level at a time, so that several goals can take turns.
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
 
-from synth.kernel.steps import EXACT, Derivation, LimitReached
+from synth.kernel.steps import EXACT, MAX_SIFTED_ROWS, UNLIMITED, Derivation, LimitReached
 from synth.language.evaluator import Evaluator
 from synth.language.task import SAMPLE_SIZE, Example, spread
 from synth.language.terms import Term
 from synth.language.types import Type, signature
 from synth.search.banks import Banks, Policy
 from synth.search.deduction.combining import combine
-from synth.search.deduction.deducer import MOST_EXAMPLES, Deducer
+from synth.search.deduction.deducer import Deducer
 from synth.search.deduction.subgoals import Subgoal
 from synth.search.deduction.workshop import Workshop
 from synth.search.doubt import evidence
@@ -27,7 +27,6 @@ EXAMPLES_AT_FIRST = 8
 MOST_SOLUTIONS = 2 * FRONTIER_SIZE
 PROBES_FROM_A_LEVEL = 4
 PACE = 3.0  # pruned banks double about once in this many bits
-UNLIMITED = 1 << 62
 FAILURES_KEPT = 5_000  # a value that fails on some examples is of use only under an `if`
 GROWTH_BETWEEN_DEDUCTIONS = 1.6
 FIRST_DEDUCTION, FIRST_COMBINING = 1_000, 100_000
@@ -133,7 +132,7 @@ class Pursuit:
         banks = Banks(engine, self.productions, self.type, inputs, self.probes, policy)
         try:
             deducer = None
-            if policy.deduces and len(outputs) <= MOST_EXAMPLES:
+            if policy.deduces and len(outputs) <= MAX_SIFTED_ROWS:
                 deducer = Deducer(
                     Workshop(banks, outputs, self.output_type, self.watch.tick), self._delegates
                 )
@@ -191,7 +190,7 @@ class Pursuit:
             self.spent > TABLE_EFFORT
             and len({e.output for e in spread(self.examples, SAMPLE_SIZE)}) <= TABLE_OUTPUTS
         )
-        return len(self.in_use) < MOST_EXAMPLES and (is_table or cost < evidence(self.in_use))
+        return len(self.in_use) < MAX_SIFTED_ROWS and (is_table or cost < evidence(self.in_use))
 
     def _found(self, derivation: Derivation, score: int) -> None:
         engine, program = self._engine, to_term(derivation, len(self.input_types))

@@ -1,5 +1,6 @@
 """Finding a grammar by its name or path, and building it from its statements."""
 
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -84,7 +85,9 @@ class Catalog:
         """A path, or a name. A name never means a learned file. `used_by` lists the files being read."""
         beside = used_by[-1].parent if used_by else Path()
         if is_path(reference):
-            return self._read(beside / reference, used_by)
+            # A learned file is read before its folder is made, and `..` leads nowhere from there.
+            path = beside / reference if beside.is_dir() else Path(os.path.normpath(beside / reference))
+            return self._read(path, used_by)
         folders = [beside] * bool(used_by) + [LOCAL_FOLDER, bundled("grammars")]
         for folder in folders:
             path = folder / f"{reference}.synth"

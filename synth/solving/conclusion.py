@@ -7,15 +7,17 @@ from synth.language.errors import plural
 from synth.language.grammar import Grammar
 from synth.language.inference import name_variables
 from synth.language.printer import show_program
+from synth.language.task import Task
 from synth.language.terms import Lambda, Term, eta_reduce, with_parameters
 from synth.language.types import Type, signature
+from synth.search.doubt import evidence
 from synth.search.limits import Stop
 from synth.search.outcome import Outcome, likelihood
 from synth.solving.catalog import dependencies, label
 from synth.solving.examiner import Examiner, Scored
 from synth.solving.result import Candidate, Result
 
-MEMORISED = "the program does little more than list the examples; add more, unless a table is what you want"
+SHORT_BITS = 50  # a program this short can be checked by eye
 
 
 def readable(program: Term, type_: Type, grammar: Grammar, combinators: bool = False) -> Term:
@@ -47,7 +49,7 @@ def conclude(
         Candidate(show_program(s.program), round(s.bits, 3), likelihood(s.credits)) for s in frontier
     ]
     memorised = bool(frontier) and frontier[0].fits and frontier[0].is_memorised
-    warnings = (*task.notes, *outcome.notes, *_plugin_warnings(outcome), *[MEMORISED] * memorised)
+    warnings = (*task.notes, *outcome.notes, *_plugin_warnings(outcome), *_doubts(frontier, task))
     return Result(
         name=task.name,
         status="contradictory" if contradiction else status,
@@ -72,6 +74,14 @@ def conclude(
         task=task.sample(),
         frontier=tuple(candidates),
     )
+
+
+def _doubts(frontier: Sequence[Scored], task: Task) -> Iterator[str]:
+    if frontier and frontier[0].fits:
+        if frontier[0].is_memorised:
+            yield "the program does little more than list the examples; add more, unless you want a table"
+        elif frontier[0].bits > max(SHORT_BITS, evidence(task.sample().examples)):
+            yield "the program is longer than the outputs it explains, so it may fit by luck; add examples"
 
 
 def _verdict(

@@ -48,7 +48,10 @@ class Restricted:
             )
         message = result.message
         if result.status == "exhausted":
-            message = "no program in the problem's grammar fits the examples"
+            message = (
+                "no program in the problem's grammar fits the examples, of those that never divide by zero; "
+                "for a `Constant`, only the values that the examples suggest were tried"
+            )
         return replace(
             result,
             type=str(task.type),

@@ -50,6 +50,11 @@ def append(first: Values, second: Values) -> Values:
     return first + second
 
 
+def concat(rows: tuple[Values, ...]) -> Values:
+    check_length(sum(map(len, rows)))
+    return tuple(chain.from_iterable(rows))
+
+
 def repeat(times: int, value: Value) -> Values:
     check_length(times)
     return (value,) * max(times, 0)
@@ -84,7 +89,7 @@ def primitives() -> list[Entry]:
         primitive("foldr", "(a -> b -> b) -> b -> list[a] -> b", fold_right),
         primitive("foldTree", "(a -> a -> a) -> list[a] -> a", fold_tree),
         primitive("single", "a -> list[a]", lambda x: (x,)),
-        primitive("concat", "list[list[a]] -> list[a]", lambda rows: tuple(chain.from_iterable(rows))),
+        primitive("concat", "list[list[a]] -> list[a]", concat),
         primitive("transpose", "list[list[a]] -> list[list[a]]", transpose),
         primitive("head", "list[a] -> a", lambda xs: _filled(xs, "head")[0]),
         primitive("last", "list[a] -> a", lambda xs: _filled(xs, "last")[-1]),
@@ -108,6 +113,7 @@ def primitives() -> list[Entry]:
         primitive("range", "int -> list[int]", count_up),
         primitive("repeat", "int -> a -> list[a]", repeat),
         primitive("sort", "list[int] -> list[int]", lambda xs: tuple(sorted(xs))),
+        primitive("sortBy", "(a -> int) -> list[a] -> list[a]", lambda f, xs: tuple(sorted(xs, key=f))),
         primitive("sum", "list[int] -> int", sum),
         primitive("minimum", "list[int] -> int", lambda xs: min(_filled(xs, "minimum"))),
         primitive("maximum", "list[int] -> int", lambda xs: max(_filled(xs, "maximum"))),

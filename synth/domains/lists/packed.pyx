@@ -253,6 +253,24 @@ cdef Value sort(Machine* machine, Value* arguments, int _) noexcept:
     return finish_list(ordered, count)
 
 
+cdef Value sort_by(Machine* machine, Value* arguments, int _) noexcept:
+    cdef Py_ssize_t i, at, count = length(arguments[1])
+    cdef Value* ordered = new_list(machine, count)
+    cdef Value* keys = new_list(machine, count)
+    cdef Value key
+    if ordered == NULL or keys == NULL:
+        return FAIL
+    for i in range(count):
+        key, at = machine.call(machine, arguments[0], items(arguments[1]) + i), i
+        if key == FAIL:
+            return FAIL
+        while at and <int64_t>keys[at - 1] > <int64_t>key:
+            ordered[at], keys[at] = ordered[at - 1], keys[at - 1]
+            at -= 1
+        ordered[at], keys[at] = items(arguments[1])[i], key
+    return finish_list(ordered, count)
+
+
 cdef Value total(Machine* machine, Value* arguments, int _) noexcept:
     cdef Py_ssize_t i
     cdef uint64_t exact = 0  # it may wrap on the way, and the estimate says whether it ends in range
@@ -332,6 +350,7 @@ def twins():
         "range": native(generate, False),
         "repeat": native(generate, True),
         "sort": native(sort, 0),
+        "sortBy": native(sort_by, 0),
         "sum": native(total, 0),
         "minimum": native(extreme, False),
         "maximum": native(extreme, True),

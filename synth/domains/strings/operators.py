@@ -6,7 +6,7 @@ The text to work on comes last, so that `before "@"` is a function. What is not 
 import re
 from collections.abc import Callable
 from functools import partial
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from synth.domains.lists.operators import check_length
 from synth.language import types
@@ -54,6 +54,11 @@ def runs(kind: int, text: str) -> tuple[str, ...]:
     return tuple("".join(run) for is_wanted, run in groupby(text, _TESTS[kind]) if is_wanted)
 
 
+def split_before(kind: int, text: str) -> tuple[str, ...]:
+    cuts = [at for at, character in enumerate(text) if not at or _TESTS[kind](character)]
+    return tuple(text[start:stop] for start, stop in pairwise([*cuts, len(text)]))
+
+
 def kept(wanted: bool, kind: int, text: str) -> str:
     return "".join(character for character in text if _TESTS[kind](character) == wanted)
 
@@ -97,6 +102,7 @@ def primitives() -> list[Entry]:
         primitive("joinWith", "str -> list[str] -> str", join),
         *(primitive(name, "charClass", partial(int, number)) for number, name in enumerate(CLASSES)),
         primitive("runs", "charClass -> str -> list[str]", runs),
+        primitive("splitBefore", "charClass -> str -> list[str]", split_before),
         primitive("keep", "charClass -> str -> str", partial(kept, True)),
         primitive("without", "charClass -> str -> str", partial(kept, False)),
         primitive("upTo", "charClass -> str -> str", lambda kind, s: s[: first_of(kind, s)]),

@@ -181,6 +181,16 @@ cdef Value runs(Machine* machine, Value* arguments, int of_class) noexcept:
     return list_of_parts(machine, text, bounds, (edges + 1) // 2)
 
 
+cdef Value split_before(Machine* machine, Value* arguments, int _) noexcept:
+    cdef Size[2 * MAX_LENGTH] bounds
+    cdef Size at, count = 0
+    for at in range(text_length(arguments[1])):
+        if not at or is_of(to_integer(arguments[0]), characters(arguments[1])[at]):
+            bounds[2 * count], count = at, count + 1
+        bounds[2 * count - 1] = at + 1
+    return list_of_parts(machine, arguments[1], bounds, count)
+
+
 cdef Value join(Machine* machine, Value* arguments, int _) noexcept:
     cdef Value* parts = items(arguments[1])
     cdef Size i, count = max(0, length(arguments[1]) - 1) * text_length(arguments[0])
@@ -332,6 +342,7 @@ def twins():
         "endsWith": native(is_at_end, FROM_END),
         "split": native(split, 0),
         "runs": native(runs, True),
+        "splitBefore": native(split_before, 0),
         "words": native(runs, False),
         "joinWith": native(join, 0),
         "keep": native(kept, True),

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from synth.search.deduction.workshop import LOOK_AT_ALL, Use, Workshop
+from synth.kernel.steps import UNLIMITED
+from synth.search.deduction.workshop import Use, Workshop
 
 ROUNDS = 3
 NEAREST_OF_A_LEVEL = 3
@@ -17,7 +18,7 @@ def combine(shop: Workshop, uses: Sequence[Use]) -> None:
     nearest = [engine.nearest(group, NEAREST_OF_A_LEVEL) for group in goal.levels.values()]
     candidates = int(SHARE_OF_EFFORT * engine.candidates)
     bank = engine.bank(shop.banks.top.handle, shop.banks.rules(shop.type))
-    leaders = engine.nearest(engine.joined(nearest, LOOK_AT_ALL), NEAREST_COMBINED)
+    leaders = engine.nearest(engine.joined(nearest, UNLIMITED), NEAREST_COMBINED)
     cheap = engine.joined(
         list(goal.levels.values()), candidates // (ROUNDS * NEAREST_COMBINED * 2 * len(uses))
     )

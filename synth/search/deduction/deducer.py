@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from synth.kernel.steps import Among, Need
+from synth.kernel.steps import UNLIMITED, Among, Need
 from synth.search.deduction.joining import Joiner
 from synth.search.deduction.rules import Branches, Combines, Elementwise, Joins, Undoes
 from synth.search.deduction.subgoals import Delegator, Subgoal
@@ -10,7 +10,6 @@ from synth.search.deduction.trees import cheapest_tree, comparisons
 from synth.search.deduction.undoing import undone
 from synth.search.deduction.workshop import Finder, Part, Workshop
 
-MOST_EXAMPLES = 64  # sets of examples are kept as the bits of a word
 MOST_LEAVES = 3_000
 MOST_CONDITIONS = 20_000
 CONDITIONS_LAG = 2
@@ -93,7 +92,10 @@ class Deducer:
             if mask not in known and len(known) < tries:
                 part = joiner.cheapest(mask, 400 + 10 * tries, slicing_steps=tries // 25)
                 known[mask] = part.mask if part else 0
-                if part and part.cost < self._joined_leaves.get(part.mask, part._replace(cost=1 << 30)).cost:
+                if (
+                    part
+                    and part.cost < self._joined_leaves.get(part.mask, part._replace(cost=UNLIMITED)).cost
+                ):
                     self._joined_leaves[part.mask] = part
             return known.get(mask, 0)
 

@@ -8,7 +8,7 @@ from synth.language.types import Type
 from synth.search.deduction.rules import Slices
 from synth.search.deduction.workshop import Finder, Part, Use, Workshop
 
-SOURCES_LOOKED_AT, SOURCES = 30, 2
+SOURCES_LOOKED_AT, SOURCES = 150, 2
 STARTS, EXTENTS = 4, 5
 POSITIONS_LOOKED_AT = 400_000
 LAG = 2
@@ -20,6 +20,10 @@ Wanted = Mapping[int, Value]  # by row
 def common_length(first: Value, second: Value) -> int:
     pairs = enumerate(zip(first, second, strict=False))
     return next((at for at, (a, b) in pairs if a != b), min(len(first), len(second)))
+
+
+def _is_regular(values: Row) -> bool:
+    return len(set(map(len, values))) == 1 < len(set(values))
 
 
 class Slicer:
@@ -37,11 +41,17 @@ class Slicer:
         tests = [Sized(1)] * len(self.shop.outputs)
         finder = Finder(self.shop, self.shop.bank(type_, LAG), tests, Need.SOME, SOURCES_LOOKED_AT)
         sources = [(found.part, finder.values(found)) for found in finder.update()]
-        return [
+        usable = [
             (part, values)
             for part, values in sources
             if all(len(values[row] or ()) > 1 and value[0] in values[row] for row, value in wanted.items())
-        ][:SOURCES]
+        ]
+        # Besides the cheapest, one whose length never varies: it has probably been put in a regular form.
+        regular = [source for source in usable[SOURCES:] if _is_regular([source[1][row] for row in wanted])]
+        return [
+            *usable[:SOURCES],
+            *sorted(regular, key=lambda source: -len(source[1][next(iter(wanted))]))[:1],
+        ]
 
     def _slices_of(
         self, source: tuple[Part, Row], use: Use, rule: Slices, wanted: Wanted

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from synth.kernel.steps import Constant, Derivation, Need, Test
+from synth.kernel.steps import UNLIMITED, Constant, Derivation, Need, Test
 from synth.language.task import Value
 from synth.language.types import Type
 from synth.search.banks import Banks
@@ -13,8 +13,6 @@ from synth.search.levels import Bank
 from synth.search.productions import Production
 
 SomeRule = TypeVar("SomeRule")
-
-LOOK_AT_ALL = 1 << 62
 
 
 class Part(NamedTuple):
@@ -91,7 +89,7 @@ class Finder:
         tests: Sequence[Test],
         need: Need,
         most: int,
-        look_at: int = LOOK_AT_ALL,
+        look_at: int = UNLIMITED,
     ) -> None:
         self.found: list[Found] = []
         self._engine, self._bank, self._most, self._left = shop.engine, bank, most, look_at

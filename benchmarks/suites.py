@@ -1,0 +1,75 @@
+"""Lists and text at 10 s a task; what many examples cost; and what learning on half a suite does for the rest.
+
+python benchmarks/suites.py DATA
+"""
+
+import json
+import random
+import statistics
+import sys
+import time
+from pathlib import Path
+
+from common import empty_folder, synth_json, tally
+
+SUITES = ("lists/lambdabeam100", "lists/dreamcoder217", "strings/prose")
+
+
+def many_examples() -> None:
+    chance = random.Random(0)
+
+    def text() -> dict[str, object]:
+        first, last = ("".join(chance.choices("abcdefgh", k=chance.randint(3, 8))) for _ in range(2))
+        return {"input": f"{first} {last}", "output": f"{last.upper()}, {first}"}
+
+    def numbers() -> dict[str, object]:
+        values = [chance.randint(0, 50) for _ in range(chance.randint(2, 8))]
+        return {"input": values, "output": sorted(3 * value for value in values)}
+
+    for make in (text, numbers):
+        for count in (10, 10_000):
+            Path("many.json").write_text(
+                json.dumps({"examples": [make() for _ in range(count)]}), encoding="utf-8"
+            )
+            began = time.perf_counter()
+            (result,) = synth_json("solve", "many.json", "--no-save")
+            whole = time.perf_counter() - began
+            print(
+                f"{make.__name__}, {count} examples: {result['status']}, search {result['seconds']:.2f} s, command {whole:.2f} s"
+            )
+
+
+def transfer(suite: Path) -> None:
+    lines = suite.read_text(encoding="utf-8").splitlines()
+    random.Random(0).shuffle(lines)
+    for name, half in (("seen", lines[::2]), ("unseen", lines[1::2])):
+        Path(f"{name}.jsonl").write_text("\n".join(half), encoding="utf-8")
+    synth_json("learn", "seen.jsonl", "--rounds", 1, "-o", "half.synth")
+    runs = [
+        synth_json("solve", "unseen.jsonl", "--in-order", "--grammar", g) for g in ("lists", "half.synth")
+    ]
+    for label, results in zip(("before", "after"), runs, strict=True):
+        candidates, seconds = (sum(result[key] for result in results) for key in ("candidates", "seconds"))
+        print(f"{label} learning: {tally(results)}; {candidates:,} candidates, {seconds:.0f} s")
+    gain = statistics.geometric_mean(
+        old["candidates"] / new["candidates"] for old, new in zip(*runs, strict=True)
+    )
+    print(f"a task takes {gain:.2f} times fewer candidates (geometric mean)")
+
+
+def main(data: Path) -> None:
+    for suite in SUITES:
+        results = synth_json("solve", data / f"{suite}.jsonl", "--no-save")
+        median, memorised = (
+            statistics.median(r["seconds"] for r in results),
+            sum(r["memorised"] for r in results),
+        )
+        print(f"{suite}: {tally(results)}; {memorised} memorised; median search {median:.2f} s", flush=True)
+    many_examples()
+    transfer(data / "lists/dreamcoder217.jsonl")
+
+
+if __name__ == "__main__":
+    folder = Path(sys.argv[1]).resolve()
+    with empty_folder():
+        main(folder)

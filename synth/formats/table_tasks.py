@@ -1,0 +1,98 @@
+"""A column of a table as a task."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import reduce
+from typing import NamedTuple
+
+from synth.formats.filling import CODE, undefused
+from synth.formats.sheets import Sheet
+from synth.formats.tasks import MAX_INPUTS
+from synth.language import types
+from synth.language.errors import Place, SynthError
+from synth.language.printer import show_program
+from synth.language.syntax import is_name, parse_program
+from synth.language.task import Example, Task, Value
+from synth.language.terms import Lambda, uses, without_lambdas
+from synth.solving.result import Result
+
+WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+
+
+class Reading(NamedTuple):
+    """One way to take a table as a task."""
+
+    task: Task
+    inputs: list[str]
+    output: str
+
+    def labelled(self, result: Result) -> Result:
+        """With its columns, and its variables named after them."""
+        program = result.program
+        if program is not None:
+            body, arity = without_lambdas(parse_program(program))
+            hints = [
+                _variable(name) if uses(body, arity - 1 - at) else "_"
+                for at, name in enumerate(self.inputs[:arity])
+            ]
+            program = show_program(reduce(Lambda, reversed(hints), body))
+        return replace(result, program=program, columns={"inputs": self.inputs, "output": self.output})
+
+
+def _variable(column: str) -> str:
+    name = "_".join(re.findall(r"\w+", column.lower()))
+    return name if is_name(name) else "cell"
+
+
+def readings(sheet: Sheet, name: str, inputs: Sequence[str], output: str) -> list[Reading]:
+    """Every cell as text; and, if the column is of integers, as a function of the others that are."""
+    target = sheet.position(output)
+    given = [sheet.position(column) for column in inputs or filter(None, sheet.names)]
+    if inputs and target in given:
+        raise SynthError(f"`{output}` cannot be both an input and the output")
+    given = [position for position in given if position != target]
+    if not 0 < len(given) <= MAX_INPUTS:
+        cause = f"a program takes 1 to {MAX_INPUTS} columns, not {len(given)}; choose them with --input"
+        raise SynthError(cause, Place(sheet.source, sheet.header.line))
+    numeric, filled = {*given, target}, []
+    for row in sheet.rows():
+        if row.cells:
+            # Any other odd cell in a row to be filled makes only that row fail.
+            numeric -= {at for at in numeric if CODE.fullmatch(row.cells[at].strip())}
+            if row.cells[target].strip():
+                row.cells[target] = undefused(row.cells[target])
+                numeric -= {at for at in numeric if not WHOLE_NUMBER.fullmatch(row.cells[at].strip())}
+                if overflow := sheet.overflow(row):
+                    raise SynthError(overflow, Place(sheet.source, row.line))
+                filled.append(row)
+    if not filled:
+        raise SynthError(
+            f"no cell of `{output}` is filled in; fill two or three as examples", Place(sheet.source)
+        )
+
+    spaced = [row.line for row in filled if row.cells[target] != row.cells[target].strip()]
+    notes = tuple(
+        f"the example on line {line} has a space at its start or end, which the program has to reproduce"
+        for line in (spaced[:3] if len(spaced) < len(filled) else ())
+    )
+
+    def reading(columns: list[int], read: Callable[[str], Value], type_: types.Type) -> Reading:
+        examples = [
+            Example(tuple(read(r.cells[at]) for at in columns), read(r.cells[target]), line=r.line)
+            for r in filled
+        ]
+        task = Task(
+            name,
+            types.function([type_] * len(columns), type_),
+            tuple(examples),
+            place=Place(sheet.source),
+            notes=notes,
+        )
+        return Reading(task, [sheet.names[at] for at in columns], sheet.names[target])
+
+    found = [reading(given, str, types.STR)]
+    numbers = [at for at in given if at in numeric]
+    if numbers and target in numeric:
+        found.insert(numbers != given, reading(numbers, int, types.INT))
+    return found

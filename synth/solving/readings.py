@@ -1,0 +1,36 @@
+"""Solving data that can be read as a task in several ways, within one set of limits."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from synth.language.grammar import Grammar
+from synth.language.task import Task
+from synth.solving.result import Result
+from synth.solving.solve import Settings, Update, solve_task
+
+BUDGET_TO_COMPARE = 300_000
+
+
+def solve_best_reading(
+    readings: Sequence[tuple[Task, Grammar]], settings: Settings, on_update: Callable[[Update], None]
+) -> tuple[int, Result]:
+    """The reading with the shortest answer that comes quickly or, failing that, the first. And its result."""
+    limits, tried = settings.limits, []
+    if len(readings) > 1:
+        parts = 2 * len(readings)
+        budget = max(1, min(BUDGET_TO_COMPARE, (limits.budget or parts * BUDGET_TO_COMPARE) // parts))
+        brief = replace(limits, budget=budget, timeout=limits.timeout and limits.timeout / parts)
+        tried = [solve_task(*reading, replace(settings, limits=brief), on_update) for reading in readings]
+    candidates, seconds = sum(r.candidates for r in tried), sum(r.seconds for r in tried)
+    if good := [at for at, result in enumerate(tried) if result.fits and not result.memorised]:
+        best = min(good, key=lambda at: tried[at].bits or 0)
+        return best, replace(tried[best], candidates=candidates, seconds=round(seconds, 4))
+    rest = replace(
+        limits,
+        budget=limits.budget and max(1, limits.budget - candidates),
+        timeout=limits.timeout and max(limits.timeout - seconds, limits.timeout / 4),
+    )
+    result = solve_task(*readings[0], replace(settings, limits=rest), on_update)
+    return 0, replace(
+        result, candidates=result.candidates + candidates, seconds=round(result.seconds + seconds, 4)
+    )

@@ -1,0 +1,162 @@
+"""Lists and text, and each kind of deduction. The budgets are too small for the banks alone."""
+
+from dataclasses import replace
+from random import Random
+
+import pytest
+from conftest import TASKS, needs_kernel
+
+import synth
+from synth.domains import builtin
+from synth.search.deduction.rules import Commutes
+from synth.search.limits import Limits
+from synth.solving.catalog import Catalog, GrammarChoice
+from synth.solving.solve import Settings, solve_task
+
+pytestmark = needs_kernel
+
+
+def task_of(function, inputs, **more):
+    rows = [{"inputs": list(given), "output": function(*given)} for given in inputs]
+    return {"examples": rows[:-3], "tests": rows[-3:], **more}
+
+
+def random_lists(count, arity=1):
+    random = Random(0)
+    return [[[random.randint(-20, 40) for _ in range(6)] for _ in range(arity)] for _ in range(count)]
+
+
+def random_words(count, pattern):
+    random = Random(0)
+    return [
+        [pattern.format(*("".join(random.choices("abcdefgh", k=random.randint(2, 7))) for _ in range(4)))]
+        for _ in range(count)
+    ]
+
+
+DEDUCED = {
+    "pieces": task_of(
+        lambda s: f"<{s.split('@')[1]}> {s.split('.')[0].upper()}!",
+        random_words(8, "{}.{}@{}"),
+        grammar="strings",
+    ),
+    "tree in a map": task_of(
+        lambda xs: [x * x if x < 0 else x + 1 for x in xs], random_lists(8), grammar="deepcoder"
+    ),
+    "filter": task_of(
+        lambda xs: [x for x in xs if x * (x - 1) > 4 * x + 4], random_lists(15), grammar="deepcoder"
+    ),
+    "scan": task_of(
+        lambda xs: [
+            sum((x + 3) * 2 ** (i - j) for j, x in enumerate(xs[: i + 1])) - 3 * 2**i for i in range(6)
+        ],
+        random_lists(8),
+        grammar="deepcoder",
+    ),
+    "subtraction": task_of(
+        lambda xs, ys: max(xs) * sum(ys) - min(ys) * xs[0], random_lists(10, 2), grammar="deepcoder"
+    ),
+    "a constant": task_of(lambda xs: sum(xs) + 1234, random_lists(8)),
+}
+
+
+@pytest.mark.parametrize("name", DEDUCED)
+def test_deduction_finds_what_the_banks_alone_do_not(name, monkeypatch):
+    assert synth.solve(DEDUCED[name], budget=300_000, timeout=None).status == "solved"
+    rules = {key: tuple(r for r in rules if r == Commutes()) for key, rules in builtin.RULES.items()}
+    monkeypatch.setattr(builtin, "RULES", rules)
+    assert synth.solve(DEDUCED[name], budget=300_000, timeout=None).status == "budget"
+
+
+@pytest.mark.parametrize("name", ["pieces", "tree in a map", "subtraction"])
+def test_both_engines_deduce_the_same(name):
+    task = synth.solve(DEDUCED[name], budget=1).task
+    task, grammar = GrammarChoice(Catalog()).settle(task)
+    kernel, plain = (
+        solve_task(task, grammar, Settings(Limits(None, 25_000), compiled=c)) for c in (True, False)
+    )
+    assert replace(kernel, seconds=0) == replace(plain, seconds=0)
+    assert kernel.candidates <= 25_000
+
+
+@pytest.mark.parametrize(
+    "path", sorted([*TASKS.glob("lists/*"), *TASKS.glob("strings/*")]), ids=lambda p: p.stem
+)
+def test_the_bundled_tasks_are_right_on_their_tests(path):
+    result = synth.solve(*synth.read_tasks(path), budget=1_500_000, timeout=None)
+    assert (result.status, result.memorised, result.grammar) == ("solved", False, path.parent.name)
+
+
+def test_a_lookup_table_is_an_answer_but_is_flagged():
+    table = {"M": "male", "F": "female", "X": "other", "?": "unknown"}
+    result = synth.solve({"examples": [{"input": k, "output": v} for k, v in table.items()]}, budget=100_000)
+    assert (result.status, result.memorised) == ("solved", True)
+    assert "list the examples" in result.warnings[0]
+    assert synth.run(result, "F") == "female"
+
+
+def test_a_general_program_beats_a_shorter_list_of_the_examples():
+    pairs = [("a b c d", "D"), ("e f g h i", "H")]
+    result = synth.solve({"examples": [{"input": i, "output": o} for i, o in pairs]}, budget=100_000)
+    assert not result.memorised
+    assert "if" not in result.program
+
+
+def test_a_constant_costs_its_length():
+    def bits(suffix):
+        return synth.solve(
+            {"examples": [{"input": s, "output": s + suffix} for s in ("ab", "xyz", "k")]}
+        ).bits
+
+    assert bits("QRSTUV") - bits("QRS") == pytest.approx(18)
+
+
+def test_deepcoder_takes_no_constant_from_the_examples():
+    result = synth.solve(
+        task_of(lambda n: n + 7, [[n] for n in (1, 20, -4, 9, 33, 2, 5)], grammar="deepcoder")
+    )
+    assert result.status == "solved"
+    assert "7" not in result.program
+
+
+def test_text_goes_by_code_point():
+    result = synth.solve(
+        task_of(
+            lambda s: s[:2].upper(), [["😀éab"], ["ßxyz"], ["日本語だ"], ["ñu"], ["q🎈r"], ["éa"], ["zzz"]]
+        )
+    )
+    assert result.status == "solved"
+
+
+def test_one_odd_example_in_thousands_is_heeded():
+    rows = [{"input": [n % 7, n + 7], "output": n % 7} for n in range(3000)]
+    assert synth.solve({"examples": rows}).program == r"\xs -> head xs"
+    rows[1234] = {"input": [9, 3], "output": 3}
+    result = synth.solve({"examples": rows})
+    assert (result.program, result.passed) == (r"\xs -> minimum xs", 3000)
+
+
+def test_a_value_that_doubles_for_ever_fails_quickly():
+    result = replace(synth.solve({"examples": [{"input": [1], "output": [1]}]}), definitions=())
+    for program in (r"\xs -> foldl (\ys _ -> append ys ys) xs xs", r"\xs -> scanl1 (\a _ -> mul a a) xs"):
+        with pytest.raises(synth.SynthError, match="grew past"):
+            synth.run(replace(result, program=program), [2] * 60)
+
+
+@pytest.mark.parametrize(
+    ("function", "inputs"),
+    [
+        (
+            lambda n: "pass" if n >= 50 else "fail",
+            [[n] for n in (50, 90, 73, 51, 49, 12, 30, 48, 7, 64, 3, 500, 44)],
+        ),
+        (
+            lambda xs: [x for x in xs if x > 24],
+            [*random_lists(6), [[24, 25, 3]], [[25, 23, 24, 99]], *random_lists(3)],
+        ),
+    ],
+    ids=["branch", "filter"],
+)
+def test_a_threshold_is_taken_from_the_examples(function, inputs):
+    result = synth.solve(task_of(function, inputs), budget=300_000)
+    assert (result.status, "less" in result.program) == ("solved", True)

@@ -45,9 +45,7 @@ def main() -> None:
         ("deepcoder", "random", hopeless(numbers)),
         ("strings", "random", hopeless(words)),
     ]
-    print(
-        f"{'grammar':11}{'task':11}{'kernel/s':>12}{'plain/s':>10}{'ratio':>7}{'whole search':>14}{'bytes/entry':>13}"
-    )
+    print("grammar    task           kernel/s   plain/s  ratio  whole search  bytes/entry")
     for name, label, task in cases:
         kernel, plain = (measure(task, name, compiled) for compiled in (True, False))
         assert (kernel.result.candidates, kernel.result.frontier) == (
@@ -57,7 +55,8 @@ def main() -> None:
         fast, slow = (run.result.candidates / run.growing for run in (kernel, plain))
         whole = plain.result.seconds / kernel.result.seconds
         print(
-            f"{name:11}{label:11}{fast:12,.0f}{slow:10,.0f}{fast / slow:7.1f}{whole:14.1f}{kernel.bytes_each:13.0f}",
+            f"{name:11}{label:11}{fast:12,.0f}{slow:10,.0f}{fast / slow:7.1f}"
+            f"{whole:14.1f}{kernel.bytes_each:13.0f}",
             flush=True,
         )
 

@@ -1,4 +1,4 @@
-"""Lists and text at 10 s a task; what many examples cost; and what learning on half a suite does for the rest.
+"""Lists and text at 10 s a task; what many examples cost; and what learning does for unseen tasks.
 
 python benchmarks/suites.py DATA
 """
@@ -35,7 +35,8 @@ def many_examples() -> None:
             (result,) = synth_json("solve", "many.json", "--no-save")
             whole = time.perf_counter() - began
             print(
-                f"{make.__name__}, {count} examples: {result['status']}, search {result['seconds']:.2f} s, command {whole:.2f} s"
+                f"{make.__name__}, {count} examples: {result['status']}, "
+                f"search {result['seconds']:.2f} s, command {whole:.2f} s"
             )
 
 

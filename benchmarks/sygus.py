@@ -95,9 +95,7 @@ def main(folder: Path) -> None:
     both = ours.keys() & theirs.keys()
     print(f"synth: {len(ours)} of {len(paths)}, {memorised} of them memorised, in {seconds[0]:.0f} s")
     print(f"cvc5 {cvc5.__version__}: {len(theirs)} of {len(paths)} in {seconds[1]:.0f} s")
-    print(
-        f"on the {len(both)} that both solve, sizes {sum(map(ours.get, both))} and {sum(map(theirs.get, both))}"
-    )
+    print(f"sizes on the {len(both)} in common: {sum(map(ours.get, both))} and {sum(map(theirs.get, both))}")
 
 
 if __name__ == "__main__":

@@ -270,9 +270,18 @@ cdef class CompiledEngine:
         self.candidates += 1
         self.count_work()
 
+        cdef Value* rows[MAX_ARITY + 1]
+        cdef bint is_simple = operation.kind == NATIVE and not operation.lazy
+        for index in range(operation.arity):
+            rows[index] = row_of(children[index])
+            is_simple &= children[index].operation.kind != ABSTRACT
+
         machine.top = self.runtime.scratch
         for index in range(width):
-            row[index] = self.value(bank.scope, operation, children, index)
+            if is_simple:
+                row[index] = simple_value(machine, operation, rows, index)
+            else:
+                row[index] = self.value(bank.scope, operation, children, index)
             if machine.aborted:
                 raise self.runtime.error
             if bank.most_bytes and row[index] != FAIL and (<Blob*>row[index]).size > bank.most_bytes:
@@ -342,6 +351,17 @@ cdef class CompiledEngine:
             row_of(node)[i] = self.runtime.store.keep(row[i])
         self.entries += 1
         return node
+
+
+cdef inline Value simple_value(Machine* machine, Operation* operation, Value** rows, int index) noexcept:
+    """Most candidates are a compiled primitive on banked values, which needs no closure and no fuel."""
+    cdef Value[MAX_ARITY + 1] arguments
+    cdef int slot
+    for slot in range(operation.arity):
+        arguments[slot] = rows[slot][index]
+        if arguments[slot] == FAIL:
+            return FAIL
+    return operation.function(machine, arguments, operation.option)
 
 
 cdef inline int rate_inside(Target target, Value value, int depth, bint graded) noexcept:

@@ -122,7 +122,7 @@ cdef inline uint32_t* new_text(Machine* machine, Py_ssize_t count) noexcept:
 
 cdef inline Value finish_text(uint32_t* first, Py_ssize_t count) noexcept:
     cdef Blob* blob = <Blob*>first - 1
-    cdef uint64_t hash = mix(0x13198A2E03707344ULL + count)
+    cdef uint64_t hash = 0x13198A2E03707344ULL * (2 * count + 1)
     cdef Py_ssize_t i = 0
     while i + 3 <= count:  # a code point has 21 bits
         hash = fold_hash(hash, first[i] | <uint64_t>first[i + 1] << 21 | <uint64_t>first[i + 2] << 42)
@@ -151,9 +151,12 @@ cdef inline bint text_at(Value text, Value part, Py_ssize_t at) noexcept:
 
 
 cdef inline Py_ssize_t find_text(Value text, Value part, int64_t start) noexcept:
-    cdef int64_t at
-    for at in range(start, text_length(text) - text_length(part) + 1):
-        if text_at(text, part, at):
+    cdef int64_t at, last = text_length(text) - text_length(part)
+    if not text_length(part):
+        return start if start <= last else -1
+    cdef uint32_t first = characters(part)[0]
+    for at in range(start, last + 1):
+        if characters(text)[at] == first and text_at(text, part, at):
             return at
     return -1
 

@@ -4,7 +4,7 @@ from libc.stdint cimport int64_t, uint32_t
 from libc.string cimport memcpy
 
 from synth.kernel.values cimport (
-    FAIL, MAX_LENGTH, Machine, Value, characters, clamped, codec_for, find_text, finish_list, finish_text, from_integer, items,
+    FAIL, MAX_LENGTH, Blob, Machine, Value, characters, clamped, codec_for, find_text, finish_list, finish_text, from_integer, items,
     length, native, new_list, new_text, packed_text, text_at, text_length, to_integer, unpacked_text,
 )
 
@@ -36,6 +36,11 @@ for code in range(128):
     ASCII_CLASSES[code] = classes_of(code)
 
 
+cdef Blob EMPTY  # the commonest slice of all
+EMPTY.kept = True
+finish_text(characters(<Value>&EMPTY), 0)
+
+
 cdef inline bint is_of(int kind, uint32_t c) noexcept:
     return (ASCII_CLASSES[c] if c < 128 else classes_of(c)) >> kind & 1
 
@@ -44,6 +49,8 @@ cdef inline Value part(Machine* machine, Value text, Size start, Size stop) noex
     cdef Size count = max(0, stop - start)
     if count == text_length(text):
         return text
+    if not count:
+        return <Value>&EMPTY
     cdef uint32_t* copy = new_text(machine, count)
     if copy == NULL:
         return FAIL

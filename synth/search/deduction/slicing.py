@@ -29,6 +29,7 @@ def _is_regular(values: Row) -> bool:
 class Slicer:
     def __init__(self, shop: Workshop) -> None:
         self.shop, self.uses = shop, list(shop.uses(Slices))
+        self._cheapest: dict[Type, tuple[Finder, list[tuple[Part, Row]]]] = {}
 
     def beginnings(self, wanted: Wanted) -> Iterator[tuple[Part, Row]]:
         """Slices with which each wanted value starts, and what they are on each row."""
@@ -38,9 +39,12 @@ class Slicer:
                     yield from self._slices_of(source, use, rule, wanted)
 
     def _sources(self, type_: Type, wanted: Wanted) -> list[tuple[Part, Row]]:
-        tests = [Sized(1)] * len(self.shop.outputs)
-        finder = Finder(self.shop, self.shop.bank(type_, LAG), tests, Need.SOME, SOURCES_LOOKED_AT)
-        sources = [(found.part, finder.values(found)) for found in finder.update()]
+        bank = self.shop.bank(type_, LAG)
+        if type_ not in self._cheapest:
+            tests = [Sized(1)] * len(self.shop.outputs)
+            self._cheapest[type_] = Finder(self.shop, bank, tests, Need.SOME, SOURCES_LOOKED_AT), []
+        finder, sources = self._cheapest[type_]
+        sources += ((found.part, finder.values(found)) for found in finder.update())
         usable = [
             (part, values)
             for part, values in sources

@@ -24,11 +24,8 @@ def roff(text: str) -> str:
 
 def page(context: click.Context) -> str:
     examples = [line.strip() for line in context.command.epilog.split("Examples:\n")[1].split("\n")]
-    others = (
-        ["synth (1)", "synth (5)"]
-        if context.parent
-        else [*(f"synth-{c} (1)" for c in synth.commands), "synth (5)"]
-    )
+    related = [*filter(None, [context.parent]), *children(context)]
+    others = [*(f"{page_name(other)} (1)" for other in related), "synth (5)"]
     lines = [generate_man_page(context, version=VERSION, date=DATE).rstrip()]
     lines += [".SH EXAMPLES", ".nf", *map(roff, examples), ".fi", ".SH EXIT STATUS"]
     lines += [f".TP\n{code}\n{meaning}" for code, meaning in EXIT_STATUS.items()]
@@ -36,12 +33,21 @@ def page(context: click.Context) -> str:
     return "\n".join(lines) + "\n"
 
 
+def page_name(context: click.Context) -> str:
+    return context.command_path.replace(" ", "-")
+
+
+def children(context: click.Context) -> list[click.Context]:
+    commands = context.command.commands if isinstance(context.command, click.Group) else {}
+    return [click.Context(command, context, name) for name, command in commands.items()]
+
+
 def pages() -> dict[str, str]:
-    top = click.Context(synth, info_name="synth")
-    contexts = [top, *(click.Context(command, top, name) for name, command in synth.commands.items())]
+    contexts = [click.Context(synth, info_name="synth")]
     for context in contexts:
+        contexts += children(context)
         context.command.short_help = context.command.help.split("\n")[0]
-    return {context.command_path.replace(" ", "-") + ".1": page(context) for context in contexts}
+    return {f"{page_name(context)}.1": page(context) for context in contexts}
 
 
 if __name__ == "__main__":

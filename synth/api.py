@@ -35,12 +35,14 @@ def solve(
     budget: int | None = None,
     max_memory: int | None = None,
     seed: int = 0,
+    neural: bool = False,
+    model: Path | None = None,
 ) -> Result:
     """Search for a program. A mapping has the keys of a task file. Nothing is saved.
 
     `timeout` is in seconds, `budget` in candidates, and `max_memory` in bytes for the whole process.
     """
-    choice, settings = _choice(plugins, grammar), _settings(timeout, budget, max_memory, seed)
+    choice, settings = _choice(plugins, grammar), _settings(timeout, budget, max_memory, seed, neural, model)
     return solve_task(*choice.settle(_task(task, choice)), settings)
 
 
@@ -73,12 +75,14 @@ def learn(
     budget: int | None = None,
     max_memory: int | None = None,
     seed: int = 0,
+    neural: bool = False,
+    model: Path | None = None,
     jobs: int = 1,
 ) -> list[Result]:
     """Solve and compress, round after round. Write the grammar to `output`, and return each task's result."""
     from synth.library.learn import State, new_learner
 
-    choice, settings = _choice(plugins, grammar), _settings(timeout, budget, max_memory, seed)
+    choice, settings = _choice(plugins, grammar), _settings(timeout, budget, max_memory, seed, neural, model)
     read = [_task(task, choice) for task in tasks]
     if not read or rounds < 1 or jobs < 1:
         raise SynthError("learning needs at least one task, one round and one job")
@@ -102,13 +106,25 @@ def _choice(plugins: Iterable[Plugin], grammar: Path | None) -> GrammarChoice:
     return GrammarChoice(Catalog(plugins), None if grammar is None else os.fspath(grammar))
 
 
-def _settings(timeout: float | None, budget: int | None, max_memory: int | None, seed: int) -> Settings:
+def _settings(
+    timeout: float | None,
+    budget: int | None,
+    max_memory: int | None,
+    seed: int,
+    neural: bool,
+    model: Path | None,
+) -> Settings:
     for limit in (timeout, budget, max_memory):
         if limit is not None and not (isinstance(limit, int | float) and limit >= 0):
             raise SynthError(f"a limit is a number of seconds, candidates or bytes, and {limit!r} is not")
     if budget == 0:
         raise SynthError("a budget is at least 1")
-    return Settings(Limits(timeout, budget and int(budget), max_memory), seed)
+    limits = Limits(timeout, budget and int(budget), max_memory)
+    if not neural and model is None:
+        return Settings(limits, seed)
+    from synth.neural.ranker.guide import Ranker
+
+    return Settings(limits, seed, guide=Ranker(None if model is None else pathlib.Path(model)))
 
 
 def _task(task: TaskLike, choice: GrammarChoice) -> Task:

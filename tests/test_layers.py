@@ -2,8 +2,28 @@ import re
 
 from conftest import ROOT, cli
 
-LAYERS = ["version", "language", "kernel", "search", "domains", "solving", "library", "formats", "api", "cli"]
-ONLY_IN = {"click": "cli", "rich": "cli", "lark": "language", "ruamel": "formats"}
+LAYERS = [
+    "version",
+    "language",
+    "kernel",
+    "search",
+    "domains",
+    "solving",
+    "library",
+    "neural",
+    "formats",
+    "api",
+    "cli",
+]
+ONLY_IN = {
+    "click": "cli",
+    "rich": "cli",
+    "lark": "language",
+    "ruamel": "formats",
+    "numpy": "neural",
+    "autograd": "neural",
+    "scipy": "neural",
+}
 
 
 def imports():

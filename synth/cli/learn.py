@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,8 +11,8 @@ import click
 from synth.cli import options
 from synth.cli.compress import how_to_use
 from synth.cli.progress import LiveProgress
-from synth.cli.report import exit_code, print_result, print_summary
-from synth.cli.terminal import note, say
+from synth.cli.report import exit_code, print_expected, print_result, print_summary
+from synth.cli.terminal import note, say, table_row
 from synth.formats.results import json_line, result_to_json
 from synth.formats.sources import read_good_tasks
 from synth.language.files import read_text
@@ -51,6 +50,8 @@ if TYPE_CHECKING:
 @click.option("--resume", is_flag=True, help="Go on from the last checkpoint of the same command.")
 @options.plugins
 @options.search_settings
+@options.guidance
+@options.verbose
 @options.compression_method
 @options.jobs
 @options.as_json
@@ -63,6 +64,7 @@ def learn(
     resume: bool,
     plugins: tuple[str, ...],
     settings: Settings,
+    verbose: bool,
     method: Method,
     jobs: int,
     as_json: bool,
@@ -91,7 +93,7 @@ def learn(
     for warning in learner.warnings():
         note(f"warning: {warning}")
 
-    _print_row(_HEADINGS[: 7 if tests else 5], "bold")
+    table_row(_HEADINGS, _HEADINGS[: 7 if tests else 5], "bold")
     for row in state.rounds:
         _print_round(row, learner)
     on_disk = state.text
@@ -107,12 +109,12 @@ def learn(
                 progress.heading = f"round {row.number + 1} of {rounds}"
     except KeyboardInterrupt:
         save_checkpoint(checkpoint, learner, state)
-        _print_results(state, as_json, summary=False)
+        _print_results(state, as_json, verbose, summary=False)
         note("interrupted; run the same command with --resume to go on")
         raise
     if not learner.file.path.exists():
         _save(learner, state, on_disk)
-    _print_results(state, as_json)
+    _print_results(state, as_json, verbose)
     reference = learner.tasks[0].grammar or ""
     say(
         f"the grammar is in {learner.file.path}; {how_to_use(learner.file.path, reference)}",
@@ -143,18 +145,11 @@ _HEADINGS = (
 def _print_round(row: Round, learner: Learner) -> None:
     counts = [f"{count} of {len(learner.tasks)}" if row.number else "" for count in (row.fit, row.right)]
     held_out = [f"{row.held_out_right} of {len(learner.held_out)}", f"{row.held_out_candidates:,}"]
-    _print_row(
-        [str(row.number), *counts, str(row.entries), f"{row.seconds:.1f}", *held_out * bool(learner.held_out)]
-    )
+    cells = [str(row.number), *counts, str(row.entries), f"{row.seconds:.1f}"]
+    table_row(_HEADINGS, cells + held_out * bool(learner.held_out))
 
 
-def _print_row(cells: Sequence[str], style: str = "") -> None:
-    """Row by row, so that the table grows as the rounds go by."""
-    line = "  ".join(cell.rjust(len(heading)) for cell, heading in zip(cells, _HEADINGS, strict=False))
-    say((line, style), stream=sys.stderr)
-
-
-def _print_results(state: State, as_json: bool, summary: bool = True) -> None:
+def _print_results(state: State, as_json: bool, verbose: bool, summary: bool = True) -> None:
     results = state.best_so_far()
     for held_out, group in ((False, results), (True, state.held_out)):
         if held_out and group and not as_json:
@@ -164,5 +159,7 @@ def _print_results(state: State, as_json: bool, summary: bool = True) -> None:
                 say(json_line(result_to_json(result) | {"held_out": held_out}))
             else:
                 print_result(result, as_json=False)
+            if verbose:
+                print_expected(result)
         if summary and len(group) > 1 and not as_json:
             print_summary(group)

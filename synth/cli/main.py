@@ -13,22 +13,20 @@ from synth.cli.check import check
 from synth.cli.compress import compress
 from synth.cli.enumerate import enumerate_
 from synth.cli.learn import learn
+from synth.cli.options import Commands
+from synth.cli.reason import reason
 from synth.cli.run import run
 from synth.cli.solve import solve
 from synth.cli.terminal import BAD_INPUT, INTERRUPTED, OUR_BUG, complain
+from synth.cli.train import train
 from synth.language.errors import SynthError
 from synth.version import VERSION
-
-
-class Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)  # most used first, not by the alphabet
 
 
 @click.group(
     "synth",
     cls=Commands,
-    commands=[solve, run, compress, learn, check, enumerate_],
+    commands=[solve, run, compress, learn, check, enumerate_, train, reason],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="\b\nExamples:\n  synth solve tasks/ising.yaml\n  synth solve tasks/hmm.yaml --json > hmm.json\n"
     """  synth run hmm.json '["a","b","c"]'""",
@@ -43,6 +41,7 @@ def main() -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     gc.set_threshold(50_000)  # a large task is many small objects, and none of them is garbage
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and tasks have the cores
     sys.exit(_exit_code())
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,12 @@ from synth.search.limits import Limits
 from synth.solving.solve import Settings
 
 Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)  # most used first, not by the alphabet
 
 
 class Quantity(click.ParamType):  # type: ignore[type-arg]
@@ -42,6 +49,7 @@ _BYTES = {f"{p}{tail}": 1024.0**n for n, p in enumerate("kmgt", start=1) for tai
 DURATION = Quantity("duration", {"": 1, "ms": 0.001, "s": 1, "m": 60, "min": 60, "h": 3600}, "10, 0.5 or 2m")
 SIZE = Quantity("size", {"": 1, "b": 1, **_BYTES}, "500M or 2G", least=1 << 20)
 COUNT = Quantity("count", {"": 1, "k": 1e3, "m": 1e6, "g": 1e9}, "50000 or 2M", least=1)
+COUNT_OR_NONE = Quantity("count", COUNT.units, "5000 or 20k")
 
 grammar = click.option("--grammar", metavar="NAME|PATH", help="Use exactly this grammar.")
 plugins = click.option(
@@ -54,6 +62,23 @@ output = click.option(
     metavar="FILE",
     help="Where to write what is learned.  [default: grammars/NAME.learned.synth]",
 )
+model_output = click.option(
+    "--output",
+    "-o",
+    type=click.Path(dir_okay=False, path_type=Path),
+    required=True,
+    metavar="MODEL.npz",
+    help="Where to write the model.",
+)
+training_seed = click.option(
+    "--seed",
+    type=click.IntRange(0),
+    default=0,
+    show_default=True,
+    metavar="N",
+    help="The same seed gives the same model.",
+)
+verbose = click.option("--verbose", "-v", is_flag=True, help="With --neural: show what the network expected.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, one value a line.")
 jobs = click.option(
     "--jobs",
@@ -161,6 +186,27 @@ def search_settings(command: Command) -> Command:
     for option in reversed(_SEARCH_OPTIONS):
         decorated = option(decorated)
     return decorated
+
+
+def guidance(command: Command) -> Command:
+    """Add the neural ranker's options to those of `search_settings`, which goes above it."""
+
+    @click.option("--neural", is_flag=True, help="Let a graph network say which candidates to try first.")
+    @click.option(
+        "--model",
+        type=click.Path(dir_okay=False, path_type=Path),
+        metavar="MODEL.npz",
+        help="Do so with this model, from `synth train`.  [default: one that ships with synth]",
+    )
+    @wraps(command)
+    def with_guide(settings: Settings, neural: bool, model: Path | None, **rest: Any) -> Any:
+        if neural or model:
+            from synth.neural.ranker.guide import Ranker
+
+            settings = replace(settings, guide=Ranker(model))
+        return command(settings=settings, **rest)
+
+    return with_guide
 
 
 _COMPRESSION_OPTIONS = (

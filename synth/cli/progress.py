@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import time
 from typing import TYPE_CHECKING
 
 from synth.cli.terminal import harmless, is_fancy
@@ -19,6 +20,7 @@ class LiveProgress:
         self.running: dict[int, Update] = {}
         self.heading = ""
         self._live: Live | None = None
+        self._next_showing = 0.0
 
     def __enter__(self) -> LiveProgress:
         return self
@@ -29,6 +31,12 @@ class LiveProgress:
     def update(self, index: int, update: Update) -> None:
         self.running[index] = update
         self.show(self.heading)
+
+    def show_at_times(self, heading: str) -> None:
+        """For news that comes faster than it can be read."""
+        if time.monotonic() >= self._next_showing:
+            self._next_showing = time.monotonic() + 0.2
+            self.show(heading)
 
     def show(self, heading: str) -> None:
         self.heading = heading

@@ -11,6 +11,8 @@ from synth.formats.results import json_line, result_to_json
 from synth.language.errors import plural
 from synth.solving.result import Result
 
+ENTRIES_SHOWN = 8
+
 
 def status_span(status: str) -> Span:
     return status, {"solved": "bold green", "error": "bold red", "contradictory": "bold red"}.get(
@@ -40,6 +42,21 @@ def print_result(result: Result, as_json: bool, stream: TextIO | None = None) ->
         show(f"  {line}")
     show((f"  {result.type}, grammar {result.grammar}", "dim"))
     show((f"  {', '.join(_figures(result))}", "dim"))
+
+
+def print_expected(result: Result) -> None:
+    """The entries whose odds the network changed most."""
+    if result.expected is None:
+        return
+    odds = sorted(result.expected["odds"].items(), key=lambda pair: -pair[1])
+    likely = [f"{name} x{times:.1f}" for name, times in odds[:ENTRIES_SHOWN] if times > 1.05]
+    unlikely = [name for name, times in reversed(odds) if times < 0.5]
+    more = f" and {len(unlikely) - ENTRIES_SHOWN} more" * (len(unlikely) > ENTRIES_SHOWN)
+    for line in (
+        f"the model {result.expected['model']} expected: {', '.join(likely) or 'nothing in particular'}",
+        *[f"and did not expect: {', '.join(unlikely[:ENTRIES_SHOWN])}{more}"] * bool(unlikely),
+    ):
+        say((f"  {line}", "dim"), stream=sys.stderr)
 
 
 def _figures(result: Result) -> Iterator[str]:

@@ -9,7 +9,7 @@ import click
 
 from synth.cli import options
 from synth.cli.progress import LiveProgress
-from synth.cli.report import exit_code, print_result, print_summary
+from synth.cli.report import exit_code, print_expected, print_result, print_summary
 from synth.cli.terminal import note
 from synth.formats.results import save_record
 from synth.formats.sources import STDIN, read_tasks
@@ -25,6 +25,7 @@ from synth.solving.solve import Settings
         "synth solve tasks/ising.yaml",
         "synth solve tasks/graphs/paper --timeout 30",
         "synth solve tasks/hmm.yaml --json | jq -r .program",
+        "synth solve tasks/cylinder.yaml --neural --verbose",
         "synth solve --csv examples/people.csv --output short",
         "synth solve examples/initials.sl",
         "synth solve examples/majority.yaml --plugin examples/circuits.py",
@@ -34,6 +35,8 @@ from synth.solving.solve import Settings
 @options.grammar
 @options.plugins
 @options.search_settings
+@options.guidance
+@options.verbose
 @options.jobs
 @options.table_options
 @options.as_json
@@ -50,6 +53,7 @@ def solve(
     grammar: str | None,
     plugins: tuple[str, ...],
     settings: Settings,
+    verbose: bool,
     jobs: int,
     table: str | None,
     column: str | None,
@@ -74,7 +78,9 @@ def solve(
         from synth.cli.tables import solve_table
 
         save = table != "-" if save is None else save
-        return solve_table(table, inputs, column, choice, settings, as_json=as_json, raw=raw, save=save)
+        return solve_table(
+            table, inputs, column, choice, settings, as_json=as_json, raw=raw, save=save, verbose=verbose
+        )
     tasks = read_tasks(sources, choice.about_graphs)
     arriving = any(not Path(source).is_file() and not Path(source).is_dir() for source in sources)
     finished: list[Result] = []
@@ -85,6 +91,8 @@ def solve(
             ) as results:
                 for result in _ready(results, progress, save, in_order):
                     print_result(result, as_json)
+                    if verbose:
+                        print_expected(result)
                     finished.append(replace(result, task=None, frontier=()))
                     progress.heading = f"{len(finished):,} done"
         except KeyboardInterrupt:

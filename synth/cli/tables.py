@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from synth.cli.progress import LiveProgress
-from synth.cli.report import exit_code, print_result
+from synth.cli.report import exit_code, print_expected, print_result
 from synth.cli.terminal import DONE, UNSOLVED, harmless, note
 from synth.formats.calls import Runnable
 from synth.formats.filling import filled_in, needed_columns
@@ -34,6 +34,7 @@ def solve_table(
     as_json: bool,
     raw: bool,
     save: bool,
+    verbose: bool,
 ) -> int:
     """The table is read twice: the examples may be anywhere in it."""
     source = source_name(table)
@@ -51,6 +52,8 @@ def solve_table(
             best, result = solve_best_reading(settled, settings, partial(progress.update, 0))
         reading, result = ways[best], ways[best].labelled(result)
         print_result(result, as_json, sys.stdout if as_json else sys.stderr)
+        if verbose:
+            print_expected(result)
         try:
             if save:
                 save_record(result)

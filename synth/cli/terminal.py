@@ -43,6 +43,12 @@ def complain(text: str) -> None:
     say(("synth: error: ", "bold red"), text, stream=sys.stderr)
 
 
+def table_row(headings: Sequence[str], cells: Sequence[str], style: str = "") -> None:
+    """Of a table on standard error that grows as work goes on."""
+    line = "  ".join(cell.rjust(len(heading)) for cell, heading in zip(cells, headings, strict=False))
+    say((line, style), stream=sys.stderr)
+
+
 def table(
     headings: Sequence[str], rows: Sequence[Sequence[Span | str]], stream: TextIO | None = None
 ) -> None:

@@ -71,6 +71,9 @@ def result_from(written: Written) -> Result:
         if "columns" in known:
             columns = known["columns"]
             known["columns"] = {"inputs": list(map(str, columns["inputs"])), "output": str(columns["output"])}
+        if "expected" in known:
+            model, odds = str(known["expected"]["model"]), dict(known["expected"]["odds"])
+            known["expected"] = {"model": model, "odds": {name: float(n) for name, n in odds.items()}}
         known["primitives"] = {
             name: str(domain) for name, domain in dict(known.get("primitives", {})).items()
         }

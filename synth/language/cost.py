@@ -29,6 +29,9 @@ class Choice(NamedTuple):
     chosen: str | None
     options: tuple[str, ...] = ()
     extra_bits: float = 0.0
+    # Where it is made. A grammar's weights are the same everywhere, but a guide's need not be.
+    type: Type | None = None
+    is_inner: bool = False  # in a function argument, or in the body of a `let`
 
 
 class CostModel:
@@ -53,14 +56,16 @@ class CostModel:
     def choices(self, program: Term, type_: Type) -> list[Choice]:
         if self.grammar.lambdas:
             try:
-                form = long_form(program, type_, self.grammar, combinators.DEFINITIONS)
-                return list(self._form_choices(form.body, _result_type(form), form.parameters))
+                return self.form_choices(long_form(program, type_, self.grammar, combinators.DEFINITIONS))
             except NoLongForm:
                 pass
         unifier = Unifier()
         return list(
             self._leaf_choices(combinators.to_combinators(program), unifier.instantiate(type_), unifier)
         )
+
+    def form_choices(self, program: Function) -> list[Choice]:
+        return list(self._form_choices(program.body, _result_type(program), program.parameters))
 
     def value_choice(self, chosen: str, type_: Type, scope: Sequence[Type]) -> Choice:
         """Choosing an entry, a variable, a constant or `let` where a value of a type is needed."""
@@ -70,7 +75,7 @@ class CostModel:
             fitting = [e.name for e in self._usable if types.match(types.signature(e.type)[1], type_, {})]
             listed = [LISTED for constant in self.grammar.constants if constant.type == type_]
             self._options[key] = (*fitting, LET, CONSTANT, *listed[:1], *[VARIABLE][:variables])
-        return Choice(chosen, self._options[key], log2(variables) if chosen == VARIABLE else 0.0)
+        return Choice(chosen, self._options[key], log2(variables) if chosen == VARIABLE else 0.0, type_)
 
     def constant_choice(self, constant: Literal, type_: Type, scope: Sequence[Type]) -> Choice:
         if constant in self.grammar.constants:
@@ -86,19 +91,20 @@ class CostModel:
         key = (type_, False)
         if key not in self._options:
             self._options[key] = tuple(e.name for e in self._usable if is_bare_at(e.type, type_))
-        return Choice(chosen, self._options[key], FUNCTION_FORM_BITS)
+        return Choice(chosen, self._options[key], FUNCTION_FORM_BITS, type_, is_inner=True)
 
     def _form_choices(self, form: Form, type_: Type, scope: tuple[Type, ...]) -> Iterator[Choice]:
         if isinstance(form, Let):
             yield self.value_choice(LET, type_, scope)
             yield from self._form_choices(form.value, form.type, scope)
-            yield from self._form_choices(form.body, type_, (*scope, form.type))
+            yield from _inner(self._form_choices(form.body, type_, (*scope, form.type)))
         elif isinstance(form, Function):
             if (name := bare_name(form, len(scope))) is not None:
                 yield self.name_choice(name, type_)
             else:
                 yield Choice(None, extra_bits=FUNCTION_FORM_BITS)
-                yield from self._form_choices(form.body, types.signature(type_)[1], scope + form.parameters)
+                result = types.signature(type_)[1]
+                yield from _inner(self._form_choices(form.body, result, scope + form.parameters))
         elif isinstance(form.head, Literal):
             yield self.constant_choice(form.head, type_, scope)
         else:
@@ -133,6 +139,10 @@ def is_bare_at(entry_type: Type, function_type: Type) -> bool:
     """Whether an entry, given exactly its own arguments, is a function of this type."""
     same_arity = len(types.signature(entry_type)[0]) == len(types.signature(function_type)[0])
     return same_arity and types.match(entry_type, function_type, {})
+
+
+def _inner(choices: Iterator[Choice]) -> Iterator[Choice]:
+    return (choice._replace(is_inner=True) for choice in choices)
 
 
 def _result_type(form: Form) -> Type:

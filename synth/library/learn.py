@@ -141,7 +141,9 @@ class Learner:
         reason = None if search.fits else (search.message or "").split("\n")[0]
         outcome = Outcome(stop, [], search.candidates, search.seconds, reason=reason)
         frontier = examiner.confirmed([*first, *rest])[: self.settings.programs_kept]
-        return conclude(examiner, outcome, frontier, examiner.contradiction()[0])
+        return replace(
+            conclude(examiner, outcome, frontier, examiner.contradiction()[0]), expected=search.expected
+        )
 
     def _score_held_out(self, grammar: Grammar) -> list[Result]:
         return [result for _, result in sorted(self._solve(self.held_out, lambda task: (task, grammar)))]
@@ -194,6 +196,7 @@ def new_learner(
             f"the tasks use several grammars ({', '.join(references)}); choose one with --grammar"
         )
     grammar = settled[0][1]
+    settings.check(*settled[0])
     file = GrammarFile.growing_from(grammar, output or learned_path(references[0]), choice.catalog)
     held_out = [replace(task, grammar=references[0]) for task in held_out]
     method = method.suited_to(grammar, beam=settings.beam is not None)

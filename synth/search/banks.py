@@ -92,7 +92,8 @@ class Scope:
 
     def _value_sources(self, type_: Type) -> list[Source]:
         banks = self.banks
-        prices = banks.productions.prices(type_, self.variables.count(type_))
+        productions = banks.productions.inner if self.parameters else banks.productions
+        prices = productions.prices(type_, self.variables.count(type_))
         sources = [
             Source(prices.variable, banks.prepare(Variable(level)))
             for level, variable in enumerate(self.variables)

@@ -19,6 +19,7 @@ from synth.language.types import Type
 from synth.language.unfolding import Unfolder
 from synth.search.engine import ROOM_TO_GROW
 from synth.search.expressions import Expressions
+from synth.search.guide import Advice
 from synth.search.limits import Limits, Stop, Stopped, Watch
 from synth.search.outcome import OnProgress, Outcome, Progress, likelihood
 from synth.search.theory import Theory
@@ -83,7 +84,12 @@ class Beam:
         limits: Limits,
         settings: BeamSettings,
         on_progress: OnProgress | None = None,
+        advice: Advice | None = None,
     ) -> None:
+        self.advice = advice
+        if advice:
+            grammar = grammar.reweighted({name: grammar.weight(name) * n for name, n in advice.odds.items()})
+            settings = replace(settings, frontiers={})
         silent = [name for name in combinators.DEFINITIONS if grammar.lambdas and not grammar.weight(name)]
         self.grammar = grammar.reweighted(dict.fromkeys(silent, 1.0))
         self.type, self.examples, self.theory, self.settings = type_, examples, theory, settings
@@ -91,7 +97,8 @@ class Beam:
         self._output_type = types.signature(type_)[1]
         self.unfolder = Unfolder(grammar)
         self.evaluator = Evaluator(self._bounded_grammar(), theory.directed)
-        self.beam: _Best | None = _Best(settings.width)  # by behaviour; None once no more moves will be made
+        # By behaviour; None once no more moves will be made. A guide chooses from twice as many.
+        self.beam: _Best | None = _Best(settings.width * (2 if advice else 1))
         self.probable = _Best(settings.width)  # by text, for learning
         self.solution: _Program | None = None
         self.candidates = 0
@@ -123,8 +130,7 @@ class Beam:
         ]
         extended: set[Term] = set()
         for steps_left in reversed(range(self.settings.moves)):
-            assert self.beam is not None
-            programs = [program for program in self.beam.programs() if program.term not in extended]
+            programs = [program for program in self._most_promising() if program.term not in extended]
             extended.update(program.term for program in programs)
             self.beam = self.beam if steps_left else None
             for _, bits, term in programs:
@@ -136,6 +142,14 @@ class Beam:
                         break
                     composed = ((bits + more, Apply(move, term)) for more, move in members)
                     self._consider(call(transform, function), bits + members[0][0], composed)
+
+    def _most_promising(self) -> list[_Program]:
+        assert self.beam is not None
+        programs = self.beam.programs()
+        if self.advice:
+            appeal = dict(zip(programs, self.advice.appeal([p.term for p in programs]), strict=True))
+            programs.sort(key=lambda program: -program.score - appeal[program])
+        return programs[: self.settings.width]
 
     def _consider(self, function: Value, least_bits: float, programs: Iterable[tuple[float, Term]]) -> None:
         """Score some programs that all compute this function, and keep those that earn a place."""
@@ -214,6 +228,29 @@ class Beam:
 
     def _progress(self) -> Progress:
         return Progress(self.candidates, self.watch.seconds, 0, next(iter(self._programs()), None))
+
+
+def advised_then_plain(
+    beam: Callable[[Limits, Advice | None], Beam], limits: Limits, advice: Advice
+) -> Outcome:
+    """A beam is narrow, so advice could hide an answer. If it finds none, the plain beam has its turn."""
+    budget, timeout = limits.budget, limits.timeout
+    first = beam(
+        replace(limits, budget=budget and -(-budget // 2), timeout=timeout and timeout / 2), advice
+    ).run()
+    if first.stop is Stop.SOLVED or first.candidates == budget:
+        return first
+    rest = replace(
+        limits,
+        budget=budget and budget - first.candidates,
+        timeout=timeout and max(timeout - first.seconds, 1e-3),
+    )
+    second = beam(rest, None).run()
+    return second._replace(
+        programs=second.programs + first.programs,
+        candidates=first.candidates + second.candidates,
+        seconds=first.seconds + second.seconds,
+    )
 
 
 def _uses_its_argument(move: Term) -> bool:

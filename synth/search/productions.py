@@ -1,6 +1,7 @@
 """A grammar's entries as steps for an engine, at the few types that one task can reach."""
 
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
@@ -67,6 +68,8 @@ class Productions:
     ) -> None:
         self.grammar, self.theory = grammar, theory
         self.costs = CostModel(grammar, examples)
+        self.inner = self  # as they are priced inside a function
+        self._is_inner = False
         self.tallies: dict[str, Tally] = {}
         self.skipped: list[str] = []  # definitions that have no long form
         self._steps: dict[Production, Step | None] = {}
@@ -76,12 +79,8 @@ class Productions:
         entries = [e for e in grammar.entries.values() if e.weight and e.name not in combinators.DEFINITIONS]
         candidates = _data_types([task_type, *(entry.type for entry in entries)])
         instances = [instance for entry in entries for instance in _instances(entry, candidates)]
-        sample = spread(examples, EXAMPLES_FOR_CONSTANTS)
-        self._constants = {
-            t: dict.fromkeys(c.value for c in grammar.constants if c.type == t) for t in candidates
-        }
-        for type_, values in theory.constants(sample).items() if grammar.takes_constants else ():
-            self._constants.get(type_, {}).update(dict.fromkeys(values))
+        constants = offered_constants(grammar, theory, examples)
+        self._constants = {t: [c.value for c in constants if c.type == t] for t in candidates}
         constant_types = [type_ for type_, values in self._constants.items() if values]
         self.types = _inhabited((*types.signature(task_type)[0], *constant_types), instances)
         longest = max((_longest(value) for e in examples for value in (*e.inputs, e.output)), default=0)
@@ -94,6 +93,13 @@ class Productions:
         )
         used = grammar.needed_by(Name(entry.name) for entry in entries)
         self.forgive_failures = any(entry.meaning and entry.meaning.lazy for entry in used)
+
+    def priced_by(self, costs: CostModel) -> "Productions":
+        """The same steps and tallies, at other costs."""
+        outer, inner = copy(self), copy(self)
+        for twin in (outer, inner):
+            twin.costs, twin.inner, twin._is_inner, twin._prices = costs, inner, twin is inner, {}
+        return outer
 
     def rules(self, production: Production) -> tuple[Rule, ...]:
         return self.theory.rules_of(self.grammar.entries[production.name])
@@ -138,7 +144,7 @@ class Productions:
         ]
 
     def _rounded(self, choice: Choice) -> int:
-        return max(1, round(self.costs.price(choice)))
+        return max(1, round(self.costs.price(choice._replace(is_inner=True) if self._is_inner else choice)))
 
     def step(self, production: Production) -> Step | None:
         """None for a definition that engines cannot run at this type."""
@@ -195,6 +201,13 @@ class Productions:
             return Derivation(Constant(oriented(form.head.value, self.theory.directed), form.type))
         variable = Derivation(Variable(form.head))
         return Derivation(Invoke(len(children)), (*children, variable)) if children else variable
+
+
+def offered_constants(grammar: Grammar, theory: Theory, examples: Sequence[Example]) -> list[Literal]:
+    """The grammar's own and, if it takes them, those that the examples suggest."""
+    suggested = theory.constants(spread(examples, EXAMPLES_FOR_CONSTANTS)) if grammar.takes_constants else {}
+    literals = (Literal(value, type_) for type_, values in suggested.items() for value in values)
+    return list(dict.fromkeys((*grammar.constants, *literals)))
 
 
 def to_term(derivation: Derivation, inputs: int) -> Term:

@@ -49,6 +49,7 @@ def solve_all(
             return _error(task.name, str(task.error))
         try:
             task, grammar = settle(task)
+            settings.check(task, grammar)
         except SynthError as error:
             return _error(task.name, str(error))
         if not hurry or settings.beam or 0 < (settings.limits.timeout or 0) < 10 * GLANCE_SECONDS:

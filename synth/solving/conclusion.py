@@ -34,7 +34,8 @@ def readable(program: Term, type_: Type, grammar: Grammar, combinators: bool = F
 def ranked(programs: Sequence[Scored]) -> list[Scored]:
     """Solutions by description length, with any that list the examples last; then the nearest misses."""
     return sorted(
-        programs, key=lambda s: (-s.credits.count(1), (s.is_memorised, round(s.bits, 6)) if s.fits else ())
+        programs,
+        key=lambda s: (-s.credits.count(1), (s.is_memorised, round(s.bits - s.appeal, 6)) if s.fits else ()),
     )
 
 

@@ -22,6 +22,7 @@ class Scored(NamedTuple):
     credits: list[float]
     bits: float
     is_memorised: bool
+    appeal: float = 0.0  # the bits that a guide takes off
 
     @property
     def fits(self) -> bool:

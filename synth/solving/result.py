@@ -41,6 +41,7 @@ class Result:
     memorised: bool = False
     sygus: str | None = None
     columns: Mapping[str, Any] | None = None
+    expected: Mapping[str, Any] | None = None  # from the network, if one was asked
     warnings: tuple[str, ...] = ()
     raised: Mapping[str, int] = field(default_factory=dict)
     definitions: tuple[Definition, ...] = ()

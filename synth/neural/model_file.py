@@ -1,0 +1,77 @@
+"""Model files: weights in numpy's .npz, with a JSON header that says what they are for."""
+
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from synth.language.errors import Place, SynthError, located
+from synth.language.files import write_bytes
+from synth.neural.arrays import FLOAT, Array, Shapes, Weights
+
+FORMAT = 1
+HEADER = "header.json"
+MOST_BYTES = 1 << 30
+MADE_BY = {"ranker": "synth train", "stories": "synth reason train"}
+
+
+def save_model(path: Path, kind: str, header: Mapping[str, Any], weights: Weights) -> None:
+    """The same model gives the same bytes."""
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        text = json.dumps({"format": FORMAT, "kind": kind, **header})
+        archive.writestr(zipfile.ZipInfo(HEADER), text, zipfile.ZIP_DEFLATED)
+        for name, weight in weights.items():
+            with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w") as member:
+                np.save(member, weight, allow_pickle=False)
+    write_bytes(path, data.getvalue())
+
+
+class ModelFile:
+    def __init__(self, archive: zipfile.ZipFile, header: dict[str, Any]) -> None:
+        self._archive, self.header = archive, header
+
+    def weights(self, shapes: Shapes) -> dict[str, Array]:
+        weights = {}
+        for name, shape in shapes.items():
+            with self._archive.open(f"{name}.npy") as member:
+                weights[name] = np.load(member, allow_pickle=False).astype(FLOAT)
+            if weights[name].shape != shape or not np.isfinite(weights[name]).all():
+                raise ValueError(f"`{name}` is not {' by '.join(map(str, shape))} numbers")
+        return weights
+
+
+@contextmanager
+def opened_model(path: Path, kind: str) -> Iterator[ModelFile]:
+    """A fault in what is read from it is reported as damage."""
+    not_ours = f"this is not a model file; `{MADE_BY[kind]}` makes one"
+    with located(Place(str(path))):
+        try:
+            with zipfile.ZipFile(path) as archive:
+                if HEADER not in archive.namelist():
+                    raise SynthError(not_ours)
+                if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
+                    raise SynthError("this model is larger than 1 GB")
+                header = json.loads(archive.read(HEADER))
+                if header["format"] != FORMAT:
+                    raise SynthError(
+                        f"this model has format {header['format']}, and this synth reads {FORMAT}"
+                    )
+                if header["kind"] != kind:
+                    maker = MADE_BY.get(header["kind"], "another command")
+                    raise SynthError(
+                        f"this model is from `{maker}`, and one from `{MADE_BY[kind]}` is needed"
+                    )
+                yield ModelFile(archive, header)
+        except zipfile.BadZipFile:
+            raise SynthError(f"{not_ours} (or it is damaged)") from None
+        except OSError as error:
+            raise SynthError(f"cannot read it: {error.strerror}") from None
+        except (KeyError, TypeError, ValueError, EOFError, zlib.error) as error:
+            raise SynthError(f"this model is damaged ({error})") from None

@@ -1,0 +1,48 @@
+"""Starting weights, and Adam."""
+
+from collections.abc import Callable
+
+import numpy as np
+from autograd import value_and_grad
+
+from synth.neural.arrays import FLOAT, Array, Layers, Shapes, Weights
+from synth.neural.gradients import TRACED
+
+MOMENTUM, SMOOTHING = 0.9, 0.999
+STEEPEST = 5.0  # a gradient's entries are clamped to this
+
+
+def random_weights(shapes: Shapes, chance: np.random.Generator) -> dict[str, Array]:
+    """Uniform, and smaller for a layer with more inputs."""
+
+    def drawn(name: str) -> Array:
+        inputs = shapes[name.removesuffix(".bias")][-2]
+        return (chance.uniform(-1, 1, shapes[name]) / np.sqrt(max(inputs, 1))).astype(FLOAT)
+
+    return {name: drawn(name) for name in shapes}
+
+
+class Adam:
+    def __init__(self, weights: Weights, decay: float = 0.0) -> None:
+        """Each step takes `decay` times its rate off every weight."""
+        self.weights, self._decay, self._steps = dict(weights), decay, 0
+        self._mean = {name: np.zeros_like(weight) for name, weight in weights.items()}
+        self._square = {name: np.zeros_like(weight) for name, weight in weights.items()}
+
+    def step(self, loss: Callable[[Layers], Array], rate: float) -> float:
+        """Move down a loss, and return what it was. Earlier weights are left as they are, to be kept."""
+        value, gradients = value_and_grad(lambda weights: loss(Layers(weights, TRACED)))(self.weights)
+        self._steps += 1
+        size = float(rate * (1 - SMOOTHING**self._steps) ** 0.5 / (1 - MOMENTUM**self._steps))
+        moved = {}
+        for name, weight in self.weights.items():
+            gradient, mean, square = (
+                gradients[name].clip(-STEEPEST, STEEPEST),
+                self._mean[name],
+                self._square[name],
+            )
+            mean += (1 - MOMENTUM) * (gradient - mean)
+            square += (1 - SMOOTHING) * (gradient * gradient - square)
+            moved[name] = weight * (1 - rate * self._decay) - size * mean / (np.sqrt(square) + 1e-8)
+        self.weights = moved
+        return float(value)

@@ -1,0 +1,1 @@
+"""The network that tells search which candidates are likely."""

@@ -1,0 +1,69 @@
+"""The ranker as search's guide: it finds the model that suits each grammar."""
+
+import hashlib
+from collections.abc import Container, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from synth.language.errors import SynthError
+from synth.language.files import bundled
+from synth.language.grammar import Grammar
+from synth.language.task import Example
+from synth.language.terms import Name
+from synth.language.types import Type
+from synth.neural.ranker.advice import Adviser
+from synth.neural.ranker.model import Model, known_marks, marks
+from synth.search.guide import Advice
+from synth.search.theory import Theory
+from synth.solving.catalog import label
+
+NAMES_SHOWN = 4
+
+
+class Ranker:
+    def __init__(self, path: Path | None = None) -> None:
+        """With no path, each grammar gets the nearest of the models that ship with synth."""
+        self._path = path
+        self._models = {path: Model.load(path)} if path else {}
+
+    def identity(self, grammar: Grammar) -> str:
+        return hashlib.sha256(self._path_for(grammar).read_bytes()).hexdigest()
+
+    def advise(self, grammar: Grammar, type_: Type, examples: Sequence[Example], theory: Theory) -> Advice:
+        path = self._path_for(grammar)
+        if path not in self._models:
+            self._models[path] = Model.load(path)
+        return Adviser(self._models[path], str(self._path or path.stem), grammar).advise(
+            type_, examples, theory
+        )
+
+    @cached_property
+    def _shipped(self) -> dict[Path, set[str]]:
+        return {path: known_marks(path) for path in sorted(bundled("models").glob("*.npz"))}
+
+    def _path_for(self, grammar: Grammar) -> Path:
+        mend = f"train one with `synth train --grammar {label(grammar)} -o MODEL.npz`, and pass it as --model"
+        if self._path is not None:
+            model = self._models[self._path]
+            if lacking := _lacking(grammar, model.entries):
+                raise SynthError(
+                    f"the model {self._path} is for the grammar `{model.grammar}`, "
+                    f"and does not know {_some(lacking)} of `{label(grammar)}`; {mend}"
+                )
+            return self._path
+        suited = [path for path, known in self._shipped.items() if not _lacking(grammar, known)]
+        if not suited:
+            raise SynthError(f"no model that ships with synth suits the grammar `{label(grammar)}`; {mend}")
+        own = set(marks(grammar).values())
+        return min(suited, key=lambda path: len(own ^ self._shipped[path]))
+
+
+def _lacking(grammar: Grammar, known: Container[str]) -> list[str]:
+    """The primitives that search may use, itself or through a definition, and that a model never met."""
+    used, mark = grammar.needed_by(Name(e.name) for e in grammar.entries.values() if e.weight), marks(grammar)
+    return [entry.name for entry in used if entry.meaning and mark[entry.name] not in known]
+
+
+def _some(names: Sequence[str]) -> str:
+    more = f" or {len(names) - NAMES_SHOWN} more" if len(names) > NAMES_SHOWN else ""
+    return ", ".join(f"`{name}`" for name in names[:NAMES_SHOWN]) + more

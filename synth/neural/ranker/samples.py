@@ -1,0 +1,68 @@
+"""What the ranker learns from: a task as the network reads it, and the choices that its program made."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from synth.domains.builtin import theory_for
+from synth.language import combinators
+from synth.language.cost import CostModel
+from synth.language.grammar import Grammar
+from synth.language.longform import NoLongForm, long_form
+from synth.language.terms import Literal, subterms
+from synth.neural.arrays import FLOAT, Array
+from synth.neural.ranker.dreams import Solved
+from synth.neural.ranker.network import Rivals
+from synth.neural.ranker.picture import Pictures
+from synth.neural.ranker.reading import Reading, read
+from synth.neural.ranker.syntax import syntax_picture
+from synth.search.productions import offered_constants
+
+
+class Situation(NamedTuple):
+    is_inner: bool
+    type: str
+    options: tuple[str, ...]
+
+
+class Sample(NamedTuple):
+    reading: Reading
+    choices: Counter[tuple[Situation, str]]
+    rivals: Rivals
+    constants_used: Array  # how often, for each of the rivals
+    program: Pictures
+
+
+class Sampler:
+    def __init__(self, grammar: Grammar) -> None:
+        self.grammar = replace(grammar, lambdas=True)  # banks are priced so, whatever the notation
+        self._costs = CostModel(self.grammar)
+
+    def sample(self, solved: Solved) -> Sample | None:
+        """None for a program that search would not build."""
+        type_, examples, directed, program = solved
+        try:
+            form = long_form(program, type_, self.grammar, combinators.DEFINITIONS)
+        except NoLongForm:
+            return None
+        choices = Counter(
+            (Situation(choice.is_inner, str(choice.type), choice.options), choice.chosen)
+            for choice in self._costs.form_choices(form)
+            if choice.chosen is not None and choice.chosen in choice.options
+        )
+        used = Counter(part for part in subterms(program) if isinstance(part, Literal))
+        constants = []
+        if used:  # the rest have nothing to teach
+            offered = offered_constants(self.grammar, theory_for(self.grammar, type_, directed), examples)
+            constants = [
+                constant for constant in offered if any(constant.type == other.type for other in used)
+            ]
+        return Sample(
+            read(examples, constants, directed),
+            choices,
+            Rivals.among(constants, CostModel(self.grammar, examples) if used else self._costs),
+            np.array([used[constant] for constant in constants], FLOAT),
+            Pictures.of([syntax_picture(form, {})]),
+        )

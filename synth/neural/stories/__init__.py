@@ -1,0 +1,1 @@
+"""The network that answers questions about relational stories."""

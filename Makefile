@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 COMPILED := $(shell find synth -name '*.pyx' -o -name '*.pxd')
 
-.PHONY: setup demo test lint man motifs clean
+.PHONY: setup demo test lint man motifs models clean
 
 setup: $(VENV)/installed
 
@@ -31,6 +31,25 @@ man: setup
 motifs: setup
 	cd "$$(mktemp -d)" && { $(abspath $(BIN))/synth learn $(CURDIR)/tasks/graphs --grammar graphs --rounds 4 \
 		--budget 5M --timeout 0 -o motifs.synth > /dev/null; test $$? -le 1; } && cp motifs.synth $(CURDIR)/grammars/
+
+# The rankers that ship with synth. They learn from drawn programs alone.
+MODELS := graphs motifs lists deepcoder strings
+L := list[int]
+GRAPH_TASKS := --type 'list[graph] -> graph' --type 'list[list[graph]] -> graph'
+NUMBER_TASKS := --type '$L -> $L' --type '$L -> $L' --type '$L -> int' --type '$L -> int -> $L' \
+	--type '$L -> int -> int' --type '$L -> $L -> $L' --type '$L -> $L -> int' --type 'int -> int -> int'
+DRAW_graphs := --samples 25k --sample-from motifs $(GRAPH_TASKS)
+DRAW_motifs := --samples 25k $(GRAPH_TASKS)
+DRAW_deepcoder := --samples 50k $(NUMBER_TASKS) --type '$L -> int -> int -> $L' --type 'int -> int'
+DRAW_lists := --samples 60k $(NUMBER_TASKS) --type '$L -> $L' --type '$L -> $L' --type '$L -> bool' \
+	--type '$L -> list[bool]' --type 'int -> $L' --type 'list[$L] -> $L' --type '$L -> list[$L]'
+DRAW_strings := --samples 40k $(foreach _,1 2 3 4 5,--type 'str -> str') --type 'str -> str -> str' \
+	--type 'str -> int' --type 'str -> bool' --type 'str -> list[str]'
+
+models: $(MODELS:%=model-%)
+
+model-%: setup
+	$(BIN)/synth train --grammar $* $(TRAIN_FLAGS) $(DRAW_$*) -o models/$*.npz
 
 clean:
 	rm -rf $(VENV) build dist *.egg-info

@@ -86,7 +86,7 @@ def _run(learner: Learner) -> dict[str, Any]:
             settings.seed,
             beam and [beam.frontier_size, beam.width, beam.steps],
         ],
-        "models": settings.guide and settings.guide.identity(learner.file.grammar()),
+        "models": settings.guide and settings.guide.identity(),
         "compression options": [method.max_abstractions, method.max_arity, method.max_task_entries],
     }
 

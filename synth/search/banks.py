@@ -72,7 +72,7 @@ class Scope:
             return None if shared else self.banks.top.functions(type_)
         if (type_, shared) not in self._function_banks:
             parameters, result = types.signature(type_)
-            inner = self._inner_scope(parameters)
+            inner = self.inner_scope(parameters)
             if shared and inner.is_blind:
                 return None
             self._function_banks[type_, shared] = inner._bank(
@@ -80,7 +80,7 @@ class Scope:
             )
         return self._function_banks[type_, shared]
 
-    def _inner_scope(self, parameters: tuple[Type, ...]) -> Scope:
+    def inner_scope(self, parameters: tuple[Type, ...]) -> Scope:
         if parameters not in self._inner:
             rows = self.banks.probes.extend(
                 self.environments, self.examples, parameters, self.banks.policy.probes

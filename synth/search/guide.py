@@ -24,8 +24,11 @@ class Advice(NamedTuple):
 
 
 class Guide(Protocol):
-    def identity(self, grammar: Grammar) -> str:
-        """It changes if the advice for this grammar would. Raises SynthError if the grammar does not suit."""
+    def identity(self) -> str:
+        """It changes if the advice would."""
+
+    def check(self, grammar: Grammar) -> None:
+        """Raises SynthError if the grammar does not suit."""
 
     def advise(
         self, grammar: Grammar, type_: Type, examples: Sequence[Example], theory: Theory

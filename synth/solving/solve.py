@@ -37,13 +37,14 @@ class Settings:
 
     def check(self, task: Task, grammar: Grammar) -> None:
         """Raises SynthError if the guide does not suit."""
+        if self.guide is None:
+            return
         with located(task.place):
-            if self.guide and task.syntax is not None:
+            if task.syntax is not None:
                 raise SynthError(
                     "a SyGuS problem has its own grammar, which no model knows; leave --neural out"
                 )
-            if self.guide:
-                self.guide.identity(grammar)
+            self.guide.check(grammar)
 
     @property
     def programs_kept(self) -> int:

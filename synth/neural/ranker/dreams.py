@@ -5,21 +5,21 @@ So the parts come from banks, which hold only the cheapest program of each behav
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from random import Random
 from typing import NamedTuple
 
 from synth.domains.builtin import theory_for
-from synth.kernel.steps import UNLIMITED, Derivation, LimitReached
+from synth.kernel.steps import UNLIMITED, Abstract, Derivation, LimitReached
 from synth.language import types
 from synth.language.evaluator import Evaluator, Failure, oriented
 from synth.language.grammar import Grammar
 from synth.language.graph import Graph
 from synth.language.task import Example, Value
-from synth.language.terms import Term, uses, without_lambdas
+from synth.language.terms import Lambda, Term, subterms, uses
 from synth.language.types import Type
 from synth.neural.ranker.inputs import random_rows
-from synth.search.banks import Banks, Policy
+from synth.search.banks import Banks, Policy, Scope
 from synth.search.deduction.rules import Commutes
 from synth.search.engine import new_engine
 from synth.search.levels import Bank
@@ -28,11 +28,24 @@ from synth.search.productions import Productions, to_term
 
 CANDIDATES = 20_000  # for the banks of one set of inputs
 FUNCTIONS = 400  # a bank of function arguments is built on until it has so many
-TRIES = 60  # programs drawn for one set of inputs
+TRIES = 90  # programs drawn for one set of inputs, for each input that a task has
 DEPTHS = (0, 0, 1, 1, 2, 3)  # how many calls may be stacked on the banks' entries
+FUNCTION_DEPTHS = (
+    0,
+    1,
+    1,
+    2,
+    2,
+    3,
+)  # 0 is a bank's function, and the rest are one more than its body's depth
+PART_TRIES = 4
+HEEDLESS = 0.05  # the share kept of programs that ignore a variable
+SWOLLEN = 0.2  # and of those that make lists or text much longer; most draws do, and few tasks
+LEANING = 2  # an argument takes the cheapest of this many more draws of a cost
+IDLE_LEVELS = 24
 DEDUCIBLE = 8  # search reaches a long program only by deduction, so entries with rules are this much likelier
 LARGEST = 250  # parts of a value
-CHEAP_ROWS = 300
+CHEAP_ROWS = 50
 
 Row = tuple[Value, ...]
 
@@ -61,24 +74,38 @@ def dreams(grammar: Grammar, type_: Type, chance: Random) -> Iterator[Solved]:
         Example(row, oriented(_tangle(chance) if output_type == types.GRAPH else output, directed))
         for row, (output,) in zip(inputs, outputs, strict=True)
     ]
-    dreamer = _Dreamer(grammar, type_, stand_ins, directed, chance)
-    try:
-        seen: set[Row] = set()
-        for _ in range(TRIES):
-            if part := dreamer.draw(output_type, chance.choice(DEPTHS), is_whole=True):
+    with closing(_banks_for(grammar, type_, stand_ins, directed)) as banks:
+        dreamer, seen = _Dreamer(banks.top, Evaluator(grammar, directed), chance), set[Row]()
+        _build(banks.goal, CANDIDATES)
+        for _ in range(TRIES * len(input_types)):
+            part = dreamer.draw(output_type, chance.choice(DEPTHS), is_whole=True)
+            if part is None or not (row := dreamer.values(part.derivation)) or row in seen:
+                continue
+            if not about_graphs and size(row) > 1.3 * size(tuple(inputs)) and chance.random() > SWOLLEN:
+                continue
+            if _is_telling(row, inputs) and dreamer.heeds(part, len(input_types)):
+                seen.add(row)
                 program = to_term(part.derivation, len(input_types))
-                row, body = dreamer.values(part.derivation), without_lambdas(program)[0]
-                uses_all = all(uses(body, index) for index in range(len(input_types)))
-                if (
-                    row
-                    and row not in seen
-                    and _is_telling(row, inputs)
-                    and (uses_all or chance.random() < 0.2)
-                ):
-                    seen.add(row)
-                    yield Solved(type_, list(map(Example, inputs, row)), directed, program)
-    finally:
-        dreamer.banks.close()
+                yield Solved(type_, list(map(Example, inputs, row)), directed, program)
+
+
+def _banks_for(grammar: Grammar, type_: Type, examples: Sequence[Example], directed: bool) -> Banks:
+    theory, inputs = theory_for(grammar, type_, directed), [example.inputs for example in examples]
+    engine = new_engine(type_, examples, theory, lambda _: None, lambda derivation, score: None, {})
+    engine.bar, engine.limit = UNLIMITED, 8 * CANDIDATES
+    productions, policy = Productions(grammar, type_, theory, examples), Policy(probes=10, failures_kept=0)
+    return Banks(engine, productions, type_, inputs, Probes(0, type_, examples), policy)
+
+
+def _build(bank: Bank, candidates: int, entries: int = UNLIMITED) -> None:
+    """Go on for so many candidates, or until it has so many entries."""
+    engine = bank.engine
+    stop = min(engine.candidates + candidates, engine.limit)
+    with suppress(LimitReached):
+        while sum(map(len, bank.levels.values())) < entries and engine.candidates < stop:
+            if bank.built > max(bank.levels, default=0) + IDLE_LEVELS:
+                return
+            bank.build_to(bank.built + 1)
 
 
 def _tangle(chance: Random) -> Graph:
@@ -94,34 +121,21 @@ def _is_telling(row: Row, inputs: Sequence[Row]) -> bool:
 
 
 class _Dreamer:
-    def __init__(
-        self, grammar: Grammar, type_: Type, examples: Sequence[Example], directed: bool, chance: Random
-    ) -> None:
-        theory = theory_for(grammar, type_, directed)
-        self.inputs, self.chance = [example.inputs for example in examples], chance
-        self.evaluator, self.productions = (
-            Evaluator(grammar, directed),
-            Productions(grammar, type_, theory, examples),
-        )
-        self.engine = new_engine(type_, examples, theory, lambda _: None, lambda derivation, score: None, {})
-        self.engine.bar, self.engine.limit = UNLIMITED, 8 * CANDIDATES
-        policy = Policy(probes=10, failures_kept=0)
-        self.banks = Banks(
-            self.engine, self.productions, type_, self.inputs, Probes(0, type_, examples), policy
-        )
+    """Draws parts in one scope: the task's, or that of a function argument."""
+
+    def __init__(self, scope: Scope, evaluator: Evaluator, chance: Random) -> None:
+        self.scope, self.evaluator, self.chance = scope, evaluator, chance
+        self.engine, self.productions = scope.banks.engine, scope.banks.productions
         self._cheap: dict[Type, set[Row]] = {}
-        self._build(self.banks.goal, UNLIMITED, CANDIDATES)
+        self._inner: dict[tuple[Type, ...], _Dreamer] = {}
 
     def draw(self, type_: Type, depth: int, is_whole: bool = False) -> _Part | None:
         """None if the draw came to nothing."""
         if types.is_function(type_):
-            bank = self.banks.top.functions(type_)
-            assert bank is not None
-            self._build(bank, FUNCTIONS, CANDIDATES // 2)
-            return self._entry(bank, leans_cheap=False)
+            return self._function(type_)
         if not depth:
-            return self._entry(self.banks.top.values(type_), leans_cheap=not is_whole)
-        priced = self.productions.prices(type_, self.banks.top.variables.count(type_)).productions
+            return self._entry(self.scope.values(type_), leans_cheap=not is_whole)
+        priced = self.productions.prices(type_, self.scope.variables.count(type_)).productions
         odds = [
             2.0**-cost * (DEDUCIBLE if set(self.productions.rules(p)) - {Commutes()} else 1)
             for p, cost in priced
@@ -141,37 +155,54 @@ class _Dreamer:
             return None
         return _Part(derivation, rows | {row})
 
+    def heeds(self, part: _Part, variables: int) -> bool:
+        """Whether it uses the scope's last few variables, and its own. Now and then one may go unused."""
+        term = to_term(part.derivation, len(self.scope.variables))
+        functions = [each for each in subterms(term) if isinstance(each, Lambda)]
+        checked = functions[len(self.scope.variables) - variables :]
+        return all(uses(function.body, 0) for function in checked) or self.chance.random() < HEEDLESS
+
     def values(self, derivation: Derivation) -> Row | None:
         """None if it fails, or is too large, on some example."""
-        program, row = to_term(derivation, len(self.inputs[0])), []
-        for inputs in self.inputs:
+        program, row = to_term(derivation, len(self.scope.variables)), []
+        for inputs in self.scope.environments:
             value = self.evaluator.run(program, inputs)
             if isinstance(value, Failure) or size(value) > LARGEST or self.productions.theory.bulk(value) > 1:
                 return None
             row.append(value)
         return tuple(row)
 
+    def _function(self, type_: Type) -> _Part | None:
+        parameters, result = types.signature(type_)
+        bank, scope = self.scope.functions(type_), self.scope
+        assert bank is not None
+        _build(bank, CANDIDATES // 4, FUNCTIONS)
+        depth = self.chance.choice(FUNCTION_DEPTHS)
+        if scope.parameters or scope.inner_scope(parameters).is_blind or not depth:
+            return self._entry(bank, leans_cheap=True)
+        if parameters not in self._inner:
+            self._inner[parameters] = _Dreamer(scope.inner_scope(parameters), self.evaluator, self.chance)
+        inner = self._inner[parameters]
+        for _ in range(PART_TRIES):
+            if (body := inner.draw(result, depth - 1, is_whole=True)) and inner.heeds(body, len(parameters)):
+                step = Abstract(len(scope.variables), len(parameters))
+                return _Part(Derivation(step, (body.derivation,)), frozenset())
+        return None
+
     def _entry(self, bank: Bank, leans_cheap: bool) -> _Part | None:
         """Each cost is as likely as any other, though the dearer levels are far larger."""
         groups = list(bank.levels.values())
-        if not groups:
-            return None
-        group = groups[min(self.chance.randrange(len(groups)) for _ in range(1 + leans_cheap))]
-        index = self.chance.randrange(len(group))
-        row = tuple(self.engine.row(bank.handle, group, index))
-        return _Part(self.engine.derivation(group, index), frozenset([row]))
+        for _ in range(PART_TRIES if groups else 0):
+            group = groups[min(self.chance.randrange(len(groups)) for _ in range(1 + leans_cheap * LEANING))]
+            index = self.chance.randrange(len(group))
+            row = tuple(self.engine.row(bank.handle, group, index))
+            if self.heeds(part := _Part(self.engine.derivation(group, index), frozenset([row])), 0):
+                return part
+        return None
 
     def _cheap_rows(self, type_: Type) -> set[Row]:
         if type_ not in self._cheap:
-            bank = self.banks.top.values(type_)
+            bank = self.scope.values(type_)
             group = self.engine.joined(list(bank.levels.values()), CHEAP_ROWS)
             self._cheap[type_] = {tuple(self.engine.row(bank.handle, group, at)) for at in range(len(group))}
         return self._cheap[type_]
-
-    def _build(self, bank: Bank, entries: int, candidates: int) -> None:
-        stop = min(self.engine.candidates + candidates, self.engine.limit)
-        with suppress(LimitReached):
-            while sum(map(len, bank.levels.values())) < entries and self.engine.candidates < stop:
-                if bank.built > max(bank.levels, default=0) + 24:
-                    return
-                bank.build_to(bank.built + 1)

@@ -26,8 +26,12 @@ class Ranker:
         self._path = path
         self._models = {path: Model.load(path)} if path else {}
 
-    def identity(self, grammar: Grammar) -> str:
-        return hashlib.sha256(self._path_for(grammar).read_bytes()).hexdigest()
+    def identity(self) -> str:
+        paths = [self._path] if self._path else self._shipped
+        return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
+
+    def check(self, grammar: Grammar) -> None:
+        self._path_for(grammar)
 
     def advise(self, grammar: Grammar, type_: Type, examples: Sequence[Example], theory: Theory) -> Advice:
         path = self._path_for(grammar)

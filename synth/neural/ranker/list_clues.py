@@ -37,6 +37,7 @@ def describe_list(picture: Picture, node: int, side: str, items: Sequence[Value]
             squares=all(item >= 0 and isqrt(item) ** 2 == item for item in items),
         )
         picture.measure(side, first=items[0], last=items[-1], least=least, most=most, factor=gcd(*items))
+        picture.measure(side, bound=most + 1)
         for item, own in zip(items, nodes, strict=False):
             picture.mark(own, side, least=item == least, most=item == most, repeated=counts[item] > 1)
 

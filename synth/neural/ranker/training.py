@@ -78,12 +78,12 @@ class Trainer:
             for batch in _batches(shuffled):
                 step += 1
                 rate = RATE * min(step / WARM_UP, 1) * (0.51 + 0.49 * cos(pi * step / steps))
-                adam.step(partial(self._loss, batch), rate)
+                adam.step(partial(self.loss, batch), rate)
                 on_progress(step / steps)
             model = Model(self.grammar.name, names, self.design, self._priors, uses, adam.weights)
             yield self._standing(epoch, Layers(adam.weights)), model
 
-    def _loss(self, batch: Sequence[Sample], net: Layers) -> Array:
+    def loss(self, batch: Sequence[Sample], net: Layers) -> Array:
         nats, matches = self._outputs(batch, net)
         own = np.eye(len(batch), dtype=FLOAT).reshape(-1)
         chances = log_softmax(net.ops, matches.reshape(-1), Pointers.repeated([len(batch)] * len(batch)))

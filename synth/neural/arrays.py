@@ -46,7 +46,7 @@ def add_up(values: Array, pointers: Pointers) -> Array:
 
 def dot_by_type(rows: Array, matrices: Array, bounds: Sequence[int]) -> Array:
     """Rows from one bound to the next are multiplied by one matrix."""
-    products = np.empty((len(rows), matrices.shape[2]), rows.dtype)
+    products = np.empty((len(rows), matrices.shape[2]), np.result_type(rows, matrices))
     for matrix, (start, end) in zip(matrices, pairwise(bounds), strict=True):
         np.matmul(rows[start:end], matrix, out=products[start:end])
     return products

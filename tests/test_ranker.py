@@ -1,0 +1,151 @@
+"""`solve --neural` and `synth train`."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conftest import ROOT, SAMPLES, TASKS, cli, needs_kernel, records, write
+
+import synth
+from synth.domains.builtin import theory_for
+from synth.neural.ranker.guide import Ranker
+from synth.neural.ranker.model import Model
+from synth.search.bottom_up import GUIDED_SHARE, HEAD_START
+from synth.solving.catalog import Catalog
+
+pytestmark = needs_kernel
+
+PLUGIN = ("--plugin", ROOT / "examples/circuits.py")
+MAJORITY = ROOT / "examples/majority.yaml"
+CYLINDER = TASKS / "cylinder.yaml"
+SHIPPED = ("graphs", "motifs", "lists", "deepcoder", "strings")
+LISTS = ([3, 1, 2], [9, 4, 7, 4, 0], [5, 8, 6, 2], [7, 12, 1, 3, 10, 6], [2, 11, 5])
+
+
+def task_for(function, inputs=LISTS):
+    return {"examples": [{"input": given, "output": function(given)} for given in inputs]}
+
+
+def odds(task, **options):
+    return synth.solve(task, budget=1, neural=True, **options).expected["odds"]
+
+
+def train(output, *options):
+    done = cli("train", *PLUGIN, "--grammar", "circuits", "--samples", 200, "-o", output, *options)
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_each_shipped_model_is_small_and_is_chosen_for_its_grammar(name):
+    assert (ROOT / "models" / f"{name}.npz").stat().st_size < 1_000_000
+    (task,) = synth.read_tasks(
+        TASKS / {"graphs": "hmm.yaml", "motifs": "hmm.yaml"}.get(name, "strings/slug.yaml")
+    )
+    given = task_for(sorted) if name in ("lists", "deepcoder") else task
+    assert synth.solve(given, grammar=name, budget=1, neural=True).expected["model"] == name
+
+
+def test_what_is_expected_follows_the_examples():
+    ordered, halved = odds(task_for(sorted)), odds(task_for(lambda xs: [x for x in xs if x % 2 == 0]))
+    assert ordered["sort"] > max(1, halved["sort"])
+    assert halved["filter"] > max(1, ordered["filter"])
+
+
+def test_neither_the_name_nor_the_tests_are_read():
+    task = task_for(sorted)
+    assert odds(task) == odds(task | {"name": "filter", "tests": [{"input": [1, 2], "output": [9]}]})
+
+
+def test_renaming_an_example_s_nodes_changes_nothing():
+    def hmm(*names):
+        output = f"_p -- _q; _p -- {names[0]}; _q -- {names[1]}"
+        return {"grammar": "graphs", "examples": [{"input": list(names), "output": output}]}
+
+    assert odds(hmm("a", "b")) == odds(hmm("z", "y"))
+
+
+def test_a_guide_saves_candidates_and_verbose_says_what_it_expected():
+    (plain,) = records(cli("solve", CYLINDER, "--json"))
+    (guided,) = records(cli("solve", CYLINDER, "--json", "--neural"))
+    assert guided["status"] == "solved"
+    assert guided["candidates"] < plain["candidates"]
+    assert plain["expected"] is None
+    assert "the model graphs expected: " in cli("solve", CYLINDER, "--neural", "--verbose").stderr
+
+
+def test_a_guide_that_is_always_wrong_only_delays_the_answer():
+    model = Model.load(ROOT / "models/graphs.npz")
+    turned = {name: -5 * w if name.startswith("columns") else w for name, w in model.weights.items()}
+    replace(model, weights=turned).save(Path("wrong.npz"))
+    (task,) = synth.read_tasks(TASKS / "ising.yaml")
+    plain, misled = synth.solve(task, timeout=60), synth.solve(task, timeout=60, model="wrong.npz")
+    assert misled.status == "solved"
+    assert plain.candidates < misled.candidates < 2 * (HEAD_START + (GUIDED_SHARE + 1) * plain.candidates)
+
+
+def test_a_learned_entry_is_priced_by_its_body_and_a_renamed_one_by_what_it_does():
+    write(
+        "mine.synth",
+        "use lists\ndefine backwards xs = reverse (sort xs)\ndefine evens xs = filter isEven xs\n",
+    )
+    found = odds(task_for(lambda xs: sorted(xs, reverse=True)), grammar="mine.synth")
+    assert found["backwards"] > max(1, found["evens"])
+
+
+def test_a_program_that_suits_the_examples_has_more_appeal():
+    grammar = Catalog().exactly("lists")
+    programs = [grammar.read_program(text) for text in (r"\xs -> sort xs", r"\xs -> filter isEven xs")]
+    for best, function in enumerate([sorted, lambda xs: [x for x in xs if x % 2 == 0]]):
+        task = synth.solve(task_for(function), budget=1).task
+        advice = Ranker().advise(grammar, task.type, task.examples, theory_for(grammar, task.type, False))
+        assert np.argmax(advice.appeal(programs)) == best
+
+
+def test_learn_and_the_beam_take_a_guide():
+    chain = TASKS / "graphs/paper/chain.yaml"
+    (learned,) = records(cli("learn", chain, "--neural", "--rounds", 2, "--json", "-o", "g.synth"))
+    (beamed,) = records(cli("solve", chain, "--neural", "--search", "beam", "--grammar", "paper", "--json"))
+    assert learned["status"] == beamed["status"] == "solved"
+    assert beamed["expected"]["model"] == "graphs"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ((CYLINDER, "--model", ROOT / "models/strings.npz"), "is for the grammar `strings`"),
+        ((MAJORITY, *PLUGIN, "--neural"), "synth train --grammar circuits"),
+        ((ROOT / "examples/initials.sl", "--neural"), "leave --neural out"),
+        ((CYLINDER, "--model", SAMPLES / "stories-1.npz"), "from `synth reason train`"),
+    ],
+)
+def test_a_model_that_does_not_suit_is_refused(arguments, cause):
+    done = cli("solve", *arguments)
+    assert done.returncode == 2
+    assert cause in done.stdout + done.stderr
+
+
+def test_a_plug_in_s_grammar_is_learned_alike_on_any_number_of_cores():
+    (report,) = records(train("a.npz", "--jobs", 1, "--json"))
+    train("b.npz", "--jobs", 2)
+    train("c.npz", "--seed", 1)
+    assert Path("a.npz").read_bytes() == Path("b.npz").read_bytes() != Path("c.npz").read_bytes()
+    assert report["grammar"] == "circuits"
+    assert records(cli("solve", MAJORITY, *PLUGIN, "--model", "a.npz", "--json"))[0]["status"] == "solved"
+
+
+def test_recorded_solutions_are_learned_from():
+    tasks = [task_for(sorted, [[n, *xs] for xs in LISTS]) | {"name": f"t{n}"} for n in range(8)]
+    solved = cli("solve", "-", "--json", stdin="\n".join(map(json.dumps, tasks)))
+    done = cli("train", "-", "--samples", 0, "--epochs", 80, "-o", "m.npz", stdin=solved.stdout)
+    assert done.returncode == 0, done.stderr
+    found = synth.solve(task_for(sorted), budget=1, model="m.npz").expected["odds"]
+    assert max(found, key=found.get) == "sort"
+
+
+def test_a_stored_model_of_format_1_guides():
+    (result,) = records(cli("solve", MAJORITY, *PLUGIN, "--model", SAMPLES / "ranker-1.npz", "--json"))
+    assert result["status"] == "solved"
+    assert result["expected"]["odds"].keys() == {"and", "or", "not"}

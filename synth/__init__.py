@@ -1,6 +1,6 @@
 """Find short programs from examples."""
 
-from synth.api import compress, learn, read_results, read_tasks, run, solve
+from synth.api import compress, from_networkx, learn, read_results, read_tasks, run, solve, to_networkx
 from synth.domains.plugins import Domain, Primitive
 from synth.formats.results import result_to_json
 from synth.language.errors import SynthError
@@ -19,10 +19,12 @@ __all__ = [
     "SynthError",
     "Task",
     "compress",
+    "from_networkx",
     "learn",
     "read_results",
     "read_tasks",
     "result_to_json",
     "run",
     "solve",
+    "to_networkx",
 ]

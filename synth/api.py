@@ -9,6 +9,7 @@ from synth.formats import results, sources
 from synth.formats.calls import Runnable
 from synth.formats.json_text import from_python
 from synth.formats.tasks import task_from
+from synth.formats.values import Reader, in_long_form
 from synth.language.errors import SynthError
 from synth.language.task import Task
 from synth.library.method import Method
@@ -98,6 +99,20 @@ def learn(
 def read_results(*paths: Path) -> list[Result]:
     """The results in files written by `synth solve --json` or `result_to_json`."""
     return list(results.read_results([os.fspath(path) for path in paths]))
+
+
+def to_networkx(graph: Mapping[str, Any] | str) -> Any:
+    """From a graph as `run` gives it or a task writes it. Each node has the attribute `latent`."""
+    from synth.formats.graphs.networks import to_network
+
+    return to_network(Reader(None).drawing(from_python(graph)))
+
+
+def from_networkx(network: Any) -> dict[str, Any]:
+    """The long form. A node's attribute `latent`, or else a leading `_`, says if it is latent."""
+    from synth.formats.graphs.networks import from_network
+
+    return in_long_form(from_network(network))
 
 
 def _choice(plugins: Iterable[Plugin], grammar: Path | None) -> GrammarChoice:

@@ -18,7 +18,8 @@ LAYERS = [
 ONLY_IN = {
     "click": "cli",
     "rich": "cli",
-    "lark": "language",
+    "lark": "language formats",
+    "networkx": "formats pictures",
     "ruamel": "formats",
     "numpy": "neural",
     "autograd": "neural",
@@ -38,7 +39,7 @@ def imports():
 
 def test_imports_point_down():
     for path, layer, (package, *rest) in imports():
-        assert ONLY_IN.get(package, layer) == layer, path
+        assert layer in ONLY_IN.get(package, layer).split(), path
         if package == "synth":
             assert LAYERS.index(rest[0]) <= LAYERS.index(layer), path
 

@@ -89,7 +89,7 @@ def test_a_guide_that_is_always_wrong_only_delays_the_answer():
 def test_a_learned_entry_is_priced_by_its_body_and_a_renamed_one_by_what_it_does():
     write(
         "mine.synth",
-        "use lists\ndefine backwards xs = reverse (sort xs)\ndefine evens xs = filter isEven xs\n",
+        "use lists\ndefine backwards xs = reverse (sort xs)\ndefine evens xs = filter even xs\n",
     )
     found = odds(task_for(lambda xs: sorted(xs, reverse=True)), grammar="mine.synth")
     assert found["backwards"] > max(1, found["evens"])
@@ -97,7 +97,7 @@ def test_a_learned_entry_is_priced_by_its_body_and_a_renamed_one_by_what_it_does
 
 def test_a_program_that_suits_the_examples_has_more_appeal():
     grammar = Catalog().exactly("lists")
-    programs = [grammar.read_program(text) for text in (r"\xs -> sort xs", r"\xs -> filter isEven xs")]
+    programs = [grammar.read_program(text) for text in (r"\xs -> sort xs", r"\xs -> filter even xs")]
     for best, function in enumerate([sorted, lambda xs: [x for x in xs if x % 2 == 0]]):
         task = synth.solve(task_for(function), budget=1).task
         advice = Ranker().advise(grammar, task.type, task.examples, theory_for(grammar, task.type, False))

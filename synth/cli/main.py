@@ -12,6 +12,7 @@ import click
 from synth.cli.check import check
 from synth.cli.compress import compress
 from synth.cli.enumerate import enumerate_
+from synth.cli.export import export
 from synth.cli.learn import learn
 from synth.cli.options import Commands
 from synth.cli.reason import reason
@@ -26,7 +27,7 @@ from synth.version import VERSION
 @click.group(
     "synth",
     cls=Commands,
-    commands=[solve, run, compress, learn, check, enumerate_, train, reason],
+    commands=[solve, run, compress, learn, check, export, enumerate_, train, reason],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="\b\nExamples:\n  synth solve tasks/ising.yaml\n  synth solve tasks/hmm.yaml --json > hmm.json\n"
     """  synth run hmm.json '["a","b","c"]'""",

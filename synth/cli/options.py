@@ -70,6 +70,14 @@ model_output = click.option(
     metavar="MODEL.npz",
     help="Where to write the model.",
 )
+file_output = click.option(
+    "--output",
+    "-o",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Where to write it.  [default: standard output]",
+)
+result_name = click.option("--name", help="Pick this task's result from a file of several.")
 training_seed = click.option(
     "--seed",
     type=click.IntRange(0),

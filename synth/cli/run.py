@@ -7,11 +7,12 @@ from typing import Any
 import click
 
 from synth.cli import options
-from synth.cli.terminal import BAD_INPUT, DONE, UNSOLVED, complain, note, say
+from synth.cli.choosing import chosen_result
+from synth.cli.terminal import BAD_INPUT, DONE, UNSOLVED, complain, say
 from synth.formats.calls import Output, ProgramFailed, Runnable
-from synth.formats.dot import to_dot
+from synth.formats.graphs.files import WRITERS
 from synth.formats.json_text import read_json
-from synth.formats.results import json_line, read_results
+from synth.formats.results import json_line
 from synth.formats.sources import numbered_lines, source_name
 from synth.formats.values import Reader
 from synth.language.drawing import draw
@@ -24,7 +25,6 @@ from synth.language.syntax import parse_program
 from synth.language.terms import names
 from synth.language.written import Written
 from synth.solving.catalog import DEFAULTS, Catalog
-from synth.solving.result import Result
 
 
 @click.command(
@@ -37,13 +37,13 @@ from synth.solving.result import Result
     ),
 )
 @click.argument("words", metavar="[RESULT] [ARG]...", nargs=-1)
-@click.option("--name", help="Pick this task's result from a file of several.")
+@options.result_name
 @click.option("--program", metavar="TEXT", help="Run this program, in place of a RESULT.")
 @click.option("--grammar", metavar="NAME|PATH", help="The grammar of --program.")
 @click.option("--directed", is_flag=True, help="With --program: edges keep their direction.")
 @options.plugins
 @click.option("--each", metavar="FILE", help="Run once for each line, which is a JSON array of arguments.")
-@click.option("--format", "format_", type=click.Choice(["text", "json", "dot"]), help="[default: text]")
+@click.option("--format", "format_", type=click.Choice(["text", "json", *WRITERS]), help="[default: text]")
 @options.table_options
 @options.as_json
 def run(
@@ -64,7 +64,7 @@ def run(
     """Apply a result, or a program typed by hand, to arguments.
 
     RESULT is a file written by `synth solve --json`, or - for standard input. Each ARG is JSON;
-    plain names need no quotes, as in [a, b, c].
+    plain names need no quotes, as in [a, b, c]. Where a graph is expected, an ARG may name a graph file.
     """
     _check_usage(words, program, grammar, directed, each)
     options.check_table_options(table, column, inputs, raw)
@@ -82,7 +82,7 @@ def run(
             runnable = Runnable.from_text(program, _grammar_of(program, grammar, catalog), directed)
     else:
         with located(Place(source_name(words[0]))):
-            result = _chosen(words[0], name)
+            result = chosen_result(words[0], name)
             runnable, columns = Runnable.from_result(result, catalog), result.columns or {}
         words = words[1:]
     if table is not None:
@@ -133,20 +133,6 @@ def _grammar_of(program: str, asked: str | None, catalog: Catalog) -> Grammar:
     return min(map(catalog.exactly, DEFAULTS), key=lambda grammar: len(mentioned - grammar.entries.keys()))
 
 
-def _chosen(source: str, name: str | None) -> Result:
-    results = list(read_results([source]))
-    named = [result for result in results if name in (None, result.name)]
-    if not named:
-        raise SynthError(unknown("task", name or "", [result.name for result in results]))
-    if len(named) > 1:
-        listed = ", ".join(result.name for result in named[:8])
-        mend = "pick one with --name" if name is None else "keep only one of that name"
-        raise SynthError(f"there are {len(named)} results here ({listed}); {mend}")
-    if named[0].program is not None and named[0].status != "solved":
-        note(f"warning: `{named[0].name}` has status {named[0].status}, so its program may be wrong")
-    return named[0]
-
-
 def _argument(word: str, number: int) -> Written:
     place = Place(f"argument {number}")
     try:
@@ -169,7 +155,7 @@ def _run_each(runnable: Runnable, file: str, format_: str) -> int:
                 say(_text(runnable(arguments), format_, "; "))
         except SynthError as error:
             complain(f"{place}: {error.cause}")
-            if format_ != "dot":
+            if format_ not in WRITERS:
                 say(json_line({"error": error.cause}) if format_ == "json" else "")
             code = max(code, UNSOLVED if isinstance(error, ProgramFailed) else BAD_INPUT)
     return code
@@ -181,7 +167,7 @@ def _text(output: Output, format_: str, separator: str) -> str:
         return json_line(output.as_json())
     if isinstance(value, Graph):
         drawing = draw(value, nodes, directed)
-        return to_dot(drawing) if format_ == "dot" else separator.join(drawing.paths())
-    if format_ == "dot":
-        raise SynthError("--format dot is for a program that gives one graph")
+        return WRITERS[format_](drawing) if format_ in WRITERS else separator.join(drawing.paths())
+    if format_ in WRITERS:
+        raise SynthError(f"--format {format_} is for a program that gives one graph")
     return value if isinstance(value, str) else show_value(value, nodes, directed)

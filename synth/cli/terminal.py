@@ -4,7 +4,10 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TextIO
+
+from synth.language.files import write_text
 
 DONE, UNSOLVED, BAD_INPUT, OUR_BUG, INTERRUPTED = 0, 1, 2, 70, 130
 
@@ -33,6 +36,14 @@ def say(*spans: Span | str, stream: TextIO | None = None) -> None:
     else:
         stream.write("".join(text for text, _ in styled) + "\n")
     stream.flush()
+
+
+def put(text: str, path: Path | None) -> None:
+    """A whole file's text, to that file or to standard output."""
+    if path is None:
+        sys.stdout.write(harmless(text) if sys.stdout.isatty() else text)
+    else:
+        write_text(path, text)
 
 
 def note(text: str) -> None:

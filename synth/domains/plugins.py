@@ -118,9 +118,8 @@ def _entry(primitive: Primitive, domain: str) -> Entry:
     except ValueError:  # some functions written in C do not say what they take
         pass
     guarded = [_guarded(primitive, type_, directed) for directed in (True, False)]
-    return Entry(
-        primitive.name, type_, primitive.weight, Meaning(primitive.name, guarded[0], guarded[1], domain)
-    )
+    meaning = Meaning(primitive.name, guarded[0], guarded[1], domain, source=primitive.function)
+    return Entry(primitive.name, type_, primitive.weight, meaning)
 
 
 def _guarded(primitive: Primitive, type_: Type, directed: bool) -> Callable[..., Value]:

@@ -4,6 +4,7 @@ import json
 import json.decoder
 import json.scanner
 import re
+import sys
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -81,6 +82,10 @@ def from_python(value: Any, depth: int = 0) -> Written:
         return Written([from_python(item, depth + 1) for item in value])
     if value is None or isinstance(value, bool | int | float | str):
         return _located(value, None)
+    if (networkx := sys.modules.get("networkx")) and isinstance(value, networkx.Graph):
+        from synth.formats.graphs.networks import from_network
+
+        return Written(from_network(value))
     raise SynthError(f"{value!r:.40} is not a JSON value")
 
 

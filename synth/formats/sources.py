@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from synth.formats.json_text import json_records, read_json_values
-from synth.formats.tasks import AboutGraphs, task_from
+from synth.formats.tasks import AboutGraphs, is_a_graph, task_from
 from synth.language import statements
 from synth.language.errors import Place, SynthError, located
 from synth.language.files import decode, read_text
@@ -95,8 +95,9 @@ def _files(argument: str) -> list[str]:
 def _at_least_one(argument: str, paths: list[str], what: str) -> Iterator[Record]:
     found = False
     for record in chain.from_iterable(map(_records, paths)):
-        found = True
-        yield record
+        if paths == [argument] or not is_a_graph(record.content):  # a folder may hold its tasks' graphs
+            found = True
+            yield record
     if not found:
         source = source_name(argument)
         yield Record(source, Path(source).stem, SynthError(f"there are no {what} here", Place(source)))

@@ -1,5 +1,6 @@
 """One task, to and from its written form."""
 
+import os
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -34,6 +35,8 @@ def task_from(written: Written, source: str | None, default_name: str, about_gra
     reader = Reader(source)
     if isinstance(written.value, dict) and {"status", "program"} <= written.value.keys():
         raise reader.error("this is a result, not a task; `synth run` applies it", written)
+    if is_a_graph(written):
+        raise reader.error("this is a graph, not a task; a task's `output` can name this file", written)
     fields = reader.fields(written, "a task, which is a mapping with `examples`", TASK_KEYS)
     fields = {key: value for key, value in fields.items() if (value.value, value.text) != (None, None)}
     if "format" in fields and fields["format"].text != str(FORMAT):
@@ -57,7 +60,7 @@ def task_from(written: Written, source: str | None, default_name: str, about_gra
         with located(reader.place(fields.get("grammar", written))):
             as_graphs = about_graphs(grammar)
         if as_graphs is None:
-            as_graphs = _outputs_are_graphs(examples, notes)
+            as_graphs = _outputs_are_graphs(reader, examples, notes)
         declared = _inferred_type(reader, examples, as_graphs, declared, fields.get("type", written))
         if as_graphs and types.element_of(types.signature(declared)[1]) is not None:
             notes.append(
@@ -78,6 +81,11 @@ def task_from(written: Written, source: str | None, default_name: str, about_gra
     place = reader.place(fields.get("grammar", written))
     shown, held_out = tuple(built[: len(examples)]), tuple(built[len(examples) :])
     return Task(name, declared, shown, held_out, grammar, directed, place, notes=tuple(notes))
+
+
+def is_a_graph(written: object) -> bool:
+    fields = written.value if isinstance(written, Written) else None
+    return isinstance(fields, dict) and "examples" not in fields and ("nodes" in fields or "edges" in fields)
 
 
 def task_to_json(task: Task) -> dict[str, Any]:
@@ -146,10 +154,15 @@ def _check_arity(reader: Reader, pairs: list[_Pair], arity: int) -> None:
         raise reader.error(f"{pair.label}: {cause}; {hint}", pair.whole)
 
 
-def _outputs_are_graphs(examples: list[_Pair], notes: list[str]) -> bool:
+def _outputs_are_graphs(reader: Reader, examples: list[_Pair], notes: list[str]) -> bool:
     leaves = [leaf for pair in examples for leaf in _leaves(pair.output)]
     if any(isinstance(leaf.value, dict | Drawing) for leaf in leaves):
         return True
+    if all(files := [reader.graph_file(leaf) for leaf in leaves]) and files:
+        # The outputs of a task about file names are text.
+        if any(os.path.isfile(file or "") for file in files):  # noqa: PTH113 - pathlib raises on a long name
+            return True
+        notes.append(f"the outputs were read as text, since there is no graph file `{files[0]}`")
     if not any(re.search("--|->|<-", leaf.text or "") for leaf in leaves):
         return False
     try:

@@ -1,10 +1,14 @@
 """Values to and from the form that tasks, arguments and results write them in."""
 
+import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
+from synth.formats.graphs.files import names_a_graph_file, read_graph_file
+from synth.formats.graphs.node_link import from_node_link, is_node_link
 from synth.language import types
 from synth.language.drawing import Drawing, Node, draw
 from synth.language.errors import Place, SynthError, located, unknown
@@ -78,15 +82,37 @@ class Reader:
     def drawing(self, written: Written, is_input: bool = False, in_list: bool = False) -> Drawing:
         if isinstance(written.value, Drawing):
             return written.value
+        if (path := self.graph_file(written, is_input and in_list)) is not None:
+            return self._from_file(path, written)
         if isinstance(written.value, dict):
             with located(self.place(written)):
-                return self._long_form(written)
+                return (
+                    from_node_link(written.value) if is_node_link(written.value) else self._long_form(written)
+                )
         text = self.text(written, "a graph, such as `a -- b; b -- c`")
         if is_input and text and not NOTATION.search(text) and (in_list or not re.search("[;,\n]", text)):
             return Drawing((Node(text),), (), None)
         if is_input and in_list and not text:
             raise self.error("a node's name cannot be empty", written)
         return parse_graph(text, self.place(written))
+
+    def graph_file(self, written: Written, is_a_name: bool = False) -> Path | None:
+        """The file that a value names, if it does, from the folder of its source."""
+        if isinstance(written.value, dict) and written.value.keys() == {"file"}:
+            name = self.text(written.value["file"], "a file's name")
+        elif names_a_graph_file(written.text) and not is_a_name:
+            name = self.text(written)
+        else:
+            return None
+        return Path(self.source or "").parent / name
+
+    def _from_file(self, path: Path, written: Written) -> Drawing:
+        if not os.path.isfile(path):  # noqa: PTH113 - pathlib raises if the name is too long
+            raise self.error(f"there is no graph file `{path}`", written)
+        reader, content = Reader(str(path)), read_graph_file(path)
+        if not isinstance(content.value, dict | Drawing) or reader.graph_file(content):
+            raise reader.error("expected a graph, with `nodes` and `edges`", content)
+        return reader.drawing(content)
 
     def _long_form(self, written: Written) -> Drawing:
         if any(NOTATION.search(key) for key in written.value):
@@ -214,11 +240,13 @@ def to_json(value: Value, names: Sequence[str], directed: bool, is_input: bool =
             else value
         )
     drawing = draw(value, names, directed)
-    observed = [node.name for node in drawing.nodes if not node.latent]
-    if is_input and len(observed) == len(drawing.nodes) == 1 and re.fullmatch(r"\w+", observed[0]):
-        return observed[0]
+    is_one_name = len(drawing.nodes) == 1 and value.observed and re.fullmatch(r"\w+", drawing.nodes[0].name)
+    return drawing.nodes[0].name if is_input and is_one_name else in_long_form(drawing)
+
+
+def in_long_form(drawing: Drawing) -> dict[str, Any]:
     return {
-        "nodes": observed,
+        "nodes": [node.name for node in drawing.nodes if not node.latent],
         "latent": [node.name for node in drawing.nodes if node.latent],
         "edges": [[start.name, end.name] for start, end in drawing.edges],
-    } | ({"directed": True} if directed else {})
+    } | ({"directed": True} if drawing.directed else {})

@@ -30,6 +30,7 @@ class Meaning(NamedTuple):
     undirected: Callable[..., Value]
     plugin: str | None = None
     lazy: bool = False  # it is called even when an argument has failed
+    source: Callable[..., Value] | None = None  # a plug-in's function as its author wrote it
 
 
 @dataclass(frozen=True)

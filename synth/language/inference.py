@@ -66,7 +66,7 @@ def name_variables(term: Term, known: Mapping[str, Type], expected: Type) -> Ter
         if isinstance(part, Apply):
             return Apply(named(part.function, scope), named(part.argument, scope))
         if isinstance(part, Lambda):
-            choices = _names_for(next(parameters), scope)
+            choices = names_for(next(parameters), scope)
             hint = (
                 next((name for name in choices if name not in scope), choices[0]) if uses(part.body) else "_"
             )
@@ -76,7 +76,7 @@ def name_variables(term: Term, known: Mapping[str, Type], expected: Type) -> Ter
     return named(term, ())
 
 
-def _names_for(type_: Type, scope: Sequence[str]) -> Sequence[str]:
+def names_for(type_: Type, scope: Sequence[str]) -> Sequence[str]:
     if types.is_function(type_):
         return ("f", "op", "step")
     if (element := types.element_of(type_)) is not None:

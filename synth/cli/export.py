@@ -1,0 +1,40 @@
+"""`synth export`."""
+
+from pathlib import Path
+
+import click
+
+from synth.cli import options
+from synth.cli.choosing import chosen_result
+from synth.cli.terminal import DONE, put
+from synth.formats.calls import Runnable
+from synth.formats.sources import source_name
+from synth.language.errors import Place, located
+from synth.solving.catalog import Catalog
+
+
+@click.command(
+    epilog=options.examples(
+        "synth solve tasks/hmm.yaml --json > hmm.json",
+        "synth export hmm.json --to python -o hmm.py",
+        """python3 hmm.py '["a", "b", "c"]'""",
+    )
+)
+@click.argument("source", metavar="RESULT")
+@click.option("--to", type=click.Choice(["python"]), default="python", show_default=True, expose_value=False)
+@options.result_name
+@options.file_output
+@options.plugins
+def export(source: str, name: str | None, output: Path | None, plugins: tuple[str, ...]) -> int:
+    """Write a result's program as a Python module.
+
+    The module needs only the standard library. Its function `solve` takes and gives JSON values, as
+    `synth run --json` does.
+    """
+    from synth.formats.export.module import to_python
+
+    options.check_output(output, [source, *plugins])
+    with located(Place(source_name(source))):
+        result = chosen_result(source, name)
+        put(to_python(Runnable.from_result(result, Catalog(plugins)), result.name), output)
+    return DONE

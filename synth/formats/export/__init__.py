@@ -1,0 +1,1 @@
+"""Programs as Python modules that need only the standard library."""

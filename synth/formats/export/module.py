@@ -1,0 +1,114 @@
+"""A program, its definitions and the helpers that they use, as the text of one module."""
+
+import ast
+import builtins
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from synth.formats.calls import Runnable
+from synth.formats.export.excerpts import Script, mentioned, standalone
+from synth.formats.export.translation import MustInline, Translator, identifier
+from synth.language import combinators, types
+from synth.language.errors import SynthError, located
+from synth.language.grammar import Entry, Grammar
+from synth.language.longform import Call, Form, Function, Let, NoLongForm, long_form
+from synth.language.printer import show_definition, show_program
+from synth.language.terms import Lambda, Name, Term
+from synth.language.types import Type
+
+OWN_NAMES = ("solve", "program", "numbers")
+
+
+def to_python(runnable: Runnable, title: str) -> str:
+    """It has a function `solve`, which takes and gives JSON values."""
+    runtime, inlined = Script(Path(__file__).with_name("runtime.py")), set(combinators.DEFINITIONS)
+    while True:
+        try:
+            functions = list(_functions(runnable, inlined, {*runtime.names, *dir(builtins), *OWN_NAMES}))
+            break
+        except MustInline as awkward:
+            inlined.add(awkward.name)
+    functions.append('if __name__ == "__main__":\n    main(solve)')
+    imports, helpers = runtime.excerpt(set().union(*(mentioned(ast.parse(text)) for text in functions)))
+    setting = f"DIRECTED = {runnable.directed}"
+    helpers = [setting if text.startswith("DIRECTED =") else text for text in helpers]
+    about = f"Written by synth for {title!r}. `solve` takes and gives JSON values."
+    heading = ast.unparse(ast.Module([ast.Expr(ast.Constant(about))], []))
+    return "\n\n\n".join(["\n".join([heading, "", *imports]), *helpers, *functions]) + "\n"
+
+
+def _functions(runnable: Runnable, inlined: set[str], taken: set[str]) -> Iterator[str]:
+    grammar, type_ = runnable.grammar, runnable.type
+    whole = _form(runnable.program, type_, grammar, inlined, None)
+    forms, used = {}, set(_entries(whole))
+    for entry in reversed(list(grammar.entries.values())):
+        if entry.name in used and entry.body is not None:
+            forms[entry.name] = _form(entry.body, entry.type, grammar, inlined, entry.name)
+            used.update(_entries(forms[entry.name]))
+    own = [e for e in grammar.entries.values() if e.name in used and (not e.meaning or e.meaning.plugin)]
+    names = {}
+    for entry in own:
+        names[entry.name] = identifier([entry.name, f"{entry.name}_"], taken)
+        taken.add(names[entry.name])
+    translator = Translator(grammar, names, taken)
+    for entry in own:
+        if entry.body is None:
+            yield _plugged(entry, names[entry.name])
+        else:
+            text = translator.function(entry.name, names[entry.name], forms[entry.name], _hints(entry.body))
+            yield f"# {show_definition(entry.name, entry.body, str(entry.type))}\n{text}"
+    has_graphs = types.GRAPH in types.parts(type_)
+    text = translator.function(None, "program" if has_graphs else "solve", whole, _hints(runnable.program))
+    yield f"# {show_program(runnable.program)} : {type_}\n{text}"
+    if has_graphs:
+        yield _with_named_nodes(type_, text)
+
+
+def _form(term: Term, type_: Type, grammar: Grammar, inlined: set[str], entry: str | None) -> Function:
+    try:
+        return long_form(term, type_, grammar, inlined)
+    except NoLongForm:
+        used = [e.name for e in grammar.needed_by([term]) if e.body and e.name not in inlined]
+        if entry or used:
+            raise MustInline(entry or used[-1]) from None
+        raise SynthError("this program keeps functions in a list, which cannot be exported") from None
+
+
+def _entries(form: Form) -> Iterator[str]:
+    if isinstance(form, Call) and isinstance(form.head, Name):
+        yield form.head.name
+    parts: Sequence[Form] = form.arguments if isinstance(form, Call) else [form.body]
+    for part in [*parts, *([form.value] if isinstance(form, Let) else [])]:
+        yield from _entries(part)
+
+
+def _hints(term: Term) -> list[str]:
+    return [term.hint, *_hints(term.body)] if isinstance(term, Lambda) else []
+
+
+def _with_named_nodes(type_: Type, program: str) -> str:
+    def converted(text: str, type_: Type, converter: str) -> str:
+        return f"{converter}({text}, numbers)" if types.GRAPH in types.parts(type_) else text
+
+    (definition,) = ast.parse(program).body
+    assert isinstance(definition, ast.FunctionDef)
+    names, (parameters, result) = [a.arg for a in definition.args.args], types.signature(type_)
+    arguments = (converted(*pair, "read_graphs") for pair in zip(names, parameters, strict=True))
+    value = converted(f"program({', '.join(arguments)})", result, "write_graphs")
+    return f"def solve({', '.join(names)}):\n    numbers = {{}}\n    return {value}"
+
+
+def _plugged(entry: Entry, name: str) -> str:
+    """The plug-in's own code, inside a function so that its names clash with none of ours."""
+    assert entry.meaning is not None and entry.meaning.source is not None
+    with located(None, f"the plug-in's primitive `{entry.name}` cannot be exported"):
+        if types.GRAPH in types.parts(entry.type):
+            raise SynthError("it works on synth's own graphs")
+        statements, function = standalone(entry.meaning.source)
+    result, depth = types.signature(entry.type)[1], 0
+    while (element := types.element_of(result)) is not None:
+        result, depth = element, depth + 1
+    body = ast.parse(f"def {name}(): return {function}")
+    assert isinstance(body.body[0], ast.FunctionDef)
+    body.body[0].body[:0] = ast.parse("\n".join(statements)).body
+    return f"# From the plug-in: {entry.name} : {entry.type}\n@plugged({depth})\n{ast.unparse(body)}"

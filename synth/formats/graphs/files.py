@@ -1,0 +1,49 @@
+"""Choosing a graph's format: by name to write it, and by a file's suffix to read it."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from synth.formats.graphs.dot import to_dagitty, to_dot
+from synth.formats.graphs.node_link import to_node_link
+from synth.formats.json_text import read_json
+from synth.language.drawing import Drawing
+from synth.language.errors import Place, SynthError
+from synth.language.files import read_text
+from synth.language.written import Written
+
+SUFFIXES = (".dot", ".gv", ".dagitty", ".dag", ".graphml", ".json")
+
+
+def _to_graphml(drawing: Drawing) -> str:
+    from synth.formats.graphs.networks import to_graphml
+
+    return to_graphml(drawing)
+
+
+WRITERS: dict[str, Callable[[Drawing], str]] = {
+    "dot": to_dot,
+    "graphml": _to_graphml,
+    "node-link": to_node_link,
+    "dagitty": to_dagitty,
+}
+
+
+def names_a_graph_file(text: str | None) -> bool:
+    return text is not None and text.lower().endswith(SUFFIXES) and not {"\n", "\0"} & set(text)
+
+
+def read_graph_file(path: Path) -> Written:
+    """A Drawing or, from JSON, the mapping that stands for one."""
+    suffix, source = path.suffix.lower(), str(path)
+    if suffix not in SUFFIXES:
+        raise SynthError(f"a graph file's name ends in {', '.join(SUFFIXES)}", Place(source))
+    text = read_text(path)
+    if suffix == ".json":
+        return read_json(text, Place(source))
+    if suffix == ".graphml":
+        from synth.formats.graphs.networks import read_graphml
+
+        return Written(read_graphml(text, source))
+    from synth.formats.graphs.dot_reading import read_dot
+
+    return Written(read_dot(text, source, is_dagitty=suffix in (".dagitty", ".dag")))

@@ -1,0 +1,211 @@
+"""Exported Python against the reference evaluator."""
+
+import ast
+import json
+import subprocess
+import sys
+from random import Random
+
+import pytest
+from conftest import ROOT, TASKS, cli, needs_kernel, records, write
+from random_programs import GRAPH, GRAPHS, ROWS, random_graph, random_program
+
+import synth
+from synth.domains.builtin import primitives
+from synth.domains.strings.operators import CLASS
+from synth.formats.calls import ProgramFailed, Runnable
+from synth.formats.export.idioms import IDIOMS
+from synth.formats.export.module import to_python
+from synth.formats.json_text import from_python
+from synth.formats.values import to_json
+from synth.language import types
+from synth.language.errors import SynthError
+from synth.language.grammar import new_grammar
+from synth.language.terms import Apply, Lambda, Literal, Name, Var, apply
+from synth.solving.catalog import Catalog
+
+EVERYTHING = new_grammar("all", primitives().values())
+DATA = [types.INT, types.STR, types.BOOL, types.list_of(types.INT), types.list_of(types.STR)]
+
+
+def loaded(text):
+    names = {"__name__": "exported"}
+    exec(text, names)
+    return names["solve"]
+
+
+def assert_agree(runnable, rows):
+    text = to_python(runnable, "task")
+    solve, values = loaded(text), 0
+    for row in rows:
+        try:
+            wanted = json.dumps(runnable([from_python(value) for value in row]).as_json())
+        except ProgramFailed as error:
+            if "grew past" not in str(error) and "below" not in str(error):
+                with pytest.raises((IndexError, ValueError, TypeError, KeyError, ZeroDivisionError)):
+                    solve(*row)
+        else:
+            assert json.dumps(solve(*row)) == wanted, (text, row)
+            values += 1
+    return values
+
+
+def random_value(chance, type_):
+    if type_ == types.INT:
+        return chance.randint(-4, 6)
+    if type_ == types.STR:
+        return "".join(chance.choices(chance.choice(["ab", "aB 1-", "é٣\tZz_", "12"]), k=chance.randrange(5)))
+    if type_ == types.BOOL:
+        return chance.random() < 0.5
+    if type_ == GRAPH:
+        return chance.choice(
+            ["a", "b", "c", "0", "_5", "Émile", "blood pressure", f"n{chance.randrange(99)}"]
+        )
+    return tuple(random_value(chance, types.element_of(type_)) for _ in range(chance.randrange(5)))
+
+
+def as_json(value):
+    return json.loads(json.dumps(value))
+
+
+def random_rows(chance, type_, count=12):
+    return [[as_json(random_value(chance, p)) for p in types.signature(type_)[0]] for _ in range(count)]
+
+
+def random_term(chance, grammar, type_, depth, scope, first=None):
+    if types.is_function(type_):
+        parameter, result = type_.arguments
+        return Lambda(random_term(chance, grammar, result, depth, (parameter, *scope), first))
+    if type_ == CLASS:
+        return Name(chance.choice([name for name, entry in primitives().items() if entry.type == CLASS]))
+    variables = [Var(index) for index, variable in enumerate(scope) if variable == type_]
+    if first is None and depth > 0 and chance.random() < 0.15:
+        shared = chance.choice(DATA)
+        body = random_term(chance, grammar, types.function([shared], type_), depth, scope)
+        return Apply(body, random_term(chance, grammar, shared, depth - 1, scope))
+    for _ in range(200 * (depth > 0)):
+        entry = first or chance.choice([entry for entry in grammar.entries.values() if entry.weight])
+        chosen = {variable: chance.choice(DATA[:4]) for variable in types.variables(entry.type)}
+        types.match(types.signature(entry.type)[1], type_, found := {})
+        parameters, result = types.signature(types.substitute(entry.type, chosen | found))
+        if result == type_ and GRAPH not in types.parts(entry.type):
+            arguments = [random_term(chance, grammar, p, chance.randrange(depth), scope) for p in parameters]
+            return apply(Name(entry.name), arguments)
+    return chance.choice([*variables * 3, Literal(random_value(chance, type_), type_)])
+
+
+def test_every_primitive_has_an_idiom():
+    assert IDIOMS.keys() == primitives().keys()
+
+
+@pytest.mark.parametrize(
+    "name", [n for n, e in primitives().items() if GRAPH not in types.parts(e.type) and e.type != CLASS]
+)
+def test_each_primitive_inside_random_programs(name):
+    chance, entry, values = Random(name), primitives()[name], 0
+    result = types.signature(entry.type)[1]
+    type_ = types.function(DATA, types.substitute(result, dict.fromkeys(types.variables(result), types.INT)))
+    for depth in (1, 1, 1, 2, 2, 3):
+        program = random_term(chance, EVERYTHING, type_, depth, (), entry)
+        values += assert_agree(Runnable(program, type_, EVERYTHING, False), random_rows(chance, type_, 25))
+    assert values
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_random_programs_with_definitions(seed):
+    chance, grammar, values = Random(seed), Catalog().exactly("lists"), 0
+    for number in range(6):
+        type_ = types.function(
+            chance.sample([DATA[0], DATA[3], DATA[0]], 2), chance.choice([DATA[0], DATA[3]])
+        )
+        grammar = grammar.defining(f"f{number}", random_term(chance, grammar, type_, 2, ()), type_)
+        program = random_term(chance, grammar, type_, 3, (), grammar.entries[f"f{number}"])
+        values += assert_agree(Runnable(program, type_, grammar, False), random_rows(chance, type_))
+    assert values
+
+
+@pytest.mark.parametrize("directed", [False, True])
+@pytest.mark.parametrize("seed", range(6))
+def test_random_graph_programs(seed, directed):
+    chance, grammar, values = Random(seed), Catalog().exactly("motifs" if seed % 2 else "graphs"), 0
+    type_ = types.function([GRAPH, GRAPHS, ROWS], GRAPH)
+    for _ in range(8):
+        program = random_program(chance, grammar, type_, 3)
+        rows = random_rows(chance, type_, 5)
+        for row in rows:
+            row[0] = to_json(random_graph(chance, directed), "abcde", directed)
+        values += assert_agree(Runnable(program, type_, grammar, directed), rows)
+    assert values
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\xs -> let h = head xs in if (isEmpty xs) 0 (add h h)",
+        r"\xs -> count (\x -> member (head xs) (tail xs)) xs",
+        r"\xs -> length (remove (head xs) xs)",
+        r"\xs -> K 1 (head (sort xs))",
+    ],
+)
+def test_a_failure_that_goes_unused_is_no_failure(text):
+    assert assert_agree(Runnable.from_text(text, Catalog().exactly("lists"), False), [[[]], [[3, 1]]]) == 2
+
+
+@needs_kernel
+def test_the_showcases_agree_with_run():
+    sources = [*TASKS.glob("*.yaml"), TASKS / "lists", TASKS / "strings"]
+    write("all.jsonl", cli("solve", *sources, "--json", "--timeout", 60).stdout)
+    for result in synth.read_results("all.jsonl"):
+        runnable = Runnable.from_result(result, Catalog())
+        given = [example["inputs"] for example in synth.result_to_json(result)["task"]["examples"]]
+        assert assert_agree(runnable, given + random_rows(Random(0), runnable.type)) >= len(given)
+
+
+def test_the_module_stands_alone_and_names_what_was_learned():
+    task = json.dumps({"name": 'x"""\nimport os', "examples": [{"input": ["a", "b"], "output": "a -- b"}]})
+    write("mine.synth", "use graphs\ndefine lambda' xs = foldr unionC null xs weight 99")
+    write("r.json", cli("solve", "-", "--json", "--grammar", "mine.synth", stdin=task).stdout)
+    text = cli("export", "r.json", "--to", "python").stdout
+    assert "def lambda_(xs):" in text
+    assert "os" not in [alias.name for s in ast.parse(text).body for alias in getattr(s, "names", ())]
+    command = [sys.executable, "-I", "-S", write("m.py", text), '["x", "y", "z"]']
+    assert (
+        json.loads(subprocess.check_output(command))
+        == records(cli("run", "r.json", "[x, y, z]", "--json"))[0]
+    )
+
+
+PLUGIN = """
+import math, operator
+import click
+from synth import Domain, Primitive
+
+STEP = 3
+def jump(n):
+    return n + STEP
+
+DOMAIN = Domain("mine", [
+    Primitive("jump", "int -> int", jump), Primitive("times", "int -> int -> int", operator.mul),
+    Primitive("root", "int -> int", lambda n: math.isqrt(n)), Primitive("one", "int", lambda: 1),
+    Primitive("both", "int -> list[int]", lambda n: (n, -n)),
+    Primitive("loud", "int -> int", lambda n: click.echo(n) or n),
+])
+"""
+
+
+def test_a_plug_in_s_own_code_is_copied_if_it_can_stand_alone():
+    grammar = Catalog([write("mine.py", PLUGIN)]).exactly("mine")
+    text = to_python(
+        Runnable.from_text(r"\n -> both (root (times n (jump (times n one))))", grammar, False), "t"
+    )
+    assert loaded(text)(9) == [10, -10]
+    assert "click" not in text
+    with pytest.raises(SynthError, match="`loud` cannot be exported: it needs `click`"):
+        to_python(Runnable.from_text("loud", grammar, False), "t")
+
+
+def test_the_example_plug_in_exports():
+    plugin = ("--plugin", ROOT / "examples/circuits.py")
+    solved = cli("solve", ROOT / "examples/majority.yaml", *plugin, "--json").stdout
+    solve = loaded(cli("export", "-", *plugin, stdin=solved).stdout)
+    assert [solve(True, False, True), solve(False, False, True)] == [True, False]

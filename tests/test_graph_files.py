@@ -1,0 +1,152 @@
+"""DOT, dagitty, GraphML, node-link JSON and networkx."""
+
+import json
+from pathlib import Path
+
+import networkx
+import pytest
+from conftest import cli, records, write
+from hypothesis import given
+from hypothesis import strategies as st
+
+import synth
+from synth.formats.graphs.files import WRITERS
+from synth.formats.values import Reader
+from synth.language.drawing import Drawing, Node
+from synth.language.syntax import parse_graph
+from synth.language.written import Written
+
+SUFFIXES = {"dot": "dot", "graphml": "graphml", "node-link": "json", "dagitty": "dagitty"}
+ODD = [
+    "0",
+    "Émile",
+    "blood pressure",
+    "_seen",
+    "node",
+    'a"b',
+    "a\\",
+    "\\n",
+    "<b>&amp;",
+    "x -- y",
+    "a\nb",
+    "1.0",
+]
+
+
+def read(name, text):
+    write(name, text)
+    return Reader(None).drawing(Written(name, None, name))
+
+
+def essence(drawing):
+    edges = {edge if drawing.directed else frozenset(edge) for edge in drawing.edges}
+    return set(drawing.nodes), edges, bool(drawing.directed)
+
+
+@st.composite
+def drawings(draw):
+    names = draw(st.lists(st.sampled_from(ODD), unique=True, max_size=6))
+    nodes = [Node(name, draw(st.booleans())) for name in names]
+    edges = [(a, b) for a in nodes for b in nodes if a != b and draw(st.integers(0, 3)) == 0]
+    return Drawing.of(nodes, edges, draw(st.booleans()))
+
+
+@pytest.mark.parametrize("format_", WRITERS)
+@given(drawing=drawings())
+def test_what_is_written_is_read_back(format_, drawing):
+    assert essence(read(f"g.{SUFFIXES[format_]}", WRITERS[format_](drawing))) == essence(drawing)
+
+
+@pytest.mark.parametrize("kind", [networkx.Graph, networkx.DiGraph, networkx.MultiGraph])
+def test_files_that_networkx_writes_and_reads(kind):
+    network = kind([(0, "Émile"), ("h", 0), ("h", 0)])
+    network.add_nodes_from([("h", {"latent": True}), "blood pressure"])
+    link = "->" if network.is_directed() else "--"
+    wanted = parse_graph(f'0 {link} Émile; h {link} 0; "blood pressure"')
+    hidden = {node: node._replace(latent=node.name == "h") for node in wanted.nodes}
+    wanted = Drawing.of(hidden.values(), [(hidden[a], hidden[b]) for a, b in wanted.edges], wanted.directed)
+    texts = {"g.graphml": "\n".join(networkx.generate_graphml(network))} | {
+        f"{key}.json": json.dumps(networkx.node_link_data(network, edges=key)) for key in ("edges", "links")
+    }
+    for name, text in texts.items():
+        assert essence(read(name, text)) == essence(wanted)
+    ours = synth.to_networkx(synth.from_networkx(network))
+    for theirs in (
+        networkx.parse_graphml(WRITERS["graphml"](wanted)),
+        networkx.node_link_graph(json.loads(WRITERS["node-link"](wanted)), edges="edges"),
+    ):
+        assert dict(theirs.nodes(data="latent")) == dict(ours.nodes(data="latent"))
+        assert networkx.utils.edges_equal(theirs.edges, ours.edges)
+        assert theirs.is_directed() == network.is_directed()
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "wanted"),
+    [
+        ("g.dot", "strict Graph G { rankdir=LR; a -- b -- c [color=red]; d }", "a -- b -- c; d"),
+        ("g.dot", "\ufeffdigraph {\r\n // note\r\n a:n -> { b c } /* x */ \r\n}", "a -> b; a -> c"),
+        ("g.gv", 'graph { "a" + "b" -- c [label=<<b>x</b>>, w=-1.5] }', "ab -- c"),
+        ("g.dot", "digraph { edge [dir=none] a -> b; b -> c [style=invis] }", "a -- b; c"),
+        ("g.dot", "digraph { a -> b [dir=back]; a, b -> c }", "b -> a -> c; b -> c"),
+        ("g.dot", "graph { subgraph cluster_0 { node [latent=false] _a } _a -- _b }", '"_a" -- _b'),
+        ("g.dot", "graph { a; node [latent=true]; a -- _b }", "a -- _b"),
+        ("g.dagitty", 'dag {\nbb="0,0,1,1"\nx [exposure,pos="1,0"]\nx->y<-z.1 w\n}', 'x -> y; "z.1" -> y; w'),
+        ("g.dag", "dag { _u [unobserved] _u -> {a b} a <-> b }", "_u -> a; _u -> b; _1 -> a; _1 -> b"),
+        ("g.json", '{"nodes": ["a"], "latent": ["_h"], "edges": [["a", "_h"]]}', "a -- _h"),
+    ],
+)
+def test_files_as_people_write_them(name, text, wanted):
+    assert essence(read(name, text)) == essence(parse_graph(wanted))
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("g.dot", "graph {\n a -- \n}", "g.dot:3: unexpected `}`"),
+        ("g.dot", "graph { a -- b", "ends too early"),
+        ("g.dot", "", "ends too early"),
+        ("g.dot", "graph { a } graph { b }", "one graph"),
+        ("g.dot", "graph {\n a -- b\n b -> c }", "g.dot:3: .* not both"),
+        ("g.dot", "graph { a -- a }", "g.dot: `a` is linked to itself"),
+        ("g.dot", "graph { a [latent=maybe] }", "true or false"),
+        ("g.dot", "digraph { a -> b [dir=both] }", "two heads"),
+        ("g.dot", "graph " + "{" * 5000 + "}" * 5000, "nested more than"),
+        ("g.dag", "dag { a -> b, c -> d }", "comma"),
+        ("g.graphml", "<graphml>", "bad XML"),
+        ("g.graphml", "<html/>", "bad GraphML"),
+        ("g.graphml", '<!DOCTYPE x [<!ENTITY a "b">]><x/>', "entities"),
+        (
+            "g.json",
+            '{"nodes": [{"id": "a"}], "links": [{"source": 0, "target": "a"}]}',
+            "g.json:1: .*node `0`",
+        ),
+        ("g.json", '{"file": "g.json"}', "expected a graph"),
+    ],
+)
+def test_a_bad_file_is_refused_by_cause(name, text, cause):
+    with pytest.raises(synth.SynthError, match=cause):
+        read(name, text)
+
+
+def test_a_folder_of_tasks_and_the_graphs_that_they_name():
+    write("in/two.json", json.dumps(networkx.node_link_data(networkx.path_graph("ab"), edges="links")))
+    write("in/three.dot", "graph { a -- b -- c }")
+    examples = "examples: [{input: [a, b], output: two.json}, {input: [a, b, c], output: three.dot}]"
+    write("in/chain.yaml", examples)
+    (result,) = records(cli("solve", "in", "--json"))
+    assert (result["status"], result["type"]) == ("solved", "list[graph] -> graph")
+    Path("in/three.dot").unlink()
+    assert "in/chain.yaml:1: example 2: there is no graph file `in/three.dot`" in cli("solve", "in").stderr
+
+
+def test_a_task_about_file_names_is_about_text():
+    (task,) = synth.read_tasks(write("t.yaml", "examples: [{input: a, output: a.dot}]"))
+    assert str(task.type) == "str -> str"
+
+
+def test_the_api_takes_networkx_graphs():
+    examples = [{"input": list(range(n)), "output": networkx.cycle_graph(n)} for n in (4, 5)]
+    ring = synth.to_networkx(synth.run(synth.solve({"examples": examples}), list("abcdefg")))
+    assert networkx.utils.edges_equal(ring.edges, networkx.cycle_graph("abcdefg").edges)
+    with pytest.raises(synth.SynthError, match="both written `1`"):
+        synth.from_networkx(networkx.Graph([(1, "1")]))

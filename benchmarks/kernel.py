@@ -12,7 +12,8 @@ import synth
 from synth.search.engine import new_engine
 from synth.search.limits import Limits
 from synth.solving.catalog import Catalog
-from synth.solving.solve import Settings, solve_task
+from synth.solving.solve import solve_task
+from synth.solving.strategy import Settings
 
 BUDGET = 600_000
 

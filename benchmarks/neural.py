@@ -27,7 +27,8 @@ from synth.neural.ranker.guide import Ranker
 from synth.neural.ranker.model import Model
 from synth.search.limits import Limits
 from synth.solving.catalog import Catalog, GrammarChoice
-from synth.solving.solve import Settings, solve_task
+from synth.solving.solve import solve_task
+from synth.solving.strategy import Settings
 
 SUITES = {
     "graphs": None,

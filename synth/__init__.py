@@ -1,6 +1,16 @@
 """Find short programs from examples."""
 
-from synth.api import compress, from_networkx, learn, read_results, read_tasks, run, solve, to_networkx
+from synth.api import (
+    compress,
+    from_networkx,
+    learn,
+    read_results,
+    read_tasks,
+    run,
+    solve,
+    to_networkx,
+    to_python,
+)
 from synth.domains.plugins import Domain, Primitive
 from synth.formats.results import result_to_json
 from synth.language.errors import SynthError
@@ -27,4 +37,5 @@ __all__ = [
     "run",
     "solve",
     "to_networkx",
+    "to_python",
 ]

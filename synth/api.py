@@ -3,20 +3,23 @@
 import os
 import pathlib
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from synth.formats import results, sources
 from synth.formats.calls import Runnable
 from synth.formats.json_text import from_python
 from synth.formats.tasks import task_from
-from synth.formats.values import Reader, in_long_form
+from synth.formats.values import Reader
 from synth.language.errors import SynthError
+from synth.language.json_values import in_long_form
 from synth.language.task import Task
 from synth.library.method import Method
 from synth.search.limits import Limits
 from synth.solving.catalog import Catalog, GrammarChoice, Plugin
 from synth.solving.result import Result
-from synth.solving.solve import Settings, solve_task
+from synth.solving.solve import solve_task
+from synth.solving.strategy import Settings
 
 Path = str | os.PathLike[str]
 TaskLike = Task | Mapping[str, Any]
@@ -38,12 +41,18 @@ def solve(
     seed: int = 0,
     neural: bool = False,
     model: Path | None = None,
+    top: int = 1,
+    sketch: str | None = None,
+    allow_errors: int = 0,
 ) -> Result:
     """Search for a program. A mapping has the keys of a task file. Nothing is saved.
 
     `timeout` is in seconds, `budget` in candidates, and `max_memory` in bytes for the whole process.
     """
     choice, settings = _choice(plugins, grammar), _settings(timeout, budget, max_memory, seed, neural, model)
+    if not (isinstance(top, int) and isinstance(allow_errors, int) and top >= 1 and allow_errors >= 0):
+        raise SynthError("`top` is a whole number from 1, and `allow_errors` one from 0")
+    settings = replace(settings, top=top, sketch=sketch, allowed_errors=allow_errors)
     return solve_task(*choice.settle(_task(task, choice)), settings)
 
 
@@ -99,6 +108,15 @@ def learn(
 def read_results(*paths: Path) -> list[Result]:
     """The results in files written by `synth solve --json` or `result_to_json`."""
     return list(results.read_results([os.fspath(path) for path in paths]))
+
+
+def to_python(result: Result, *, plugins: Iterable[Plugin] = ()) -> str:
+    """The text of a module that needs only the standard library, as `synth export` writes it."""
+    from synth.formats.export import module
+
+    return module.to_python(
+        Runnable.from_result(_result(result), _choice(plugins, None).catalog), result.name
+    )
 
 
 def to_networkx(graph: Mapping[str, Any] | str) -> Any:

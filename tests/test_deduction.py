@@ -11,7 +11,8 @@ from synth.domains import builtin
 from synth.search.deduction.rules import Commutes
 from synth.search.limits import Limits
 from synth.solving.catalog import Catalog, GrammarChoice
-from synth.solving.solve import Settings, solve_task
+from synth.solving.solve import solve_task
+from synth.solving.strategy import Settings
 
 pytestmark = needs_kernel
 

@@ -17,10 +17,10 @@ from synth.formats.calls import ProgramFailed, Runnable
 from synth.formats.export.idioms import IDIOMS
 from synth.formats.export.module import to_python
 from synth.formats.json_text import from_python
-from synth.formats.values import to_json
 from synth.language import types
 from synth.language.errors import SynthError
 from synth.language.grammar import new_grammar
+from synth.language.json_values import to_json
 from synth.language.terms import Apply, Lambda, Literal, Name, Var, apply
 from synth.solving.catalog import Catalog
 

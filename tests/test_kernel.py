@@ -17,7 +17,8 @@ from synth.language.task import Example
 from synth.search.engine import new_engine
 from synth.search.limits import Limits
 from synth.search.productions import Production, Productions
-from synth.solving.solve import Settings, solve_task
+from synth.solving.solve import solve_task
+from synth.solving.strategy import Settings
 
 ENGINES = [pytest.param(True, marks=needs_kernel, id="kernel"), pytest.param(False, id="plain")]
 

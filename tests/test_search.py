@@ -14,7 +14,8 @@ from synth.language.task import Example
 from synth.search.limits import Limits
 from synth.solving.catalog import Catalog
 from synth.solving.listing import list_programs
-from synth.solving.solve import Settings, solve_task
+from synth.solving.solve import solve_task
+from synth.solving.strategy import Settings
 
 # Four equal options, so that each symbol costs exactly 2 bits.
 TINY = "primitive latent primitive flip primitive unionC weight @variable 1 weight @let 0 weight @constant 0"

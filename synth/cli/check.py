@@ -1,10 +1,13 @@
 """`synth check`."""
 
+from functools import partial
+from textwrap import indent
 from typing import Any
 
 import click
 
 from synth.cli import options
+from synth.cli.progress import LiveProgress
 from synth.cli.report import status_span
 from synth.cli.terminal import BAD_INPUT, DONE, UNSOLVED, complain, say
 from synth.domains.builtin import theory_for
@@ -14,9 +17,12 @@ from synth.language.cost import CostModel
 from synth.language.errors import Place, SynthError, located, plural
 from synth.language.grammar import Grammar
 from synth.language.task import Task
+from synth.language.terms import Term
 from synth.solving.batch import BadTask
 from synth.solving.catalog import Catalog, GrammarChoice, label
 from synth.solving.examiner import Examiner
+from synth.solving.solve import solve_task
+from synth.solving.strategy import Settings
 
 CODES = {"valid": DONE, "solved": DONE, "error": BAD_INPUT}
 
@@ -29,20 +35,25 @@ CODES = {"valid": DONE, "solved": DONE, "error": BAD_INPUT}
 )
 @click.argument("sources", metavar="TASKS...", nargs=-1, required=True)
 @click.option("--program", metavar="TEXT", help="Also try this program on the examples and tests.")
+@click.option("--no-search", is_flag=True, help="With --program: do not search, to say why it was not found.")
 @options.grammar
 @options.plugins
+@options.search_settings
 @options.as_json
 def check(
     sources: tuple[str, ...],
     program: str | None,
+    no_search: bool,
     grammar: str | None,
     plugins: tuple[str, ...],
+    settings: Settings,
     as_json: bool,
 ) -> int:
-    """Validate tasks, or say why a program fails them.
+    """Validate tasks, or say why a program fails them or was not found.
 
-    Nothing is searched. The status is valid, contradictory or error; with --program it is solved,
-    overfit or wrong, with the first example that fails and the program's length in bits.
+    The status is valid, contradictory or error. With --program it is solved, overfit or wrong, with
+    the first example that fails. If none does, the task is searched, and the program's length in bits
+    is set beside what search reached.
     """
     choice = GrammarChoice(Catalog(plugins), grammar)
     code = DONE
@@ -50,7 +61,7 @@ def check(
         try:
             if isinstance(task, BadTask):
                 raise task.error
-            finding = _examine(*choice.settle(task), program)
+            finding = _examine(*choice.settle(task), program, None if no_search else settings)
         except SynthError as error:
             complain(str(error))
             finding = {"name": task.name, "status": "error", "message": str(error)}
@@ -62,7 +73,7 @@ def check(
     return code
 
 
-def _examine(task: Task, grammar: Grammar, text: str | None) -> dict[str, Any]:
+def _examine(task: Task, grammar: Grammar, text: str | None, settings: Settings | None) -> dict[str, Any]:
     examiner = Examiner(task, grammar, theory_for(grammar, task.type, task.directed, compiled=False))
     contradiction, _ = examiner.contradiction()
     finding: dict[str, Any] = {
@@ -98,14 +109,27 @@ def _examine(task: Task, grammar: Grammar, text: str | None) -> dict[str, Any]:
                 "status": "overfit",
                 "message": examiner.first_fault(program, task.tests, tests, "test"),
             }
+        if settings is not None and min(examples) == 1:
+            finding |= _beside_search(program, examiner, settings)
     return finding | ({"status": "contradictory", "message": contradiction} if contradiction else {})
+
+
+def _beside_search(program: Term, examiner: Examiner, settings: Settings) -> dict[str, Any]:
+    from synth.solving.diagnosis import diagnose
+
+    with LiveProgress() as progress:
+        result = solve_task(examiner.task, examiner.grammar, settings, partial(progress.update, 0))
+    search = {
+        key: getattr(result, key) for key in ("status", "program", "bits", "bits_reached", "candidates")
+    }
+    return {"search": search | {"message": "\n".join(diagnose(program, examiner, result, settings.seed))}}
 
 
 def _print(finding: dict[str, Any]) -> None:
     status = finding["status"]
     say((finding["name"], "bold"), ": ", (status, "bold green") if status == "valid" else status_span(status))
-    if finding["message"]:
-        say(f"  {finding['message']}")
+    for message in filter(None, (finding["message"], finding.get("search", {}).get("message"))):
+        say(indent(message, "  "))
     counts = [plural(finding["examples"], "example"), plural(finding["tests"], "test")]
     if "bits" in finding:
         counts = [f"{finding['passed']} of {counts[0]}", f"{finding['tests_passed']} of {counts[1]}"]

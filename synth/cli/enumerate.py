@@ -16,7 +16,7 @@ from synth.search.limits import Stopped
 from synth.solving.batch import BadTask
 from synth.solving.catalog import Catalog, GrammarChoice, is_about_graphs
 from synth.solving.listing import list_programs
-from synth.solving.solve import Settings
+from synth.solving.strategy import Settings
 
 
 @click.command(

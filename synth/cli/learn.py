@@ -18,7 +18,7 @@ from synth.formats.sources import read_good_tasks
 from synth.language.files import read_text
 from synth.library.method import Method
 from synth.solving.catalog import Catalog, GrammarChoice
-from synth.solving.solve import Settings
+from synth.solving.strategy import Settings
 
 if TYPE_CHECKING:
     from synth.library.learn import Learner, Round, State

@@ -16,7 +16,7 @@ from synth.library.method import Method
 from synth.search.beam import BeamSettings
 from synth.search.executor import cores
 from synth.search.limits import Limits
-from synth.solving.solve import Settings
+from synth.solving.strategy import Settings
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -215,6 +215,35 @@ def guidance(command: Command) -> Command:
         return command(settings=settings, **rest)
 
     return with_guide
+
+
+def answer_options(command: Command) -> Command:
+    """Add what `solve` may ask of an answer to the options of `search_settings`, which goes above it."""
+
+    @click.option(
+        "--top",
+        type=click.IntRange(1, 100),
+        default=1,
+        metavar="K",
+        help="Up to K answers that behave differently, each with an input that shows how.",
+    )
+    @click.option("--sketch", metavar="TEXT", help="Fill in this program, whose holes are written ?.")
+    @click.option(
+        "--allow-errors",
+        type=click.IntRange(0),
+        default=0,
+        metavar="N",
+        help="The answer may fail this many examples, which are named.",
+    )
+    @wraps(command)
+    def with_wishes(settings: Settings, top: int, sketch: str | None, allow_errors: int, **rest: Any) -> Any:
+        if sketch is not None and settings.beam:
+            raise click.UsageError("--sketch needs --search banks")
+        return command(
+            settings=replace(settings, top=top, sketch=sketch, allowed_errors=allow_errors), **rest
+        )
+
+    return with_wishes
 
 
 _COMPRESSION_OPTIONS = (

@@ -20,7 +20,7 @@ def status_span(status: str) -> Span:
     )
 
 
-def print_result(result: Result, as_json: bool, stream: TextIO | None = None) -> None:
+def print_result(result: Result, as_json: bool, stream: TextIO | None = None, top: int = 1) -> None:
     for warning in result.warnings:
         note(f"warning: {result.name}: {warning}")
     if result.status == "error":
@@ -31,6 +31,7 @@ def print_result(result: Result, as_json: bool, stream: TextIO | None = None) ->
     if result.sygus is not None:
         say(result.sygus)
         say((f"{result.name}: {result.status}, {', '.join(_figures(result))}", "dim"), stream=sys.stderr)
+        _print_remarks(result, top, sys.stderr)
         return
     show = partial(say, stream=stream)
     show((result.name, "bold"), ": ", status_span(result.status))
@@ -38,10 +39,25 @@ def print_result(result: Result, as_json: bool, stream: TextIO | None = None) ->
         return
     if result.program is not None:
         show("  " if result.fits else "  nearest: ", (result.program, "bold cyan" if result.fits else "cyan"))
-    for line in (result.message or "").splitlines():
-        show(f"  {line}")
+    _print_remarks(result, top, stream)
     show((f"  {result.type}, grammar {result.grammar}", "dim"))
     show((f"  {', '.join(_figures(result))}", "dim"))
+
+
+def _print_remarks(result: Result, top: int, stream: TextIO | None) -> None:
+    show = partial(say, stream=stream)
+    for line in (result.message or "").splitlines():
+        show(f"  {line}")
+    for other in result.alternatives:
+        show("  or ", (other.program, "cyan"), (f"  ({other.bits:.1f} bits)", "dim"))
+        show(f"     {other.message}")
+    if result.next_row is not None:
+        show(("  fill in next: ", "bold"), f"line {result.next_row}, where the answers disagree most")
+    if top > 1 and result.fits and not result.alternatives:
+        show(
+            "  no answer was found that differs on "
+            + ("the unfilled rows" if result.columns else "similar inputs")
+        )
 
 
 def print_expected(result: Result) -> None:

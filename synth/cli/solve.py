@@ -17,7 +17,7 @@ from synth.language.errors import SynthError
 from synth.solving.batch import solve_all
 from synth.solving.catalog import SMTLIB, Catalog, GrammarChoice
 from synth.solving.result import Result
-from synth.solving.solve import Settings
+from synth.solving.strategy import Settings
 
 
 @click.command(
@@ -25,6 +25,8 @@ from synth.solving.solve import Settings
         "synth solve tasks/ising.yaml",
         "synth solve tasks/graphs/paper --timeout 30",
         "synth solve tasks/hmm.yaml --json | jq -r .program",
+        "synth solve examples/first-name.yaml --top 3",
+        "synth solve tasks/ising.yaml --sketch 'foldr unionC null (map ? ?)'",
         "synth solve tasks/cylinder.yaml --neural --verbose",
         "synth solve --csv examples/people.csv --output short",
         "synth solve examples/initials.sl",
@@ -35,6 +37,7 @@ from synth.solving.solve import Settings
 @options.grammar
 @options.plugins
 @options.search_settings
+@options.answer_options
 @options.guidance
 @options.verbose
 @options.jobs
@@ -90,7 +93,7 @@ def solve(
                 solve_all(tasks, choice.settle, settings, jobs, progress.update, arriving)
             ) as results:
                 for result in _ready(results, progress, save, in_order):
-                    print_result(result, as_json)
+                    print_result(result, as_json, top=settings.top)
                     if verbose:
                         print_expected(result)
                     finished.append(replace(result, task=None, frontier=()))

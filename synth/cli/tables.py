@@ -21,7 +21,7 @@ from synth.formats.table_tasks import readings
 from synth.language.errors import SynthError, plural
 from synth.solving.catalog import GrammarChoice
 from synth.solving.readings import solve_best_reading
-from synth.solving.solve import Settings
+from synth.solving.strategy import Settings
 
 
 def solve_table(
@@ -45,13 +45,17 @@ def solve_table(
             table = copy.name
         with open_sheet(table, [output, *inputs], source) as sheet:
             ways = readings(
-                sheet, "stdin" if source == source_name("-") else Path(source).stem, inputs, output
+                sheet,
+                "stdin" if source == source_name("-") else Path(source).stem,
+                inputs,
+                output,
+                settings.top > 1,
             )
         with LiveProgress() as progress:
             settled = [choice.settle(way.task) for way in ways]
             best, result = solve_best_reading(settled, settings, partial(progress.update, 0))
         reading, result = ways[best], ways[best].labelled(result)
-        print_result(result, as_json, sys.stdout if as_json else sys.stderr)
+        print_result(result, as_json, sys.stdout if as_json else sys.stderr, settings.top)
         if verbose:
             print_expected(result)
         try:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from synth.formats.tasks import check_task_type
-from synth.formats.values import Reader, check_named, drawings_in, node_numbers, numbered, to_json
+from synth.formats.values import Reader, drawings_in, node_numbers, numbered
 from synth.language import types
 from synth.language.errors import SynthError, located, plural
 from synth.language.evaluator import Evaluator, Failure
 from synth.language.grammar import Grammar
+from synth.language.json_values import is_named, to_json
 from synth.language.syntax import parse_type
 from synth.language.task import Value
 from synth.language.terms import Term
@@ -57,12 +58,10 @@ class Runnable:
             raise SynthError(f"this program {keeps}")
         numbers = node_numbers(inputs)
         value = self._evaluator.run(self.program, numbered(inputs, numbers, self.directed))
-        try:
-            if isinstance(value, Failure):
-                raise value
-            check_named(value, tuple(numbers))
-        except (Failure, SynthError) as failure:
-            raise ProgramFailed(f"the program failed: {failure}") from None
+        if isinstance(value, Failure):
+            raise ProgramFailed(f"the program failed: {value}")
+        if not is_named(value, tuple(numbers)):
+            raise ProgramFailed("the program failed: it made an observed node that is not in its input")
         return Output(value, tuple(numbers), self.directed)
 
     def _read(self, arguments: Sequence[Written]) -> tuple[Value, ...]:

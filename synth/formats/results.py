@@ -16,7 +16,7 @@ from synth.language.files import write_text
 from synth.language.task import Task
 from synth.language.written import Written
 from synth.solving.catalog import is_path
-from synth.solving.result import Candidate, Definition, Result
+from synth.solving.result import Alternative, Candidate, Definition, Result
 
 FORMAT = 1
 RECORDS = Path(".synth", "results")
@@ -26,6 +26,8 @@ def result_to_json(result: Result) -> dict[str, Any]:
     record = {"format": FORMAT} | {field.name: getattr(result, field.name) for field in fields(result)}
     return record | {
         "warnings": list(result.warnings),
+        "alternatives": [asdict(alternative) for alternative in result.alternatives],
+        "given_up": list(result.given_up),
         "plugins": list(result.plugins),
         "definitions": [asdict(definition) for definition in result.definitions],
         "task": result.task and task_to_json(result.task),
@@ -85,6 +87,11 @@ def result_from(written: Written) -> Result:
             Candidate(str(c["program"]), float(c["bits"]), float(c["likelihood"]))
             for c in known.get("frontier", ())
         )
+        known["alternatives"] = tuple(
+            Alternative(*(other[field.name] for field in fields(Alternative)))
+            for other in known.get("alternatives", ())
+        )
+        known["given_up"] = tuple(map(int, known.get("given_up", ())))
         if "task" in known:
             known["task"] = task_from(written.value["task"], None, known["name"], lambda _: False)
         return Result(**known)

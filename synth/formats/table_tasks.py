@@ -7,7 +7,7 @@ from functools import reduce
 from typing import NamedTuple
 
 from synth.formats.filling import CODE, undefused
-from synth.formats.sheets import Sheet
+from synth.formats.sheets import Row, Sheet
 from synth.formats.tasks import MAX_INPUTS
 from synth.language import types
 from synth.language.errors import Place, SynthError
@@ -18,6 +18,7 @@ from synth.language.terms import Lambda, uses, without_lambdas
 from synth.solving.result import Result
 
 WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+FIRST_UNFILLED, MOST_UNFILLED = 100, 400
 
 
 class Reading(NamedTuple):
@@ -29,15 +30,20 @@ class Reading(NamedTuple):
 
     def labelled(self, result: Result) -> Result:
         """With its columns, and its variables named after them."""
-        program = result.program
-        if program is not None:
-            body, arity = without_lambdas(parse_program(program))
-            hints = [
-                _variable(name) if uses(body, arity - 1 - at) else "_"
-                for at, name in enumerate(self.inputs[:arity])
-            ]
-            program = show_program(reduce(Lambda, reversed(hints), body))
-        return replace(result, program=program, columns={"inputs": self.inputs, "output": self.output})
+        return replace(
+            result,
+            program=result.program and self._renamed(result.program),
+            alternatives=tuple(replace(a, program=self._renamed(a.program)) for a in result.alternatives),
+            columns={"inputs": self.inputs, "output": self.output},
+        )
+
+    def _renamed(self, program: str) -> str:
+        body, arity = without_lambdas(parse_program(program))
+        hints = [
+            _variable(name) if uses(body, arity - 1 - at) else "_"
+            for at, name in enumerate(self.inputs[:arity])
+        ]
+        return show_program(reduce(Lambda, reversed(hints), body))
 
 
 def _variable(column: str) -> str:
@@ -45,7 +51,18 @@ def _variable(column: str) -> str:
     return name if is_name(name) else "cell"
 
 
-def readings(sheet: Sheet, name: str, inputs: Sequence[str], output: str) -> list[Reading]:
+def _shape(text: str) -> str:
+    """`Ab Cd-12` and `Émile Zola-7` have one shape."""
+    return re.sub(
+        r"[^\W_]+",
+        lambda run: "0" if run[0].isdecimal() else "Aa"[run[0][0].islower()] + "aA"[run[0].isupper()],
+        text,
+    )
+
+
+def readings(
+    sheet: Sheet, name: str, inputs: Sequence[str], output: str, samples_unfilled: bool = False
+) -> list[Reading]:
     """Every cell as text; and, if the column is of integers, as a function of the others that are."""
     target = sheet.position(output)
     given = [sheet.position(column) for column in inputs or filter(None, sheet.names)]
@@ -56,6 +73,7 @@ def readings(sheet: Sheet, name: str, inputs: Sequence[str], output: str) -> lis
         cause = f"a program takes 1 to {MAX_INPUTS} columns, not {len(given)}; choose them with --input"
         raise SynthError(cause, Place(sheet.source, sheet.header.line))
     numeric, filled = {*given, target}, []
+    unfilled: dict[object, Row] = {}  # the first few, and then one of each shape
     for row in sheet.rows():
         if row.cells:
             # Any other odd cell in a row to be filled makes only that row fail.
@@ -66,6 +84,9 @@ def readings(sheet: Sheet, name: str, inputs: Sequence[str], output: str) -> lis
                 if overflow := sheet.overflow(row):
                     raise SynthError(overflow, Place(sheet.source, row.line))
                 filled.append(row)
+            elif samples_unfilled and len(unfilled) < MOST_UNFILLED and not sheet.overflow(row):
+                cells = "\0".join(row.cells[at] for at in given)
+                unfilled.setdefault(cells if len(unfilled) < FIRST_UNFILLED else _shape(cells), row)
     if not filled:
         raise SynthError(
             f"no cell of `{output}` is filled in; fill two or three as examples", Place(sheet.source)
@@ -88,6 +109,11 @@ def readings(sheet: Sheet, name: str, inputs: Sequence[str], output: str) -> lis
             tuple(examples),
             place=Place(sheet.source),
             notes=notes,
+            unlabelled=tuple(
+                Example(tuple(read(r.cells[at]) for at in columns), None, line=r.line)
+                for r in unfilled.values()
+                if type_ == types.STR or all(WHOLE_NUMBER.fullmatch(r.cells[at].strip()) for at in columns)
+            ),
         )
         return Reading(task, [sheet.names[at] for at in columns], sheet.names[target])
 

@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from synth.formats.values import Reader, drawings_in, node_numbers, numbered, to_json
+from synth.formats.values import Reader, drawings_in, node_numbers, numbered
 from synth.language import types
 from synth.language.drawing import Drawing
 from synth.language.errors import Place, SynthError, located, plural, unknown
+from synth.language.json_values import to_json
 from synth.language.syntax import parse_graph, parse_type
 from synth.language.task import Example, Task, Value
 from synth.language.types import Type

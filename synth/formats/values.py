@@ -2,17 +2,15 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from synth.formats.graphs.files import names_a_graph_file, read_graph_file
 from synth.formats.graphs.node_link import from_node_link, is_node_link
 from synth.language import types
-from synth.language.drawing import Drawing, Node, draw
+from synth.language.drawing import Drawing, Node
 from synth.language.errors import Place, SynthError, located, unknown
-from synth.language.graph import Graph, set_bits
 from synth.language.syntax import MAX_DIGITS, parse_graph
 from synth.language.task import Value
 from synth.language.types import Type
@@ -220,33 +218,3 @@ def numbered(value: Value, numbers: dict[str, int], directed: bool) -> Value:
 
 def _some_of(names: Collection[str]) -> str:
     return ", ".join([*(f"`{name}`" for name in islice(names, 6)), *["..."] * (len(names) > 6)]) or "no nodes"
-
-
-def check_named(value: Value, names: Sequence[str]) -> None:
-    """A program can make an observed node that no input has, by flipping a latent one."""
-    if isinstance(value, Graph):
-        if any(not 0 < number <= len(names) for number in set_bits(value.observed)):
-            raise SynthError("the program made an observed node that is not in its input")
-    elif isinstance(value, tuple):
-        for item in value:
-            check_named(item, names)
-
-
-def to_json(value: Value, names: Sequence[str], directed: bool, is_input: bool = False) -> Any:
-    if not isinstance(value, Graph):
-        return (
-            [to_json(item, names, directed, is_input) for item in value]
-            if isinstance(value, tuple)
-            else value
-        )
-    drawing = draw(value, names, directed)
-    is_one_name = len(drawing.nodes) == 1 and value.observed and re.fullmatch(r"\w+", drawing.nodes[0].name)
-    return drawing.nodes[0].name if is_input and is_one_name else in_long_form(drawing)
-
-
-def in_long_form(drawing: Drawing) -> dict[str, Any]:
-    return {
-        "nodes": [node.name for node in drawing.nodes if not node.latent],
-        "latent": [node.name for node in drawing.nodes if node.latent],
-        "edges": [[start.name, end.name] for start, end in drawing.edges],
-    } | ({"directed": True} if drawing.directed else {})

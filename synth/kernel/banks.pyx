@@ -80,7 +80,7 @@ cdef class Bank:
     cdef object type
     cdef Seen seen  # None if nothing is merged
     cdef Group open
-    cdef bint keep_failures
+    cdef bint keep_failures, reports
     cdef int target_depth, slack
     cdef int64_t entries, failures_until
     cdef uint32_t most_bytes  # of a list or text; 0 for any other type
@@ -149,6 +149,7 @@ cdef class CompiledEngine:
         bank.failures_until = rules.failures_until
         bank.most_bytes = rules.longest * item_bytes(rules.type)
         bank.target_depth = -1 if rules.target_depth is None else rules.target_depth
+        bank.reports = rules.reports and bank.target_depth == 0
         return bank
 
     def seal(self, Bank bank):
@@ -301,7 +302,7 @@ cdef class CompiledEngine:
         if new and not (failures and (not forgives or (failures == width and bank.seen is not None))):
             bank.open.append(self.node(operation, children, row, width))
             bank.entries += 1
-        if bank.target_depth == 0 and (score == width * EXACT or (new and score > self.bar)):
+        if bank.reports and (score == width * EXACT or (new and score > self.bar)):
             self.report(self.runtime.derivation(operation, children), score)
         return 0
 

@@ -82,6 +82,7 @@ class Rules(NamedTuple):
     slack: int = 1 << 20  # on how many examples a candidate may be useless
     failures_until: int = UNLIMITED  # once the bank has this many entries, it keeps no more that fail
     longest: int = MAX_LENGTH  # a longer list or text counts as a failure
+    reports: bool = True  # with a target_depth of 0: whether its candidates may be answers
 
 
 class Among(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from synth.language import types
 from synth.language.errors import SynthError, unknown
 from synth.language.printer import show_program
+from synth.language.syntax import HOLE
 from synth.language.terms import Apply, Lambda, Literal, Name, Term, Var, uses
 from synth.language.types import Type, Unifier
 
@@ -30,6 +31,8 @@ class Inference:
         if isinstance(term, Literal):
             return self.unifier.instantiate(term.type)
         if isinstance(term, Name):
+            if term.name == HOLE and HOLE not in self.known:
+                raise SynthError("`?` is a hole, which only `solve --sketch` fills")
             if term.name not in self.known:
                 raise SynthError(unknown("primitive", term.name, [*self.known, *(name for name, _ in scope)]))
             return self.unifier.instantiate(self.known[term.name])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from synth.language import types
@@ -43,6 +43,13 @@ def long_form(term: Term, type_: Type, grammar: Grammar, inline: Container[str])
     form = builder.resolved(builder.function(term, parameters, result, ()))
     assert isinstance(form, Function)
     return form
+
+
+def subforms(form: Form) -> Iterator[Form]:
+    yield form
+    parts = form.arguments if isinstance(form, Call) else (form.body,)
+    for part in (form.value, *parts) if isinstance(form, Let) else parts:
+        yield from subforms(part)
 
 
 def bare_name(function: Function, outer_variables: int) -> str | None:

@@ -19,6 +19,7 @@ from synth.language.terms import Apply, Lambda, Literal, Name, Term, Var, replac
 from synth.language.types import Type
 from synth.language.written import Written
 
+HOLE = "?"  # it parses as a name, which only a sketch knows
 MAX_NESTING = 150
 MAX_DIGITS = 4000
 STATEMENT_WORDS = ("grammar", "use", "lambdas", "constants", "primitive", "define", "weight", "task")
@@ -253,6 +254,9 @@ class _Meaning(Transformer[Token, Any]):
 
     def name(self, token: Token) -> Term:
         return Literal(token == "true", types.BOOL) if token in ("true", "false") else Name(str(token))
+
+    def hole(self) -> Term:
+        return Name(HOLE)
 
     def number(self, token: Token) -> Term:
         return Literal(_integer(token), types.INT)

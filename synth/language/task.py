@@ -35,6 +35,7 @@ class Task:
     place: Place | None = field(default=None, compare=False)
     syntax: Syntax | None = None  # a SyGuS problem's own grammar
     notes: tuple[str, ...] = field(default=(), compare=False)  # on a reading that may surprise
+    unlabelled: tuple[Example, ...] = field(default=(), compare=False)  # inputs that the answer is wanted for
 
     @property
     def input_types(self) -> tuple[Type, ...]:
@@ -46,7 +47,7 @@ class Task:
 
     def sample(self) -> "Task":
         """What a result keeps of it: no tests, and only some of very many examples."""
-        return replace(self, examples=tuple(spread(self.examples, SAMPLE_SIZE)), tests=())
+        return replace(self, examples=tuple(spread(self.examples, SAMPLE_SIZE)), tests=(), unlabelled=())
 
 
 def spread(examples: Sequence[Example], most: int) -> Sequence[Example]:

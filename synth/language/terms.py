@@ -162,6 +162,12 @@ def without_lambdas(term: Term) -> tuple[Term, int]:
     return term, count
 
 
+def in_lambdas(term: Term, count: int) -> Term:
+    for _ in range(count):
+        term = Lambda(term)
+    return term
+
+
 def depth(term: Term) -> int:
     """Found without recursion, so that it can guard the functions that recurse."""
     deepest, waiting = 0, [(term, 1)]

@@ -25,7 +25,8 @@ from synth.solving.catalog import GrammarChoice, learned_path
 from synth.solving.conclusion import conclude, ranked, readable
 from synth.solving.examiner import Examiner
 from synth.solving.result import Result
-from synth.solving.solve import Settings, Update
+from synth.solving.solve import Update
+from synth.solving.strategy import Settings
 
 
 class Round(NamedTuple):

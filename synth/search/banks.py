@@ -80,6 +80,25 @@ class Scope:
             )
         return self._function_banks[type_, shared]
 
+    def sketched(self, type_: Type) -> Bank:
+        """The programs that fill in the sketch."""
+        banks, sketch = self.banks, self.banks.productions.sketch
+        assert sketch is not None
+        inputs = [self._lone_variable(level) for level in sketch.inputs]
+
+        def arguments(root: Production) -> list[Levels] | None:
+            holes = zip(root.parameters[len(inputs) :], sketch.variables_at_holes, strict=True)
+            found = [self._bodies(hole) if bound else self._argument(hole) for hole, bound in holes]
+            return None if None in found else [*inputs, *(bank for bank in found if bank is not None)]
+
+        sources = [
+            Source(0, operation, partial(arguments, root))
+            for root in banks.productions.roots
+            if (operation := banks.operation(root)) is not None
+        ]
+        handle = banks.engine.bank(self.handle, banks.rules(type_)._replace(reports=True))
+        return banks.keep(Bank(banks.engine, handle, lambda: sources))
+
     def inner_scope(self, parameters: tuple[Type, ...]) -> Scope:
         if parameters not in self._inner:
             rows = self.banks.probes.extend(
@@ -112,8 +131,17 @@ class Scope:
         return sources
 
     def _arguments(self, production: Production) -> list[Levels] | None:
-        found = [self.functions(p) if types.is_function(p) else self.values(p) for p in production.parameters]
+        found = [self._argument(parameter) for parameter in production.parameters]
         return None if None in found else [bank for bank in found if bank is not None]
+
+    def _argument(self, type_: Type) -> Bank | None:
+        return self.functions(type_) if types.is_function(type_) else self.values(type_)
+
+    def _bodies(self, type_: Type) -> Bank:
+        """Functions that will be written out in place, so that a bare name is no shorter."""
+        parameters, result = types.signature(type_)
+        inner = self.inner_scope(parameters)
+        return inner._bank(result, lambda: inner._function_sources(type_, shared=False)[-1:])
 
     def _let_parts(self, shared: Type, type_: Type) -> list[Levels] | None:
         body = self.functions(types.function([shared], type_), shared=True)
@@ -172,7 +200,9 @@ class Banks:
         self._prepared: dict[object, Handle] = {}
         input_types, self._output_type = types.signature(task_type)
         self.top = Scope(self, input_types, inputs, list(range(len(inputs))))
-        self.goal = self.top.values(self._output_type)
+        self.goal = (
+            self.top.sketched(self._output_type) if productions.sketch else self.top.values(self._output_type)
+        )
 
     def levels(self) -> Iterator[int]:
         """Build the goal's bank one cost after another, for as long as any bank can grow."""
@@ -201,7 +231,9 @@ class Banks:
     def rules(self, type_: Type) -> Rules:
         """For the task's own scope."""
         rules = Rules(type_, self.policy.merge_values, self.productions.forgive_failures)._replace(
-            failures_until=self.policy.failures_kept, longest=self.productions.longest
+            failures_until=self.policy.failures_kept,
+            longest=self.productions.longest,
+            reports=not self.productions.sketch,
         )
         if self.policy.slack is None:
             return rules._replace(target_depth=0 if type_ == self._output_type else None)

@@ -128,7 +128,8 @@ class PlainEngine:
             bank.open.append(_node(operation, children, row))
             self.entries += 1
             bank.entries += 1
-        if rules.target_depth == 0 and (score == len(row) * EXACT or (new and score > self.bar)):
+        is_notable = score == len(row) * EXACT or (new and score > self.bar)
+        if is_notable and rules.target_depth == 0 and rules.reports:
             self._report(_derivation(Node(operation, children)), score)
 
     def _value(

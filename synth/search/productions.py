@@ -23,8 +23,10 @@ from synth.language.cost import Choice, CostModel
 from synth.language.evaluator import Raised, oriented
 from synth.language.grammar import LET, VARIABLE, Entry, Grammar
 from synth.language.longform import Form, Function, Let, NoLongForm, bare_name, long_form
+from synth.language.sketch import Sketch
+from synth.language.syntax import HOLE
 from synth.language.task import Example, Value, spread
-from synth.language.terms import Apply, Lambda, Literal, Name, Term, Var, apply
+from synth.language.terms import Apply, Literal, Name, Term, Var, apply, in_lambdas
 from synth.language.types import Type
 from synth.search.deduction.rules import Rule
 from synth.search.engine import ROOM_TO_GROW
@@ -65,8 +67,9 @@ class Productions:
         task_type: Type,
         theory: Theory,
         examples: Sequence[Example] = (),
+        sketch: Sketch | None = None,
     ) -> None:
-        self.grammar, self.theory = grammar, theory
+        self.grammar, self.theory, self.sketch = grammar, theory, sketch
         self.costs = CostModel(grammar, examples)
         self.inner = self  # as they are priced inside a function
         self._is_inner = False
@@ -77,6 +80,7 @@ class Productions:
         self._definitions = {name for name, entry in grammar.entries.items() if entry.body is not None}
 
         entries = [e for e in grammar.entries.values() if e.weight and e.name not in combinators.DEFINITIONS]
+        entries += [sketch.entry] if sketch else []
         candidates = _data_types([task_type, *(entry.type for entry in entries)])
         instances = [instance for entry in entries for instance in _instances(entry, candidates)]
         constants = offered_constants(grammar, theory, examples)
@@ -91,7 +95,11 @@ class Productions:
         self.take_functions = any(
             types.is_function(parameter) for p in self.all for parameter in p.parameters
         )
-        used = grammar.needed_by(Name(entry.name) for entry in entries)
+        self.roots = [
+            p for p in self.all if p.name == HOLE
+        ]  # the sketch, at each type that its holes can have
+        self.all = [p for p in self.all if p.name != HOLE]
+        used = grammar.needed_by(entry.body or Name(entry.name) for entry in entries)
         self.forgive_failures = any(entry.meaning and entry.meaning.lazy for entry in used)
 
     def priced_by(self, costs: CostModel) -> "Productions":
@@ -153,10 +161,12 @@ class Productions:
         return self._steps[production]
 
     def _new_step(self, production: Production) -> Step | None:
-        entry, type_ = (
-            self.grammar.entries[production.name],
-            types.function(production.parameters, production.result),
+        entry = (
+            self.sketch.entry
+            if self.sketch and production.name == HOLE
+            else self.grammar.entries[production.name]
         )
+        type_ = types.function(production.parameters, production.result)
         try:
             if entry.body is None:
                 return self._builtin(entry, type_)
@@ -222,10 +232,7 @@ def to_term(derivation: Derivation, inputs: int) -> Term:
             return Literal(step.value, step.type)
         if isinstance(step, Abstract):
             inner = levels[: step.outer] + tuple(range(depth, depth + step.arity))
-            term = convert(part.children[0], inner, depth + step.arity)
-            for _ in range(step.arity):
-                term = Lambda(term)
-            return term
+            return in_lambdas(convert(part.children[0], inner, depth + step.arity), step.arity)
         children = [convert(child, levels, depth) for child in part.children]
         return (
             Apply(children[1], children[0]) if isinstance(step, Invoke) else apply(Name(step.name), children)

@@ -132,7 +132,7 @@ class Pursuit:
         banks = Banks(engine, self.productions, self.type, inputs, self.probes, policy)
         try:
             deducer = None
-            if policy.deduces and len(outputs) <= MAX_SIFTED_ROWS:
+            if policy.deduces and not self.productions.sketch and len(outputs) <= MAX_SIFTED_ROWS:
                 deducer = Deducer(
                     Workshop(banks, outputs, self.output_type, self.watch.tick), self._delegates
                 )
@@ -195,6 +195,8 @@ class Pursuit:
     def _found(self, derivation: Derivation, score: int) -> None:
         engine, program = self._engine, to_term(derivation, len(self.input_types))
         assert engine is not None
+        if self.productions.sketch:
+            program = self.productions.sketch.filled(program)
         if score == len(self.in_use) * EXACT:
             if (failed := self.first_failed(program)) is None:
                 self.is_solved |= not self._is_combining

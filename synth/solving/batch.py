@@ -12,7 +12,8 @@ from synth.language.task import Task
 from synth.search.executor import CAN_FORK, Died, Pool
 from synth.search.limits import default_memory, memory_in_use
 from synth.solving.result import Result
-from synth.solving.solve import Settings, Update, solve_task
+from synth.solving.solve import Update, solve_task
+from synth.solving.strategy import Settings
 
 GLANCE_SECONDS = 0.3  # each task first gets this long, so that quick ones are not kept waiting
 ROOM_FOR_A_SEARCH = 24 << 20  # rather than give a worker less, run fewer

@@ -1,6 +1,7 @@
 """From the programs that a search found to a result: the best first, with a verdict."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from synth.language.combinators import to_combinators
 from synth.language.errors import plural
@@ -45,13 +46,12 @@ def conclude(
     task, grammar = examiner.task, examiner.grammar
     tests = examiner.credits(frontier[0].program, task.tests) if frontier else []
     status, message = _verdict(outcome, frontier, tests, examiner)
-    definitions, primitives = dependencies(grammar, [scored.program for scored in frontier])
     candidates = [
         Candidate(show_program(s.program), round(s.bits, 3), likelihood(s.credits)) for s in frontier
     ]
     memorised = bool(frontier) and frontier[0].fits and frontier[0].is_memorised
     warnings = (*task.notes, *outcome.notes, *_plugin_warnings(outcome), *_doubts(frontier, task))
-    return Result(
+    result = Result(
         name=task.name,
         status="contradictory" if contradiction else status,
         type=str(task.type),
@@ -64,17 +64,22 @@ def conclude(
         bits=candidates[0].bits if frontier else None,
         candidates=outcome.candidates,
         seconds=round(outcome.seconds, 4),
+        bits_reached=outcome.cost_reached,
         message=contradiction or message,
         warnings=tuple(dict.fromkeys(warnings)),
         memorised=memorised,
         raised={name: tally.raised for name, tally in outcome.tallies.items() if tally.raised},
-        definitions=definitions,
-        plugins=tuple(dict.fromkeys(primitives.values())),
-        primitives=primitives,
         directed=task.directed,
         task=task.sample(),
         frontier=tuple(candidates),
     )
+    return with_dependencies(result, grammar, [scored.program for scored in frontier])
+
+
+def with_dependencies(result: Result, grammar: Grammar, programs: Sequence[Term]) -> Result:
+    definitions, primitives = dependencies(grammar, programs)
+    plugins = tuple(dict.fromkeys(primitives.values()))
+    return replace(result, definitions=definitions, plugins=plugins, primitives=primitives)
 
 
 def _doubts(frontier: Sequence[Scored], task: Task) -> Iterator[str]:

@@ -1,6 +1,9 @@
 """Checking a program against a task with the reference evaluator, and saying what is wrong."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import replace
+from itertools import islice
 from math import inf, log2
 from typing import NamedTuple
 
@@ -13,6 +16,7 @@ from synth.language.terms import Term
 from synth.search.doubt import branching_entries, is_memorised
 from synth.search.outcome import likelihood
 from synth.search.theory import Theory
+from synth.solving.diffs import diff
 
 LONGEST_VALUE = 120
 
@@ -83,19 +87,36 @@ class Examiner:
             for example in examples
         ]
 
+    def value(self, program: Term, example: Example) -> Value:
+        return self._evaluator.run(program, example.inputs)
+
+    def failures(self, program: Term, most: int) -> list[int]:
+        """The positions of the examples that it fails. It stops at one more than `most`."""
+        examples = self.task.examples
+        return list(
+            islice((at for at, e in enumerate(examples) if self.credits(program, [e]) != [1]), most + 1)
+        )
+
     def first_fault(
         self, program: Term, examples: Sequence[Example], credits: Sequence[float], kind: str
     ) -> str:
         index = next(index for index, credit in enumerate(credits) if credit < 1)
-        example = examples[index]
-        value = self._evaluator.run(program, example.inputs)
-        inputs = ", ".join(self._show(item, example) for item in example.inputs)
-        heading = f"{_mention(kind, index, example)}, on {inputs or 'no input'}"
+        return self.fault(program, examples[index], mention(kind, index, examples[index]))
+
+    def fault(self, program: Term, example: Example, label: str) -> str:
+        value = self.value(program, example)
+        inputs = ", ".join(self.show(item, example) for item in example.inputs)
+        heading = f"{label}, on {inputs or 'no input'}"
         if isinstance(value, Failure):
             return f"{heading}: the program fails, since {value}"
         if (judge := self.theory.judges.get(self.task.output_type)) is not None:
             return f"{heading}: " + "; ".join(judge.differences(value, example.output, example.names))
-        return f"{heading}: expected {self._show(example.output, example)}, got {self._show(value, example)}"
+        fault = f"{heading}: expected {self.show(example.output, example)}, got {self.show(value, example)}"
+        return fault + (
+            f"\ndiff: {marked}"
+            if (marked := diff(example.output, value, self.task.directed, example.names))
+            else ""
+        )
 
     def contradiction(self) -> tuple[str | None, list[Example]]:
         """Which examples have one input and two outputs, if any do; and the first example for each input."""
@@ -115,15 +136,32 @@ class Examiner:
                 if example.names == other.names
                 else "input but for its names, which programs never see,"
             )
-            both = f"{_mention('example', earlier, other)} and {_mention('example', index, example)}"
-            outputs = f"{self._show(other.output, other)} and {self._show(example.output, example)}"
+            both = f"{mention('example', earlier, other)} and {mention('example', index, example)}"
+            outputs = f"{self.show(other.output, other)} and {self.show(example.output, example)}"
             message = f"{both} have the same {same} and different outputs: {outputs}; mend or remove one"
         return message, [examples[index] for index in first.values()]
 
-    def _show(self, value: Value, example: Example) -> str:
+    def surplus(self) -> int:
+        """How few examples must go for the rest not to contradict each other."""
+        outputs: defaultdict[Value, list[list[Value]]] = defaultdict(
+            list
+        )  # for each input, in matching groups
+        for example in self.task.examples:
+            groups, type_ = outputs[example.inputs], self.task.output_type
+            group = next((g for g in groups if self.theory.matches(example.output, g[0], type_)), None)
+            if group is None:
+                groups.append(group := [])
+            group.append(example.output)
+        return len(self.task.examples) - sum(max(map(len, groups)) for groups in outputs.values())
+
+    def without(self, positions: Container[int]) -> "Examiner":
+        kept = tuple(example for at, example in enumerate(self.task.examples) if at not in positions)
+        return Examiner(replace(self.task, examples=kept), self.grammar, self.theory)
+
+    def show(self, value: Value, example: Example) -> str:
         text = show_value(value, example.names, self.task.directed)
         return text if len(text) <= LONGEST_VALUE else text[: LONGEST_VALUE - 3] + "..."
 
 
-def _mention(kind: str, index: int, example: Example) -> str:
+def mention(kind: str, index: int, example: Example) -> str:
     return f"{kind} {index + 1}" + (f" (line {example.line})" if example.line else "")

@@ -15,7 +15,7 @@ from synth.search.limits import Stop, Stopped, Watch
 from synth.search.probes import Probes
 from synth.search.productions import Productions, to_term
 from synth.solving.conclusion import readable
-from synth.solving.solve import Settings
+from synth.solving.strategy import Settings
 
 
 def list_programs(

@@ -6,7 +6,8 @@ from dataclasses import replace
 from synth.language.grammar import Grammar
 from synth.language.task import Task
 from synth.solving.result import Result
-from synth.solving.solve import Settings, Update, solve_task
+from synth.solving.solve import Update, solve_task
+from synth.solving.strategy import Settings
 
 BUDGET_TO_COMPARE = 300_000
 

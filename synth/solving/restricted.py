@@ -1,7 +1,7 @@
 """Searching inside a SyGuS grammar. Each nonterminal becomes a type, so every well-typed program is in it."""
 
 from dataclasses import replace
-from functools import partial, reduce
+from functools import partial
 
 from synth.domains.builtin import primitives
 from synth.domains.strings.smtlib import OPERATORS
@@ -10,7 +10,7 @@ from synth.language.grammar import CONSTANT, LET, Entry, Meaning, new_grammar
 from synth.language.printer import show_program
 from synth.language.restriction import Alternative, Fixed, Operation, Parameter
 from synth.language.task import Task, Value
-from synth.language.terms import Lambda, Literal, Name, Term, Var, apply, spine, without_lambdas
+from synth.language.terms import Literal, Name, Term, Var, apply, in_lambdas, spine, without_lambdas
 from synth.language.types import Constructed, Type
 from synth.solving.catalog import SMTLIB
 from synth.solving.conclusion import readable
@@ -39,13 +39,15 @@ class Restricted:
     def restored(self, result: Result) -> Result:
         """The result of searching `task` in `grammar`, in the problem's own terms."""
         task, everything = self._original, new_grammar(SMTLIB, primitives().values())
-        bodies = [without_lambdas(self.grammar.read_program(c.program))[0] for c in result.frontier]
-        frontier = []
-        for candidate, body in zip(result.frontier, bodies, strict=True):
-            program = reduce(lambda inner, _: Lambda(inner), self._inputs, self._plain(body))
-            frontier.append(
-                replace(candidate, program=show_program(readable(program, task.type, everything)))
-            )
+
+        def body(text: str) -> Term:
+            return without_lambdas(self.grammar.read_program(text))[0]
+
+        def plain(text: str) -> str:
+            program = in_lambdas(self._plain(body(text)), len(self._inputs))
+            return show_program(readable(program, task.type, everything))
+
+        frontier = [replace(candidate, program=plain(candidate.program)) for candidate in result.frontier]
         message = result.message
         if result.status == "exhausted":
             message = (
@@ -56,8 +58,11 @@ class Restricted:
             result,
             type=str(task.type),
             program=frontier[0].program if frontier else None,
-            sygus=f"({self._syntax.heading} {self._smtlib(bodies[0])})" if result.fits else None,
+            sygus=f"({self._syntax.heading} {self._smtlib(body(result.program or ''))})"
+            if result.fits
+            else None,
             message=message,
+            alternatives=tuple(replace(a, program=plain(a.program)) for a in result.alternatives),
             definitions=(),
             task=replace(task.sample(), syntax=None),
             frontier=tuple(frontier),

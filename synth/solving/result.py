@@ -21,6 +21,18 @@ class Candidate:
     likelihood: float  # 1 if it fits every example
 
 
+@dataclass(frozen=True)
+class Alternative:
+    """Another program that fits, and where it parts from the answer. A JSON value is None for a failure."""
+
+    program: str
+    bits: float
+    inputs: list[Any]
+    output: Any
+    answer_output: Any
+    message: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Result:
     """Its attributes have the names and meanings of the keys of `synth solve --json`."""
@@ -37,7 +49,11 @@ class Result:
     bits: float | None = None
     candidates: int = 0
     seconds: float = 0.0
+    bits_reached: int = 0  # how long the programs had grown when search ended
     message: str | None = None
+    alternatives: tuple[Alternative, ...] = ()
+    next_row: int | None = None  # the line of a table that is most worth filling in
+    given_up: tuple[int, ...] = ()  # examples, counted from 1
     memorised: bool = False
     sygus: str | None = None
     columns: Mapping[str, Any] | None = None
@@ -53,5 +69,5 @@ class Result:
 
     @property
     def fits(self) -> bool:
-        """Whether the program passes every example, whatever the tests say."""
+        """Whether the program passes every example that was not given up, whatever the tests say."""
         return self.status in ("solved", "overfit")

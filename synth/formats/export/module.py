@@ -2,7 +2,7 @@
 
 import ast
 import builtins
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from synth.formats.calls import Runnable
@@ -11,7 +11,7 @@ from synth.formats.export.translation import MustInline, Translator, identifier
 from synth.language import combinators, types
 from synth.language.errors import SynthError, located
 from synth.language.grammar import Entry, Grammar
-from synth.language.longform import Call, Form, Function, Let, NoLongForm, long_form
+from synth.language.longform import Call, Form, Function, NoLongForm, long_form, subforms
 from synth.language.printer import show_definition, show_program
 from synth.language.terms import Lambda, Name, Term
 from synth.language.types import Type
@@ -75,11 +75,9 @@ def _form(term: Term, type_: Type, grammar: Grammar, inlined: set[str], entry: s
 
 
 def _entries(form: Form) -> Iterator[str]:
-    if isinstance(form, Call) and isinstance(form.head, Name):
-        yield form.head.name
-    parts: Sequence[Form] = form.arguments if isinstance(form, Call) else [form.body]
-    for part in [*parts, *([form.value] if isinstance(form, Let) else [])]:
-        yield from _entries(part)
+    return (
+        part.head.name for part in subforms(form) if isinstance(part, Call) and isinstance(part.head, Name)
+    )
 
 
 def _hints(term: Term) -> list[str]:

@@ -8,7 +8,7 @@ from synth.kernel.steps import Need, Sized
 from synth.language import types
 from synth.language.evaluator import Evaluator, Failure
 from synth.language.task import SAMPLE_SIZE, Example, Value, spread
-from synth.language.terms import Lambda, Name, Term, apply
+from synth.language.terms import Lambda, Name, Term, apply, in_lambdas
 from synth.language.types import Type
 from synth.search.deduction.rules import Elementwise
 from synth.search.deduction.workshop import Finder, Found, Use, Workshop
@@ -35,10 +35,7 @@ class Subgoal(NamedTuple):
                 term = term.body
             return term
 
-        whole = apply(Name(self.name), map(inside, (solution, *self.lists)))
-        for _ in range(self.inputs):
-            whole = Lambda(whole)
-        return whole
+        return in_lambdas(apply(Name(self.name), map(inside, (solution, *self.lists))), self.inputs)
 
     def examples(self, of_the_task: Sequence[Example], evaluator: Evaluator) -> list[Example] | None:
         """None if no function could do what the task's examples ask."""

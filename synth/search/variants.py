@@ -1,0 +1,117 @@
+"""Other programs that do as one does on the examples.
+
+Banks keep one program of each behaviour, so they hide these. But the goal is tested before any merging, so
+making each part of the program a goal in turn finds the other ways to compute that part.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+from synth.kernel.steps import EXACT, UNLIMITED, Derivation, LimitReached
+from synth.language import types
+from synth.language.evaluator import Evaluator, Failure
+from synth.language.inference import Inference
+from synth.language.task import Example, spread
+from synth.language.terms import (
+    Lambda,
+    Term,
+    apply,
+    in_lambdas,
+    spine,
+    subterms,
+    with_parameters,
+    without_lambdas,
+)
+from synth.language.types import Type
+from synth.search.banks import Banks, Policy
+from synth.search.engine import new_engine
+from synth.search.limits import Limits, Stop, Stopped, Watch
+from synth.search.outcome import Outcome
+from synth.search.probes import Probes
+from synth.search.productions import Productions, to_term
+from synth.search.pursuit import PACE
+from synth.search.series import Series
+
+BUDGET_FOR_THE_WHOLE, BUDGET_FOR_A_PART = 300_000, 40_000
+MOST_PARTS = 10
+MOST_FOUND = 100  # for one part
+EXAMPLES_USED = 12
+PROBES = 24
+
+
+class Variant(NamedTuple):
+    program: Term
+    is_padded: bool  # it only wraps some part in a step that the examples do not show
+
+
+def variants(
+    program: Term,
+    type_: Type,
+    productions: Productions,
+    examples: Sequence[Example],
+    trials: Sequence[Example],
+    series: Series,
+) -> Iterator[Variant]:
+    """They pass some of the examples, and have yet to be tried on the rest. `trials` tell functions apart."""
+    parameters, _ = types.signature(type_)
+    evaluator = Evaluator(productions.grammar, productions.theory.directed)
+    body = without_lambdas(with_parameters(program, len(parameters)))[0]
+    examples = spread(examples, EXAMPLES_USED)
+    for part, rebuilt in islice(_parts(body, lambda whole: whole), MOST_PARTS):
+        function, inference = in_lambdas(part, len(parameters)), Inference(productions.grammar.types)
+        result = inference.unifier.resolve(inference.type_of(part, [("x", each) for each in parameters]))
+        goals = [replace(example, output=evaluator.run(function, example.inputs)) for example in examples]
+        if (
+            series.stop
+            or result not in productions.types
+            or any(isinstance(g.output, Failure) for g in goals)
+        ):
+            continue
+        search = partial(_ways, productions, types.function(parameters, result), goals, trials)
+        for way in series.run(search, BUDGET_FOR_THE_WHOLE if part is body else BUDGET_FOR_A_PART).programs:
+            other = without_lambdas(way)[0]
+            yield Variant(in_lambdas(rebuilt(other), len(parameters)), part in subterms(other))
+
+
+def _parts(term: Term, rebuilt: Callable[[Term], Term]) -> Iterator[tuple[Term, Callable[[Term], Term]]]:
+    """A term and the calls in it, outside any function, each with a way to put another in its place."""
+    yield term, rebuilt
+    head, arguments = spine(term)
+    for at, argument in enumerate(arguments):
+        if spine(argument)[1] and not isinstance(argument, Lambda):
+
+            def inside(new: Term, at: int = at) -> Term:
+                return rebuilt(apply(head, [*arguments[:at], new, *arguments[at + 1 :]]))
+
+            yield from _parts(argument, inside)
+
+
+def _ways(
+    productions: Productions, type_: Type, goals: Sequence[Example], trials: Sequence[Example], limits: Limits
+) -> Outcome:
+    (parameters, result), theory, watch = types.signature(type_), productions.theory, Watch(limits)
+    found: list[Term] = []
+
+    def report(derivation: Derivation, score: int) -> None:
+        if score == EXACT * len(goals):
+            found.append(to_term(derivation, len(parameters)))
+        if len(found) == MOST_FOUND:
+            raise LimitReached
+
+    probes = Probes(0, type_, goals)
+    for number, trial in enumerate(trials):
+        for value, parameter in zip(trial.inputs, parameters, strict=True):
+            if theory.bulk(value) <= 1:
+                probes.add_computed(number % len(goals), value, parameter)
+    engine = new_engine(type_, goals, theory, watch.tick, report, {})
+    engine.bar, engine.limit = UNLIMITED, limits.budget or UNLIMITED
+    policy = Policy(PROBES, PACE, slack=0) if theory.prunes and result == types.GRAPH else Policy(PROBES)
+    banks = Banks(engine, productions, type_, [goal.inputs for goal in goals], probes, policy)
+    with closing(banks), suppress(LimitReached, Stopped):
+        for _ in banks.levels():
+            watch.tick()
+    return Outcome(Stop.SOLVED, found, engine.candidates, watch.seconds)

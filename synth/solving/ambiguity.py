@@ -1,0 +1,113 @@
+"""Answers that fit the examples and differ elsewhere, and the input most worth adding."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from math import log2
+from typing import NamedTuple
+
+from synth.language.cost import CostModel
+from synth.language.evaluator import Failure
+from synth.language.json_values import is_named, to_json
+from synth.language.printer import show_program
+from synth.language.task import Example, Value
+from synth.language.terms import Term
+from synth.search.productions import Productions
+from synth.search.series import Series
+from synth.search.variants import Variant, variants
+from synth.solving.examiner import Examiner, Scored
+from synth.solving.result import Alternative
+from synth.solving.trials import trials_like
+
+MOST_EXAMINED = 250
+LEAST_COMPARED = 8  # answers, to choose a row by
+PADDING_BITS = 8.0  # nearly any answer can be wrapped in `trim` or `abs`, which tells the user little
+
+
+class Rival(NamedTuple):
+    scored: Scored
+    values: list[Value]  # on each trial
+
+
+class Ambiguity:
+    def __init__(self, examiner: Examiner, best: Scored, seed: int) -> None:
+        """Programs are compared on the task's unlabelled inputs or, with none, on some like its examples'."""
+        self.examiner, self.task = examiner, examiner.task
+        self.trials = self.task.unlabelled or trials_like(self.task.examples, seed)
+        self.best = self._rival(best)
+        self.rivals: list[Rival] = []
+
+    def explore(
+        self, known: Sequence[Term], wanted: int, series: Series, admit: Callable[[Term], Term | None]
+    ) -> None:
+        """`admit` gives a program as it will be shown, or None if it may not be an answer."""
+        examiner, task, best = self.examiner, self.task, self.best.scored.program
+        productions = Productions(examiner.grammar, task.type, examiner.theory, task.examples)
+        found = [Variant(program, False) for program in known]
+        found += variants(best, task.type, productions, task.examples, self.trials, series)
+        costs = CostModel(examiner.grammar, task.examples)
+        prices: dict[Term, float] = {}
+        for program, is_padded in found:
+            if (shown := admit(program)) is not None:
+                price = costs.bits(shown, task.type) + PADDING_BITS * is_padded
+                prices[shown] = max(round(price, 6), prices.get(shown, 0))
+        wanted = max(wanted, LEAST_COMPARED * bool(task.unlabelled))
+        for program in sorted(prices, key=prices.__getitem__)[:MOST_EXAMINED]:
+            if len(self.rivals) < wanted and not examiner.failures(program, most=0):
+                self.consider(program)
+        self.rivals.sort(key=lambda rival: rival.scored.is_memorised)
+
+    def consider(self, program: Term) -> None:
+        """Keep a program that fits, if it behaves as none so far does."""
+        rival = self._rival(self.examiner.scored([program])[0])
+        if all(next(self._disputes(rival, other), None) is not None for other in (self.best, *self.rivals)):
+            self.rivals.append(rival)
+
+    def alternative(self, rival: Rival) -> Alternative:
+        at = next(self._disputes(rival, self.best))
+        trial, values = self.trials[at], (rival.values[at], self.best.values[at])
+        theirs, ours = (
+            "fails" if isinstance(value, Failure) else f"gives {self.examiner.show(value, trial)}"
+            for value in values
+        )
+        inputs = ", ".join(self.examiner.show(value, trial) for value in trial.inputs)
+        where = f"line {trial.line}, {inputs}," if trial.line else inputs
+        output, instead = (
+            None if isinstance(value, Failure) else to_json(value, trial.names, self.task.directed)
+            for value in values
+        )
+        return Alternative(
+            show_program(rival.scored.program),
+            round(rival.scored.bits, 3),
+            to_json(trial.inputs, trial.names, self.task.directed, is_input=True),
+            output,
+            instead,
+            f"on {where} it {theirs}, and the answer {ours}",
+        )
+
+    def most_telling(self) -> Example | None:
+        """The trial whose output is least certain, with each answer weighted by its rank."""
+
+        def uncertainty(at: int) -> float:
+            weights: defaultdict[Value, float] = defaultdict(float)
+            for rank, rival in enumerate([self.best, *self.rivals], start=1):
+                value = rival.values[at]
+                weights[None if isinstance(value, Failure) else value] += 1 / rank
+            total = sum(weights.values())
+            return -sum(weight / total * log2(weight / total) for weight in weights.values())
+
+        return self.trials[max(range(len(self.trials)), key=uncertainty)] if self.rivals else None
+
+    def _rival(self, scored: Scored) -> Rival:
+        values = [self.examiner.value(scored.program, trial) for trial in self.trials]
+        pairs = zip(values, self.trials, strict=True)
+        return Rival(scored, [v if is_named(v, trial.names) else Failure() for v, trial in pairs])
+
+    def _disputes(self, one: Rival, other: Rival) -> Iterator[int]:
+        """The trials on which two differ. That only one fails counts just for the user's own inputs."""
+        for at, (ours, theirs) in enumerate(zip(one.values, other.values, strict=True)):
+            failures = isinstance(ours, Failure) + isinstance(theirs, Failure)
+            if failures:
+                if failures == 1 and self.task.unlabelled:
+                    yield at
+            elif not self.examiner.theory.matches(ours, theirs, self.task.output_type):
+                yield at

@@ -1,0 +1,81 @@
+"""Why search did not give a program that the user knows to fit."""
+
+from collections.abc import Iterator
+
+from synth.language import combinators, types
+from synth.language.grammar import LET
+from synth.language.longform import Form, Function, Let, NoLongForm, long_form, subforms
+from synth.language.printer import show_program
+from synth.language.terms import Literal, Term
+from synth.search.productions import Productions, offered_constants
+from synth.solving.ambiguity import Ambiguity
+from synth.solving.conclusion import readable
+from synth.solving.examiner import Examiner
+from synth.solving.result import Result
+
+
+def diagnose(program: Term, examiner: Examiner, result: Result, seed: int) -> list[str]:
+    """`result` is that of a search for the same task."""
+    (own,) = examiner.scored([program])
+    if not result.fits or result.program is None:
+        lines = [
+            f"this program costs {own.bits:.1f} bits, and search reached about {result.bits_reached} "
+            f"({result.status})"
+        ]
+        return lines + (list(_obstacles(program, examiner)) or [_advice(own.bits - result.bits_reached)])
+    (found,) = examiner.scored([examiner.grammar.read_program(result.program)])
+    if found.program == readable(program, examiner.task.type, examiner.grammar):
+        return [f"search finds this program, which costs {own.bits:.1f} bits"]
+    ambiguity = Ambiguity(examiner, found, seed)
+    ambiguity.consider(program)
+    lines = [
+        f"this program costs {own.bits:.1f} bits, and search stops at another that fits, "
+        f"of {found.bits:.1f}: {result.program}"
+    ]
+    if ambiguity.rivals:
+        lines.append(f"{ambiguity.alternative(ambiguity.rivals[0]).message}; add that as an example")
+    else:
+        lines.append(f"the two agree on {len(ambiguity.trials)} other inputs like the examples'")
+    return lines + list(_obstacles(program, examiner))
+
+
+def _advice(gap: float) -> str:
+    why = (
+        "each further bit or two doubles the search"
+        if gap > 0
+        else "functions are built later than their bits say, and merged if they agree on a few probes"
+    )
+    return f"{why}; give its shape with --sketch, define a part of it in a grammar, or raise the limit"
+
+
+def _obstacles(program: Term, examiner: Examiner) -> Iterator[str]:
+    """What would keep search from it at any cost."""
+    task, grammar = examiner.task, examiner.grammar
+    try:
+        form = long_form(program, task.type, grammar, combinators.DEFINITIONS)
+    except NoLongForm:
+        yield "it keeps functions in data, which search never does"
+        return
+    productions = Productions(grammar, task.type, examiner.theory, task.examples)
+    offered = offered_constants(grammar, examiner.theory, task.examples)
+
+    def obstacle(part: Form) -> str | None:
+        if isinstance(part, Let) and not grammar.weight(LET):
+            return f"it uses `let`, and {LET} has weight 0"
+        if isinstance(part, Function | Let) or isinstance(part.head, int):
+            return None
+        text = show_program(part.head)
+        if isinstance(part.head, Literal):
+            mend = f"add `constants {text}` to a grammar" if part.type in types.BUILT_IN else "define it"
+            return (
+                None
+                if part.head in offered
+                else f"{text} is not among the constants that search tries; {mend}"
+            )
+        if not grammar.weight(part.head.name):
+            return f"`{text}` has weight 0, so search skips it"
+        if (part.head.name, *types.signature(part.type)) not in productions.all:
+            return f"it uses `{text}` at {part.type}, and search keeps to the types that are mentioned"
+        return None
+
+    yield from dict.fromkeys(filter(None, map(obstacle, subforms(form))))

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from synth.kernel.steps import UNLIMITED
 from synth.language.cost import CostModel
 from synth.language.grammar import Grammar
+from synth.language.sketch import Sketch
 from synth.language.task import SAMPLE_SIZE, Example, spread
 from synth.language.terms import Term
 from synth.language.types import Type
@@ -24,6 +25,7 @@ from synth.search.theory import Theory
 PATIENCE = (100_000, 1_000_000, 4_000_000)
 GUIDED_SHARE = 4  # candidates of the guided lane, for each of the other's
 HEAD_START = 50_000
+WAIT, PD, LV = (0, 5000, 30000), 4, 1
 
 
 class BottomUp:
@@ -37,13 +39,15 @@ class BottomUp:
         seed: int = 0,
         on_progress: OnProgress | None = None,
         guided_costs: CostModel | None = None,
+        sketch: Sketch | None = None,
     ) -> None:
         self.type, self.examples, self.theory = type_, examples, theory
         self.watch = Watch(limits, lambda: on_progress(self._progress()) if on_progress else None)
-        self.productions = Productions(grammar, type_, theory, examples)
+        self.productions = Productions(grammar, type_, theory, examples, sketch)
         priced = [self.productions, *([self.productions.priced_by(guided_costs)] if guided_costs else [])]
         self.lanes = [Lane(each, type_, examples, self.watch, seed, self._solved_by) for each in priced]
         self.solutions: dict[Term, float] = {}  # with their bits
+        self._is_doubtful = False
         self.limit = limits.budget or UNLIMITED
 
     @property
@@ -81,23 +85,31 @@ class BottomUp:
 
     def _take_turns(self) -> Stop:
         plain, guided = self.lanes[0], self.lanes[-1]
-        while not (plain.is_over or guided.is_over) and self.spent < self.limit:
-            lane = guided if guided.spent <= HEAD_START + GUIDED_SHARE * plain.spent else plain
-            lane.advance(self.limit - self.spent)
+        while not (plain.is_over or guided.main.is_exhausted) and self.spent < self.limit:
+            if self._is_doubtful:
+                is_guided_turn = GUIDED_SHARE * guided.spent <= plain.spent
+            else:
+                is_guided_turn = guided.spent <= HEAD_START + GUIDED_SHARE * plain.spent
+            (guided if is_guided_turn and not guided.is_over else plain).advance(self.limit - self.spent)
         return Stop.EXHAUSTED if plain.main.is_exhausted or guided.main.is_exhausted else Stop.BUDGET
 
     def _solved_by(self, program: Term, deduced: bool) -> None:
         """Go on a while: costs are rounded, learning wants several programs, and deduction can be lucky."""
         bits = self.solutions[program] = self.productions.costs.bits(program, self.type)
+        doubt = bits / evidence(spread(self.examples, SAMPLE_SIZE))
+        level = (doubt > 0.5) + (doubt > 1)
         if not deduced:
             more = min(100 + self.spent // 4, 500_000)
         elif is_memorised(
             program, len(self.examples), branching_entries(self.productions.grammar, self.theory)
         ):
-            more = PATIENCE[2]
+            more, level = PATIENCE[2], 2
         else:
-            doubt = bits / evidence(spread(self.examples, SAMPLE_SIZE))
-            more = PATIENCE[(doubt > 0.5) + (doubt > 1)] + self.spent // 2
+            more = PATIENCE[level] + self.spent // 2
+        if len(self.lanes) > 1:
+            if bits == min(self.solutions.values()):
+                self._is_doubtful = level >= LV
+            more = (more // PD if deduced and not level else more) + WAIT[level]
         self.limit = min(self.limit, self.spent + more)
         for lane in self.lanes:
             lane.hear_of(program)
@@ -115,6 +127,8 @@ class BottomUp:
 
     def _what_was_tried(self) -> str:
         """An entry is used only at the types that are mentioned, so the claim has to name them."""
+        if self.productions.sketch:
+            return "no way to fill in the sketch fits the examples; check them, or leave more of it open"
         if not self.spent:
             wanted = self.lanes[0].main.output_type
             return f"nothing in this grammar can make a value of type {wanted} from these inputs"

@@ -25,7 +25,7 @@ from synth.search.theory import Theory
 PATIENCE = (100_000, 1_000_000, 4_000_000)
 GUIDED_SHARE = 4  # candidates of the guided lane, for each of the other's
 HEAD_START = 50_000
-WAIT, PD, LV = (0, 5000, 30000), 4, 1
+SECOND_OPINION = (0, 5_000, 30_000)  # added to the wait, under a guide
 
 
 class BottomUp:
@@ -47,7 +47,7 @@ class BottomUp:
         priced = [self.productions, *([self.productions.priced_by(guided_costs)] if guided_costs else [])]
         self.lanes = [Lane(each, type_, examples, self.watch, seed, self._solved_by) for each in priced]
         self.solutions: dict[Term, float] = {}  # with their bits
-        self._is_doubtful = False
+        self._is_doubtful = False  # of the best answer; if so, the lanes swap shares
         self.limit = limits.budget or UNLIMITED
 
     @property
@@ -96,25 +96,26 @@ class BottomUp:
     def _solved_by(self, program: Term, deduced: bool) -> None:
         """Go on a while: costs are rounded, learning wants several programs, and deduction can be lucky."""
         bits = self.solutions[program] = self.productions.costs.bits(program, self.type)
-        doubt = bits / evidence(spread(self.examples, SAMPLE_SIZE))
-        level = (doubt > 0.5) + (doubt > 1)
-        if not deduced:
-            more = min(100 + self.spent // 4, 500_000)
-        elif is_memorised(
-            program, len(self.examples), branching_entries(self.productions.grammar, self.theory)
-        ):
-            more, level = PATIENCE[2], 2
-        else:
-            more = PATIENCE[level] + self.spent // 2
+        doubt = self._doubt(program, bits, deduced)
+        more = PATIENCE[doubt] + self.spent // 2 if deduced else min(100 + self.spent // 4, 500_000)
         if len(self.lanes) > 1:
+            # A guide passes over short programs that it does not expect, and one of those may be the answer.
+            more = more + SECOND_OPINION[doubt] if doubt or not deduced else more // GUIDED_SHARE
             if bits == min(self.solutions.values()):
-                self._is_doubtful = level >= LV
-            more = (more // PD if deduced and not level else more) + WAIT[level]
+                self._is_doubtful = doubt > 0
         self.limit = min(self.limit, self.spent + more)
         for lane in self.lanes:
             lane.hear_of(program)
             for pursuit in lane.pursuits:
                 pursuit.allow(self.limit - self.spent)
+
+    def _doubt(self, program: Term, bits: float, deduced: bool) -> int:
+        """A place in PATIENCE."""
+        branching = branching_entries(self.productions.grammar, self.theory)
+        if deduced and is_memorised(program, len(self.examples), branching):
+            return 2
+        share = bits / evidence(spread(self.examples, SAMPLE_SIZE))
+        return (share > 0.5) + (share > 1)
 
     def _programs(self) -> list[Term]:
         solutions = sorted(self.solutions, key=lambda program: round(self.solutions[program], 6))

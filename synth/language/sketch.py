@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import reduce
 
 from synth.language import types
-from synth.language.errors import SynthError, plural
+from synth.language.errors import SynthError
 from synth.language.grammar import Entry, Grammar
 from synth.language.inference import Inference, infer
 from synth.language.syntax import HOLE
@@ -45,10 +45,7 @@ class Sketch:
         self.inputs = [level for level in range(arity) if uses(body, arity - 1 - level)]
         count = len(self.inputs) + len(self.variables_at_holes)
         if count > most_arguments:
-            raise SynthError(
-                f"it has {plural(len(self.variables_at_holes), 'hole')} and reads {plural(len(self.inputs), 'input')}; "
-                f"together they may be {most_arguments}"
-            )
+            raise SynthError(f"it has {count} holes and inputs, and the limit is {most_arguments}")
         own = [Var(count - 1 - at) for at in range(count)]
         given = [own[self.inputs.index(level)] if level in self.inputs else Var(0) for level in range(arity)]
         opened = self._with([shift(hole, arity) for hole in own[len(self.inputs) :]])

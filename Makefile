@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 COMPILED := $(shell find synth -name '*.pyx' -o -name '*.pxd')
 
-.PHONY: setup demo test lint man motifs models clean
+.PHONY: setup demo test lint man pictures motifs models clean
 
 setup: $(VENV)/installed
 
@@ -26,6 +26,9 @@ lint: setup
 
 man: setup
 	$(BIN)/python man/generate.py
+
+pictures: setup
+	$(BIN)/synth solve tasks/cylinder.yaml --grammar graphs --no-save --json | $(BIN)/synth show - -o docs/cylinder.svg
 
 # A budget in place of a timeout makes the result the same on any machine.
 motifs: setup

@@ -44,7 +44,7 @@ def compiled_modules():
 
 setup(
     packages=find_packages(include=["synth", "synth.*"]),
-    package_data={"": ["*.lark", "*.pyi", "py.typed"]},
+    package_data={"": ["*.lark", "*.json", "*.pyi", "py.typed"]},
     include_package_data=False,
     data_files=[(f"share/man/man{n}", sorted(map(str, Path("man").glob(f"*.{n}")))) for n in (1, 5)],
     ext_modules=compiled_modules(),

@@ -12,6 +12,7 @@ LAYERS = [
     "library",
     "neural",
     "formats",
+    "pictures",
     "api",
     "cli",
 ]
@@ -21,7 +22,9 @@ ONLY_IN = {
     "lark": "language formats",
     "networkx": "formats pictures",
     "ruamel": "formats",
-    "numpy": "neural",
+    "numpy": "neural pictures",
+    "matplotlib": "pictures",
+    "distributed": "solving",
     "autograd": "neural",
     "scipy": "neural",
 }

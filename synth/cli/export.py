@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from synth.cli import options
-from synth.cli.choosing import chosen_result
+from synth.cli.arguments import chosen_result
 from synth.cli.terminal import DONE, put
 from synth.formats.calls import Runnable
 from synth.formats.sources import source_name

@@ -22,6 +22,7 @@ from synth.solving.strategy import Settings
 
 if TYPE_CHECKING:
     from synth.library.learn import Learner, Round, State
+    from synth.solving.cluster import Cluster
 
 
 @click.command(
@@ -54,6 +55,7 @@ if TYPE_CHECKING:
 @options.verbose
 @options.compression_method
 @options.jobs
+@options.scheduler
 @options.as_json
 def learn(
     sources: tuple[str, ...],
@@ -67,6 +69,7 @@ def learn(
     verbose: bool,
     method: Method,
     jobs: int,
+    cluster: Cluster | None,
     as_json: bool,
 ) -> int:
     """Solve, compress and repeat, so that easy tasks make hard ones easy.
@@ -80,6 +83,7 @@ def learn(
     choice = GrammarChoice(Catalog(plugins), grammar)
     tasks, tests = (read_good_tasks(given, choice.about_graphs) for given in (sources, held_out))
     learner = new_learner(tasks, tests, choice, output, settings, method, jobs)
+    learner.cluster = cluster
     # A .synth file may hold both the tasks and their grammar, which then grows in place.
     if output and output.exists() and read_text(output) != learner.file.text:
         options.check_output(output, {task.place.source for task in (*tasks, *tests) if task.place})

@@ -10,6 +10,7 @@ from typing import NoReturn
 import click
 
 from synth.cli.check import check
+from synth.cli.completion import COMPLETE, complete, completion
 from synth.cli.compress import compress
 from synth.cli.enumerate import enumerate_
 from synth.cli.export import export
@@ -17,7 +18,9 @@ from synth.cli.learn import learn
 from synth.cli.options import Commands
 from synth.cli.reason import reason
 from synth.cli.run import run
+from synth.cli.show import show
 from synth.cli.solve import solve
+from synth.cli.starting import init, schema
 from synth.cli.terminal import BAD_INPUT, INTERRUPTED, OUR_BUG, complain
 from synth.cli.train import train
 from synth.language.errors import SynthError
@@ -27,7 +30,21 @@ from synth.version import VERSION
 @click.group(
     "synth",
     cls=Commands,
-    commands=[solve, run, compress, learn, check, export, enumerate_, train, reason],
+    commands=[
+        solve,
+        run,
+        compress,
+        learn,
+        check,
+        export,
+        show,
+        enumerate_,
+        train,
+        reason,
+        init,
+        schema,
+        completion,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="\b\nExamples:\n  synth solve tasks/ising.yaml\n  synth solve tasks/hmm.yaml --json > hmm.json\n"
     """  synth run hmm.json '["a","b","c"]'""",
@@ -47,6 +64,8 @@ def main() -> NoReturn:
 
 
 def _exit_code() -> int:
+    if request := os.environ.get(COMPLETE):
+        return complete(synth, request)
     try:
         # Not click's own main, which turns Ctrl-C and a closed pipe into exit code 1.
         with synth.make_context("synth", sys.argv[1:]) as context:

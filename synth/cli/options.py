@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing
 from dataclasses import replace
 from functools import wraps
 from pathlib import Path
@@ -244,6 +245,24 @@ def answer_options(command: Command) -> Command:
         )
 
     return with_wishes
+
+
+def scheduler(command: Command) -> Command:
+    """Add --scheduler, and pass a command its `cluster`, or None."""
+
+    @click.option("--scheduler", metavar="ADDRESS", help="Run the tasks on this Dask cluster, not on --jobs.")
+    @wraps(command)
+    def with_cluster(scheduler: str | None, **rest: Any) -> Any:
+        if scheduler is None:
+            return command(cluster=None, **rest)
+        from synth.solving.cluster import Cluster
+
+        if rest.get("table"):
+            raise click.UsageError("a table is one task, which runs here; leave --scheduler out")
+        with closing(Cluster(scheduler, note)) as cluster:
+            return command(cluster=cluster, **rest)
+
+    return with_cluster
 
 
 _COMPRESSION_OPTIONS = (

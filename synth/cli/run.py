@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from synth.cli import options
-from synth.cli.choosing import chosen_result
+from synth.cli.arguments import chosen_result, read_argument
 from synth.cli.terminal import BAD_INPUT, DONE, UNSOLVED, complain, say
 from synth.formats.calls import Output, ProgramFailed, Runnable
 from synth.formats.graphs.files import WRITERS
@@ -23,7 +23,6 @@ from synth.language.graph import Graph
 from synth.language.printer import show_value
 from synth.language.syntax import parse_program
 from synth.language.terms import names
-from synth.language.written import Written
 from synth.solving.catalog import DEFAULTS, Catalog
 
 
@@ -96,7 +95,7 @@ def run(
     try:
         say(
             _text(
-                runnable([_argument(word, number) for number, word in enumerate(words, start=1)]),
+                runnable([read_argument(word, number) for number, word in enumerate(words, start=1)]),
                 format_,
                 "\n",
             )
@@ -131,18 +130,6 @@ def _grammar_of(program: str, asked: str | None, catalog: Catalog) -> Grammar:
         return catalog.exactly(asked)
     mentioned = set(names(parse_program(program)))
     return min(map(catalog.exactly, DEFAULTS), key=lambda grammar: len(mentioned - grammar.entries.keys()))
-
-
-def _argument(word: str, number: int) -> Written:
-    place = Place(f"argument {number}")
-    try:
-        return read_json(word, place)
-    except SynthError:
-        if not word.lstrip().startswith(("[", "{")):
-            return Written(word, None, word)
-    from synth.formats.yaml_text import read_yaml
-
-    return read_yaml(word, place.source)[0]
 
 
 def _run_each(runnable: Runnable, file: str, format_: str) -> int:

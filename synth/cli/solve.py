@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -18,6 +19,9 @@ from synth.solving.batch import solve_all
 from synth.solving.catalog import SMTLIB, Catalog, GrammarChoice
 from synth.solving.result import Result
 from synth.solving.strategy import Settings
+
+if TYPE_CHECKING:
+    from synth.solving.cluster import Cluster
 
 
 @click.command(
@@ -41,6 +45,7 @@ from synth.solving.strategy import Settings
 @options.guidance
 @options.verbose
 @options.jobs
+@options.scheduler
 @options.table_options
 @options.as_json
 @click.option(
@@ -58,6 +63,7 @@ def solve(
     settings: Settings,
     verbose: bool,
     jobs: int,
+    cluster: "Cluster | None",
     table: str | None,
     column: str | None,
     inputs: tuple[str, ...],
@@ -90,7 +96,7 @@ def solve(
     with LiveProgress() as progress:
         try:
             with closing(
-                solve_all(tasks, choice.settle, settings, jobs, progress.update, arriving)
+                solve_all(tasks, choice.settle, settings, jobs, progress.update, arriving, cluster)
             ) as results:
                 for result in _ready(results, progress, save, in_order):
                     print_result(result, as_json, top=settings.top)

@@ -24,6 +24,7 @@ from synth.language.types import Type
 from synth.search.limits import Stop, Stopped
 
 ENTRY_POINT_GROUP = "synth.plugins"
+MODULE_PREFIX = "synth_plugin_"
 PYTHON_TYPES: dict[Type, type] = {types.INT: int, types.BOOL: bool, types.STR: str, types.GRAPH: Graph}
 
 
@@ -47,7 +48,7 @@ class Domain:
 
 def load_plugin(path: Path) -> list[Domain]:
     """Run a Python file, and collect the domains that it defines."""
-    spec = importlib.util.spec_from_file_location(f"synth_plugin_{path.stem}", path)
+    spec = importlib.util.spec_from_file_location(MODULE_PREFIX + path.stem, path)
     if not path.is_file() or spec is None or spec.loader is None:
         raise SynthError("a plug-in is a Python file, and there is none here", Place(str(path)))
     sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)

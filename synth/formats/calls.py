@@ -11,7 +11,7 @@ from synth.language.evaluator import Evaluator, Failure
 from synth.language.grammar import Grammar
 from synth.language.json_values import is_named, to_json
 from synth.language.syntax import parse_type
-from synth.language.task import Value
+from synth.language.task import Example, Value
 from synth.language.terms import Term
 from synth.language.types import Type
 from synth.language.written import Written
@@ -51,18 +51,23 @@ class Runnable:
         grammar, type_ = catalog.of_result(result), parse_type(result.type)
         return Runnable(grammar.read_program(result.program, type_), type_, grammar, result.directed)
 
-    def __call__(self, arguments: Sequence[Written]) -> Output:
+    def example(self, arguments: Sequence[Written]) -> Example:
+        """With no output."""
         inputs = self._read(arguments)
         if any(drawing.directed not in (None, self.directed) for drawing in drawings_in(inputs)):
             keeps = "keeps direction, so use `->`" if self.directed else "ignores direction, so use `--`"
             raise SynthError(f"this program {keeps}")
         numbers = node_numbers(inputs)
-        value = self._evaluator.run(self.program, numbered(inputs, numbers, self.directed))
+        return Example(numbered(inputs, numbers, self.directed), None, tuple(numbers))
+
+    def __call__(self, arguments: Sequence[Written]) -> Output:
+        example = self.example(arguments)
+        value = self._evaluator.run(self.program, example.inputs)
         if isinstance(value, Failure):
             raise ProgramFailed(f"the program failed: {value}")
-        if not is_named(value, tuple(numbers)):
+        if not is_named(value, example.names):
             raise ProgramFailed("the program failed: it made an observed node that is not in its input")
-        return Output(value, tuple(numbers), self.directed)
+        return Output(value, example.names, self.directed)
 
     def _read(self, arguments: Sequence[Written]) -> tuple[Value, ...]:
         reader, unifier = Reader(None), types.Unifier()

@@ -2,6 +2,9 @@
 
 import hashlib
 import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -36,7 +39,18 @@ def save_checkpoint(path: Path, learner: Learner, state: State) -> None:
     write_text(path, json.dumps(record) + "\n")
 
 
-def read_checkpoint(path: Path, learner: Learner) -> State:
+def is_checkpoint(path: Path) -> bool:
+    return path.is_file() and bool(re.match(r'\s*\{\s*"format": *\d+,\s*"run":', read_text(path)))
+
+
+def read_rounds(path: Path) -> tuple[list[Round], int]:
+    """And the number of tasks."""
+    with _opened(path) as record:
+        return [Round(**row) for row in record["rounds"]], len(record["results"])
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Any]:
     with located(Place(str(path))):
         try:
             record = json.loads(read_text(path))
@@ -44,35 +58,37 @@ def read_checkpoint(path: Path, learner: Learner) -> State:
                 raise SynthError(
                     f"this checkpoint has format {record['format']}, and this synth reads {FORMAT}"
                 )
-            if changed := [key for key, value in _run(learner).items() if record["run"].get(key) != value]:
-                raise SynthError(
-                    f"this checkpoint was made with other {' and '.join(changed)}; "
-                    "repeat the first command with --resume, or leave --resume out to start again"
-                )
-            output = learner.file.path
-            has_written = any(row["number"] for row in record["rounds"]) and output.exists()
-            if has_written and read_text(output) != record["text"]:
-                raise SynthError(
-                    f"{output} has changed since this checkpoint, and resuming would undo that; "
-                    f"to go on from the file as it is, leave --resume out and pass it as --grammar"
-                )
-            return State(
-                str(record["start"]),
-                str(record["text"]),
-                [Round(**row) for row in record["rounds"]],
-                [result_from(from_python(result)) for result in record["results"]],
-                [result_from(from_python(result)) for result in record["held_out"]],
-                dict(record["own_entries"]),
-                {
-                    int(index): result_from(from_python(result))
-                    for index, result in record["explored"].items()
-                },
-                bool(record["settled"]),
-            )
+            yield record
         except (KeyError, TypeError, ValueError, AttributeError) as error:
             raise SynthError(
                 f"this checkpoint is damaged ({error!r}); leave --resume out to start again"
             ) from None
+
+
+def read_checkpoint(path: Path, learner: Learner) -> State:
+    with _opened(path) as record:
+        if changed := [key for key, value in _run(learner).items() if record["run"].get(key) != value]:
+            raise SynthError(
+                f"this checkpoint was made with other {' and '.join(changed)}; "
+                "repeat the first command with --resume, or leave --resume out to start again"
+            )
+        output = learner.file.path
+        has_written = any(row["number"] for row in record["rounds"]) and output.exists()
+        if has_written and read_text(output) != record["text"]:
+            raise SynthError(
+                f"{output} has changed since this checkpoint, and resuming would undo that; "
+                f"to go on from the file as it is, leave --resume out and pass it as --grammar"
+            )
+        return State(
+            str(record["start"]),
+            str(record["text"]),
+            [Round(**row) for row in record["rounds"]],
+            [result_from(from_python(result)) for result in record["results"]],
+            [result_from(from_python(result)) for result in record["held_out"]],
+            dict(record["own_entries"]),
+            {int(index): result_from(from_python(result)) for index, result in record["explored"].items()},
+            bool(record["settled"]),
+        )
 
 
 def _run(learner: Learner) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from synth.formats.json_text import json_records, read_json_values
-from synth.formats.tasks import AboutGraphs, is_a_graph, task_from
+from synth.formats.tasks import AboutGraphs, is_no_task, task_from
 from synth.language import statements
 from synth.language.errors import Place, SynthError, located
 from synth.language.files import decode, read_text
@@ -95,7 +95,7 @@ def _files(argument: str) -> list[str]:
 def _at_least_one(argument: str, paths: list[str], what: str) -> Iterator[Record]:
     found = False
     for record in chain.from_iterable(map(_records, paths)):
-        if paths == [argument] or not is_a_graph(record.content):  # a folder may hold its tasks' graphs
+        if paths == [argument] or not is_no_task(record.content):
             found = True
             yield record
     if not found:

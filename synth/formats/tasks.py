@@ -36,8 +36,10 @@ def task_from(written: Written, source: str | None, default_name: str, about_gra
     reader = Reader(source)
     if isinstance(written.value, dict) and {"status", "program"} <= written.value.keys():
         raise reader.error("this is a result, not a task; `synth run` applies it", written)
-    if is_a_graph(written):
-        raise reader.error("this is a graph, not a task; a task's `output` can name this file", written)
+    if is_no_task(written):
+        raise reader.error(
+            "this is not a task, which has `examples`; a task's `output` can name a graph file", written
+        )
     fields = reader.fields(written, "a task, which is a mapping with `examples`", TASK_KEYS)
     fields = {key: value for key, value in fields.items() if (value.value, value.text) != (None, None)}
     if "format" in fields and fields["format"].text != str(FORMAT):
@@ -84,9 +86,14 @@ def task_from(written: Written, source: str | None, default_name: str, about_gra
     return Task(name, declared, shown, held_out, grammar, directed, place, notes=tuple(notes))
 
 
-def is_a_graph(written: object) -> bool:
+def is_no_task(written: object) -> bool:
+    """Whether it is a graph or a JSON Schema, which may lie beside task files."""
     fields = written.value if isinstance(written, Written) else None
-    return isinstance(fields, dict) and "examples" not in fields and ("nodes" in fields or "edges" in fields)
+    return (
+        isinstance(fields, dict)
+        and "examples" not in fields
+        and bool(fields.keys() & {"nodes", "edges", "$schema"})
+    )
 
 
 def task_to_json(task: Task) -> dict[str, Any]:

@@ -22,6 +22,7 @@ from synth.search.limits import Stop
 from synth.search.outcome import Outcome
 from synth.solving.batch import solve_all
 from synth.solving.catalog import GrammarChoice, learned_path
+from synth.solving.cluster import Cluster
 from synth.solving.conclusion import conclude, ranked, readable
 from synth.solving.examiner import Examiner
 from synth.solving.result import Result
@@ -71,6 +72,7 @@ class Learner:
     settings: Settings
     method: Method
     jobs: int
+    cluster: Cluster | None = None
     on_update: Callable[[int, Update], None] = lambda index, update: None
     on_result: Callable[[int], None] = lambda index: None
 
@@ -152,7 +154,8 @@ class Learner:
     def _solve(
         self, tasks: Sequence[Task], settle: Callable[[Task], tuple[Task, Grammar]]
     ) -> Iterator[tuple[int, Result]]:
-        with closing(solve_all(tasks, settle, self.settings, self.jobs, self.on_update)) as results:
+        results = solve_all(tasks, settle, self.settings, self.jobs, self.on_update, cluster=self.cluster)
+        with closing(results):
             for index, result in results:
                 if result.status == "error":
                     raise SynthError(f"`{result.name}`: {result.message}")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator, Iterable
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from synth.language.errors import SynthError
 from synth.language.grammar import Grammar
@@ -14,6 +14,9 @@ from synth.search.limits import default_memory, memory_in_use
 from synth.solving.result import Result
 from synth.solving.solve import Update, solve_task
 from synth.solving.strategy import Settings
+
+if TYPE_CHECKING:
+    from synth.solving.cluster import Cluster
 
 GLANCE_SECONDS = 0.3  # each task first gets this long, so that quick ones are not kept waiting
 ROOM_FOR_A_SEARCH = 24 << 20  # rather than give a worker less, run fewer
@@ -33,8 +36,12 @@ def solve_all(
     jobs: int,
     on_update: Callable[[int, Update], None] = lambda index, update: None,
     arriving: bool = False,
+    cluster: "Cluster | None" = None,
 ) -> Generator[tuple[int, Result]]:
     """Each task's position and result, as soon as it is ready. `arriving` tasks may be slow to come."""
+    if cluster is not None:
+        yield from cluster.solve_all(tasks, settle, settings)
+        return
     if not arriving:
         tasks = iter(tasks)
         ahead = list(islice(tasks, jobs))
@@ -47,12 +54,12 @@ def solve_all(
 
     def work(task: Task | BadTask, hurry: bool, report: Callable[[Update], None]) -> Result | None:
         if isinstance(task, BadTask):
-            return _error(task.name, str(task.error))
+            return error_result(task.name, str(task.error))
         try:
             task, grammar = settle(task)
             settings.check(task, grammar)
         except SynthError as error:
-            return _error(task.name, str(error))
+            return error_result(task.name, str(error))
         if not hurry or settings.beam or 0 < (settings.limits.timeout or 0) < 10 * GLANCE_SECONDS:
             return solve_task(task, grammar, settings, report)
         result = solve_task(
@@ -63,7 +70,7 @@ def solve_all(
     if jobs > 1 and CAN_FORK:
         with Pool(work, jobs) as pool:
             for index, task, result in pool.results(tasks, on_update):
-                yield index, _error(task.name, result.cause) if isinstance(result, Died) else result
+                yield index, error_result(task.name, result.cause) if isinstance(result, Died) else result
     else:
         for index, task in enumerate(tasks):
             result = work(task, False, partial(on_update, index))
@@ -71,5 +78,5 @@ def solve_all(
             yield index, result
 
 
-def _error(name: str, message: str) -> Result:
+def error_result(name: str, message: str) -> Result:
     return Result(name=name, status="error", message=message)

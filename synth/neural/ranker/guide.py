@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Container, Sequence
-from functools import cached_property
+from functools import cache
 from pathlib import Path
 
 from synth.language.errors import SynthError
@@ -27,7 +27,7 @@ class Ranker:
         self._models = {path: Model.load(path)} if path else {}
 
     def identity(self) -> str:
-        paths = [self._path] if self._path else self._shipped
+        paths = [self._path] if self._path else _shipped()
         return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
 
     def check(self, grammar: Grammar) -> None:
@@ -41,10 +41,6 @@ class Ranker:
             type_, examples, theory
         )
 
-    @cached_property
-    def _shipped(self) -> dict[Path, set[str]]:
-        return {path: known_marks(path) for path in sorted(bundled("models").glob("*.npz"))}
-
     def _path_for(self, grammar: Grammar) -> Path:
         mend = f"train one with `synth train --grammar {label(grammar)} -o MODEL.npz`, and pass it as --model"
         if self._path is not None:
@@ -55,11 +51,16 @@ class Ranker:
                     f"and does not know {_some(lacking)} of `{label(grammar)}`; {mend}"
                 )
             return self._path
-        suited = [path for path, known in self._shipped.items() if not _lacking(grammar, known)]
+        suited = [path for path, known in _shipped().items() if not _lacking(grammar, known)]
         if not suited:
             raise SynthError(f"no model that ships with synth suits the grammar `{label(grammar)}`; {mend}")
         own = set(marks(grammar).values())
-        return min(suited, key=lambda path: len(own ^ self._shipped[path]))
+        return min(suited, key=lambda path: len(own ^ _shipped()[path]))
+
+
+@cache
+def _shipped() -> dict[Path, set[str]]:
+    return {path: known_marks(path) for path in sorted(bundled("models").glob("*.npz"))}
 
 
 def _lacking(grammar: Grammar, known: Container[str]) -> list[str]:

@@ -1,8 +1,10 @@
-"""Picking one result from a file."""
+"""What commands that apply a result are given: the result, and its program's arguments."""
 
 from synth.cli.terminal import note
+from synth.formats.json_text import read_json
 from synth.formats.results import read_results
-from synth.language.errors import SynthError, unknown
+from synth.language.errors import Place, SynthError, unknown
+from synth.language.written import Written
 from synth.solving.result import Result
 
 
@@ -18,3 +20,15 @@ def chosen_result(source: str, name: str | None) -> Result:
     if named[0].program is not None and named[0].status != "solved":
         note(f"warning: `{named[0].name}` has status {named[0].status}, so its program may be wrong")
     return named[0]
+
+
+def read_argument(word: str, number: int) -> Written:
+    place = Place(f"argument {number}")
+    try:
+        return read_json(word, place)
+    except SynthError:
+        if not word.lstrip().startswith(("[", "{")):
+            return Written(word, None, word)
+    from synth.formats.yaml_text import read_yaml
+
+    return read_yaml(word, place.source)[0]

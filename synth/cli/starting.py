@@ -1,0 +1,52 @@
+"""`synth init` and `synth schema`."""
+
+from pathlib import Path
+
+import click
+
+from synth.cli import options
+from synth.cli.terminal import DONE, note, put, say
+from synth.language.errors import plural
+from synth.language.files import bundled, read_text, write_text
+
+SCHEMA = Path(__file__).resolve().parent.parent / "formats" / "task.schema.json"
+FIRST_TASK = """\
+# yaml-language-server: $schema=task.schema.json
+# Put your own examples here. `man 5 synth` lists the keys.
+examples:
+  - {input: Ada Lovelace, output: "Lovelace, A."}
+  - {input: Alan Mathison Turing, output: "Turing, A."}
+  - {input: Grace Hopper, output: "Hopper, G."}
+tests:
+  - {input: Emmy Noether, output: "Noether, E."}
+"""
+
+
+@click.command(epilog=options.examples("synth init trial", "cd trial && synth solve my-task.yaml"))
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path), default=".")
+def init(folder: Path) -> int:
+    """Start a folder, with the bundled tasks and one to edit.
+
+    A file that is there already is left as it is.
+    """
+    tasks = bundled("tasks")
+    texts = {
+        Path("my-task.yaml"): FIRST_TASK,
+        Path(SCHEMA.name): read_text(SCHEMA),
+        Path(".gitignore"): ".synth/\n*.learned.synth\n",
+    } | {path.relative_to(tasks.parent): read_text(path) for path in sorted(tasks.rglob("*.yaml"))}
+    new = {folder / name: text for name, text in texts.items() if not (folder / name).exists()}
+    for path, text in new.items():
+        write_text(path, text)
+    if kept := len(texts) - len(new):
+        note(f"left {plural(kept, 'existing file')} alone")
+    say(f"wrote {plural(len(new), 'file')} in {folder}; there, try `synth solve my-task.yaml`")
+    return DONE
+
+
+@click.command(epilog=options.examples("synth schema -o task.schema.json", "synth schema"))
+@options.file_output
+def schema(output: Path | None) -> int:
+    """Print the JSON Schema of task files, for editors and validators."""
+    put(read_text(SCHEMA), output)
+    return DONE

@@ -1,0 +1,1 @@
+"""Pictures of results, libraries and learning runs. Only this layer needs matplotlib."""

@@ -1,0 +1,117 @@
+"""Where the nodes of a graph, or of a list of graphs, stand. An edge is about one unit long."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+from math import ceil, sqrt
+from statistics import fmean
+from typing import Any, NamedTuple
+
+import networkx
+import numpy as np
+
+from synth.formats.graphs.networks import to_network
+from synth.language.drawing import Node, draw
+from synth.language.graph import Graph
+from synth.language.task import Value
+
+Point = complex
+MOST_IN_A_ROW = 9
+TIER = 1.2
+
+
+class Block(NamedTuple):
+    """It reaches from 0 to `size`, margins included."""
+
+    size: Point
+    nodes: Sequence[tuple[Point, Node]] = ()
+    edges: Sequence[tuple[Point, Point]] = ()
+    frames: Sequence[tuple[Point, Point]] = ()  # around the items of a list: a corner, and a size
+
+
+def arranged(value: Value, names: Sequence[str], directed: bool) -> Block:
+    if isinstance(value, Graph):
+        drawing = draw(value, names, directed)
+        network, nodes = to_network(drawing), {node.name: node for node in drawing.nodes}
+        groups = networkx.connected_components(network.to_undirected())
+        parts = [_connected(network, [node for node in nodes.values() if node.name in g]) for g in groups]
+        return _packed(parts) if parts else Block(1 + 1j)
+    items = [arranged(item, names, directed) for item in value]
+    framed = [item._replace(frames=[*item.frames, (0j, item.size)]) for item in items]
+    is_flat = all(isinstance(item, Graph) and not item.edges for item in value)
+    return (
+        _packed(framed, len(framed) if is_flat and len(framed) < 9 else 0, 0.12) if items else Block(1 + 1j)
+    )
+
+
+def _connected(network: Any, nodes: Sequence[Node]) -> Block:
+    order = [node.name for node in nodes]
+    part = networkx.Graph()
+    part.add_nodes_from(order)
+    part.add_edges_from(edges := list(network.edges(order)))
+    points = _in_tiers(part, nodes)
+    if points is None:
+        points = _spread(part, order) if len(nodes) > 1 else np.zeros(1, complex)
+        # Of its reflections, the one that is nearest to reading order.
+        ways = [way * turn for way in (points, points.conj()) for turn in (1, -1, 1j, -1j)]
+        flat = [way for way in ways if np.ptp(way.imag) < 1.2 * np.ptp(way.real) + 0.1]
+        points = max(flat, key=lambda way: round(np.arange(len(way)) @ (way.real + 2 * way.imag), 2))
+    points += 0.5 + 0.5j - complex(points.real.min(), points.imag.min())
+    at = dict(zip(order, points.tolist(), strict=True))
+    size = complex(points.real.max(), points.imag.max()) + 0.5 + 0.5j
+    return Block(size, [(at[node.name], node) for node in nodes], [(at[a], at[b]) for a, b in edges])
+
+
+def _in_tiers(part: Any, nodes: Sequence[Node]) -> Any:
+    """As graphical models are drawn: observed nodes in a row, latent ones above. None if that is unclear."""
+    tiers = list(networkx.bfs_layers(part, observed := [node.name for node in nodes if not node.latent]))
+    if not 0 < len(observed) < len(nodes) or len(observed) > MOST_IN_A_ROW:
+        return None
+    at = {name: complex(column) for column, name in enumerate(observed)}
+    for height, tier in enumerate(tiers[1:], start=1):
+        wanted = {name: fmean(at[other].real for other in part[name] if other in at) for name in tier}
+        row = sorted(tier, key=wanted.__getitem__)
+        places = list(accumulate((wanted[name] for name in row), lambda last, x: max(last + 1, x)))
+        drift = fmean(places) - fmean(wanted.values())
+        at |= {name: complex(x - drift, -TIER * height) for name, x in zip(row, places, strict=True)}
+    for start, end in ((at[a], at[b]) for a, b in part.edges):
+        left, right = sorted((start.real, end.real))
+        if start.imag == end.imag and any(p.imag == end.imag and left < p.real < right for p in at.values()):
+            return None
+    return np.array([at[node.name] for node in nodes])
+
+
+def _spread(part: Any, order: Sequence[str]) -> Any:
+    """Kamada and Kawai's layout, which keeps chains straight and grids square if it starts from scaling."""
+    squares = networkx.floyd_warshall_numpy(part, order) ** 2
+    centring = np.eye(len(order)) - 1 / len(order)
+    strengths, axes = np.linalg.eigh(-centring @ squares @ centring / 2)
+    start = axes[:, :-3:-1] * np.sqrt(strengths[:-3:-1].clip(0))
+    start += np.random.default_rng(0).normal(0, 0.03, start.shape)
+    found = networkx.kamada_kawai_layout(part, pos=dict(zip(order, start, strict=True)))
+    at = {name: complex(*point) for name, point in found.items()}
+    points, links = np.array([at[name] for name in order]), np.array([at[a] - at[b] for a, b in part.edges])
+    # Edges turn to lie along the axes.
+    points *= np.exp(-0.25j * np.angle((links**4).sum()))
+    nearest = np.abs(points[:, None] - points)[np.triu_indices(len(points), 1)].min()
+    return (points - points.mean()) / np.clip(nearest / 0.65, np.abs(links).mean() / 2, np.abs(links).mean())
+
+
+def _packed(blocks: Sequence[Block], across: int = 0, gap: float = 0.0) -> Block:
+    """In rows, top to bottom. With no number to a row, the whole is a little wider than it is tall."""
+    cell = complex(max(b.size.real for b in blocks), max(b.size.imag for b in blocks))
+    is_narrow = cell.real == 1 and len(blocks) < 7
+    across = across or (
+        len(blocks) if is_narrow else max(1, round(sqrt(1.3 * len(blocks) * cell.imag / cell.real)))
+    )
+    nodes, edges, frames = [], [], []
+    top = width = 0.0
+    for row in (blocks[n * across : (n + 1) * across] for n in range(ceil(len(blocks) / across))):
+        left, height = 0.0, max(block.size.imag for block in row)
+        for block in row:
+            by = complex(left + gap, top + gap + (height - block.size.imag) / 2)
+            nodes += [(point + by, node) for point, node in block.nodes]
+            edges += [(start + by, end + by) for start, end in block.edges]
+            frames += [(corner + by, size) for corner, size in block.frames]
+            left += block.size.real + gap
+        top, width = top + height + gap, max(width, left + gap)
+    return Block(complex(width, top + gap), nodes, edges, frames)

@@ -1,0 +1,90 @@
+"""A result as the steps by which its program builds one output."""
+
+from collections.abc import Sequence
+from itertools import count
+
+from synth.formats.calls import Output, Runnable
+from synth.language import combinators
+from synth.language.evaluator import Evaluator
+from synth.language.graph import Graph
+from synth.language.printer import show_program
+from synth.language.task import Example, Value
+from synth.language.terms import (
+    Lambda,
+    Literal,
+    Name,
+    Term,
+    apply,
+    instantiate,
+    replace_names,
+    spine,
+    with_parameters,
+)
+from synth.language.types import Variable
+from synth.pictures.plates import Panel, Plate
+from synth.search.probes import size
+from synth.solving.result import Result
+
+FEWEST_STEPS = 2  # with fewer, the outermost definition is opened up
+ROOMY = 45  # the size of an output that is still clear
+
+
+def result_plate(result: Result, runnable: Runnable | None, example: Example | None) -> Plate:
+    """With no example, on the largest of the task's that is still clear."""
+    title = f"{result.name}: {result.status}"
+    if runnable is None:
+        return Plate(title, (result.message or "").splitlines())
+    lines = [
+        result.program or "",
+        f"{result.type}, {result.passed} of {result.examples} examples, {result.bits or 0:.1f} bits",
+    ]
+    if example is None and result.task is not None:
+        example = min(result.task.examples, key=lambda example: abs(size(example.output) - ROOMY))
+    return Plate(title, lines, _Stages(runnable, example).panels if example else ())
+
+
+class _Stages:
+    def __init__(self, runnable: Runnable, example: Example) -> None:
+        self._grammar, self._example, self._directed = runnable.grammar, example, runnable.directed
+        self._evaluator = Evaluator(runnable.grammar, runnable.directed)
+        self._values: dict[str, Term] = {}
+        self._steps: dict[Term, Name] = {}
+        self.panels: list[Panel] = []
+        body = with_parameters(runnable.program, len(example.inputs))
+        for value in example.inputs:
+            assert isinstance(body, Lambda)
+            body = instantiate(body.body, self._panel(body.hint.strip("_") or "input", None, value))
+        self._reduced(body, is_last=True)
+
+    def _reduced(self, term: Term, is_last: bool = False) -> Term:
+        """With each call that gives data replaced by the name of its panel."""
+        head, arguments = spine(term)
+        if not arguments and not (is_last and isinstance(head, Name) and head.name in self._grammar.entries):
+            return term
+        arguments = [self._reduced(argument) for argument in arguments]
+        if isinstance(head, Lambda):
+            return self._reduced(apply(instantiate(head.body, arguments[0]), arguments[1:]), is_last)
+        entry = self._grammar.entries.get(head.name) if isinstance(head, Name) else None
+        is_opaque = is_last and len(self._steps) + 1 < FEWEST_STEPS
+        if entry and entry.body and (is_opaque or entry.name in combinators.DEFINITIONS) and arguments:
+            return self._reduced(apply(entry.body, arguments), is_last)
+        call = apply(head, arguments)
+        if call not in self._steps:
+            value = self._evaluator.evaluate(replace_names(call, self._values))
+            if callable(value):
+                return call
+            self._steps[call] = self._panel("output" if is_last else _letter(value), call, value)
+        return self._steps[call]
+
+    def _panel(self, stem: str, call: Term | None, value: Value) -> Name:
+        choices: Sequence[str] = [stem] * (call is None or stem == "output")
+        taken = {*self._values, *self._grammar.entries}
+        name = next(n for ns in (choices, (f"{stem}{i}" for i in count(1))) for n in ns if n not in taken)
+        self._values[name] = Literal(value, Variable(0))
+        title = name if call is None else f"{name} = {show_program(call)}"
+        self.panels.append(Panel(title, Output(value, self._example.names, self._directed)))
+        return Name(name)
+
+
+def _letter(value: Value) -> str:
+    return {Graph: "g", tuple: "list", str: "text", int: "n"}.get(type(value), "v")

@@ -88,7 +88,7 @@ def compare(grammar: str, data: Path) -> None:
 def overhead(grammar: str, task: str) -> None:
     """With a budget of one candidate, the network is all that differs."""
     seconds: dict[bool, list[float]] = {False: [], True: []}
-    for neural in (False, True) * 9:
+    for neural in (False, True) * 21:
         command = [SYNTH, "solve", ROOT / task, "--grammar", grammar, "--budget", "1", "--no-save"]
         began = time.perf_counter()
         done = subprocess.run(command + ["--neural"] * neural, capture_output=True)

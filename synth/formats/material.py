@@ -8,9 +8,8 @@ from pathlib import Path
 from synth.formats.corpus import corpus_from_json, is_corpus
 from synth.formats.json_text import read_json_values
 from synth.formats.results import read_results, result_from
-from synth.formats.sources import numbered_lines, source_name
+from synth.formats.sources import read_whole, source_name
 from synth.language.errors import Place, SynthError, located
-from synth.language.files import decode
 from synth.library.corpus import Corpus
 from synth.solving.result import Result
 
@@ -29,7 +28,7 @@ def _read(argument: str) -> Corpus | list[Result]:
     if Path(argument).is_dir() or Path(argument).suffix.lower() in (".yaml", ".yml", ".synth"):
         return list(read_results([argument]))
     place = Place(source_name(argument))
-    text = decode(b"".join(line for _, line in numbered_lines(argument)), place)
+    text = read_whole(argument)
     with suppress(ValueError, RecursionError):  # JSON Lines, or an error that the other reader will place
         if is_corpus(data := json.loads(text)):
             return corpus_from_json(data, place.source)

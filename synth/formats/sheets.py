@@ -6,10 +6,11 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
 from synth.formats.sources import source_name
 from synth.language.errors import Place, SynthError, unknown
+from synth.language.files import MOST_BYTES, check_size
 
 DELIMITERS = ",;\t|"
 LINES_BEFORE_THE_HEADER = 30
@@ -125,6 +126,12 @@ class Sheet:
             raise SynthError(cause, Place(self.source, self._line + 1)) from None
 
 
+def _lines(file: TextIO, place: Place) -> Iterator[str]:
+    while line := file.readline(MOST_BYTES + 1):
+        check_size(len(line), place)
+        yield line
+
+
 @contextmanager
 def open_sheet(argument: str, wanted: Sequence[str], source: str | None = None) -> Iterator[Sheet]:
     place = Place(source or source_name(argument))
@@ -133,7 +140,7 @@ def open_sheet(argument: str, wanted: Sequence[str], source: str | None = None) 
         with open(
             0 if argument == "-" else argument, encoding="utf-8", newline="", closefd=argument != "-"
         ) as file:
-            yield Sheet(file, place.source, wanted)
+            yield Sheet(_lines(file, place), place.source, wanted)
     except UnicodeDecodeError:
         raise SynthError("this is not UTF-8 text; save it as CSV UTF-8", place) from None
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from synth.formats.json_text import json_records, read_json_values
 from synth.formats.tasks import AboutGraphs, is_no_task, task_from
 from synth.language import statements
 from synth.language.errors import Place, SynthError, located
-from synth.language.files import decode, read_text
+from synth.language.files import MOST_BYTES, check_size, decode, read_text
 from synth.language.syntax import STATEMENT_WORDS, parse_file
 from synth.language.task import Task
 from synth.language.written import Written
@@ -56,9 +57,20 @@ def numbered_lines(argument: str) -> Iterator[tuple[int, bytes]]:
     try:
         # Not sys.stdin: a thread blocked on it would hold its lock through a fork, and at exit.
         with open(0 if argument == "-" else argument, "rb", closefd=argument != "-") as file:
-            yield from enumerate(file, start=1)
+            for number, line in enumerate(iter(partial(file.readline, MOST_BYTES + 1), b""), start=1):
+                check_size(len(line), Place(source_name(argument), number))
+                yield number, line
     except OSError as error:
         raise SynthError(f"cannot read it: {error.strerror}", Place(source_name(argument))) from None
+
+
+def read_whole(argument: str) -> str:
+    """A file or `-`."""
+    place, data = Place(source_name(argument)), bytearray()
+    for _, line in numbered_lines(argument):
+        data += line
+        check_size(len(data), place)
+    return decode(bytes(data), place)
 
 
 def source_name(argument: str) -> str:
@@ -182,9 +194,12 @@ def _stream(argument: str, stem: str, is_json: bool) -> Iterator[Record]:
     """JSON is read record by record. Anything else is read whole."""
     source = source_name(argument)
     undecoded: list[Record] = []
+    unanswered = 0  # bytes since the last whole record
 
     def decoded() -> Iterator[Line]:
+        nonlocal unanswered
         for number, line in numbered_lines(argument):
+            check_size(unanswered := unanswered + len(line), Place(source, number))
             try:
                 yield number, decode(line, Place(source, number))
             except SynthError as error:
@@ -207,6 +222,7 @@ def _stream(argument: str, stem: str, is_json: bool) -> Iterator[Record]:
             )
             return
     for number, text in json_records(lines):
+        unanswered = 0
         try:
             yield from _named(list(_json_objects(text, Place(source, number))), source, f"{stem}-{number}")
         except SynthError as error:

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 
 from synth.formats.json_text import read_json_values
-from synth.formats.sources import JSON_START, numbered_lines, source_name
+from synth.formats.sources import JSON_START, read_whole, source_name
 from synth.formats.values import describe
 from synth.language.errors import Place, SynthError, located, unknown
-from synth.language.files import decode
 from synth.language.written import Written
 from synth.neural.stories.story import Answer, Question, Story
 
@@ -17,7 +16,7 @@ Edge = tuple[str, str, str]
 def read_stories(argument: str) -> list[Story]:
     """From a file, or from `-`."""
     place = Place(source_name(argument))
-    text = decode(b"".join(line for _, line in numbered_lines(argument)), place)
+    text = read_whole(argument)
     with located(place):
         stories = list((_from_json if JSON_START.match(text) else _from_lines)(text, place.source))
     if not stories:

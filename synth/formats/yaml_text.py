@@ -13,12 +13,18 @@ from synth.language.syntax import MAX_DIGITS
 from synth.language.written import MAX_DEPTH, Written
 
 MAX_VALUES_FROM_ALIASES = 1_000_000
+MOST_CHARACTERS = 8 << 20
 FLOAT = r"[-+]?(\.\d+|\d+(\.\d*)?)([eE][-+]?\d+)?|[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)"
 WORDS = {"true": True, "false": False, "null": None, "~": None}
 
 
 def read_yaml(text: str, source: str) -> list[Written]:
     """The documents that are not empty."""
+    if len(text) > MOST_CHARACTERS:
+        cause = (
+            f"this YAML is larger than {MOST_CHARACTERS >> 20} MB; write it as JSON, which is read far faster"
+        )
+        raise SynthError(cause, Place(source))
     try:
         documents = list(_Reader(YAML(typ="safe", pure=True).parse(text), source).documents())
     except YAMLError as error:
@@ -35,8 +41,8 @@ def read_yaml(text: str, source: str) -> list[Written]:
 class _Reader:
     def __init__(self, stream: Iterator[Any], source: str) -> None:
         self.stream, self.source = stream, source
-        self.anchors: dict[str, tuple[Written, int]] = {}
-        self.count = self.repeated = 0
+        self.anchors: dict[str, tuple[Written, int, int]] = {}  # with their sizes and depths
+        self.count = self.repeated = self.deepest = 0
 
     def documents(self) -> Iterator[Written]:
         for event in self.stream:
@@ -46,12 +52,15 @@ class _Reader:
     def value(self, event: Any, depth: int) -> Written:
         line, before = event.start_mark.line + 1, self.count
         place = Place(self.source, line)
-        if depth > MAX_DEPTH:
+        own_depth = self.anchors.get(event.anchor, (0,))[-1] if isinstance(event, events.AliasEvent) else 0
+        elsewhere, self.deepest = self.deepest, depth + own_depth
+        if self.deepest > MAX_DEPTH:
             raise SynthError(TOO_DEEP, place)
         if isinstance(event, events.AliasEvent):
             if event.anchor not in self.anchors:
                 raise SynthError(f"the alias `*{event.anchor}` has no anchor before it", place)
-            written, size = self.anchors[event.anchor]
+            written, size, _ = self.anchors[event.anchor]
+            self.deepest = max(self.deepest, elsewhere)
             self.count, self.repeated = self.count + size, self.repeated + size
             if self.repeated > MAX_VALUES_FROM_ALIASES:
                 raise SynthError(f"aliases expand to more than {MAX_VALUES_FROM_ALIASES:,} values", place)
@@ -68,7 +77,8 @@ class _Reader:
         else:
             written = Written(self.fields(depth), line)
         if event.anchor:
-            self.anchors[event.anchor] = written, self.count - before
+            self.anchors[event.anchor] = written, self.count - before, self.deepest - depth
+        self.deepest = max(self.deepest, elsewhere)
         return written
 
     def items(self, depth: int) -> Iterator[Written]:

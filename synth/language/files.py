@@ -6,8 +6,16 @@ from pathlib import Path
 
 from synth.language.errors import Place, SynthError
 
+MOST_BYTES = 128 << 20  # of a file that is read whole, or of one record of a stream
+
+
+def check_size(size: int, place: Place) -> None:
+    if size > MOST_BYTES:
+        raise SynthError(f"this is larger than {MOST_BYTES >> 20} MB, the most that is read at once", place)
+
 
 def decode(data: bytes, place: Place) -> str:
+    check_size(len(data), place)
     try:
         return data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
@@ -17,7 +25,8 @@ def decode(data: bytes, place: Place) -> str:
 
 def read_text(path: Path) -> str:
     try:
-        return decode(path.read_bytes(), Place(str(path)))
+        with path.open("rb") as file:
+            return decode(file.read(MOST_BYTES + 1), Place(str(path)))
     except OSError as error:
         raise SynthError(f"cannot read it: {error.strerror}", Place(str(path))) from None
 

@@ -39,7 +39,9 @@ class Cluster:
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         self._place = Place(f"--scheduler {address}")
         try:
-            distributed.comm.resolve_address(address)  # a Client that fails on this takes long to close
+            distributed.comm.addressing.resolve_address(
+                address
+            )  # a Client that fails on this takes long to close
             self._client: Any = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise SynthError(f"cannot reach a Dask scheduler there: {error}", self._place) from None

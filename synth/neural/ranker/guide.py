@@ -1,7 +1,7 @@
 """The ranker as search's guide: it finds the model that suits each grammar."""
 
 import hashlib
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -42,31 +42,29 @@ class Ranker:
         )
 
     def _path_for(self, grammar: Grammar) -> Path:
+        """A model suits if it knows each primitive that search may use, itself or through a definition."""
         mend = f"train one with `synth train --grammar {label(grammar)} -o MODEL.npz`, and pass it as --model"
+        mark = marks(grammar)
+        used = grammar.needed_by(Name(entry.name) for entry in grammar.entries.values() if entry.weight)
+        needed = {entry.name: mark[entry.name] for entry in used if entry.meaning}
         if self._path is not None:
             model = self._models[self._path]
-            if lacking := _lacking(grammar, model.entries):
+            if lacking := [name for name in needed if needed[name] not in model.entries]:
                 raise SynthError(
                     f"the model {self._path} is for the grammar `{model.grammar}`, "
                     f"and does not know {_some(lacking)} of `{label(grammar)}`; {mend}"
                 )
             return self._path
-        suited = [path for path, known in _shipped().items() if not _lacking(grammar, known)]
+        suited = [path for path, known in _shipped().items() if known >= set(needed.values())]
         if not suited:
             raise SynthError(f"no model that ships with synth suits the grammar `{label(grammar)}`; {mend}")
-        own = set(marks(grammar).values())
+        own = set(mark.values())
         return min(suited, key=lambda path: len(own ^ _shipped()[path]))
 
 
 @cache
 def _shipped() -> dict[Path, set[str]]:
     return {path: known_marks(path) for path in sorted(bundled("models").glob("*.npz"))}
-
-
-def _lacking(grammar: Grammar, known: Container[str]) -> list[str]:
-    """The primitives that search may use, itself or through a definition, and that a model never met."""
-    used, mark = grammar.needed_by(Name(e.name) for e in grammar.entries.values() if e.weight), marks(grammar)
-    return [entry.name for entry in used if entry.meaning and mark[entry.name] not in known]
 
 
 def _some(names: Sequence[str]) -> str:

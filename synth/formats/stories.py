@@ -18,7 +18,8 @@ def read_stories(argument: str) -> list[Story]:
     place = Place(source_name(argument))
     text = read_whole(argument)
     with located(place):
-        stories = list((_from_json if JSON_START.match(text) else _from_lines)(text, place.source))
+        is_json = JSON_START.match(text) or argument.lower().endswith((".json", ".jsonl"))
+        stories = list((_from_json if is_json else _from_lines)(text, place.source))
     if not stories:
         raise SynthError("there are no stories here", place)
     return stories
@@ -109,6 +110,8 @@ def _from_lines(text: str, source: str) -> Iterator[Story]:
     start, after_gap = Place(source), False
     for number, line in enumerate(text.split("\n"), start=1):
         words, place = re.sub(r"\s*,\s*", ",", line.strip().rstrip(".?")).split(), Place(source, number)
+        if control := re.search(r"[\x00-\x08\x0e-\x1b\x7f]", line):
+            raise SynthError(f"this line has the control character {control[0]!a}; remove it", place)
         if not words or words[0].startswith("#"):
             after_gap = True
             continue

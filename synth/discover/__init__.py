@@ -1,0 +1,1 @@
+"""Finding a graphical model's structure from data, with a grammar as the prior."""

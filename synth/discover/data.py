@@ -1,0 +1,120 @@
+"""What a Gaussian model needs of the data. All of it is in standard units, so no column's unit matters."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from math import log, pi, sqrt
+from typing import Any
+
+import numpy as np
+from scipy.sparse.csgraph import breadth_first_order, minimum_spanning_tree
+
+Array = Any
+EM_STEPS = 40
+SURE_SIGN = 4.0  # standard errors
+
+
+class Data:
+    """Complete rows, known by their covariance alone."""
+
+    has_gaps = False
+
+    def __init__(self, covariance: Array, count: int) -> None:
+        self.count, self.columns = count, len(covariance)
+        self.mean, self.scale = np.zeros(self.columns), np.sqrt(covariance.diagonal())
+        self.scatter = as_correlation(covariance)
+        self.flipped = 0
+
+    @cached_property
+    def correlation(self) -> Array:
+        """With one imaginary row of noise, so that it has an inverse however few the rows are."""
+        return (self.count * as_correlation(self.scatter) + np.eye(self.columns)) / (self.count + 1)
+
+    def completed(self, covariance: Array) -> Array:
+        """The covariance of the rows, with their gaps filled in as this model expects."""
+        return self.correlation
+
+    def log_likelihood(self, covariance: Array) -> float:
+        return -self.count / 2 * (deviance(covariance, self.scatter) + self.columns * log(2 * pi))
+
+    def align_signs(self) -> None:
+        """Negate columns so that the strongest links are positive, as with reverse-coded questions."""
+        tree = strongest_tree(self.correlation)
+        order, parents = breadth_first_order(tree, 0, directed=False)
+        signs = np.ones(self.columns)
+        for column in order[1:]:
+            is_opposed = self.correlation[column, parents[column]] * sqrt(self.count) < -SURE_SIGN
+            signs[column] = signs[parents[column]] * (-1 if is_opposed else 1)
+        self.negate(signs if signs.sum() >= 0 else -signs)
+
+    def negate(self, signs: Array) -> None:
+        self.scale, self.scatter = self.scale * signs, self.scatter * np.outer(signs, signs)
+        self.flipped = int((signs < 0).sum())
+        self.__dict__.pop("correlation", None)
+
+
+class Rows(Data):
+    """Rows, with NaN for an empty cell. `like` lends its units, and leaves the rows for scoring only."""
+
+    def __init__(self, values: Array, like: Data | None = None) -> None:
+        self.count, self.columns = values.shape
+        self.mean = like.mean if like else np.nanmean(values, axis=0)
+        self.scale = like.scale if like else np.nanstd(values, axis=0)
+        self.flipped, self.has_gaps = 0, bool(np.isnan(values).any())
+        self._known, self._standard = ~np.isnan(values), np.nan_to_num((values - self.mean) / self.scale)
+        self.scatter = self._standard.T @ self._standard / self.count
+        if self.has_gaps and like is None:
+            self.scatter = np.eye(self.columns)
+            for _ in range(EM_STEPS):
+                self.scatter = self.completed(self.scatter)
+
+    def completed(self, covariance: Array) -> Array:
+        if not self.has_gaps:
+            return self.correlation
+        total = np.eye(self.columns)
+        for known, rows in self._patterns:
+            slopes = np.linalg.solve(covariance[np.ix_(known, known)], covariance[known])
+            filled = self._standard[np.ix_(rows, known)] @ slopes
+            total += filled.T @ filled + len(rows) * (covariance - covariance[:, known] @ slopes)
+        return total / (self.count + 1)
+
+    def log_likelihood(self, covariance: Array) -> float:
+        if not self.has_gaps:
+            return super().log_likelihood(covariance)
+        total = 0.0
+        for known, rows in self._patterns:
+            cells = self._standard[np.ix_(rows, known)]
+            own = deviance(covariance[np.ix_(known, known)], cells.T @ cells / len(rows))
+            total -= len(rows) / 2 * (own + len(known) * log(2 * pi))
+        return total
+
+    def in_own_units(self, covariance: Array) -> float:
+        """The mean log-likelihood of a row, as it was written."""
+        return float(self.log_likelihood(covariance) - (self._known @ np.log(abs(self.scale))).sum()) / self.count
+
+    def negate(self, signs: Array) -> None:
+        super().negate(signs)
+        self._standard = self._standard * signs
+
+    @cached_property
+    def _patterns(self) -> Sequence[tuple[Array, Array]]:
+        """The columns that some rows have, and those rows."""
+        masks, which = np.unique(self._known, axis=0, return_inverse=True)
+        rows = np.split(np.argsort(which.ravel(), kind="stable"), np.cumsum(np.bincount(which.ravel()))[:-1])
+        return [(np.flatnonzero(mask), own) for mask, own in zip(masks, rows, strict=True) if mask.any()]
+
+
+def deviance(covariance: Array, scatter: Array) -> float:
+    """Twice the negative log-likelihood of a row, less a constant."""
+    return float(np.linalg.slogdet(covariance)[1] + np.trace(np.linalg.solve(covariance, scatter)))
+
+
+def as_correlation(covariance: Array) -> Array:
+    scale = np.sqrt(covariance.diagonal())
+    return covariance / np.outer(scale, scale)
+
+
+def strongest_tree(correlation: Array) -> Any:
+    """Chow and Liu's, as a sparse matrix."""
+    return minimum_spanning_tree(np.triu(2 - abs(correlation), 1))

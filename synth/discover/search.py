@@ -1,0 +1,160 @@
+"""The search for structures: programs on shapes, then orders of the columns, then moves on the best."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from math import comb, log, log2
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from synth.discover.arranging import best_order, grown, likenesses, order_bits
+from synth.discover.data import Array, Data, as_correlation
+from synth.discover.fields import Field, fit_shared
+from synth.discover.programs import Library, Program
+from synth.discover.scoring import both_fits, scored
+from synth.discover.screening import fingerprint, least_deviance
+from synth.discover.shapes import LIST, ROWS, Shape, groupings, tables
+
+# How much is tried, for up to so many columns. With more, each step is dearer, and fewer are taken.
+SMALL = 25
+PROGRAMS, FEWEST_PROGRAMS = 500, 40  # for each type of input
+SHORTEST, LIKELIEST, FEWEST_ARRANGED = 150, 100, 40  # graphs to arrange: by their bits, and their eigenvalues
+MOVES, FEWEST_MOVES = 150, 20
+GROUPINGS = 3
+FINALISTS, MOVED, ROUNDS_OF_MOVES = 16, 2, 3
+NARROW, WIDE = 40, 1000  # beams
+ROUGH = 1e-3  # a fit's tolerance
+
+Item = TypeVar("Item")
+
+
+class Template(NamedTuple):
+    """A program's graph, before the columns are put in."""
+
+    program: Program
+    shape: Shape
+    field: Field
+
+    @property
+    def bits(self) -> float:
+        return self.program.bits + self.shape.bits
+
+
+class Structure(NamedTuple):
+    template: Template
+    order: Array
+    order_bits: float
+    score: float
+
+    @property
+    def field(self) -> Field:
+        return self.template.field.placed(self.order)
+
+
+class Search:
+    def __init__(
+        self, library: Library, data: Data, keep_order: bool, timeout: float | None, report: Callable[[str], None]
+    ) -> None:
+        self.library, self.data, self.keep_order, self.report = library, data, keep_order, report
+        self.ran_out_of_time, self._timeout, self._began = False, timeout, time.monotonic()
+        self._likenesses, self._seen = likenesses(data), set[bytes]()
+        self._clustered, self._groupings = groupings(data.correlation, keep_order)
+
+    def run(self) -> list[Structure]:
+        """The best first."""
+        rough = [self._arranged(t, NARROW) for t in self._during("arranging", self._promising(), 0.65)]
+        rough += [self._arranged(t, NARROW) for t in self._during("regrouping", self._regrouped(rough), 0.7)]
+        best = _ranked(self._refined(s) for s in self._during("fitting", _ranked(rough)[:FINALISTS], 0.85))
+        moved: list[Structure] = []
+        for _ in range(ROUNDS_OF_MOVES):
+            starts = [s for s in best[:MOVED] if not any(s is other for other in moved)]
+            moved += starts
+            nearby = _ranked(self._rated(*pair) for pair in self._during("moving", self._moves(starts), 0.95))
+            best = _ranked([*best, *map(self._refined, self._during("fitting", nearby[: FINALISTS // 4], 1))])
+        return best
+
+    def _promising(self) -> list[Template]:
+        """The shortest, and those whose eigenvalues suit the data."""
+        columns, most = self.data.columns, self._scaled(PROGRAMS, FEWEST_PROGRAMS)
+        shapes = {LIST: [Shape(columns)], ROWS: [*tables(columns), *self._groupings[:GROUPINGS]]}
+        pairs = [(p, shape) for type_ in shapes for p in self.library.programs(type_, most) for shape in shapes[type_]]
+        pairs.sort(key=lambda pair: pair[0].bits + pair[1].bits)
+        spectrum = np.linalg.eigvalsh(self.data.correlation)[::-1]
+        hopes = [
+            (template.bits + self.data.count / 2 / log(2) * least_deviance(template.field, spectrum), template)
+            for template in self._templates(self._during("building", pairs, 0.3))
+        ]
+        shortest = self._scaled(SHORTEST, FEWEST_ARRANGED)
+        likeliest = sorted(hopes[shortest:], key=lambda hope: hope[0])[: self._scaled(LIKELIEST, FEWEST_ARRANGED)]
+        return [template for _, template in sorted(hopes[:shortest] + likeliest, key=lambda hope: hope[0])]
+
+    def _regrouped(self, found: Sequence[Structure]) -> list[Template]:
+        """The best programs on rows, on every other grouping."""
+        programs = dict.fromkeys(s.template.program for s in _ranked(found) if s.template.shape.rows)
+        return list(self._templates((p, shape) for p in list(programs)[:3] for shape in self._groupings))
+
+    def _moves(self, starts: Sequence[Structure]) -> list[tuple[Template, Array]]:
+        found = []
+        for (program, shape, _), order, *_ in starts:
+            programs = self.library.moved(program, shape.type, self._scaled(MOVES, FEWEST_MOVES))
+            found += [(template, order) for template in self._templates(((p, shape) for p in programs), set())]
+        return found
+
+    def _templates(self, pairs: Iterable[tuple[Program, Shape]], seen: set[bytes] | None = None) -> Iterator[Template]:
+        """The first for each graph. The empty and the complete graph are baselines."""
+        seen = self._seen if seen is None else seen
+        for program, shape in pairs:
+            if (graph := self.library.graph(program, shape)) is None or not graph.edges:
+                continue
+            field = Field.of(graph)
+            mark = field.edges.tobytes() if self.keep_order else fingerprint(field)
+            if mark not in seen and (graph.latent or len(graph.edges) < comb(shape.columns, 2)):
+                seen.add(mark)
+                yield Template(program, shape, field)
+
+    def _arranged(self, template: Template, width: int, known: Array | None = None) -> Structure:
+        """With a known order, the weights that suit it guide the search for a better one."""
+        field, correlation = template.field, self.data.correlation
+        if self.keep_order:
+            return self._rated(template, self._clustered)
+        if known is None:
+            covariance = field.covariance(field.usual_precision())
+        else:
+            covariance = fit_shared(field, correlation[np.ix_(known, known)], ROUGH).covariance
+        precision = np.linalg.inv(as_correlation(covariance))
+        orders = [self._clustered if known is None else known]
+        orders += [grown(precision, likeness, width) for likeness in self._likenesses]
+        return self._rated(template, best_order(precision, correlation, orders))
+
+    def _rated(self, template: Template, order: Array) -> Structure:
+        """Quickly: with shared weights, and with any gaps filled in alike for all."""
+        placed, count = self.data.correlation[np.ix_(order, order)], self.data.count
+        fit = fit_shared(template.field, placed, ROUGH)
+        arranging = 0.0 if self.keep_order else order_bits(template.field)
+        return Structure(template, order, arranging, template.bits + arranging + scored(fit, True, Data(placed, count)).bits)
+
+    def _refined(self, rough: Structure) -> Structure:
+        """Free weights may favour the order that the partial correlations suggest, so that is tried too."""
+        template, orders = rough.template, [self._arranged(rough.template, WIDE, rough.order).order]
+        if not self.keep_order:
+            precision = np.linalg.inv(template.field.covariance(template.field.usual_precision()))
+            orders.append(grown(precision, self._likenesses[-1], WIDE))
+        scores = [min(s.bits for s in both_fits(template.field.placed(order), self.data)) for order in orders]
+        best = int(np.argmin(scores))
+        return rough._replace(order=orders[best], score=template.bits + rough.order_bits + scores[best])
+
+    def _scaled(self, usual: int, fewest: int) -> int:
+        return max(fewest, round(usual * min(1, SMALL / self.data.columns)))
+
+    def _during(self, stage: str, items: Sequence[Item], share: float) -> Iterator[Item]:
+        """The first, and then more until this share of the time is gone."""
+        for number, item in enumerate(items):
+            if number and self._timeout and time.monotonic() - self._began > share * self._timeout:
+                self.ran_out_of_time = True
+                return
+            self.report(f"{stage}: {number + 1:,} of {len(items):,}")
+            yield item
+
+
+def _ranked(structures: Iterable[Structure]) -> list[Structure]:
+    return sorted(structures, key=lambda structure: structure.score)

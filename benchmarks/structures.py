@@ -1,4 +1,4 @@
-"""Graphs with known structure, and samples from their Gaussian fields. A name that starts with `_` is latent."""
+"""Graphs with known structure, and their Gaussian fields. A name that starts with `_` is latent."""
 
 from collections.abc import Callable
 
@@ -18,7 +18,9 @@ def sides(chance: np.random.Generator) -> list[int]:
 
 def with_leaves(hidden: networkx.Graph, leaves: dict[int, int]) -> networkx.Graph:
     graph = networkx.relabel_nodes(hidden, lambda node: f"_{node}")
-    graph.add_edges_from((f"_{node}", (node, leaf)) for node, count in leaves.items() for leaf in range(count))
+    graph.add_edges_from(
+        (f"_{node}", (node, leaf)) for node, count in leaves.items() for leaf in range(count)
+    )
     return graph
 
 
@@ -55,7 +57,9 @@ FAMILIES: dict[str, Maker] = {
 }
 FORMLESS: dict[str, Maker] = {
     "noise": lambda chance: networkx.empty_graph(size(chance)),
-    "random sparse": lambda chance: networkx.gnm_random_graph(n := size(chance), n * 5 // 4, int(chance.integers(1e9))),
+    "random sparse": lambda chance: networkx.gnm_random_graph(
+        n := size(chance), n * 5 // 4, int(chance.integers(1e9))
+    ),
 }
 
 
@@ -66,11 +70,15 @@ def is_latent(node: object) -> bool:
 def shuffled(graph: networkx.Graph, chance: np.random.Generator) -> networkx.Graph:
     """Its observed nodes become x0, x1, ... in a random order."""
     observed = [node for node in graph if not is_latent(node)]
-    return networkx.relabel_nodes(graph, dict(zip(observed, (f"x{n}" for n in chance.permutation(len(observed))), strict=True)))
+    return networkx.relabel_nodes(
+        graph, dict(zip(observed, (f"x{n}" for n in chance.permutation(len(observed))), strict=True))
+    )
 
 
-def covariance(graph: networkx.Graph, diagonal: float, chance: np.random.Generator) -> tuple[list[str], np.ndarray]:
-    """Of the observed nodes. The precision is the Laplacian, with weights from 0.8 to 1.2, plus a diagonal."""
+def covariance(
+    graph: networkx.Graph, diagonal: float, chance: np.random.Generator
+) -> tuple[list[str], np.ndarray]:
+    """Of the observed nodes. The precision is the Laplacian, weighted 0.8 to 1.2, plus a diagonal."""
     names = [f"x{n}" for n in range(sum(not is_latent(node) for node in graph))]
     links = networkx.to_numpy_array(graph, [*names, *filter(is_latent, graph)])
     links = np.triu(links * chance.uniform(0.8, 1.2, links.shape))

@@ -52,6 +52,8 @@ def solve(
     choice, settings = _choice(plugins, grammar), _settings(timeout, budget, max_memory, seed, neural, model)
     if not (isinstance(top, int) and isinstance(allow_errors, int) and top >= 1 and allow_errors >= 0):
         raise SynthError("`top` is a whole number from 1, and `allow_errors` one from 0")
+    if not isinstance(sketch, str | None):
+        raise SynthError("`sketch` is the text of a program")
     settings = replace(settings, top=top, sketch=sketch, allowed_errors=allow_errors)
     return solve_task(*choice.settle(_task(task, choice)), settings)
 
@@ -112,11 +114,9 @@ def read_results(*paths: Path) -> list[Result]:
 
 def to_python(result: Result, *, plugins: Iterable[Plugin] = ()) -> str:
     """The text of a module that needs only the standard library, as `synth export` writes it."""
-    from synth.formats.export import module
+    from synth.formats.export.module import exported
 
-    return module.to_python(
-        Runnable.from_result(_result(result), _choice(plugins, None).catalog), result.name
-    )
+    return exported(_result(result), _choice(plugins, None).catalog)
 
 
 def to_networkx(graph: Mapping[str, Any] | str) -> Any:
@@ -153,6 +153,8 @@ def _settings(
     if budget == 0:
         raise SynthError("a budget is at least 1")
     limits = Limits(timeout, budget and int(budget), max_memory)
+    if not isinstance(model, str | os.PathLike | None):
+        raise SynthError("`model` is the path of a model file")
     if not neural and model is None:
         return Settings(limits, seed)
     from synth.neural.ranker.guide import Ranker

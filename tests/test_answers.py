@@ -38,8 +38,9 @@ def test_the_first_word_and_the_first_three_letters_both_fit():
         task_for(lambda _: "ADA", NAMES[:1]),
         task_for(lambda xs: [x for x in xs if x > 4], [[1, 5, 2, 9], [7, 0, 8]]),
         task_for(lambda _: "a -- b -- c -- a", [["a", "b", "c"]]),
+        task_for(lambda _: "a -- b -- c -- d", [["a -- b", "b -- c", "c -- d"]]),
     ],
-    ids=["text", "lists", "graphs"],
+    ids=["text", "lists", "graphs", "shared nodes"],
 )
 def test_each_alternative_fits_and_differs_where_it_says(task):
     result = synth.solve(task, top=3)
@@ -67,7 +68,7 @@ def test_the_row_to_fill_next_is_the_one_that_settles_something():
     rows[170] = "John von Neumann,"
     write("t.csv", "\n".join(["name,last", "Ada Lovelace,Lovelace", "Alan Turing,Turing", *rows]))
     (result,) = records(cli("solve", "--csv", "t.csv", "--output", "last", "--top", 2, "--json"))
-    assert result["next_row"] == 174
+    assert result["next_line"] == 174
 
 
 @pytest.mark.parametrize("plain", [(), ("--plain-python",)])
@@ -133,7 +134,33 @@ def test_the_slips_are_given_up_and_named(function, inputs, slips):
     assert (result.status, result.given_up) == ("solved", tuple(at + 1 for at in slips))
     assert (result.passed, result.examples) == (len(inputs) - len(slips), len(inputs))
     assert f"gave up example {min(slips) + 1}" in result.message
-    assert len(result.task.examples) == result.passed
+
+
+def test_a_slip_that_was_once_fitted_is_not_learned():
+    task = task_for(lambda xs: [2 * x for x in xs], LISTS)
+    task["examples"][1]["output"][2] = 15
+    write("twice.json", json.dumps(task))
+    assert cli("solve", "twice.json").returncode == 0
+    assert "a longer program fits every example" in cli("solve", "twice.json", "--allow-errors", 1).stdout
+    cli("compress")
+    (result,) = records(cli("solve", "twice.json", "--allow-errors", 1, "--json"))
+    assert (result["given_up"], result["program"]) == ([2], r"\xs -> twice xs")
+
+
+def test_a_beam_that_finds_nothing_ends():
+    beam = ("--search", "beam", "--frontier-size", 20, "--beam-width", 3, "--allow-errors", 1)
+    assert cli("solve", TASKS / "cylinder.yaml", *beam).returncode == 1
+
+
+def test_a_table_s_sketch_and_program_name_its_columns():
+    table = (
+        "--csv",
+        write("t.csv", "first,last,o\nAda,Lovelace,L\nAlan,Turing,T\nAl,Bo,\n"),
+        "--output",
+        "o",
+    )
+    assert cli("solve", *table, "--sketch", r"\last first -> left ? last").stdout.endswith("Al,Bo,B\n")
+    assert 'expected "L", got "A"' in cli("check", *table, "--program", "left 1 first").stdout
 
 
 def test_no_example_is_given_up_needlessly_nor_too_many():

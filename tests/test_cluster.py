@@ -12,7 +12,7 @@ from conftest import SYNTH, TASKS, cli, needs_kernel, records, write
 pytestmark = needs_kernel
 
 PLUGIN = """
-import os, signal
+import functools, os, signal
 from synth import Domain, Primitive
 from neighbour import FACTOR
 
@@ -23,7 +23,12 @@ def scale(n):
     return FACTOR * n
 
 FUSE = os.path.abspath("fuse")
-NEXT = Primitive("next", "int -> int", lambda n: n + 1)
+@functools.cache
+def following(n):
+    import late
+    return n + late.STEP
+
+NEXT = Primitive("next", "int -> int", following)
 DOMAIN = Domain("mine", [Primitive("scale", "int -> int", scale), NEXT])
 """
 
@@ -90,6 +95,7 @@ def test_learning_on_a_cluster_gives_the_same_grammar(scheduler):
 
 def test_a_plug_in_is_sent_and_a_killed_worker_loses_no_task(scheduler):
     write("neighbour.py", "FACTOR = 3")
+    write("late.py", "STEP = 1")
     write("fuse", "")
     tasks = [{"examples": [{"input": n, "output": 3 * n + k} for n in (1, 5)]} for k in range(1, 7)]
     options = ("--plugin", write("mine.py", PLUGIN), "--json", "--scheduler", scheduler)

@@ -4,6 +4,7 @@ import ast
 import json
 import subprocess
 import sys
+from contextlib import nullcontext
 from random import Random
 
 import pytest
@@ -202,6 +203,35 @@ def test_a_plug_in_s_own_code_is_copied_if_it_can_stand_alone():
     assert "click" not in text
     with pytest.raises(SynthError, match="`loud` cannot be exported: it needs `click`"):
         to_python(Runnable.from_text("loud", grammar, False), "t")
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ("R = {}\ndef load(): R.update({1: 5, 2: 9})\nload()\ndef rate(n, k=0): return R.get(n, k)", ""),
+        ("import functools\n@functools.cache\ndef rate(n): return 4 * n + 1", ""),
+        ("R = {}\n_ = R.update({1: 5, 2: 9})\ndef rate(n): return R.get(n, 0)", "other values"),
+        ("def rate(n):\n    import click\n    return 4 * n + 1", "needs `click`"),
+    ],
+)
+def test_a_plug_in_is_exported_rightly_or_not_at_all(code, cause):
+    domain = 'import synth\nD = synth.Domain("d", [synth.Primitive("rate", "int -> int", rate)])'
+    plugins, examples = (
+        [write("p.py", f"{code}\n{domain}")],
+        [{"input": n, "output": 4 * n + 1} for n in (1, 2)],
+    )
+    result = synth.solve({"examples": examples}, plugins=plugins)
+    with pytest.raises(synth.SynthError, match=cause) if cause else nullcontext():
+        assert loaded(synth.to_python(result, plugins=plugins))(2) == 9
+
+
+@pytest.mark.parametrize(
+    "given", ["a; b", ["a"], {"nodes": [{"id": "a"}]}, {"edges": [[1, 2]], "directed": True}]
+)
+def test_a_graph_that_the_module_cannot_read_is_refused(given):
+    solve = loaded(to_python(Runnable.from_text("explode", Catalog().exactly("graphs"), False), "t"))
+    with pytest.raises(ValueError):
+        solve(given)
 
 
 def test_the_example_plug_in_exports():

@@ -92,6 +92,8 @@ def test_files_that_networkx_writes_and_reads(kind):
         ("g.dot", "graph { a; node [latent=true]; a -- _b }", "a -- _b"),
         ("g.dagitty", 'dag {\nbb="0,0,1,1"\nx [exposure,pos="1,0"]\nx->y<-z.1 w\n}', 'x -> y; "z.1" -> y; w'),
         ("g.dag", "dag { _u [unobserved] _u -> {a b} a <-> b }", "_u -> a; _u -> b; _1 -> a; _1 -> b"),
+        ("g.dag", "graph { a [latent=false] }", "a"),
+        ("g.json", '{"nodes": [{"id": "_a", "Latent": false}], "links": []}', '"_a"'),
         ("g.json", '{"nodes": ["a"], "latent": ["_h"], "edges": [["a", "_h"]]}', "a -- _h"),
     ],
 )
@@ -111,6 +113,9 @@ def test_files_as_people_write_them(name, text, wanted):
         ("g.dot", "graph { a [latent=maybe] }", "true or false"),
         ("g.dot", "digraph { a -> b [dir=both] }", "two heads"),
         ("g.dot", "graph " + "{" * 5000 + "}" * 5000, "nested more than"),
+        ("g.dag", "dag { x-1 -> y }", "`x-1` in double quotes"),
+        ("g.dot", "graph { a -- b#1; c\n}", "unexpected `#1"),
+        ("g.json", '{"Directed": true, "nodes": [{"id": "a"}], "edges": []}', "did you mean `directed`"),
         ("g.dag", "dag { a -> b, c -> d }", "comma"),
         ("g.graphml", "<graphml>", "bad XML"),
         ("g.graphml", "<html/>", "bad GraphML"),
@@ -140,8 +145,15 @@ def test_a_folder_of_tasks_and_the_graphs_that_they_name():
 
 
 def test_a_task_about_file_names_is_about_text():
-    (task,) = synth.read_tasks(write("t.yaml", "examples: [{input: a, output: a.dot}]"))
-    assert str(task.type) == "str -> str"
+    write("a.json", '{"name": "a"}')
+    for suffix in ("dot", "json"):
+        (task,) = synth.read_tasks(write("t.yaml", f"examples: [{{input: a, output: a.{suffix}}}]"))
+        assert str(task.type) == "str -> str"
+
+
+def test_a_file_of_another_kind_is_not_taken_for_a_node():
+    done = cli("run", "--program", "flip", "--grammar", "graphs", write("model.txt", "dag { a -> b }"))
+    assert (done.returncode, ".dagitty" in done.stderr) == (2, True)
 
 
 def test_the_api_takes_networkx_graphs():

@@ -11,6 +11,7 @@ LAYERS = [
     "solving",
     "library",
     "neural",
+    "discover",
     "formats",
     "pictures",
     "api",
@@ -22,11 +23,11 @@ ONLY_IN = {
     "lark": "language formats",
     "networkx": "formats pictures",
     "ruamel": "formats",
-    "numpy": "neural pictures",
+    "numpy": "neural discover pictures",
     "matplotlib": "pictures",
     "distributed": "solving",
     "autograd": "neural",
-    "scipy": "neural",
+    "scipy": "neural discover",
 }
 
 

@@ -20,6 +20,7 @@ pytestmark = needs_kernel
 PLUGIN = ("--plugin", ROOT / "examples/circuits.py")
 MAJORITY = ROOT / "examples/majority.yaml"
 CYLINDER = TASKS / "cylinder.yaml"
+PINNED = SAMPLES / "ranker-1-odds.json"
 SHIPPED = ("graphs", "motifs", "lists", "deepcoder", "strings")
 LISTS = ([3, 1, 2], [9, 4, 7, 4, 0], [5, 8, 6, 2], [7, 12, 1, 3, 10, 6], [2, 11, 5])
 
@@ -29,7 +30,7 @@ def task_for(function, inputs=LISTS):
 
 
 def odds(task, **options):
-    return synth.solve(task, budget=1, neural=True, **options).expected["odds"]
+    return synth.solve(task, budget=1, neural=True, **options).guide["odds"]
 
 
 def train(output, *options):
@@ -45,7 +46,7 @@ def test_each_shipped_model_is_small_and_is_chosen_for_its_grammar(name):
         TASKS / {"graphs": "hmm.yaml", "motifs": "hmm.yaml"}.get(name, "strings/slug.yaml")
     )
     given = task_for(sorted) if name in ("lists", "deepcoder") else task
-    assert synth.solve(given, grammar=name, budget=1, neural=True).expected["model"] == name
+    assert synth.solve(given, grammar=name, budget=1, neural=True).guide["model"] == name
 
 
 def test_what_is_expected_follows_the_examples():
@@ -72,7 +73,7 @@ def test_a_guide_saves_candidates_and_verbose_says_what_it_expected():
     (guided,) = records(cli("solve", CYLINDER, "--json", "--neural"))
     assert guided["status"] == "solved"
     assert guided["candidates"] < plain["candidates"]
-    assert plain["expected"] is None
+    assert plain["guide"] is None
     assert "the model graphs expected: " in cli("solve", CYLINDER, "--neural", "--verbose").stderr
 
 
@@ -86,7 +87,13 @@ def test_a_guide_that_is_always_wrong_only_delays_the_answer():
     assert plain.candidates < misled.candidates < 2 * (HEAD_START + (GUIDED_SHARE + 1) * plain.candidates)
 
 
-def test_a_learned_entry_is_priced_by_its_body_and_a_renamed_one_by_what_it_does():
+def test_a_renamed_entry_keeps_its_odds():
+    write("mine.synth", (ROOT / "grammars/motifs.synth").read_text().replace("cyclicHmm", "loop"))
+    (task,) = synth.read_tasks(CYLINDER)
+    assert odds(task, grammar="mine.synth")["loop"] == odds(task, grammar="motifs")["cyclicHmm"] != 1
+
+
+def test_a_learned_entry_is_priced_by_its_body():
     write(
         "mine.synth",
         "use lists\ndefine backwards xs = reverse (sort xs)\ndefine evens xs = filter even xs\n",
@@ -109,7 +116,7 @@ def test_learn_and_the_beam_take_a_guide():
     (learned,) = records(cli("learn", chain, "--neural", "--rounds", 2, "--json", "-o", "g.synth"))
     (beamed,) = records(cli("solve", chain, "--neural", "--search", "beam", "--grammar", "paper", "--json"))
     assert learned["status"] == beamed["status"] == "solved"
-    assert beamed["expected"]["model"] == "graphs"
+    assert beamed["guide"]["model"] == "graphs"
 
 
 @pytest.mark.parametrize(
@@ -141,11 +148,18 @@ def test_recorded_solutions_are_learned_from():
     solved = cli("solve", "-", "--json", stdin="\n".join(map(json.dumps, tasks)))
     done = cli("train", "-", "--samples", 0, "--epochs", 80, "-o", "m.npz", stdin=solved.stdout)
     assert done.returncode == 0, done.stderr
-    found = synth.solve(task_for(sorted), budget=1, model="m.npz").expected["odds"]
+    found = synth.solve(task_for(sorted), budget=1, model="m.npz").guide["odds"]
     assert max(found, key=found.get) == "sort"
 
 
 def test_a_stored_model_of_format_1_guides():
     (result,) = records(cli("solve", MAJORITY, *PLUGIN, "--model", SAMPLES / "ranker-1.npz", "--json"))
     assert result["status"] == "solved"
-    assert result["expected"]["odds"].keys() == {"and", "or", "not"}
+    assert result["guide"]["odds"] == pytest.approx(json.loads(PINNED.read_text())["circuits"], abs=0.02)
+
+
+@pytest.mark.parametrize("name", ["cylinder", "lists/gaps", "strings/citation"])
+def test_tasks_are_still_read_as_stored_models_expect(name):
+    """If this fails and no model was trained again, keep the old clues for `reading` 1."""
+    (task,) = synth.read_tasks(TASKS / f"{name}.yaml")
+    assert odds(task) == pytest.approx(json.loads(PINNED.read_text())[name], abs=0.02)

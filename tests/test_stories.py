@@ -113,6 +113,7 @@ def test_stories_as_people_save_them(saved):
     [
         ("", "no stories"),
         ("D is A\n", "s.txt:1: this story has no question"),
+        ("B is C\n\n" + STORY, "s.txt:1: this story has no question"),
         ("D is a cat\n", "s.txt:1: a fact is three words"),
         ("D is A\neval E has_fear\n", "s.txt:2: .*unknown node `E`"),
         (STORY + STORY, "s.txt:4: a fact follows a question"),

@@ -12,7 +12,7 @@ from synth.cli.report import status_span
 from synth.cli.terminal import BAD_INPUT, DONE, UNSOLVED, complain, say
 from synth.domains.builtin import theory_for
 from synth.formats.results import json_line
-from synth.formats.sources import read_tasks
+from synth.formats.sources import read_tasks, source_name
 from synth.language.cost import CostModel
 from synth.language.errors import Place, SynthError, located, plural
 from synth.language.grammar import Grammar
@@ -33,12 +33,14 @@ CODES = {"valid": DONE, "solved": DONE, "error": BAD_INPUT}
         "synth check tasks/ising.yaml --program 'S B map (foldr unionC null)'",
     )
 )
-@click.argument("sources", metavar="TASKS...", nargs=-1, required=True)
+@click.argument("sources", metavar="[TASKS]...", nargs=-1)
 @click.option("--program", metavar="TEXT", help="Also try this program on the examples and tests.")
 @click.option("--no-search", is_flag=True, help="With --program: do not search, to say why it was not found.")
 @options.grammar
 @options.plugins
 @options.search_settings
+@options.guidance
+@options.table_options
 @options.as_json
 def check(
     sources: tuple[str, ...],
@@ -47,6 +49,10 @@ def check(
     grammar: str | None,
     plugins: tuple[str, ...],
     settings: Settings,
+    table: str | None,
+    column: str | None,
+    inputs: tuple[str, ...],
+    raw: bool,
     as_json: bool,
 ) -> int:
     """Validate tasks, or say why a program fails them or was not found.
@@ -56,8 +62,16 @@ def check(
     is set beside what search reached.
     """
     choice = GrammarChoice(Catalog(plugins), grammar)
-    code = DONE
-    for task in read_tasks(sources, choice.about_graphs):
+    options.check_tasks_or_table(sources, table, column, inputs, raw)
+    code, tasks = DONE, read_tasks(sources, choice.about_graphs)
+    if table is not None and column is not None:
+        from synth.cli.tables import table_tasks
+
+        (way, _, program), *_ = table_tasks(
+            table, inputs, column, choice, program, settings, source_name(table)
+        )
+        tasks = iter([way.task])
+    for task in tasks:
         try:
             if isinstance(task, BadTask):
                 raise task.error

@@ -7,7 +7,6 @@ import click
 from synth.cli import options
 from synth.cli.arguments import chosen_result
 from synth.cli.terminal import DONE, put
-from synth.formats.calls import Runnable
 from synth.formats.sources import source_name
 from synth.language.errors import Place, located
 from synth.solving.catalog import Catalog
@@ -31,10 +30,10 @@ def export(source: str, name: str | None, output: Path | None, plugins: tuple[st
     The module needs only the standard library. Its function `solve` takes and gives JSON values, as
     `synth run --json` does.
     """
-    from synth.formats.export.module import to_python
+    from synth.formats.export.module import exported
 
     options.check_output(output, [source, *plugins])
     with located(Place(source_name(source))):
         result = chosen_result(source, name)
-        put(to_python(Runnable.from_result(result, Catalog(plugins)), result.name), output)
+        put(exported(result, Catalog(plugins)), output)
     return DONE

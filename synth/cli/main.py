@@ -12,6 +12,7 @@ import click
 from synth.cli.check import check
 from synth.cli.completion import COMPLETE, complete, completion
 from synth.cli.compress import compress
+from synth.cli.discover import discover
 from synth.cli.enumerate import enumerate_
 from synth.cli.export import export
 from synth.cli.learn import learn
@@ -35,6 +36,7 @@ from synth.version import VERSION
         run,
         compress,
         learn,
+        discover,
         check,
         export,
         show,

@@ -318,6 +318,14 @@ def check_table_options(table: str | None, column: str | None, inputs: tuple[str
         raise click.UsageError("--output, --input and --raw go with --csv")
 
 
+def check_tasks_or_table(
+    sources: tuple[str, ...], table: str | None, column: str | None, inputs: tuple[str, ...], raw: bool
+) -> None:
+    check_table_options(table, column, inputs, raw)
+    if bool(sources) == (table is not None) or (table is not None and column is None):
+        raise click.UsageError("give TASKS, or else --csv FILE with --output COLUMN")
+
+
 def examples(*commands: str) -> str:
     """An epilog for --help. The man pages are made from it too."""
     return "\b\nExamples:\n" + "\n".join(f"  {command}" for command in commands)

@@ -87,6 +87,8 @@ def train(
         say("wrote ", (str(output), "bold"))
     if unsure := ", ".join(s.ask for s in standings.values() if s.right < 0.9 * s.checked):
         note(f"warning: {unsure} was not learned well; give more stories, or raise --updates or --steps")
+        if any(network.design.form.labels is None for network in reasoner.networks.values()):
+            note("if its answers only happen to be names of nodes, as counts may, pass --labels")
     return DONE
 
 

@@ -51,8 +51,8 @@ def _print_remarks(result: Result, top: int, stream: TextIO | None) -> None:
     for other in result.alternatives:
         show("  or ", (other.program, "cyan"), (f"  ({other.bits:.1f} bits)", "dim"))
         show(f"     {other.message}")
-    if result.next_row is not None:
-        show(("  fill in next: ", "bold"), f"line {result.next_row}, where the answers disagree most")
+    if result.next_line is not None:
+        show(("  fill in next: ", "bold"), f"line {result.next_line}, where the answers disagree most")
     if top > 1 and result.fits and not result.alternatives:
         show(
             "  no answer was found that differs on "
@@ -62,14 +62,14 @@ def _print_remarks(result: Result, top: int, stream: TextIO | None) -> None:
 
 def print_expected(result: Result) -> None:
     """The entries whose odds the network changed most."""
-    if result.expected is None:
+    if result.guide is None:
         return
-    odds = sorted(result.expected["odds"].items(), key=lambda pair: -pair[1])
+    odds = sorted(result.guide["odds"].items(), key=lambda pair: -pair[1])
     likely = [f"{name} x{times:.1f}" for name, times in odds[:ENTRIES_SHOWN] if times > 1.05]
     unlikely = [name for name, times in reversed(odds) if times < 0.5]
     more = f" and {len(unlikely) - ENTRIES_SHOWN} more" * (len(unlikely) > ENTRIES_SHOWN)
     for line in (
-        f"the model {result.expected['model']} expected: {', '.join(likely) or 'nothing in particular'}",
+        f"the model {result.guide['model']} expected: {', '.join(likely) or 'nothing in particular'}",
         *[f"and did not expect: {', '.join(unlikely[:ENTRIES_SHOWN])}{more}"] * bool(unlikely),
     ):
         say((f"  {line}", "dim"), stream=sys.stderr)

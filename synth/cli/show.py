@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import warnings
 from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
@@ -62,16 +63,9 @@ def show(
     a sample, and with the curves of the run that learned it. With no argument, all that is in ./.synth/ and
     ./grammars/ is drawn.
     """
-    format_ = format_ or (output.suffix[1:].lower() if output else "svg")
-    if format_ not in FORMATS:
-        raise click.UsageError("end the name of -o in .svg, .png or .html, or pass --format")
     if output is None and sys.stdout.isatty():
         raise click.UsageError("name a file with -o, such as picture.svg or report.html")
-    if find_spec("matplotlib") is None:
-        raise SynthError("pictures need matplotlib; `pip install matplotlib`, or synth's extra `pictures`")
-    from synth.pictures.figures import poster
-    from synth.pictures.report import report
-
+    format_ = picture_format(output, format_)
     options.check_output(output, [*sources, *plugins])
     here = [*LOCAL_FOLDER.glob("*.synth"), *filter(Path.is_dir, [RECORDS])]
     if not sources and not here:
@@ -82,17 +76,36 @@ def show(
         for source in sources or sorted(map(str, here))
         for p in _plates(source, catalog, name, on, directed)
     ]
+    write_picture(plates, format_, output)
+    return DONE
+
+
+def picture_format(output: Path | None, asked: str | None) -> str:
+    format_ = asked or (output.suffix[1:].lower() if output else "svg")
+    if format_ not in FORMATS:
+        raise click.UsageError("a picture's name ends in .svg, .png or .html")
+    if find_spec("matplotlib") is None:
+        raise SynthError("pictures need matplotlib; `pip install matplotlib`, or synth's extra `pictures`")
+    return format_
+
+
+def write_picture(plates: list[Plate], format_: str, output: Path | None) -> None:
+    from synth.pictures.figures import poster
+    from synth.pictures.report import report
+
     if format_ != "html" and sum(len(plate.panels) + 1 for plate in plates) > MOST_PANELS:
         raise SynthError(
             "this is too much for one picture; write an .html report, or pick a result with --name"
         )
-    data = report(plates) if format_ == "html" else poster(plates, format_)
+    with warnings.catch_warnings(record=True) as caught:
+        data = report(plates) if format_ == "html" else poster(plates, format_)
+    if any("Glyph" in str(warning.message) for warning in caught):
+        note("warning: the font lacks some letters, which are drawn as boxes; SVG and HTML show them")
     if output is None:
         sys.stdout.buffer.write(data)
     else:
         write_bytes(output, data)
         note(f"wrote {output}")
-    return DONE
 
 
 def _plates(

@@ -79,9 +79,7 @@ def solve(
 
     With --csv, the rows whose --output cell is filled are the examples, and every other column is an input.
     """
-    options.check_table_options(table, column, inputs, raw)
-    if bool(sources) == (table is not None) or (table is not None and column is None):
-        raise click.UsageError("give TASKS, or else --csv FILE with --output COLUMN")
+    options.check_tasks_or_table(sources, table, column, inputs, raw)
     choice = GrammarChoice(Catalog(plugins), grammar)
     if table is not None and column is not None:
         from synth.cli.tables import solve_table

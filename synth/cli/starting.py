@@ -38,6 +38,8 @@ def init(folder: Path) -> int:
     new = {folder / name: text for name, text in texts.items() if not (folder / name).exists()}
     for path, text in new.items():
         write_text(path, text)
+    if ".synth" not in read_text(folder / ".gitignore"):
+        note("add .synth/ and *.learned.synth to .gitignore")
     if kept := len(texts) - len(new):
         note(f"left {plural(kept, 'existing file')} alone")
     say(f"wrote {plural(len(new), 'file')} in {folder}; there, try `synth solve my-task.yaml`")

@@ -3,6 +3,7 @@
 import shutil
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,8 +18,11 @@ from synth.formats.filling import filled_in, needed_columns
 from synth.formats.results import save_record
 from synth.formats.sheets import open_sheet
 from synth.formats.sources import source_name
-from synth.formats.table_tasks import readings
-from synth.language.errors import SynthError, plural
+from synth.formats.table_tasks import Reading, readings
+from synth.kernel.steps import UNLIMITED
+from synth.language.errors import Place, SynthError, plural
+from synth.language.grammar import Grammar
+from synth.language.sketch import Sketch
 from synth.solving.catalog import GrammarChoice
 from synth.solving.readings import solve_best_reading
 from synth.solving.strategy import Settings
@@ -43,18 +47,12 @@ def solve_table(
             with click.open_file(table, "rb") as stream, Path(folder, "table").open("wb") as copy:
                 shutil.copyfileobj(stream, copy)
             table = copy.name
-        with open_sheet(table, [output, *inputs], source) as sheet:
-            ways = readings(
-                sheet,
-                "stdin" if source == source_name("-") else Path(source).stem,
-                inputs,
-                output,
-                settings.top > 1,
-            )
+        found = table_tasks(table, inputs, output, choice, settings.sketch, settings, source)
+        problems = [(way.task, grammar, replace(settings, sketch=sketch)) for way, grammar, sketch in found]
         with LiveProgress() as progress:
-            settled = [choice.settle(way.task) for way in ways]
-            best, result = solve_best_reading(settled, settings, partial(progress.update, 0))
-        reading, result = ways[best], ways[best].labelled(result)
+            best, result = solve_best_reading(problems, partial(progress.update, 0))
+        reading = found[best][0]
+        result = reading.labelled(result)
         print_result(result, as_json, sys.stdout if as_json else sys.stderr, settings.top)
         if verbose:
             print_expected(result)
@@ -68,6 +66,34 @@ def solve_table(
         return fill_table(
             table, Runnable.from_result(result, choice.catalog), reading.inputs, output, raw, source
         )
+
+
+def table_tasks(
+    table: str,
+    inputs: Sequence[str],
+    output: str,
+    choice: GrammarChoice,
+    program: str | None,
+    settings: Settings,
+    source: str,
+) -> list[tuple[Reading, Grammar, str | None]]:
+    """The readings that a user's program or sketch suits, each with that as a function of its columns."""
+    name = "stdin" if source == source_name("-") else Path(source).stem
+    with open_sheet(table, [output, *inputs], source) as sheet:
+        ways = readings(sheet, name, inputs, output, settings.top > 1)
+    found, faults = [], []
+    for way in ways:
+        task, grammar = choice.settle(way.task)
+        try:
+            text = program and way.over_columns(program, grammar.entries)
+            if text is not None:
+                Sketch(text, grammar, task.type, UNLIMITED)
+            found.append((way._replace(task=task), grammar, text))
+        except SynthError as error:
+            faults.append(f"{error.cause} (the columns are {', '.join(way.inputs)}; --input chooses)")
+    if not found:
+        raise SynthError(faults[0], Place("--sketch" if settings.sketch else "--program"))
+    return found
 
 
 def fill_table(

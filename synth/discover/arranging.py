@@ -13,9 +13,11 @@ SHRINKAGE = 0.5  # imaginary rows of noise for each column, in the partial corre
 
 
 def likenesses(data: Data) -> list[Array]:
-    """Two signs that columns are neighbours. Correlation is the surer with few rows, and partial with many."""
+    """Two signs that columns are neighbours: correlation, for few rows, and partial correlation."""
     share = 1 / (1 + data.count / (SHRINKAGE * data.columns))
-    shrunk = (1 - share) * data.correlation + share * np.eye(data.columns) * (1 - abs(data.correlation).mean())
+    shrunk = (1 - share) * data.correlation + share * np.eye(data.columns) * (
+        1 - abs(data.correlation).mean()
+    )
     return [data.correlation, abs(as_correlation(np.linalg.inv(shrunk)))]
 
 

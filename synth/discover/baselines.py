@@ -25,7 +25,9 @@ def baselines(data: Data) -> Iterator[Baseline]:
     yield Baseline("independent", Field(columns, columns, []), 0.0)
     tree = np.transpose(strongest_tree(data.correlation).nonzero())
     yield Baseline("chow-liu", Field(columns, columns, tree), (columns - 2) * log2(columns))  # Cayley's count
-    yield min(_sparse_graphs(data), key=lambda each: each.bits + min(s.bits for s in both_fits(each.field, data)))
+    yield min(
+        _sparse_graphs(data), key=lambda each: each.bits + min(s.bits for s in both_fits(each.field, data))
+    )
     yield Baseline("full", Field(columns, columns, np.transpose(np.triu_indices(columns, 1))), 0.0)
 
 
@@ -41,7 +43,7 @@ def _sparse_graphs(data: Data) -> Iterator[Baseline]:
 
 
 def _gains(data: Data, column: int, least: float) -> Array:
-    """For each other column, the nats that it adds in predicting this one, beside the others that are chosen."""
+    """For each other column, the nats that it adds in predicting this one, beside the others chosen."""
     left, chosen = data.correlation, [column]
     while len(chosen) <= min(MOST_NEIGHBOURS, data.count // 4):
         explained = left[column] ** 2 / (left[column, column] * left.diagonal().clip(1e-12))

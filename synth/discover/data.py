@@ -91,7 +91,10 @@ class Rows(Data):
 
     def in_own_units(self, covariance: Array) -> float:
         """The mean log-likelihood of a row, as it was written."""
-        return float(self.log_likelihood(covariance) - (self._known @ np.log(abs(self.scale))).sum()) / self.count
+        return (
+            float(self.log_likelihood(covariance) - (self._known @ np.log(abs(self.scale))).sum())
+            / self.count
+        )
 
     def negate(self, signs: Array) -> None:
         super().negate(signs)

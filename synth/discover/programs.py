@@ -1,7 +1,7 @@
 """A grammar's programs that make graphical models, cheapest first, and moves from one to another."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing, suppress
 from itertools import islice
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from synth.language.evaluator import Evaluator
 from synth.language.grammar import Grammar
 from synth.language.graph import Graph
 from synth.language.task import Example, Value
-from synth.language.terms import Apply, Lambda, Term, Var, instantiate, uses, with_parameters
+from synth.language.terms import Apply, Lambda, Term, instantiate, uses, with_parameters
 from synth.language.types import Type
 from synth.search.banks import Banks, Policy
 from synth.search.engine import new_engine
@@ -23,7 +23,10 @@ from synth.search.probes import Probes
 from synth.search.productions import Productions, to_term
 
 # Programs are told apart, and weeded out, on these.
-SAMPLES = {LIST: (Shape(7), Shape(8)), ROWS: (Shape(12, (4, 4, 4)), Shape(12, (3, 3, 3, 3)))}
+SAMPLES: dict[Type, Sequence[Shape]] = {
+    LIST: (Shape(7), Shape(8)),
+    ROWS: (Shape(12, (4, 4, 4)), Shape(12, (3, 3, 3, 3))),
+}
 CANDIDATES_A_PROGRAM = 60
 LATENTS_A_COLUMN = 2
 
@@ -37,6 +40,10 @@ class Library:
     def __init__(self, grammar: Grammar) -> None:
         self.grammar = grammar
         self._costs, self._evaluator = CostModel(grammar), Evaluator(grammar, directed=False)
+
+    @property
+    def makes_graphs(self) -> bool:
+        return any(self.programs(type_, 3) for type_ in SAMPLES)
 
     def programs(self, input_type: Type, most: int) -> list[Program]:
         rows = [(shape.input(),) for shape in SAMPLES[input_type]]
@@ -66,10 +73,10 @@ class Library:
         return Program(term, self._costs.bits(term, types.function([input_type], types.GRAPH)))
 
     def _plausible(self, type_: Type, rows: Sequence[tuple[Value, ...]], most: int) -> list[Term]:
-        with closing(self._enumerated(type_, rows, CANDIDATES_A_PROGRAM * most)) as found:
+        with closing(self._enumerated(type_, rows, CANDIDATES_A_PROGRAM * max(most, 100))) as found:
             return list(islice(found, most))
 
-    def _enumerated(self, type_: Type, rows: Sequence[tuple[Value, ...]], budget: int) -> Iterator[Term]:
+    def _enumerated(self, type_: Type, rows: Sequence[tuple[Value, ...]], budget: int) -> Generator[Term]:
         parameters, _ = types.signature(type_)
         examples, theory = [Example(row, Graph()) for row in rows], theory_for(self.grammar, type_, False)
         productions = Productions(self.grammar, type_, theory)
@@ -82,8 +89,12 @@ class Library:
             for cost in banks.levels():
                 group = banks.goal.levels.get(cost, ())
                 for index in range(len(group)):
-                    pairs = zip(engine.row(banks.goal.handle, group, index), SAMPLES[parameters[0]], strict=True)
-                    if all(_covers(graph, shape.columns) and _needs_its_latents(graph) for graph, shape in pairs):
+                    pairs = zip(
+                        engine.row(banks.goal.handle, group, index), SAMPLES[parameters[0]], strict=True
+                    )
+                    if all(
+                        _covers(graph, shape.columns) and _needs_its_latents(graph) for graph, shape in pairs
+                    ):
                         yield to_term(engine.derivation(group, index), len(parameters))
 
 

@@ -1,4 +1,4 @@
-"""A structure's score: the bits that it takes to write down the graph, its weights, and the data given them."""
+"""A structure's score: the bits to write down the graph, its weights, and the data given them."""
 
 from collections.abc import Callable
 from math import comb, log, log2

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from math import comb, log, log2
+from math import comb, log
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -14,6 +14,7 @@ from synth.discover.programs import Library, Program
 from synth.discover.scoring import both_fits, scored
 from synth.discover.screening import fingerprint, least_deviance
 from synth.discover.shapes import LIST, ROWS, Shape, groupings, tables
+from synth.language.terms import Name, eta_reduce
 
 # How much is tried, for up to so many columns. With more, each step is dearer, and fewer are taken.
 SMALL = 25
@@ -53,7 +54,12 @@ class Structure(NamedTuple):
 
 class Search:
     def __init__(
-        self, library: Library, data: Data, keep_order: bool, timeout: float | None, report: Callable[[str], None]
+        self,
+        library: Library,
+        data: Data,
+        keep_order: bool,
+        timeout: float | None,
+        report: Callable[[str], None],
     ) -> None:
         self.library, self.data, self.keep_order, self.report = library, data, keep_order, report
         self.ran_out_of_time, self._timeout, self._began = False, timeout, time.monotonic()
@@ -65,9 +71,13 @@ class Search:
         rough = [self._arranged(t, NARROW) for t in self._during("arranging", self._promising(), 0.65)]
         rough += [self._arranged(t, NARROW) for t in self._during("regrouping", self._regrouped(rough), 0.7)]
         best = _ranked(self._refined(s) for s in self._during("fitting", _ranked(rough)[:FINALISTS], 0.85))
+        # A long program may fit best and lead nowhere, so the best single entries are moved too.
+        plainest = [s for s in _ranked(rough) if isinstance(eta_reduce(s.template.program.term), Name)][
+            :MOVED
+        ]
         moved: list[Structure] = []
         for _ in range(ROUNDS_OF_MOVES):
-            starts = [s for s in best[:MOVED] if not any(s is other for other in moved)]
+            starts = [s for s in (*best[:MOVED], *plainest) if not any(s is other for other in moved)]
             moved += starts
             nearby = _ranked(self._rated(*pair) for pair in self._during("moving", self._moves(starts), 0.95))
             best = _ranked([*best, *map(self._refined, self._during("fitting", nearby[: FINALISTS // 4], 1))])
@@ -77,15 +87,25 @@ class Search:
         """The shortest, and those whose eigenvalues suit the data."""
         columns, most = self.data.columns, self._scaled(PROGRAMS, FEWEST_PROGRAMS)
         shapes = {LIST: [Shape(columns)], ROWS: [*tables(columns), *self._groupings[:GROUPINGS]]}
-        pairs = [(p, shape) for type_ in shapes for p in self.library.programs(type_, most) for shape in shapes[type_]]
+        pairs = [
+            (p, shape)
+            for type_ in shapes
+            for p in self.library.programs(type_, most)
+            for shape in shapes[type_]
+        ]
         pairs.sort(key=lambda pair: pair[0].bits + pair[1].bits)
         spectrum = np.linalg.eigvalsh(self.data.correlation)[::-1]
         hopes = [
-            (template.bits + self.data.count / 2 / log(2) * least_deviance(template.field, spectrum), template)
+            (
+                template.bits + self.data.count / 2 / log(2) * least_deviance(template.field, spectrum),
+                template,
+            )
             for template in self._templates(self._during("building", pairs, 0.3))
         ]
         shortest = self._scaled(SHORTEST, FEWEST_ARRANGED)
-        likeliest = sorted(hopes[shortest:], key=lambda hope: hope[0])[: self._scaled(LIKELIEST, FEWEST_ARRANGED)]
+        likeliest = sorted(hopes[shortest:], key=lambda hope: hope[0])[
+            : self._scaled(LIKELIEST, FEWEST_ARRANGED)
+        ]
         return [template for _, template in sorted(hopes[:shortest] + likeliest, key=lambda hope: hope[0])]
 
     def _regrouped(self, found: Sequence[Structure]) -> list[Template]:
@@ -97,10 +117,14 @@ class Search:
         found = []
         for (program, shape, _), order, *_ in starts:
             programs = self.library.moved(program, shape.type, self._scaled(MOVES, FEWEST_MOVES))
-            found += [(template, order) for template in self._templates(((p, shape) for p in programs), set())]
+            found += [
+                (template, order) for template in self._templates(((p, shape) for p in programs), set())
+            ]
         return found
 
-    def _templates(self, pairs: Iterable[tuple[Program, Shape]], seen: set[bytes] | None = None) -> Iterator[Template]:
+    def _templates(
+        self, pairs: Iterable[tuple[Program, Shape]], seen: set[bytes] | None = None
+    ) -> Iterator[Template]:
         """The first for each graph. The empty and the complete graph are baselines."""
         seen = self._seen if seen is None else seen
         for program, shape in pairs:
@@ -131,7 +155,12 @@ class Search:
         placed, count = self.data.correlation[np.ix_(order, order)], self.data.count
         fit = fit_shared(template.field, placed, ROUGH)
         arranging = 0.0 if self.keep_order else order_bits(template.field)
-        return Structure(template, order, arranging, template.bits + arranging + scored(fit, True, Data(placed, count)).bits)
+        return Structure(
+            template,
+            order,
+            arranging,
+            template.bits + arranging + scored(fit, True, Data(placed, count)).bits,
+        )
 
     def _refined(self, rough: Structure) -> Structure:
         """Free weights may favour the order that the partial correlations suggest, so that is tried too."""

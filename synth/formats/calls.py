@@ -55,8 +55,14 @@ class Runnable:
         """With no output."""
         inputs = self._read(arguments)
         if any(drawing.directed not in (None, self.directed) for drawing in drawings_in(inputs)):
-            keeps = "keeps direction, so use `->`" if self.directed else "ignores direction, so use `--`"
-            raise SynthError(f"this program {keeps}")
+            if self.directed:
+                raise SynthError(
+                    "this program keeps direction, and an argument has undirected edges; use `->`"
+                )
+            raise SynthError(
+                "this program ignores direction, and an argument has directed edges; "
+                "use `--` or, with --program, pass --directed"
+            )
         numbers = node_numbers(inputs)
         return Example(numbered(inputs, numbers, self.directed), None, tuple(numbers))
 

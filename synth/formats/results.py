@@ -16,7 +16,7 @@ from synth.language.files import write_text
 from synth.language.task import Task
 from synth.language.written import Written
 from synth.solving.catalog import is_path
-from synth.solving.result import Alternative, Candidate, Definition, Result
+from synth.solving.result import Candidate, Definition, OtherAnswer, Result
 
 FORMAT = 1
 RECORDS = Path(".synth", "results")
@@ -73,9 +73,9 @@ def result_from(written: Written) -> Result:
         if "columns" in known:
             columns = known["columns"]
             known["columns"] = {"inputs": list(map(str, columns["inputs"])), "output": str(columns["output"])}
-        if "expected" in known:
-            model, odds = str(known["expected"]["model"]), dict(known["expected"]["odds"])
-            known["expected"] = {"model": model, "odds": {name: float(n) for name, n in odds.items()}}
+        if "guide" in known:
+            model, odds = str(known["guide"]["model"]), dict(known["guide"]["odds"])
+            known["guide"] = {"model": model, "odds": {name: float(n) for name, n in odds.items()}}
         known["primitives"] = {
             name: str(domain) for name, domain in dict(known.get("primitives", {})).items()
         }
@@ -88,7 +88,7 @@ def result_from(written: Written) -> Result:
             for c in known.get("frontier", ())
         )
         known["alternatives"] = tuple(
-            Alternative(*(other[field.name] for field in fields(Alternative)))
+            OtherAnswer(*(other[field.name] for field in fields(OtherAnswer)))
             for other in known.get("alternatives", ())
         )
         known["given_up"] = tuple(map(int, known.get("given_up", ())))

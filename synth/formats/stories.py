@@ -113,9 +113,9 @@ def _from_lines(text: str, source: str) -> Iterator[Story]:
         if control := re.search(r"[\x00-\x08\x0e-\x1b\x7f]", line):
             raise SynthError(f"this line has the control character {control[0]!a}; remove it", place)
         if not words or words[0].startswith("#"):
-            after_gap = True
+            after_gap |= not words or bool(questions)
             continue
-        if questions and words[0].lower() != "eval":
+        if (questions or (edges and after_gap)) and words[0].lower() != "eval":
             if not after_gap:
                 raise SynthError(
                     "a fact follows a question; put questions last, and a blank line between stories",

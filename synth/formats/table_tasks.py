@@ -1,7 +1,7 @@
 """A column of a table as a task."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
 from functools import reduce
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from synth.language.errors import Place, SynthError
 from synth.language.printer import show_program
 from synth.language.syntax import is_name, parse_program
 from synth.language.task import Example, Task, Value
-from synth.language.terms import Lambda, uses, without_lambdas
+from synth.language.terms import Lambda, Name, instantiate, names, uses, without_lambdas
 from synth.solving.result import Result
 
 WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")
@@ -36,6 +36,19 @@ class Reading(NamedTuple):
             alternatives=tuple(replace(a, program=self._renamed(a.program)) for a in result.alternatives),
             columns={"inputs": self.inputs, "output": self.output},
         )
+
+    def over_columns(self, text: str, entries: Container[str]) -> str:
+        """A program whose variables are named after columns, as a function of them all. Any other is left."""
+        variables, term = [_variable(name) for name in self.inputs], parse_program(text)
+        named = []
+        while isinstance(term, Lambda) and (term.hint in variables or term.hint.startswith("_")):
+            named.append(term.hint)
+            term = instantiate(term.body, Name(term.hint))
+        named += [name for name in names(term) if name not in entries]
+        if not set(named) & set(variables):
+            return text
+        parameters = [name if name in named else "_" for name in variables]
+        return f"\\{' '.join(parameters)} -> {show_program(term)}"
 
     def _renamed(self, program: str) -> str:
         body, arity = without_lambdas(parse_program(program))

@@ -1,11 +1,11 @@
 """One task, to and from its written form."""
 
-import os
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from synth.formats.graphs.files import holds_a_graph
 from synth.formats.values import Reader, drawings_in, node_numbers, numbered
 from synth.language import types
 from synth.language.drawing import Drawing
@@ -18,7 +18,7 @@ from synth.language.written import Written
 from synth.solving.catalog import is_path
 
 FORMAT = 1
-TASK_KEYS = ("name", "grammar", "type", "examples", "tests", "directed", "description", "format")
+TASK_KEYS = ("name", "grammar", "type", "examples", "tests", "directed", "description", "format", "$schema")
 MAX_INPUTS = 16
 
 # Whether a task that names this grammar, or none, is thereby about graphs. None: that does not say.
@@ -89,11 +89,9 @@ def task_from(written: Written, source: str | None, default_name: str, about_gra
 def is_no_task(written: object) -> bool:
     """Whether it is a graph or a JSON Schema, which may lie beside task files."""
     fields = written.value if isinstance(written, Written) else None
-    return (
-        isinstance(fields, dict)
-        and "examples" not in fields
-        and bool(fields.keys() & {"nodes", "edges", "$schema"})
-    )
+    if not isinstance(fields, dict) or "examples" in map(str.lower, fields):
+        return False
+    return "nodes" in fields or "edges" in fields or "json-schema.org" in str(fields.get("$schema"))
 
 
 def task_to_json(task: Task) -> dict[str, Any]:
@@ -166,10 +164,10 @@ def _outputs_are_graphs(reader: Reader, examples: list[_Pair], notes: list[str])
     leaves = [leaf for pair in examples for leaf in _leaves(pair.output)]
     if any(isinstance(leaf.value, dict | Drawing) for leaf in leaves):
         return True
-    if all(files := [reader.graph_file(leaf) for leaf in leaves]) and files:
-        # The outputs of a task about file names are text.
-        if any(os.path.isfile(file or "") for file in files):  # noqa: PTH113 - pathlib raises on a long name
-            return True
+    files = [reader.graph_file(leaf) for leaf in leaves]
+    if any(file and holds_a_graph(file) for file in files):
+        return True
+    if files and all(files):  # the task may be about file names
         notes.append(f"the outputs were read as text, since there is no graph file `{files[0]}`")
     if not any(re.search("--|->|<-", leaf.text or "") for leaf in leaves):
         return False

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from synth.formats.graphs.files import names_a_graph_file, read_graph_file
+from synth.formats.graphs.files import SUFFIXES, names_a_graph_file, read_graph_file
 from synth.formats.graphs.node_link import from_node_link, is_node_link
 from synth.language import types
 from synth.language.drawing import Drawing, Node
@@ -88,6 +88,10 @@ class Reader:
                     from_node_link(written.value) if is_node_link(written.value) else self._long_form(written)
                 )
         text = self.text(written, "a graph, such as `a -- b; b -- c`")
+        if is_input and not in_list and (text == "-" or ("." in text and self._is_a_file(text))):
+            raise self.error(
+                f"`{text}` is a file; a graph file's name ends in {', '.join(SUFFIXES)}", written
+            )
         if is_input and text and not NOTATION.search(text) and (in_list or not re.search("[;,\n]", text)):
             return Drawing((Node(text),), (), None)
         if is_input and in_list and not text:
@@ -103,6 +107,9 @@ class Reader:
         else:
             return None
         return Path(self.source or "").parent / name
+
+    def _is_a_file(self, name: str) -> bool:
+        return os.path.isfile(Path(self.source or "").parent / name)  # noqa: PTH113 - as below
 
     def _from_file(self, path: Path, written: Written) -> Drawing:
         if not os.path.isfile(path):  # noqa: PTH113 - pathlib raises if the name is too long
@@ -207,7 +214,7 @@ def numbered(value: Value, numbers: dict[str, int], directed: bool) -> Value:
             raise SynthError(
                 f"the node `{node}` is not in the input, which has {_some_of(numbers)}; "
                 "mend its name or, if it is latent, "
-                "start it with `_` (in the long form, list it under `latent`)"
+                "start it with `_` (in the long form, list it under `latent`; in a file, say `latent=true`)"
             )
         if node.latent and node.name in numbers and node.name.startswith("_"):
             raise SynthError(

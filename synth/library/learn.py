@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from synth.domains.builtin import theory_for
 from synth.language.errors import SynthError
@@ -22,12 +22,14 @@ from synth.search.limits import Stop
 from synth.search.outcome import Outcome
 from synth.solving.batch import solve_all
 from synth.solving.catalog import GrammarChoice, learned_path
-from synth.solving.cluster import Cluster
 from synth.solving.conclusion import conclude, ranked, readable
 from synth.solving.examiner import Examiner
 from synth.solving.result import Result
 from synth.solving.solve import Update
 from synth.solving.strategy import Settings
+
+if TYPE_CHECKING:
+    from synth.solving.cluster import Cluster
 
 
 class Round(NamedTuple):
@@ -72,7 +74,7 @@ class Learner:
     settings: Settings
     method: Method
     jobs: int
-    cluster: Cluster | None = None
+    cluster: "Cluster | None" = None
     on_update: Callable[[int, Update], None] = lambda index, update: None
     on_result: Callable[[int], None] = lambda index: None
 
@@ -144,9 +146,7 @@ class Learner:
         reason = None if search.fits else (search.message or "").split("\n")[0]
         outcome = Outcome(stop, [], search.candidates, search.seconds, reason=reason)
         frontier = examiner.confirmed([*first, *rest])[: self.settings.programs_kept]
-        return replace(
-            conclude(examiner, outcome, frontier, examiner.contradiction()[0]), expected=search.expected
-        )
+        return replace(conclude(examiner, outcome, frontier, examiner.contradiction()[0]), guide=search.guide)
 
     def _score_held_out(self, grammar: Grammar) -> list[Result]:
         return [result for _, result in sorted(self._solve(self.held_out, lambda task: (task, grammar)))]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from synth.domains.builtin import theory_for
 from synth.language.combinators import to_combinators
 from synth.language.errors import SynthError, located
 from synth.language.grammar import Grammar
@@ -10,6 +11,7 @@ from synth.language.task import Task
 from synth.language.terms import Name, Term, replace_names
 from synth.library.fingerprints import fingerprint
 from synth.solving.catalog import Catalog
+from synth.solving.examiner import Examiner
 from synth.solving.result import Result
 
 
@@ -27,10 +29,19 @@ def lessons_from(results: Iterable[Result], grammar: Grammar, catalog: Catalog) 
     lessons: dict[str, Lesson] = {}
     for result in results:
         if (task := result.task) is not None:
+            task = _without_slips(task, result, catalog) if result.given_up else task
             lesson = lessons.setdefault(fingerprint(task), Lesson(task, {}))
             with located(task.place, f"the result for `{result.name}`"):
                 lesson.programs.update(programs_of(result, grammar, catalog))
     return list(lessons.values())
+
+
+def _without_slips(task: Task, result: Result, catalog: Catalog) -> Task:
+    own = catalog.of_result(result)
+    examiner = Examiner(task, own, theory_for(own, task.type, task.directed, compiled=False))
+    return examiner.without(
+        examiner.failures(own.read_program(result.program or ""), len(task.examples))
+    ).task
 
 
 def programs_of(result: Result, grammar: Grammar, catalog: Catalog) -> Iterator[tuple[Term, float]]:

@@ -41,7 +41,8 @@ class Canvas:
 
     def image(self, size: complex, format_: str) -> bytes:
         self._size, data = size, io.BytesIO()
-        with rc_context(STYLE), warnings.catch_warnings(action="ignore"):  # of letters that the font lacks
+        # An SVG's text is drawn in the viewer's fonts, so letters that ours lacks do not matter.
+        with rc_context(STYLE), warnings.catch_warnings(action="ignore" if format_ == "svg" else None):
             figure = Figure((size.real, size.imag))
             axes = figure.add_axes((0, 0, 1, 1), xlim=(0, size.real), ylim=(size.imag, 0))
             axes.set_axis_off()

@@ -22,6 +22,7 @@ from synth.search.expressions import Expressions
 from synth.search.guide import Advice
 from synth.search.limits import Limits, Stop, Stopped, Watch
 from synth.search.outcome import OnProgress, Outcome, Progress, likelihood
+from synth.search.series import Series
 from synth.search.theory import Theory
 
 CALLS_REMEMBERED = 1 << 15
@@ -234,23 +235,14 @@ def advised_then_plain(
     beam: Callable[[Limits, Advice | None], Beam], limits: Limits, advice: Advice
 ) -> Outcome:
     """A beam is narrow, so advice could hide an answer. If it finds none, the plain beam has its turn."""
-    budget, timeout = limits.budget, limits.timeout
-    first = beam(
-        replace(limits, budget=budget and -(-budget // 2), timeout=timeout and timeout / 2), advice
-    ).run()
-    if first.stop is Stop.SOLVED or first.candidates == budget:
+    series, half = Series(limits), limits.timeout and limits.timeout / 2
+    first = series.run(
+        lambda left: beam(replace(left, timeout=half), advice).run(), limits.budget and -(-limits.budget // 2)
+    )
+    if first.stop is Stop.SOLVED or series.stop:
         return first
-    rest = replace(
-        limits,
-        budget=budget and budget - first.candidates,
-        timeout=timeout and max(timeout - first.seconds, 1e-3),
-    )
-    second = beam(rest, None).run()
-    return second._replace(
-        programs=second.programs + first.programs,
-        candidates=first.candidates + second.candidates,
-        seconds=first.seconds + second.seconds,
-    )
+    second = series.run(lambda left: beam(left, None).run())
+    return second._replace(programs=second.programs + first.programs)
 
 
 def _uses_its_argument(move: Term) -> bool:

@@ -5,6 +5,7 @@ can only delay an answer.
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from synth.kernel.steps import UNLIMITED
 from synth.language.cost import CostModel
@@ -20,12 +21,19 @@ from synth.search.outcome import FRONTIER_SIZE, OnProgress, Outcome, Progress
 from synth.search.productions import Productions
 from synth.search.theory import Theory
 
-# How many more candidates a deduced answer waits for a shorter one: if it is well attested, if it is barely
-# shorter than its examples, and if it is longer or only lists them.
-PATIENCE = (100_000, 1_000_000, 4_000_000)
+
+class Doubt(NamedTuple):
+    """How many more candidates an answer waits for a shorter one."""
+
+    if_deduced: int
+    if_guided: int  # more, since a guide passes over short programs that it does not expect
+
+
+ATTESTED = Doubt(100_000, 0)
+BARELY_SHORTER = Doubt(1_000_000, 5_000)  # than its examples
+NO_SHORTER = Doubt(4_000_000, 30_000)
 GUIDED_SHARE = 4  # candidates of the guided lane, for each of the other's
 HEAD_START = 50_000
-SECOND_OPINION = (0, 5_000, 30_000)  # added to the wait, under a guide
 
 
 class BottomUp:
@@ -97,25 +105,23 @@ class BottomUp:
         """Go on a while: costs are rounded, learning wants several programs, and deduction can be lucky."""
         bits = self.solutions[program] = self.productions.costs.bits(program, self.type)
         doubt = self._doubt(program, bits, deduced)
-        more = PATIENCE[doubt] + self.spent // 2 if deduced else min(100 + self.spent // 4, 500_000)
+        more = doubt.if_deduced + self.spent // 2 if deduced else min(100 + self.spent // 4, 500_000)
         if len(self.lanes) > 1:
-            # A guide passes over short programs that it does not expect, and one of those may be the answer.
-            more = more + SECOND_OPINION[doubt] if doubt or not deduced else more // GUIDED_SHARE
+            more = more // GUIDED_SHARE if deduced and doubt is ATTESTED else more + doubt.if_guided
             if bits == min(self.solutions.values()):
-                self._is_doubtful = doubt > 0
+                self._is_doubtful = doubt is not ATTESTED
         self.limit = min(self.limit, self.spent + more)
         for lane in self.lanes:
             lane.hear_of(program)
             for pursuit in lane.pursuits:
                 pursuit.allow(self.limit - self.spent)
 
-    def _doubt(self, program: Term, bits: float, deduced: bool) -> int:
-        """A place in PATIENCE."""
+    def _doubt(self, program: Term, bits: float, deduced: bool) -> Doubt:
         branching = branching_entries(self.productions.grammar, self.theory)
         if deduced and is_memorised(program, len(self.examples), branching):
-            return 2
+            return NO_SHORTER
         share = bits / evidence(spread(self.examples, SAMPLE_SIZE))
-        return (share > 0.5) + (share > 1)
+        return NO_SHORTER if share > 1 else BARELY_SHORTER if share > 0.5 else ATTESTED
 
     def _programs(self) -> list[Term]:
         solutions = sorted(self.solutions, key=lambda program: round(self.solutions[program], 6))

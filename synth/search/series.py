@@ -12,7 +12,7 @@ class Series:
     def __init__(self, limits: Limits, candidates: int = 0, seconds: float = 0.0) -> None:
         """So many candidates and seconds have been spent already."""
         self._limits, self.candidates, self._start = limits, candidates, time.monotonic() - seconds
-        self._memory_ran_out = False
+        self._memory_ran_out, self._cost_reached = False, 0
 
     @property
     def seconds(self) -> float:
@@ -35,4 +35,7 @@ class Series:
         outcome = search(replace(whole, timeout=timeout, budget=min(filter(None, budgets), default=None)))
         self.candidates += outcome.candidates
         self._memory_ran_out |= outcome.stop is Stop.MEMORY
-        return outcome._replace(candidates=self.candidates, seconds=self.seconds)
+        self._cost_reached = max(self._cost_reached, outcome.cost_reached)
+        return outcome._replace(
+            candidates=self.candidates, seconds=self.seconds, cost_reached=self._cost_reached
+        )

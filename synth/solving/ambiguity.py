@@ -15,7 +15,7 @@ from synth.search.productions import Productions
 from synth.search.series import Series
 from synth.search.variants import Variant, variants
 from synth.solving.examiner import Examiner, Scored
-from synth.solving.result import Alternative
+from synth.solving.result import OtherAnswer
 from synth.solving.trials import trials_like
 
 MOST_EXAMINED = 250
@@ -32,7 +32,7 @@ class Ambiguity:
     def __init__(self, examiner: Examiner, best: Scored, seed: int) -> None:
         """Programs are compared on the task's unlabelled inputs or, with none, on some like its examples'."""
         self.examiner, self.task = examiner, examiner.task
-        self.trials = self.task.unlabelled or trials_like(self.task.examples, seed)
+        self.trials = self.task.unlabelled or trials_like(self.task.examples, self.task.directed, seed)
         self.best = self._rival(best)
         self.rivals: list[Rival] = []
 
@@ -62,7 +62,7 @@ class Ambiguity:
         if all(next(self._disputes(rival, other), None) is not None for other in (self.best, *self.rivals)):
             self.rivals.append(rival)
 
-    def alternative(self, rival: Rival) -> Alternative:
+    def alternative(self, rival: Rival) -> OtherAnswer:
         at = next(self._disputes(rival, self.best))
         trial, values = self.trials[at], (rival.values[at], self.best.values[at])
         theirs, ours = (
@@ -75,7 +75,7 @@ class Ambiguity:
             None if isinstance(value, Failure) else to_json(value, trial.names, self.task.directed)
             for value in values
         )
-        return Alternative(
+        return OtherAnswer(
             show_program(rival.scored.program),
             round(rival.scored.bits, 3),
             to_json(trial.inputs, trial.names, self.task.directed, is_input=True),

@@ -5,20 +5,17 @@ from __future__ import annotations
 import logging
 import pickle
 import queue
-import sys
 import threading
 from collections.abc import Callable, Generator, Iterable
 from dataclasses import replace
-from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
-from synth.domains.plugins import MODULE_PREFIX
 from synth.language.errors import Place, SynthError
 from synth.language.grammar import Grammar
 from synth.language.task import Task
 from synth.search.executor import READ_AHEAD
 from synth.solving.batch import BadTask, error_result
+from synth.solving.packing import Packer, unpacked
 from synth.solving.result import Result
 from synth.solving.solve import solve_task
 from synth.solving.strategy import Settings
@@ -36,7 +33,8 @@ class Cluster:
             raise SynthError(
                 "--scheduler needs Dask; `pip install distributed`, or synth's extra `cluster`"
             ) from None
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        for chatty in ("distributed", "asyncio", "tornado"):
+            logging.getLogger(chatty).setLevel(logging.CRITICAL)
         self._place = Place(f"--scheduler {address}")
         try:
             distributed.comm.addressing.resolve_address(
@@ -62,8 +60,10 @@ class Cluster:
         settings: Settings,
     ) -> Generator[tuple[int, Result]]:
         """Each task's position and result, as soon as it is ready. Dask runs a lost worker's tasks again."""
-        news: queue.Queue[Callable[[], tuple[int, Result] | int]] = queue.Queue()
-        room, pack, futures = threading.Semaphore(self._room), _Packer(settings), {}
+        # A task's position, name and result or future; then the number of tasks, or why reading them failed.
+        news: queue.Queue[tuple[int, str, Any] | int | Exception] = queue.Queue()
+        room, pack = threading.Semaphore(self._room), Packer(settings)
+        futures = {}  # Dask drops a task that nobody holds
 
         def submit(index: int, task: Task | BadTask) -> None:
             try:
@@ -74,13 +74,9 @@ class Cluster:
                 futures[index] = self._client.submit(
                     _work, VERSION, pickle.dumps(task), pack(grammar), pure=False
                 )
+                futures[index].add_done_callback(lambda future: news.put((index, task.name, future)))
             except SynthError as error:
-                refusal = error_result(task.name, str(error))
-                news.put(lambda: (index, refusal))
-            else:
-                futures[index].add_done_callback(
-                    lambda _: news.put(lambda: (index, self._result(futures.pop(index), task.name)))
-                )
+                news.put((index, task.name, error_result(task.name, str(error))))
 
         def read() -> None:
             count = 0
@@ -88,19 +84,23 @@ class Cluster:
                 for count, task in enumerate(tasks, start=1):
                     room.acquire()
                     submit(count - 1, task)
-                news.put(lambda: count)
+                news.put(count)
             except Exception as error:
-                news.put(lambda raised=error: _raise(raised))  # type: ignore[misc]
+                news.put(error)
 
         threading.Thread(target=read, daemon=True).start()
         done, total = 0, None
         while done != total:
-            if isinstance(item := news.get()(), int):
-                total = item
-            else:
-                done += 1
-                room.release()
-                yield item
+            match news.get():
+                case int(count):
+                    total = count
+                case Exception() as error:
+                    raise error
+                case index, name, answer:
+                    done += 1
+                    room.release()
+                    futures.pop(index, None)
+                    yield index, answer if isinstance(answer, Result) else self._result(answer, name)
 
     def _result(self, future: Any, name: str) -> Result:
         from distributed import CancelledError, KilledWorker
@@ -118,57 +118,12 @@ class Cluster:
         return result
 
 
-def _raise(error: Exception) -> int:
-    raise error
-
-
-class _Packer:
-    """Pickles the settings with a grammar, and any plug-in's code with them."""
-
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-        self._latest: tuple[Grammar, bytes] | None = None
-
-    def __call__(self, grammar: Grammar) -> bytes:
-        import cloudpickle
-
-        if self._latest is None or self._latest[0] is not grammar:
-            for module in _plugin_modules():
-                cloudpickle.register_pickle_by_value(module)
-            try:
-                self._latest = grammar, cloudpickle.dumps((grammar, self._settings))
-            except (TypeError, pickle.PicklingError) as error:
-                raise SynthError(
-                    f"a plug-in holds something that cannot be sent to a worker: {error}"
-                ) from None
-        return self._latest[1]
-
-
-def _plugin_modules() -> list[Any]:
-    """The plug-in files, and the modules that they imported from beside themselves."""
-    files = {
-        name: Path(str(m.__file__)).resolve()
-        for name, m in list(sys.modules.items())
-        if vars(m).get("__file__")
-    }
-    folders = {file.parent for name, file in files.items() if name.startswith(MODULE_PREFIX)}
-    return [
-        sys.modules[name]
-        for name, file in files.items()
-        if name not in ("synth", "__main__") and "." not in name
-        if (file.parent.parent if file.name == "__init__.py" else file.parent) in folders
-    ]
-
-
-_unpacked = lru_cache(4)(pickle.loads)
-
-
 def _work(version: str, task: bytes, packed: bytes) -> Result:
     from distributed import get_worker
 
     if version != VERSION:
         raise SynthError(f"it has synth {VERSION}, and this is {version}")
-    grammar, settings = _unpacked(packed)
+    grammar, settings = unpacked(packed)
     if settings.limits.max_memory is None and (most := get_worker().memory_manager.memory_limit):
         settings = replace(
             settings, limits=replace(settings.limits, max_memory=int(SHARE_OF_A_WORKER * most))

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from synth.language import combinators, types
+from synth.language.combinators import to_combinators
 from synth.language.grammar import LET
 from synth.language.longform import Form, Function, Let, NoLongForm, long_form, subforms
 from synth.language.printer import show_program
-from synth.language.terms import Literal, Term
+from synth.language.terms import Literal, Term, eta_reduce
 from synth.search.productions import Productions, offered_constants
 from synth.solving.ambiguity import Ambiguity
-from synth.solving.conclusion import readable
 from synth.solving.examiner import Examiner
 from synth.solving.result import Result
 
@@ -24,7 +24,7 @@ def diagnose(program: Term, examiner: Examiner, result: Result, seed: int) -> li
         ]
         return lines + (list(_obstacles(program, examiner)) or [_advice(own.bits - result.bits_reached)])
     (found,) = examiner.scored([examiner.grammar.read_program(result.program)])
-    if found.program == readable(program, examiner.task.type, examiner.grammar):
+    if to_combinators(eta_reduce(found.program)) == to_combinators(eta_reduce(program)):
         return [f"search finds this program, which costs {own.bits:.1f} bits"]
     ambiguity = Ambiguity(examiner, found, seed)
     ambiguity.consider(program)

@@ -6,6 +6,7 @@ choice has no bad example in it, so the ordinary search, deduction and all, can 
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import combinations, count
 from math import comb, log2
 from random import Random
@@ -21,6 +22,7 @@ from synth.solving.examiner import Examiner, mention
 from synth.solving.result import Result
 
 FIRST_BUDGET, GROWTH = 20_000, 4
+MOST_ROUNDS = 10
 MOST_CHOICES = 10
 MOST_SHOWN = 20
 SLIP_BITS = 10  # a wrong output is mostly a small edit of the right one
@@ -34,66 +36,80 @@ class _Answer(NamedTuple):
     given_up: tuple[int, ...]
 
 
-def search_allowing(
-    errors: int, search: Search, examiner: Examiner, limits: Limits, seed: int
-) -> tuple[Outcome, tuple[int, ...]]:
-    """An outcome, and the positions of the examples that its programs fail."""
-    examples, series, chance = examiner.task.examples, Series(limits), Random(seed)
-    errors = min(errors, len(examples) - 1)
-    answers: dict[Term, _Answer] = {}
-    misses: dict[Term, int] = {}
+class Tolerant:
+    def __init__(self, errors: int, search: Search, examiner: Examiner) -> None:
+        self._search, self._examiner, self._examples = search, examiner, examiner.task.examples
+        self._errors = min(errors, len(self._examples) - 1)
+        self._answers: dict[Term, _Answer] = {}
+        self._misses: dict[Term, int] = {}
 
-    def attempt(kept: Sequence[Example], budget: int) -> Outcome:
-        outcome = series.run(lambda limits: search(kept, limits), budget)
-        for program in outcome.programs:
-            if program not in answers and program not in misses:
-                failed = examiner.failures(program, most=errors + len(examples) // 10)
-                if len(failed) <= errors:
-                    answers[program] = _weighed(program, failed, examiner)
-                else:
-                    misses[program] = len(failed)
-        return outcome
+    @property
+    def given_up(self) -> tuple[int, ...]:
+        """The positions of the examples that the best answer fails."""
+        return min(self._answers.values()).given_up if self._answers else ()
 
-    for round_ in count():
-        budget, is_exhausted = FIRST_BUDGET * GROWTH**round_, True
-        for kept in _subsets(examples, errors, chance):
-            outcome = attempt(kept, budget)
-            is_exhausted &= outcome.stop is Stop.EXHAUSTED
-            if series.stop:
+    def run(self, limits: Limits, seed: int) -> Outcome:
+        series, chance = Series(limits), Random(seed)
+        for round_ in count():
+            budget, could_go_further = FIRST_BUDGET * GROWTH**round_, False
+            for kept in _subsets(self._examples, self._errors, chance):
+                before, outcome = series.candidates, series.run(partial(self._search, kept), budget)
+                could_go_further |= outcome.stop is Stop.SOLVED or series.candidates - before >= budget
+                self._consider(outcome.programs)
+                if series.stop:
+                    break
+            if series.stop or not could_go_further or round_ >= self._last_round():
                 break
-        # A deduced answer may fit by luck, so a long one waits a round more for a shorter.
-        best, worth = min(answers.values(), default=None), evidence(examiner.task.sample().examples)
-        if (
-            series.stop
-            or is_exhausted
-            or (best and round_ >= 1 + (best.is_memorised or best.bits > worth / 2))
-        ):
-            break
-    outcome = outcome._replace(verified=None, reason=outcome.reason if is_exhausted else None)
-    if not answers:
-        nearest = sorted(misses, key=misses.__getitem__)[:1]
-        return outcome._replace(stop=series.stop or Stop.EXHAUSTED, programs=nearest), ()
-    given_up = min(answers.values()).given_up
-    programs = [program for program, answer in answers.items() if answer.given_up == given_up]
-    return outcome._replace(stop=Stop.SOLVED, programs=programs), given_up
+        if not self._answers:
+            nearest, reason = sorted(self._misses, key=self._misses.__getitem__)[:1], outcome.reason
+            stop = series.stop or (Stop.BUDGET if outcome.stop is Stop.SOLVED else outcome.stop)
+            return outcome._replace(
+                stop=stop, programs=nearest, reason=None if series.stop else reason, verified=None
+            )
+        programs = [program for program, answer in self._answers.items() if answer.given_up == self.given_up]
+        return outcome._replace(stop=Stop.SOLVED, programs=programs, verified=None)
 
+    def confessed(self, result: Result, program: Term, show: Callable[[Term], str]) -> Result:
+        """From the result for the examples that were kept."""
+        examiner, examples, given_up = self._examiner, self._examples, self.given_up
+        lines = [
+            "gave up " + examiner.fault(program, examples[at], mention("example", at, examples[at]))
+            for at in given_up[:MOST_SHOWN]
+        ]
+        lines += [f"and {len(given_up) - MOST_SHOWN:,} more"] * (len(given_up) > MOST_SHOWN)
+        if exact := [
+            p for p, answer in self._answers.items() if not (answer.given_up or answer.is_memorised)
+        ]:
+            lines.append(
+                f"a longer program fits every example: {show(min(exact, key=self._answers.__getitem__))}"
+            )
+        return replace(
+            result,
+            examples=len(examples),
+            given_up=tuple(at + 1 for at in given_up),
+            message="\n".join(filter(None, [*lines, result.message])),
+            task=examiner.task.sample(),
+        )
 
-def confess(result: Result, program: Term, given_up: Sequence[int], examiner: Examiner) -> Result:
-    """From the result for the other examples, which are all that learning will see."""
-    examples = examiner.task.examples
-    faults = [
-        "gave up " + examiner.fault(program, examples[at], mention("example", at, examples[at]))
-        for at in given_up[:MOST_SHOWN]
-    ]
-    faults += [f"and {len(given_up) - MOST_SHOWN:,} more"] * (len(given_up) > MOST_SHOWN)
-    message = "\n".join(filter(None, [*faults, result.message]))
-    return replace(result, examples=len(examples), given_up=tuple(at + 1 for at in given_up), message=message)
+    def _consider(self, programs: Sequence[Term]) -> None:
+        examiner, examples = self._examiner, self._examples
+        for program in (p for p in programs if p not in self._answers and p not in self._misses):
+            failed = examiner.failures(program, most=self._errors + len(examples) // 10)
+            if len(failed) > self._errors:
+                self._misses[program] = len(failed)
+                continue
+            (scored,) = examiner.without(set(failed)).scored([program])
+            slips = sum(log2(len(examples)) + min(evidence([examples[at]]), SLIP_BITS) for at in failed)
+            self._answers[program] = _Answer(
+                scored.is_memorised, round(scored.bits + slips, 6), tuple(failed)
+            )
 
-
-def _weighed(program: Term, failed: Sequence[int], examiner: Examiner) -> _Answer:
-    examples, (scored,) = examiner.task.examples, examiner.scored([program])
-    bits = scored.bits + sum(log2(len(examples)) + min(evidence([examples[at]]), SLIP_BITS) for at in failed)
-    return _Answer(scored.is_memorised, round(bits, 6), tuple(failed))
+    def _last_round(self) -> int:
+        """A deduced answer may fit by luck, so a long one waits a round more for a shorter."""
+        if not self._answers:
+            return MOST_ROUNDS
+        best, worth = min(self._answers.values()), evidence(self._examiner.task.sample().examples)
+        return 2 if best.is_memorised or best.bits > worth / 2 else 1
 
 
 def _subsets(examples: Sequence[Example], errors: int, chance: Random) -> Iterator[Sequence[Example]]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from synth.language.grammar import Grammar
 from synth.language.task import Task
+from synth.search.limits import Limits
 from synth.solving.result import Result
 from synth.solving.solve import Update, solve_task
 from synth.solving.strategy import Settings
@@ -13,15 +14,20 @@ BUDGET_TO_COMPARE = 300_000
 
 
 def solve_best_reading(
-    readings: Sequence[tuple[Task, Grammar]], settings: Settings, on_update: Callable[[Update], None]
+    readings: Sequence[tuple[Task, Grammar, Settings]], on_update: Callable[[Update], None]
 ) -> tuple[int, Result]:
     """The reading with the shortest answer that comes quickly or, failing that, the first. And its result."""
-    limits, tried = settings.limits, []
+
+    def solved(at: int, limits: Limits) -> Result:
+        task, grammar, settings = readings[at]
+        return solve_task(task, grammar, replace(settings, limits=limits), on_update)
+
+    limits, tried = readings[0][2].limits, []
     if len(readings) > 1:
         parts = 2 * len(readings)
         budget = max(1, min(BUDGET_TO_COMPARE, (limits.budget or parts * BUDGET_TO_COMPARE) // parts))
         brief = replace(limits, budget=budget, timeout=limits.timeout and limits.timeout / parts)
-        tried = [solve_task(*reading, replace(settings, limits=brief), on_update) for reading in readings]
+        tried = [solved(at, brief) for at in range(len(readings))]
     candidates, seconds = sum(r.candidates for r in tried), sum(r.seconds for r in tried)
     if good := [at for at, result in enumerate(tried) if result.fits and not result.memorised]:
         best = min(good, key=lambda at: tried[at].bits or 0)
@@ -31,7 +37,7 @@ def solve_best_reading(
         budget=limits.budget and max(1, limits.budget - candidates),
         timeout=limits.timeout and max(limits.timeout - seconds, limits.timeout / 4),
     )
-    result = solve_task(*readings[0], replace(settings, limits=rest), on_update)
+    result = solved(0, rest)
     return 0, replace(
         result, candidates=result.candidates + candidates, seconds=round(result.seconds + seconds, 4)
     )

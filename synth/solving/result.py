@@ -22,7 +22,7 @@ class Candidate:
 
 
 @dataclass(frozen=True)
-class Alternative:
+class OtherAnswer:
     """Another program that fits, and where it parts from the answer. A JSON value is None for a failure."""
 
     program: str
@@ -51,13 +51,13 @@ class Result:
     seconds: float = 0.0
     bits_reached: int = 0  # how long the programs had grown when search ended
     message: str | None = None
-    alternatives: tuple[Alternative, ...] = ()
-    next_row: int | None = None  # the line of a table that is most worth filling in
+    alternatives: tuple[OtherAnswer, ...] = ()
+    next_line: int | None = None  # the line of a table that is most worth filling in
     given_up: tuple[int, ...] = ()  # examples, counted from 1
     memorised: bool = False
     sygus: str | None = None
     columns: Mapping[str, Any] | None = None
-    expected: Mapping[str, Any] | None = None  # from the network, if one was asked
+    guide: Mapping[str, Any] | None = None  # what the network expected, if one was asked
     warnings: tuple[str, ...] = ()
     raised: Mapping[str, int] = field(default_factory=dict)
     definitions: tuple[Definition, ...] = ()

@@ -13,11 +13,11 @@ from synth.language.task import Task
 from synth.language.terms import Term
 from synth.search.guide import Advice
 from synth.search.limits import Stop, Stopped
-from synth.search.outcome import Outcome, Progress
+from synth.search.outcome import OnProgress, Outcome, Progress
 from synth.search.series import Series
 from synth.solving.conclusion import conclude, ranked, readable, with_dependencies
 from synth.solving.examiner import Examiner, Scored
-from synth.solving.noise import confess, search_allowing
+from synth.solving.noise import Tolerant
 from synth.solving.restricted import Restricted
 from synth.solving.result import Result
 from synth.solving.strategy import Settings, Strategy
@@ -43,52 +43,73 @@ def solve_task(
         restricted, settings = Restricted(task), replace(settings, combinators=False, beam=None)
         report = on_update and (lambda update: on_update(update._replace(best=None)))
         return restricted.restored(solve_task(restricted.task, restricted.grammar, settings, report))
-    theory = theory_for(grammar, task.type, task.directed, settings.compiled)
-    examiner = whole = Examiner(task, grammar, theory)
-    contradiction, examples = examiner.contradiction()
-    limits = settings.limits
-    if contradiction and examiner.surplus() > settings.allowed_errors:
-        limits = replace(
-            limits, budget=min(limits.budget or BUDGET_IF_CONTRADICTORY, BUDGET_IF_CONTRADICTORY)
-        )
-    else:
-        contradiction = None
+    examiner = Examiner(task, grammar, theory_for(grammar, task.type, task.directed, settings.compiled))
 
     def on_progress(progress: Progress) -> None:
         if on_update is not None:
-            best = progress.best and readable(progress.best, task.type, grammar, settings.combinators)
-            on_update(Update(task.name, *progress[:3], show_program(best) if best else None))
+            best = _text(progress.best, examiner, settings) if progress.best else None
+            on_update(Update(task.name, *progress[:3], best))
 
-    with cutting_calls_after(limits.timeout if grammar.has_plugins else None) as cut:
-        advice = settings.guide.advise(grammar, task.type, examples, theory) if settings.guide else None
-        search = Strategy(grammar, task.type, theory, settings, advice, on_progress).search
-        given_up: Sequence[int] = ()
-        if settings.allowed_errors and not contradiction:
-            outcome, given_up = search_allowing(settings.allowed_errors, search, whole, limits, settings.seed)
-            examiner = whole.without(given_up)
-        else:
-            outcome = search(examples, limits)
-        frontier = []
+    with cutting_calls_after(settings.limits.timeout if grammar.has_plugins else None) as cut:
+        found = _search(examiner, settings, on_progress)
+        frontier: list[Scored] = []
         with suppress(Stopped):
-            frontier = _frontier(examiner, outcome, settings, advice)
-            result = conclude(examiner, outcome, frontier, contradiction)
-            if given_up:
-                result = confess(result, frontier[0].program, given_up, whole)
-            if settings.top > 1 and result.fits:
-                result = _with_alternatives(result, examiner, frontier, settings)
-    if not cut:
-        return replace(result, expected={"model": advice.model, "odds": advice.odds}) if advice else result
-    # Whatever was cut short, the program has not been checked in full.
-    untested = Examiner(replace(examiner.task, tests=()), grammar, theory)
-    fitting = [scored for scored in frontier if scored.fits]
-    result = conclude(untested, outcome, fitting, None)
-    message = f"`{cut[0]}` was still running when time ran out; raise --timeout, or mend the plug-in"
+            frontier = _frontier(found, settings)
+            result = _result(found, frontier, settings)
+            if not cut:
+                return result
+    return _cut_short(found, frontier, cut[0])
+
+
+class _Found(NamedTuple):
+    outcome: Outcome
+    examiner: Examiner  # of the examples that were not given up
+    advice: Advice | None
+    contradiction: str | None = None
+    tolerant: Tolerant | None = None
+
+
+def _search(examiner: Examiner, settings: Settings, on_progress: OnProgress) -> _Found:
+    task, grammar, theory, limits = examiner.task, examiner.grammar, examiner.theory, settings.limits
+    contradiction, examples = examiner.contradiction()
+    advice = settings.guide.advise(grammar, task.type, examples, theory) if settings.guide else None
+    search = Strategy(grammar, task.type, theory, settings, advice, on_progress).search
+    if contradiction and examiner.surplus() > settings.allowed_errors:
+        budget = min(limits.budget or BUDGET_IF_CONTRADICTORY, BUDGET_IF_CONTRADICTORY)
+        return _Found(search(examples, replace(limits, budget=budget)), examiner, advice, contradiction)
+    if settings.allowed_errors:
+        tolerant = Tolerant(settings.allowed_errors, search, examiner)
+        outcome = tolerant.run(limits, settings.seed)
+        return _Found(outcome, examiner.without(set(tolerant.given_up)), advice, tolerant=tolerant)
+    return _Found(search(examples, limits), examiner, advice)
+
+
+def _result(found: _Found, frontier: Sequence[Scored], settings: Settings) -> Result:
+    outcome, examiner, advice, contradiction, tolerant = found
+    result = conclude(examiner, outcome, frontier, contradiction)
+    if tolerant and tolerant.given_up:
+        result = tolerant.confessed(result, frontier[0].program, lambda p: _text(p, examiner, settings))
+    if settings.top > 1 and result.fits:
+        result = _with_alternatives(result, examiner, frontier, settings)
+    return replace(result, guide={"model": advice.model, "odds": advice.odds}) if advice else result
+
+
+def _cut_short(found: _Found, frontier: Sequence[Scored], primitive: str) -> Result:
+    """Whatever it was that did not end, the program has not been checked in full."""
+    task, grammar, theory = found.examiner.task, found.examiner.grammar, found.examiner.theory
+    untested = Examiner(replace(task, tests=()), grammar, theory)
+    result = conclude(untested, found.outcome, [scored for scored in frontier if scored.fits], None)
+    message = f"`{primitive}` was still running when time ran out; raise --timeout, or mend the plug-in"
     return replace(result, status=Stop.TIMEOUT.value, message=message, tests=len(task.tests))
 
 
-def _frontier(
-    examiner: Examiner, outcome: Outcome, settings: Settings, advice: Advice | None
-) -> list[Scored]:
+def _text(program: Term, examiner: Examiner, settings: Settings) -> str:
+    return show_program(readable(program, examiner.task.type, examiner.grammar, settings.combinators))
+
+
+def _frontier(found: _Found, settings: Settings) -> list[Scored]:
+    outcome, examiner, advice, *_ = found
+
     def shown(program: Term) -> Term:
         return readable(program, examiner.task.type, examiner.grammar, settings.combinators)
 
@@ -122,7 +143,7 @@ def _with_alternatives(
     return replace(
         with_dependencies(result, grammar, [*known, *(rival.scored.program for rival in rivals)]),
         alternatives=tuple(map(ambiguity.alternative, rivals)),
-        next_row=telling.line if telling else None,
+        next_line=telling.line if telling else None,
         candidates=series.candidates,
         seconds=round(series.seconds, 4),
         warnings=(*result.warnings, *cut_short),

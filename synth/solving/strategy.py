@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from synth.kernel.steps import MAX_ARITY
+from synth.kernel.steps import MAX_ARITY, UNLIMITED
 from synth.language.errors import Place, SynthError, located
 from synth.language.grammar import Grammar
 from synth.language.sketch import Sketch
@@ -74,12 +74,11 @@ class Strategy:
     def _fill(self, sketch: Sketch, examples: Sequence[Example], limits: Limits) -> Outcome:
         """Deduction cannot work on holes. So the ordinary search has a turn, and may find this shape."""
         series, fill = Series(limits), partial(self._banks, examples, sketch)
-        first = series.run(fill, FIRST_FILLINGS)
+        whole = limits.budget or UNLIMITED
+        first = series.run(fill, min(FIRST_FILLINGS, -(-whole // 10)))
         if first.stop is not Stop.BUDGET or series.stop:
             return first
-        free = series.run(
-            partial(self._banks, examples, None), min(UNSKETCHED, (limits.budget or 1 << 62) // 3)
-        )
+        free = series.run(partial(self._banks, examples, None), min(UNSKETCHED, -(-whole // 4)))
         if free.stop is Stop.SOLVED and (shaped := list(filter(sketch.matches, free.programs))):
             return free._replace(programs=shaped)
         last = series.run(fill)

@@ -3,9 +3,11 @@
 import re
 import string
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import count
 from random import Random
 
+from synth.language.evaluator import oriented
 from synth.language.graph import Graph, set_bits
 from synth.language.task import Example, Value, spread
 from synth.search.probes import size
@@ -15,7 +17,7 @@ EXAMPLES_VARIED = 20
 TOKEN = re.compile(r"[^\W\d_]+|\d+|.", re.DOTALL)
 
 
-def trials_like(examples: Sequence[Example], seed: int) -> list[Example]:
+def trials_like(examples: Sequence[Example], directed: bool, seed: int) -> list[Example]:
     """With no outputs. The most natural come first: with nothing empty, changed least, and small."""
     chance, known = Random(seed), {example.inputs for example in examples}
     bases = [example.inputs for example in spread(examples, EXAMPLES_VARIED) if example.inputs]
@@ -26,6 +28,7 @@ def trials_like(examples: Sequence[Example], seed: int) -> list[Example]:
             at = chance.randrange(len(inputs))
             inputs[at] = _changed(inputs[at], chance.choice(bases)[at], chance)
         trial = _renumbered(tuple(inputs), fresh=_has_distinct_nodes(base))
+        trial = replace(trial, inputs=oriented(trial.inputs, directed))
         if trial.inputs not in known and len(found) < TRIALS:
             found.setdefault(trial, (_has_a_blank(trial.inputs), changes, size(trial.inputs)))
     return sorted(found, key=found.__getitem__)

@@ -3,7 +3,7 @@
 import ast
 import inspect
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -19,12 +19,10 @@ class Script:
 
     def excerpt(self, wanted: Iterable[str]) -> tuple[list[str], list[str]]:
         """The imports, and the other statements in order, that give these names their meanings."""
-        names, chosen = set(wanted), list[ast.stmt]()
-        while new := [s for s in self.tree.body if s not in chosen and names & _bound(s)]:
-            chosen += new
-            names.update(*map(mentioned, new))
-        if any(isinstance(part, ast.Global) for statement in chosen for part in ast.walk(statement)):
-            raise SynthError("it changes a `global` variable")
+        chosen, names = self._needed(set(wanted))
+        # A call or a decorator may fill in a table that is kept.
+        while changing := [s for s in self.tree.body if s not in chosen and self._may_change(s, chosen)]:
+            chosen, names = self._needed(names.union(*map(mentioned, changing)), [*chosen, *changing])
         imports, others = [], []
         for statement in sorted(chosen, key=lambda statement: statement.lineno):
             if isinstance(statement, ast.Import | ast.ImportFrom):
@@ -34,12 +32,20 @@ class Script:
                 others.append("\n".join(self._lines[first - 1 : statement.end_lineno]))
         return imports, others
 
+    def _needed(self, names: set[str], known: Sequence[ast.stmt] = ()) -> tuple[list[ast.stmt], set[str]]:
+        chosen = list(known)
+        while new := [s for s in self.tree.body if s not in chosen and names & _bound(s)]:
+            chosen, names = chosen + new, names.union(*map(mentioned, new))
+        return chosen, names
+
+    def _may_change(self, statement: ast.stmt, chosen: Sequence[ast.stmt]) -> bool:
+        acts = [statement] if isinstance(statement, ast.Expr | ast.For | ast.While | ast.With) else []
+        reached = set().union(*map(mentioned, [*acts, *getattr(statement, "decorator_list", ())]))
+        variables = (_bound(s) for s in chosen if isinstance(s, ast.Assign | ast.AnnAssign))
+        return not self._needed(reached)[1].isdisjoint(set().union(*variables))
+
     def _narrowed(self, statement: ast.Import | ast.ImportFrom, names: set[str]) -> str:
         kept = [alias for alias in statement.names if _name_of(alias) in names]
-        is_plain = isinstance(statement, ast.Import)
-        for module in [alias.name for alias in kept] if is_plain else [getattr(statement, "module", "")]:
-            if str(module).partition(".")[0] not in sys.stdlib_module_names:
-                raise SynthError(f"it needs `{module}`, which is not in the standard library")
         return ast.unparse(type(statement)(**{**vars(statement), "names": kept}))
 
 
@@ -82,19 +88,34 @@ def _root(target: ast.expr) -> str:
 
 def standalone(function: Callable[..., Any]) -> tuple[list[str], str]:
     """Statements that need only the standard library, and then an expression for the function."""
-    owner = getattr(function, "__objclass__", function)
-    module, name = getattr(owner, "__module__", None) or "", getattr(function, "__qualname__", "<")
+    name, bound_to = getattr(function, "__qualname__", "<"), getattr(function, "__self__", None)
+    module = getattr(getattr(function, "__objclass__", function), "__module__", None) or ""
+    if type(bound_to) is str:
+        return [], f"{bound_to!r}.{function.__name__}"
     if module.partition(".")[0] in sys.stdlib_module_names and "<" not in name:
         public = module.lstrip("_")
         return ([], name) if module == "builtins" else ([f"import {public}"], f"{public}.{name}")
-    if not inspect.isfunction(function) or function.__closure__ or function.__defaults__:
-        raise SynthError("it is not a plain `def` or `lambda` at the top level of its file")
+    function = inspect.unwrap(function)
+    is_lambda = name == "<lambda>" and not function.__defaults__
+    if not inspect.isfunction(function) or not (is_lambda or name.isidentifier()):
+        raise SynthError("it is made by other code; write it as a `def` at the top level of its file")
     script = Script(Path(function.__code__.co_filename))
-    expression = _lambda_of(function, script) if name.endswith("<lambda>") else ast.Name(name)
-    if isinstance(expression, ast.Name) and name not in script.names:
-        raise SynthError("it is not a plain `def` or `lambda` at the top level of its file")
+    expression = _lambda_of(function, script) if is_lambda else ast.Name(name)
     imports, others = script.excerpt(mentioned(expression))
+    for part in ast.walk(ast.parse("\n".join([*imports, *others, ast.unparse(expression)]))):
+        _check_alone(part)
     return imports + others, ast.unparse(expression)
+
+
+def _check_alone(part: ast.AST) -> None:
+    if isinstance(part, ast.Global):
+        raise SynthError("it changes a `global` variable")
+    if isinstance(part, ast.Name) and part.id == "__file__":
+        raise SynthError("it looks for files beside its own")
+    modules = [alias.name for alias in part.names] if isinstance(part, ast.Import) else []
+    for module in [part.module or "."] if isinstance(part, ast.ImportFrom) else modules:
+        if module.partition(".")[0] not in sys.stdlib_module_names:
+            raise SynthError(f"it needs `{module}`, which is not in the standard library")
 
 
 def _lambda_of(function: Any, script: Script) -> ast.Lambda:

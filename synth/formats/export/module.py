@@ -2,12 +2,17 @@
 
 import ast
 import builtins
+import subprocess
+import sys
 from collections.abc import Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from synth.formats.calls import Runnable
 from synth.formats.export.excerpts import Script, mentioned, standalone
 from synth.formats.export.translation import MustInline, Translator, identifier
+from synth.formats.json_text import from_python
+from synth.formats.tasks import task_to_json
 from synth.language import combinators, types
 from synth.language.errors import SynthError, located
 from synth.language.grammar import Entry, Grammar
@@ -15,8 +20,29 @@ from synth.language.longform import Call, Form, Function, NoLongForm, long_form,
 from synth.language.printer import show_definition, show_program
 from synth.language.terms import Lambda, Name, Term
 from synth.language.types import Type
+from synth.solving.catalog import Catalog
+from synth.solving.result import Result
 
 OWN_NAMES = ("solve", "program", "numbers")
+
+
+def exported(result: Result, catalog: Catalog) -> str:
+    """A plug-in's code may lean on more than its text shows, so then the module is tried on the examples."""
+    runnable = Runnable.from_result(result, catalog)
+    text = to_python(runnable, result.name)
+    if result.plugins and result.fits and result.task and not result.given_up:
+        rows = [example["inputs"] for example in task_to_json(result.task)["examples"]]
+        wanted = [runnable([from_python(value) for value in row]).as_json() for row in rows]
+        trial = (
+            f"__name__ = ''\n{text}\nimport sys\nsys.exit([solve(*row) for row in {rows!r}] != {wanted!r})"
+        )
+        with TemporaryDirectory() as folder:
+            command = [sys.executable, "-I", "-S", "-"]
+            done = subprocess.run(command, input=trial.encode(), capture_output=True, cwd=folder)
+        if done.returncode:
+            last = done.stderr.decode(errors="replace").strip().split("\n")[-1] or "it gives other values"
+            raise SynthError(f"the plug-in's code does not work by itself, so it cannot be exported: {last}")
+    return text
 
 
 def to_python(runnable: Runnable, title: str) -> str:
@@ -80,19 +106,26 @@ def _entries(form: Form) -> Iterator[str]:
     )
 
 
+def _depth(type_: Type) -> int:
+    return sum(types.element_of(part) is not None for part in types.parts(type_))
+
+
 def _hints(term: Term) -> list[str]:
     return [term.hint, *_hints(term.body)] if isinstance(term, Lambda) else []
 
 
 def _with_named_nodes(type_: Type, program: str) -> str:
-    def converted(text: str, type_: Type, converter: str) -> str:
-        return f"{converter}({text}, numbers)" if types.GRAPH in types.parts(type_) else text
-
     (definition,) = ast.parse(program).body
     assert isinstance(definition, ast.FunctionDef)
     names, (parameters, result) = [a.arg for a in definition.args.args], types.signature(type_)
-    arguments = (converted(*pair, "read_graphs") for pair in zip(names, parameters, strict=True))
-    value = converted(f"program({', '.join(arguments)})", result, "write_graphs")
+    arguments = (
+        f"read_graphs({name}, {_depth(parameter)}, numbers)"
+        if types.GRAPH in types.parts(parameter)
+        else name
+        for name, parameter in zip(names, parameters, strict=True)
+    )
+    value = f"program({', '.join(arguments)})"
+    value = f"write_graphs({value}, numbers)" if types.GRAPH in types.parts(result) else value
     return f"def solve({', '.join(names)}):\n    numbers = {{}}\n    return {value}"
 
 
@@ -103,10 +136,8 @@ def _plugged(entry: Entry, name: str) -> str:
         if types.GRAPH in types.parts(entry.type):
             raise SynthError("it works on synth's own graphs")
         statements, function = standalone(entry.meaning.source)
-    result, depth = types.signature(entry.type)[1], 0
-    while (element := types.element_of(result)) is not None:
-        result, depth = element, depth + 1
     body = ast.parse(f"def {name}(): return {function}")
     assert isinstance(body.body[0], ast.FunctionDef)
     body.body[0].body[:0] = ast.parse("\n".join(statements)).body
+    depth = _depth(types.signature(entry.type)[1])
     return f"# From the plug-in: {entry.name} : {entry.type}\n@plugged({depth})\n{ast.unparse(body)}"

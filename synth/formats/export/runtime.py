@@ -240,20 +240,32 @@ def nodes_of(whole: Graph) -> list[Graph]:
     return [graph([node]) for node in whole.nodes]
 
 
-def read_graphs(value: Any, numbers: dict[str, int]) -> Any:
-    """A graph is a node's name, or has `nodes`, `latent` and `edges`. `numbers` gains the names."""
-    if isinstance(value, list):
-        return [read_graphs(item, numbers) for item in value]
+def read_graphs(value: Any, depth: int, numbers: dict[str, int]) -> Any:
+    """In lists so deep. A graph is a name, or a dict in the long form. `numbers` gains the names."""
+    if depth or isinstance(value, list):
+        if not (depth and isinstance(value, list)):
+            raise ValueError(f"expected a {'list' if depth else 'graph'}, and found {value!r}")
+        return [read_graphs(item, depth - 1, numbers) for item in value]
     if not isinstance(value, dict):
-        if re.search("--|->", str(value)):
+        if re.search(r"""--|->|[;\n]|^\s*["']""", node_name(value)):
             raise ValueError(f"write {value!r} as a dict with `nodes`, `latent` and `edges`")
         value = {"nodes": [value]}
-    edges = [(str(a), str(b)) for a, b in value.get("edges", ())]
-    own = {str(name): ~at for at, name in enumerate(value.get("latent", ()))}
-    for name in [*map(str, value.get("nodes", ())), *(end for edge in edges for end in edge)]:
+    if value.keys() - {"nodes", "latent", "edges", "directed"}:
+        raise ValueError("a graph has only the keys `nodes`, `latent`, `edges` and `directed`")
+    if value.get("edges") and value.get("directed", DIRECTED) != DIRECTED:
+        raise ValueError(f"this program takes {'directed' if DIRECTED else 'undirected'} graphs")
+    edges = [(node_name(a), node_name(b)) for a, b in value.get("edges", ())]
+    own = {node_name(name): ~at for at, name in enumerate(value.get("latent", ()))}
+    for name in map(node_name, value.get("nodes", [end for edge in edges for end in edge])):
         if name not in own:
             own[name] = numbers.setdefault(name, len(numbers) + 1)
     return graph(own.values(), ((own[a], own[b]) for a, b in edges))
+
+
+def node_name(value: Any) -> str:
+    if type(value) not in (str, int):
+        raise ValueError(f"a node's name is text or an integer, and {value!r} is not")
+    return str(value)
 
 
 def write_graphs(value: Any, numbers: dict[str, int]) -> Any:
@@ -282,5 +294,11 @@ def plugged(depth: int) -> Callable[..., Any]:
 
 
 def main(function: Callable[..., Any]) -> None:
-    """Each argument is JSON, and so is what is printed."""
-    print(json.dumps(function(*map(json.loads, sys.argv[1:])), ensure_ascii=False))
+    try:
+        arguments = [json.loads(word) for word in sys.argv[1:]]
+    except ValueError:
+        arguments = None
+    wanted = function.__code__.co_varnames[: function.__code__.co_argcount]
+    if arguments is None or len(arguments) != len(wanted):
+        sys.exit(f"usage: {' '.join([sys.argv[0], *wanted])}  (each as JSON)")
+    print(json.dumps(function(*arguments), ensure_ascii=False))

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache
-from itertools import count, product
+from itertools import count, pairwise, product
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from lark import Lark, Token, Tree, UnexpectedInput
 
@@ -30,13 +30,17 @@ def _parser() -> Lark:
 
 def read_dot(text: str, source: str, is_dagitty: bool = False) -> Drawing:
     try:
-        kind, *_, body = _parser().parse(text).children
+        kind, *_, body = cast(Any, _parser().parse(text)).children
     except UnexpectedInput as error:
         found = text[error.pos_in_stream or 0 :].split("\n")[0][:30]
         is_cut = getattr(getattr(error, "token", None), "type", None) == "$END"
         cause = "it ends too early" if is_cut else f"unexpected `{found}`"
         hint = "a file holds one graph, such as `graph { a -- b }`, and an odd name goes in double quotes"
         raise SynthError(f"{cause}; {hint}", Place(source, max(error.line, 1))) from None
+    bare = [part for name in body.find_data("name") for part in name.children if part.type == "BARE"]
+    for one, next_ in pairwise(sorted(bare, key=lambda token: token.start_pos)):
+        if one.end_pos == next_.start_pos:
+            raise SynthError(f"put the name `{one}{next_}` in double quotes", Place(source, one.line))
     reading = _Reading(str(kind).lower(), is_dagitty, source)
     with located(Place(source)):
         reading.body(body, {"node": {}, "edge": {}}, 0)
@@ -115,10 +119,9 @@ class _Reading:
 
     def _is_latent(self, name: str) -> bool:
         given = self.nodes[name]
-        mark = next((value for key, value in given.items() if key.lower() == "latent"), None)
-        if self.is_dagitty:
-            return not DAGITTY_LATENT.isdisjoint(map(str.lower, given))
-        return is_latent(name, mark)
+        if not self.is_dagitty:
+            return is_latent(name, given)
+        return any(is_latent(name, {"latent": given[key]}) for key in given if key.lower() in DAGITTY_LATENT)
 
 
 def _attributes(tree: Any) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """Choosing a graph's format: by name to write it, and by a file's suffix to read it."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -30,6 +31,14 @@ WRITERS: dict[str, Callable[[Drawing], str]] = {
 
 def names_a_graph_file(text: str | None) -> bool:
     return text is not None and text.lower().endswith(SUFFIXES) and not {"\n", "\0"} & set(text)
+
+
+def holds_a_graph(path: Path) -> bool:
+    """JSON has many other uses."""
+    try:
+        return bool(re.search('"(nodes|edges)"', read_text(path))) or path.suffix.lower() != ".json"
+    except SynthError:
+        return False
 
 
 def read_graph_file(path: Path) -> Written:

@@ -23,9 +23,8 @@ def to_network(drawing: Drawing) -> Any:
 def from_network(network: Any) -> Drawing:
     if not isinstance(network, networkx.Graph):
         raise SynthError(f"expected a networkx graph, and found a {type(network).__name__}")
-    usual = network.graph.get("node_default", {}).get("latent")
-    marks = network.nodes(data="latent", default=usual)
-    nodes = {key: Node(str(key), is_latent(str(key), mark)) for key, mark in marks}
+    usual = network.graph.get("node_default", {})
+    nodes = {key: Node(str(key), is_latent(str(key), usual | own)) for key, own in network.nodes(data=True)}
     if twice := [name for name, times in Counter(map(str, nodes)).items() if times > 1]:
         raise SynthError(f"two nodes are both written `{twice[0]}`; rename one")
     edges = [(nodes[start], nodes[end]) for start, end in network.edges()]

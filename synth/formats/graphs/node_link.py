@@ -7,6 +7,8 @@ from synth.language.drawing import Drawing, Node
 from synth.language.errors import SynthError, unknown
 from synth.language.written import Written
 
+KEYS = ("directed", "multigraph", "graph", "nodes", "edges", "links")
+
 
 def to_node_link(drawing: Drawing) -> str:
     nodes = [{"id": node.name, "latent": node.latent} for node in drawing.nodes]
@@ -23,11 +25,13 @@ def is_node_link(fields: dict[str, Written]) -> bool:
 
 def from_node_link(fields: dict[str, Written]) -> Drawing:
     """Its edges are under `edges` or, before networkx 3.6, `links`."""
+    if strangers := [key for key in fields if key not in KEYS]:
+        raise SynthError(f"a node-link graph has an {unknown('key', strangers[0], KEYS)}")
     nodes: dict[str, Node] = {}
     for record in _records(fields, "nodes"):
         if (name := _name(record, "id")) in nodes:
             raise SynthError(f"two nodes have the id `{name}`")
-        nodes[name] = Node(name, is_latent(name, record.get("latent", Written(None)).value))
+        nodes[name] = Node(name, is_latent(name, {key: item.value for key, item in record.items()}))
     edges = []
     for record in _records(fields, "links" if "links" in fields else "edges"):
         start, end = (_name(record, key) for key in ("source", "target"))

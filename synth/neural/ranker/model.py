@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from synth.language import combinators
+from synth.language.errors import SynthError
 from synth.language.grammar import Grammar
 from synth.language.terms import Apply, Lambda, Name, Var, subterms
 from synth.neural.arrays import FLOAT, Array, Weights
@@ -15,6 +16,7 @@ from synth.neural.model_file import opened_model, save_model
 from synth.neural.ranker.network import Column, Design
 
 KIND = "ranker"
+READING = 1  # the version of the clues' wording and the layers' sizes, which the weights depend on
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Model:
     def save(self, path: Path) -> None:
         header = {
             "grammar": self.grammar,
+            "reading": READING,
             "entries": self.entries,
             "columns": self.design.columns,
             "flags": {kind: codes.tolist() for kind, codes in self.design.flags.items()},
@@ -43,6 +46,8 @@ class Model:
     def load(path: Path) -> "Model":
         with opened_model(path, KIND) as file:
             header = file.header
+            if header["reading"] != READING:
+                raise SynthError("this model reads tasks in a way that only a later synth knows")
             flags = {kind: np.array(codes, np.uint32) for kind, codes in dict(header["flags"]).items()}
             design = Design([Column(*column) for column in header["columns"]], flags)
             priors, uses = (

@@ -13,6 +13,7 @@ from synth.formats.calls import Runnable
 from synth.formats.export.module import to_python
 from synth.formats.graphs.files import WRITERS
 from synth.formats.material import read_material
+from synth.formats.measurements import read_samples, read_similarities
 from synth.formats.sheets import open_sheet
 from synth.formats.stories import read_stories
 from synth.formats.table_tasks import readings
@@ -68,6 +69,8 @@ READERS = {
     "result.json": (result, SAMPLES / "result-1.json"),
     "corpus.json": (lambda name: read_material([name]), ROOT / "examples/corpus.json"),
     "table.csv": (table, ROOT / "examples/people.csv"),
+    "samples.csv": (lambda name: read_samples(name, ()), "a,b,c\n" + "1.5,2,0\n2.5,,1\n4,1,1\n" * 2),
+    "matrix.csv": (lambda name: read_similarities(name, ()), ",a,b,c\na,1,.5,.2\nb,.5,1,.4\nc,.2,.4,1\n"),
     "stories.txt": (read_stories, ROOT / "examples/fears-asked.txt"),
     "sketch.txt": (sketch, r"\xs -> let g = foldr ? null xs in unionC g (head (map (\x -> ?) xs))"),
     "graph.dot": (graph, WRITERS["dot"](DRAWING)),

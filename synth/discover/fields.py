@@ -15,8 +15,8 @@ from synth.language.graph import Graph
 
 USUAL_DIAGONAL = 0.1
 LOG_BOUND = 7.0
-MOST_STEPS = 60
-TOLERANCE = 1e-5  # of the deviance
+MOST_STEPS = 40
+TOLERANCE = 1e-4  # of the deviance
 
 
 class Fit(NamedTuple):
@@ -44,6 +44,10 @@ class Field:
     def placed(self, order: Array) -> Field:
         """With observed node n renamed `order[n]`."""
         return Field(self.observed, self.size, np.r_[order, self.observed : self.size][self.edges])
+
+    def mark(self) -> bytes:
+        """The same for graphs that differ only in how their latent nodes are numbered."""
+        return bytes(self.covariance(self.usual_precision()).round(6).tobytes())
 
     def adjacency(self, edges: Array | None = None) -> Array:
         matrix = np.zeros((self.size, self.size))

@@ -154,7 +154,9 @@ class _Judge:
         """A graph may fit just as a better one does, or be that one with extra parts that go unused."""
         ours, theirs = finding.scored.fit.covariance, better.scored.fit.covariance
         apart = self.whole.count / 2 * (deviance(ours, theirs) - deviance(theirs, theirs))
-        return apart < (NEARLY_SAME_FIT if len(finding.graph.edges) > len(better.graph.edges) else SAME_FIT)
+        has_extras = len(finding.graph.edges) > len(better.graph.edges)
+        pays_for_them = finding.score - better.score > CLEAR_LEAD / 2
+        return apart < (NEARLY_SAME_FIT if has_extras and pays_for_them else SAME_FIT)
 
 
 def _fits(field: Field, data: Data) -> list[Scored]:

@@ -22,7 +22,7 @@ PROGRAMS, FEWEST_PROGRAMS = 500, 40  # for each type of input
 SHORTEST, LIKELIEST, FEWEST_ARRANGED = 150, 100, 40  # graphs to arrange: by their bits, and their eigenvalues
 MOVES, FEWEST_MOVES = 150, 20
 GROUPINGS = 3
-FINALISTS, MOVED, ROUNDS_OF_MOVES = 16, 2, 3
+FINALISTS, MOVED, ROUNDS_OF_MOVES = 8, 2, 3
 NARROW, WIDE = 40, 1000  # beams
 ROUGH = 1e-3  # a fit's tolerance
 
@@ -68,19 +68,22 @@ class Search:
 
     def run(self) -> list[Structure]:
         """The best first."""
-        rough = [self._arranged(t, NARROW) for t in self._during("arranging", self._promising(), 0.65)]
-        rough += [self._arranged(t, NARROW) for t in self._during("regrouping", self._regrouped(rough), 0.7)]
-        best = _ranked(self._refined(s) for s in self._during("fitting", _ranked(rough)[:FINALISTS], 0.85))
-        # A long program may fit best and lead nowhere, so the best single entries are moved too.
-        plainest = [s for s in _ranked(rough) if isinstance(eta_reduce(s.template.program.term), Name)][
-            :MOVED
-        ]
-        moved: list[Structure] = []
+        rough = [self._arranged(t, NARROW) for t in self._during("arranging", self._promising(), 0.55)]
+        rough += [self._arranged(t, NARROW) for t in self._during("regrouping", self._regrouped(rough), 0.6)]
+        rough = _ranked(rough)
+        # Shared weights may suit the data badly, so each of the library's own entries is fitted freely too.
+        entries = list({s.template.program: s for s in reversed(rough) if _is_an_entry(s)}.values())
+        plain = _ranked(self._refined(s, NARROW) for s in self._during("fitting", _ranked(entries), 0.75))
+        finalists = {id(s.template): s for s in (*plain[:FINALISTS], *rough[:FINALISTS])}
+        best = _ranked(self._refined(s, WIDE) for s in self._during("refining", [*finalists.values()], 0.85))
+        starts = {id(s.template): s for s in (*best[:MOVED], *plain[:MOVED])}
+        moved = set(starts)
         for _ in range(ROUNDS_OF_MOVES):
-            starts = [s for s in (*best[:MOVED], *plainest) if not any(s is other for other in moved)]
-            moved += starts
-            nearby = _ranked(self._rated(*pair) for pair in self._during("moving", self._moves(starts), 0.95))
-            best = _ranked([*best, *map(self._refined, self._during("fitting", nearby[: FINALISTS // 4], 1))])
+            moves = self._during("moving", self._moves(starts.values()), 0.95)
+            nearby = _ranked(self._rated(template, order) for template, order in moves)[: FINALISTS // 2]
+            best = _ranked([*best, *(self._refined(s, WIDE) for s in self._during("refining", nearby, 1))])
+            starts = {id(s.template): s for s in best[:MOVED] if id(s.template) not in moved}
+            moved.update(starts)
         return best
 
     def _promising(self) -> list[Template]:
@@ -113,7 +116,7 @@ class Search:
         programs = dict.fromkeys(s.template.program for s in _ranked(found) if s.template.shape.rows)
         return list(self._templates((p, shape) for p in list(programs)[:3] for shape in self._groupings))
 
-    def _moves(self, starts: Sequence[Structure]) -> list[tuple[Template, Array]]:
+    def _moves(self, starts: Iterable[Structure]) -> list[tuple[Template, Array]]:
         found = []
         for (program, shape, _), order, *_ in starts:
             programs = self.library.moved(program, shape.type, self._scaled(MOVES, FEWEST_MOVES))
@@ -147,7 +150,7 @@ class Search:
             covariance = fit_shared(field, correlation[np.ix_(known, known)], ROUGH).covariance
         precision = np.linalg.inv(as_correlation(covariance))
         orders = [self._clustered if known is None else known]
-        orders += [grown(precision, likeness, width) for likeness in self._likenesses]
+        orders += [grown(precision, likeness, width) for likeness in self._likenesses[:2]]
         return self._rated(template, best_order(precision, correlation, orders))
 
     def _rated(self, template: Template, order: Array) -> Structure:
@@ -162,12 +165,14 @@ class Search:
             template.bits + arranging + scored(fit, True, Data(placed, count)).bits,
         )
 
-    def _refined(self, rough: Structure) -> Structure:
-        """Free weights may favour the order that the partial correlations suggest, so that is tried too."""
-        template, orders = rough.template, [self._arranged(rough.template, WIDE, rough.order).order]
+    def _refined(self, rough: Structure, width: int) -> Structure:
+        """Free weights may favour another order than shared ones do, so each likeness suggests its own."""
+        template, orders = rough.template, [rough.order]
         if not self.keep_order:
             precision = np.linalg.inv(template.field.covariance(template.field.usual_precision()))
-            orders.append(grown(precision, self._likenesses[-1], WIDE))
+            found = [self._arranged(template, width, rough.order).order]
+            found += [grown(precision, likeness, width) for likeness in self._likenesses[1:]]
+            orders = list({template.field.placed(order).mark(): order for order in found}.values())
         scores = [min(s.bits for s in both_fits(template.field.placed(order), self.data)) for order in orders]
         best = int(np.argmin(scores))
         return rough._replace(order=orders[best], score=template.bits + rough.order_bits + scores[best])
@@ -183,6 +188,10 @@ class Search:
                 return
             self.report(f"{stage}: {number + 1:,} of {len(items):,}")
             yield item
+
+
+def _is_an_entry(structure: Structure) -> bool:
+    return isinstance(eta_reduce(structure.template.program.term), Name)
 
 
 def _ranked(structures: Iterable[Structure]) -> list[Structure]:

@@ -1,0 +1,256 @@
+"""`synth discover`, on samples from known graphs, and its parts against plainer computations."""
+
+import json
+from itertools import permutations
+from math import factorial, log2
+from pathlib import Path
+
+import networkx
+import numpy as np
+import pytest
+from conftest import cli, needs_kernel, records, write
+from scipy.stats import multivariate_normal
+
+import synth
+from synth.discover.arranging import best_order, grown, order_bits
+from synth.discover.data import Rows, as_correlation, deviance
+from synth.discover.fields import Field, fit_free, fit_shared
+from synth.formats.measurements import read_samples, read_similarities
+
+SMALL = "use graphs\ndefine path xs = foldr unionC null xs weight 9\n"
+TABLE = "a,b,c\n1.5,2,0\n2.5,1,1\n0.5,7,1\n4.25,,0\n3.5,3,1\n"
+
+
+def field_of(graph, observed=None):
+    graph = networkx.convert_node_labels_to_integers(graph, ordering="sorted")
+    return Field(observed or len(graph), len(graph), list(graph.edges))
+
+
+def sample(graph, count, observed=None, spread=0.2, seed=0):
+    chance = np.random.default_rng(seed)
+    links = np.triu(field_of(graph).adjacency() * chance.uniform(1 - spread, 1 + spread, (len(graph),) * 2))
+    links += links.T
+    covariance = np.linalg.inv(np.diag(links.sum(axis=0) + 0.05) - links)
+    return chance.multivariate_normal(np.zeros(len(graph)), covariance, count)[:, :observed]
+
+
+def discovered(rows, *options, order=None):
+    order = np.random.default_rng(1).permutation(rows.shape[1]) if order is None else order
+    np.savetxt("d.csv", rows[:, order], delimiter=",", header=",".join(f"x{n}" for n in order), comments="")
+    done = cli("discover", "d.csv", "--json", *options)
+    assert done.returncode == 0, done.stderr
+    return records(done)
+
+
+def edges_of(record):
+    return {
+        frozenset(int(name[1:]) if name[0] == "x" else "_" for name in edge)
+        for edge in record["graph"]["edges"]
+    }
+
+
+def test_free_weights_match_the_data_on_every_edge():
+    """That is what makes a Gaussian field's likelihood greatest."""
+    field, scatter = field_of(networkx.cycle_graph(6)), np.corrcoef(sample(networkx.complete_graph(6), 30).T)
+    fit = fit_free(field, scatter, fit_shared(field, scatter).precision)
+    linked = field.adjacency() + np.eye(6) > 0
+    assert fit.covariance[linked] == pytest.approx(scatter[linked], abs=1e-3)
+    assert np.linalg.inv(fit.covariance)[~linked] == pytest.approx(0, abs=1e-6)
+
+
+def test_a_latent_hub_is_factor_analysis():
+    loadings = np.array([0.9, -0.7, 0.5, 0.8, 0.6])
+    scatter = np.outer(loadings, loadings) + np.diag(1 - loadings**2)
+    field = Field(5, 6, [(node, 5) for node in range(5)])
+    assert fit_free(field, scatter, fit_shared(field, scatter).precision).covariance == pytest.approx(
+        scatter, abs=1e-2
+    )
+
+
+def test_shared_weights_find_the_field_that_made_the_data():
+    field = Field(4, 8, [(0, 4), (1, 5), (2, 6), (3, 7), (4, 5), (5, 6), (6, 7)])
+    scale = np.array([1, 10, 0.1, 3])
+    scatter = field.covariance(np.tensordot([0.3, 4, 1], field.terms(), 1)) * np.outer(scale, scale)
+    fit = fit_shared(field, scatter, 1e-9)
+    assert fit.covariance == pytest.approx(scatter, rel=1e-3)
+    assert field.covariance(fit.precision) == pytest.approx(scatter, rel=1e-3)
+
+
+def test_the_likelihood_with_empty_cells_is_that_of_what_is_left():
+    rows = sample(networkx.path_graph(4), 40) * [1, 5, 0.2, 1]
+    rows[np.random.default_rng(0).random(rows.shape) < 0.2] = np.nan
+    data, model = Rows(rows), np.eye(4) + 0.5
+    real = model * np.outer(data.scale, data.scale)
+    each = [
+        multivariate_normal(data.mean[known], real[np.ix_(known, known)]).logpdf(row[known])
+        for row in rows
+        if (known := ~np.isnan(row)).any()
+    ]
+    assert data.in_own_units(model) == pytest.approx(sum(each) / len(rows))
+    assert data.log_likelihood(data.scatter) > data.log_likelihood(model)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_order_found_is_the_best_of_all(seed):
+    graph = networkx.lollipop_graph(3, 3)
+    model = as_correlation(field_of(graph).covariance(field_of(graph).usual_precision()))
+    scatter, precision = np.corrcoef(sample(graph, 25, seed=seed)[:, ::-1].T), np.linalg.inv(model)
+
+    def misfit(order):
+        return deviance(model, scatter[np.ix_(order, order)])
+
+    found = best_order(precision, scatter, [grown(precision, scatter, 100)])
+    assert misfit(found) == pytest.approx(min(map(misfit, permutations(range(6)))))
+
+
+@pytest.mark.parametrize(
+    "graph",
+    [
+        networkx.path_graph(7),
+        networkx.cycle_graph(9),
+        networkx.star_graph(5),
+        networkx.grid_2d_graph(3, 4, periodic=True),
+        networkx.balanced_tree(2, 3),
+        networkx.disjoint_union(networkx.cycle_graph(4), networkx.cycle_graph(4)),
+    ],
+)
+def test_an_order_costs_less_by_the_graph_s_symmetries(graph):
+    symmetries = sum(1 for _ in networkx.vf2pp_all_isomorphisms(graph, graph))
+    assert order_bits(field_of(graph)) == pytest.approx(log2(factorial(len(graph)) / symmetries))
+
+
+@needs_kernel
+def test_a_shuffled_grid_is_found_in_any_units_and_its_program_builds_it():
+    grid = networkx.convert_node_labels_to_integers(networkx.grid_2d_graph(3, 4), ordering="sorted")
+    rows = sample(grid, 500) * np.geomspace(0.01, 100, 12) * np.resize([1, 1, -1], 12) + 50
+    best, *rest = ranked = discovered(rows, "--picture", "p.svg")
+    assert (best["name"], best["verdict"], edges_of(best)) == (
+        "ising",
+        "motif",
+        set(map(frozenset, grid.edges)),
+    )
+    assert {each["name"] for each in rest if each["baseline"]} == {
+        "independent",
+        "chow-liu",
+        "sparse",
+        "full",
+    }
+    assert [each["score"] for each in ranked] == sorted(each["score"] for each in ranked)
+    assert best["held_out"] > next(each["held_out"] for each in rest if each["name"] == "chow-liu")
+    built = records(cli("run", "--program", best["program"], json.dumps(best["input"]), "--json"))[0]
+    assert networkx.utils.edges_equal(synth.to_networkx(built).edges, synth.to_networkx(best["graph"]).edges)
+    assert "ising" in Path("p.svg").read_text()
+
+
+@needs_kernel
+def test_a_user_s_grammar_finds_what_no_entry_makes():
+    fan = networkx.path_graph(8)
+    fan.add_edges_from((8, node) for node in range(8))
+    best = discovered(sample(fan, 4000, 8), "--grammar", write("mine.synth", SMALL))[0]
+    assert edges_of(best) == {frozenset("_" if node == 8 else node for node in edge) for edge in fan.edges}
+
+
+@needs_kernel
+def test_uneven_weights_and_empty_cells():
+    rows = sample(networkx.path_graph(7), 400, spread=0.9)
+    rows[np.random.default_rng(0).random(rows.shape) < 0.1] = np.nan
+    best = discovered(rows)[0]
+    assert (edges_of(best), best["weights"]) == (set(map(frozenset, networkx.path_graph(7).edges)), "free")
+
+
+@needs_kernel
+def test_keep_order_takes_the_columns_as_they_stand():
+    order = [0, 3, 1, 4, 2, 5]
+    ranked = discovered(sample(networkx.path_graph(6), 300), "--keep-order", order=order)
+    assert ranked[0]["verdict"] == "baseline"
+    for each in ranked:
+        assert (
+            each["baseline"]
+            or json.dumps(each["input"]).translate({91: "", 93: ""})
+            == json.dumps([f"x{n}" for n in order])[1:-1]
+        )
+
+
+@needs_kernel
+@pytest.mark.parametrize(
+    ("graph", "name"),
+    [(networkx.empty_graph(8), "independent"), (networkx.gnm_random_graph(11, 15, 1), "sparse")],
+)
+def test_no_motif_is_claimed_where_there_is_none(graph, name):
+    best = discovered(sample(graph, 600))[0]
+    assert (best["verdict"], best["name"], edges_of(best)) == (
+        "baseline",
+        name,
+        set(map(frozenset, graph.edges)),
+    )
+
+
+@needs_kernel
+def test_a_similarity_matrix_is_read_as_a_covariance():
+    matrix = field_of(ring := networkx.cycle_graph(7)).covariance(field_of(ring).usual_precision())
+    lines = [
+        ",".join(["", *"abcdefg"]),
+        *(",".join([name, *map(str, row)]) for name, row in zip("abcdefg", matrix, strict=True)),
+    ]
+    write("m.csv", "\n".join(lines))
+    assert "pass --similarity" in cli("discover", "m.csv").stderr
+    best = records(cli("discover", "m.csv", "--similarity", "--json"))[0]
+    assert (best["name"], best["held_out"]) == ("ring", None)
+
+
+def contents(text):
+    found = read_samples(str(write("t.csv", text)), ())
+    return found.names, json.dumps(found.rows), " ".join(found.notes)
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("\ufeff" + TABLE.replace("\n", "\r\n\r\n"), ""),
+        (TABLE.replace(",", ";").replace(".", ","), ""),
+        ("Readings\n\n" + TABLE.replace(",,", ",NA,").replace(",0\n", ",no\n").replace(",1\n", ",Yes\n"), ""),
+        (TABLE.replace("\n", ",\n"), ""),
+        (TABLE + "Total,13,3\n", "line 7, which sums up"),
+        (
+            "".join(f"{n or ''},{line}\n" for n, line in enumerate(TABLE.split())),
+            "column 1: it looks like an ID",
+        ),
+        ("".join(f"{line},{'who' * (n + 1)}\n" for n, line in enumerate(TABLE.split())), "`who`: it is text"),
+        (TABLE.replace("\n", ",7\n"), "`7`: it is constant"),
+    ],
+)
+def test_tables_as_people_save_them(text, note):
+    *found, notes = contents(text)
+    assert found == list(contents(TABLE)[:2])
+    assert note in notes if note else not notes
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (TABLE.replace("2.5", "2.5kg"), "t.csv:3: `2.5kg` in the column `a`"),
+        (TABLE.replace("2.5", '"2,500"'), "t.csv:3: `2,500`"),
+        (TABLE.replace("a,b,c\n", ""), "should name the columns"),
+        (TABLE.replace("b", "a"), "two columns are called `a`"),
+        ("a,b,c\n1,2,3\n", "at least 5"),
+        ("a,b\n" + "1,2\n2,1\n" * 3, "3 to 300 columns"),
+    ],
+)
+def test_a_bad_table_is_refused(text, cause):
+    with pytest.raises(synth.SynthError, match=cause):
+        contents(text)
+
+
+def test_matrices_as_people_save_them():
+    def read(text):
+        return read_similarities(str(write("m.csv", text)), ()).rows
+
+    whole = read("a,b,c\n1,.5,.2\n.5,1,.4\n.2,.4,1\n")
+    assert whole == read("x,a,b,c\nc,.2,.4,1\na,1,,\nb,.5,1,\n")
+    for text, cause in [
+        ("a,b,c\n0,1,2\n1,0,1\n2,1,0\n", "not distances"),
+        ("a,b,c\n1,.9,.2\n.1,1,.4\n.2,.4,1\n", "`a` with `b` is 0.1 one way"),
+        (TABLE, "square"),
+    ]:
+        with pytest.raises(synth.SynthError, match=cause):
+            read(text)

@@ -144,10 +144,10 @@ def test_a_shuffled_grid_is_found_in_any_units_and_its_program_builds_it():
 
 @needs_kernel
 def test_a_user_s_grammar_finds_what_no_entry_makes():
-    fan = networkx.path_graph(8)
-    fan.add_edges_from((8, node) for node in range(8))
-    best = discovered(sample(fan, 4000, 8), "--grammar", write("mine.synth", SMALL))[0]
-    assert edges_of(best) == {frozenset("_" if node == 8 else node for node in edge) for edge in fan.edges}
+    ring = networkx.cycle_graph(8)
+    best = discovered(sample(ring, 500), "--grammar", write("mine.synth", SMALL))[0]
+    assert edges_of(best) == set(map(frozenset, ring.edges))
+    assert "path" in best["program"]
 
 
 @needs_kernel

@@ -41,10 +41,10 @@ class Run(NamedTuple):
         return is_exact(synth.to_networkx(self.best["graph"]), self.truth)
 
 
-def run(family: str, make: Maker, seed: int, count: int, diagonal: float = 0.05) -> Run:
+def run(family: str, make: Maker, seed: int, count: int, diagonal: float = 0.05, spread: float = 0.2) -> Run:
     chance = np.random.default_rng([crc32(family.encode()), seed])
     truth = shuffled(make(chance), chance)
-    names, matrix = covariance(truth, diagonal, chance)
+    names, matrix = covariance(truth, diagonal, spread, chance)
     rows, fresh = np.split(
         chance.multivariate_normal(np.zeros(len(names)), matrix, count + FRESH_ROWS), [count]
     )
@@ -59,9 +59,13 @@ def side_by_side(work: Callable[[Any], Any], items: Iterable[Any]) -> list[Any]:
         return list(pool.map(work, items))
 
 
-def runs(makers: dict[str, Maker], seeds: int, count: int, diagonal: float = 0.05) -> dict[str, list[Run]]:
+def runs(
+    makers: dict[str, Maker], seeds: int, count: int, diagonal: float = 0.05, spread: float = 0.2
+) -> dict[str, list[Run]]:
     cases = [
-        (family, make, seed, count, diagonal) for family, make in makers.items() for seed in range(seeds)
+        (family, make, seed, count, diagonal, spread)
+        for family, make in makers.items()
+        for seed in range(seeds)
     ]
     done = side_by_side(lambda case: run(*case), cases)
     return {family: done[at * seeds : (at + 1) * seeds] for at, family in enumerate(makers)}
@@ -89,14 +93,17 @@ def weak(_: Path) -> None:
 
 def few(_: Path) -> None:
     """Edges are compared where no node is latent. Both are scored on rows that neither has seen."""
-    for count in (50, 100):
+    for count, spread in ((50, 0.2), (100, 0.2), (100, 0.8)):
         ours, theirs = [], []
-        for family, done in runs(dict(list(FAMILIES.items())[:8]), 3, count).items():
+        for family, done in runs(FAMILIES, 2, count, spread=spread).items():
             ours += (own := [scores(each, *refitted(each)) for each in done])
             theirs += (peer := [scores(each, *lasso(each)) for each in done])
             print(f"{family}, {count}: F1 and likelihood {means(own)}; the lasso's {means(peer)}")
         ahead = sum(one[1] > other[1] for one, other in zip(ours, theirs, strict=True))
-        print(f"all, {count}: {means(ours)}; the lasso's {means(theirs)}; likelier in {ahead} of {len(ours)}")
+        print(
+            f"all, {count}, weights 1 ± {spread}: {means(ours)}; the lasso's {means(theirs)}; "
+            f"likelier in {ahead} of {len(ours)}"
+        )
 
 
 def refitted(done: Run) -> tuple[set[frozenset[str]], np.ndarray]:
@@ -109,7 +116,10 @@ def refitted(done: Run) -> tuple[set[frozenset[str]], np.ndarray]:
     place = {name: at for at, name in enumerate([*done.names, *graph["latent"]])}
     field = Field(len(done.names), len(place), [(place[a], place[b]) for a, b in graph["edges"]])
     data.align_signs()
-    fit = both_fits(field, data)[-(done.best["weights"] == "free")].fit
+    if done.best["name"] == "full":
+        return set(map(frozenset, graph["edges"])), data.correlation * np.outer(data.scale, data.scale)
+    is_shared = done.best["weighting"] == "shared"
+    fit = next(each.fit for each in both_fits(field, data) if each.is_shared == is_shared)
     return set(map(frozenset, graph["edges"])), fit.covariance * np.outer(data.scale, data.scale)
 
 
@@ -175,7 +185,7 @@ def growth(_: Path) -> None:
 
 if __name__ == "__main__":
     data = Path(sys.argv[1]).resolve()
-    for part in (exact, weak, few, formless, forms, growth):
-        if part.__name__ in sys.argv or len(sys.argv) == 2:
-            with empty_folder():
-                part(data)
+    parts = {part.__name__: part for part in (exact, weak, few, formless, forms, growth)}
+    for name in sys.argv[2:] or parts:
+        with empty_folder():
+            parts[name](data)

@@ -76,12 +76,12 @@ def shuffled(graph: networkx.Graph, chance: np.random.Generator) -> networkx.Gra
 
 
 def covariance(
-    graph: networkx.Graph, diagonal: float, chance: np.random.Generator
+    graph: networkx.Graph, diagonal: float, spread: float, chance: np.random.Generator
 ) -> tuple[list[str], np.ndarray]:
-    """Of the observed nodes. The precision is the Laplacian, weighted 0.8 to 1.2, plus a diagonal."""
+    """Of the observed nodes. The precision is the Laplacian, weighted 1 ± `spread`, plus a diagonal."""
     names = [f"x{n}" for n in range(sum(not is_latent(node) for node in graph))]
     links = networkx.to_numpy_array(graph, [*names, *filter(is_latent, graph)])
-    links = np.triu(links * chance.uniform(0.8, 1.2, links.shape))
+    links = np.triu(links * chance.uniform(1 - spread, 1 + spread, links.shape))
     links += links.T
     return names, np.linalg.inv(np.diag(links.sum(axis=0) + diagonal) - links)[: len(names), : len(names)]
 

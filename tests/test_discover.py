@@ -18,7 +18,7 @@ from synth.discover.fields import Field, fit_free, fit_shared
 from synth.formats.measurements import read_samples, read_similarities
 
 SMALL = "use graphs\ndefine path xs = foldr unionC null xs weight 9\n"
-TABLE = "a,b,c\n1.5,2,0\n2.5,1,1\n0.5,7,1\n4.25,,0\n3.5,3,1\n"
+TABLE = "a,b,c\n" + "1.5,2,0\n2.5,1,1\n0.5,7,1\n4.25,,0\n3.5,3,1\n" * 2
 
 
 def field_of(graph, observed=None):
@@ -136,7 +136,9 @@ def test_a_shuffled_grid_is_found_in_any_units_and_its_program_builds_it():
         "full",
     }
     assert [each["score"] for each in ranked] == sorted(each["score"] for each in ranked)
-    assert best["held_out"] > next(each["held_out"] for each in rest if each["name"] == "chow-liu")
+    assert best["held_out_log_likelihood"] > next(
+        each["held_out_log_likelihood"] for each in rest if each["name"] == "chow-liu"
+    )
     built = records(cli("run", "--program", best["program"], json.dumps(best["input"]), "--json"))[0]
     assert networkx.utils.edges_equal(synth.to_networkx(built).edges, synth.to_networkx(best["graph"]).edges)
     assert "ising" in Path("p.svg").read_text()
@@ -155,7 +157,7 @@ def test_uneven_weights_and_empty_cells():
     rows = sample(networkx.path_graph(7), 400, spread=0.9)
     rows[np.random.default_rng(0).random(rows.shape) < 0.1] = np.nan
     best = discovered(rows)[0]
-    assert (edges_of(best), best["weights"]) == (set(map(frozenset, networkx.path_graph(7).edges)), "free")
+    assert (edges_of(best), best["weighting"]) == (set(map(frozenset, networkx.path_graph(7).edges)), "free")
 
 
 @needs_kernel
@@ -195,7 +197,50 @@ def test_a_similarity_matrix_is_read_as_a_covariance():
     write("m.csv", "\n".join(lines))
     assert "pass --similarity" in cli("discover", "m.csv").stderr
     best = records(cli("discover", "m.csv", "--similarity", "--json"))[0]
-    assert (best["name"], best["held_out"]) == ("ring", None)
+    assert (best["name"], best["held_out_log_likelihood"]) == ("ring", None)
+
+
+@needs_kernel
+def test_columns_that_nearly_repeat_each_other_get_no_false_latent_nodes():
+    best = discovered(
+        np.cumsum(np.random.default_rng(0).normal(size=(300, 8)) * np.r_[1, [0.03] * 7], axis=1)
+    )[0]
+    assert (best["verdict"], edges_of(best)) == ("motif", set(map(frozenset, networkx.path_graph(8).edges)))
+
+
+@needs_kernel
+def test_a_latent_hub_is_found_and_larger_graphs_that_fit_alike_are_named():
+    hub = networkx.Graph((6, leaf) for leaf in range(6))
+    best = discovered(sample(hub, 2000, 6, spread=0))[0]
+    assert edges_of(best) == {frozenset([leaf, "_"]) for leaf in range(6)}
+    assert "twoFactors" in best["alike"]
+
+
+@needs_kernel
+def test_few_rows_leave_it_unclear_and_a_short_timeout_is_confessed():
+    assert discovered(sample(networkx.cycle_graph(5), 12), "--exclude", "x0")[0]["verdict"] == "unclear"
+    assert "cut short" in cli("discover", "d.csv", "--timeout", "1ms").stdout
+
+
+def test_gaps_that_depend_on_other_cells_do_not_bias_the_fit():
+    truth = np.array([[1, 0.8, 0.64], [0.8, 1, 0.8], [0.64, 0.8, 1]])
+    rows = np.random.default_rng(0).multivariate_normal(np.zeros(3), truth, 5000)
+    rows[rows[:, 0] > 0, 1] = np.nan
+    assert Rows(rows).correlation == pytest.approx(truth, abs=0.03)
+
+
+@needs_kernel
+@pytest.mark.parametrize("options", [(), ("--keep-order",)])
+def test_correlated_factors_with_uneven_loadings_and_groups(options):
+    chance, factor = np.random.default_rng(0), np.repeat([0, 1, 2], [4, 3, 3])
+    loadings = np.array([0.45, 0.9, 0.8, 0.7, 0.85, 0.5, 0.75, 0.6, 0.9, 0.7])
+    factors = 0.6 * chance.normal(size=(800, 1)) + 0.8 * chance.normal(size=(800, 3))
+    rows = factors[:, factor] * loadings + chance.normal(size=(800, 10)) * np.sqrt(1 - loadings**2)
+    best = discovered(rows, *options, order=range(10))[0]
+    assert {frozenset(factor[int(name[1:])] for name in row) for row in best["input"]} == {
+        frozenset([number]) for number in range(3)
+    }
+    assert len(best["input"]) == 3
 
 
 def contents(text):
@@ -210,7 +255,7 @@ def contents(text):
         (TABLE.replace(",", ";").replace(".", ","), ""),
         ("Readings\n\n" + TABLE.replace(",,", ",NA,").replace(",0\n", ",no\n").replace(",1\n", ",Yes\n"), ""),
         (TABLE.replace("\n", ",\n"), ""),
-        (TABLE + "Total,13,3\n", "line 7, which sums up"),
+        (TABLE + "Total,26,6\nMean,3,1\n", "line 12, which sums up"),
         (
             "".join(f"{n or ''},{line}\n" for n, line in enumerate(TABLE.split())),
             "column 1: it looks like an ID",
@@ -222,7 +267,7 @@ def contents(text):
 def test_tables_as_people_save_them(text, note):
     *found, notes = contents(text)
     assert found == list(contents(TABLE)[:2])
-    assert note in notes if note else not notes
+    assert note in notes if note else "left out" not in notes
 
 
 @pytest.mark.parametrize(
@@ -232,13 +277,17 @@ def test_tables_as_people_save_them(text, note):
         (TABLE.replace("2.5", '"2,500"'), "t.csv:3: `2,500`"),
         (TABLE.replace("a,b,c\n", ""), "should name the columns"),
         (TABLE.replace("b", "a"), "two columns are called `a`"),
-        ("a,b,c\n1,2,3\n", "at least 5"),
-        ("a,b\n" + "1,2\n2,1\n" * 3, "3 to 300 columns"),
+        ("a,b,c\n1,2,3\n", "at least 10"),
+        ("a,b\n" + "1,2\n2,1\n" * 5, "3 to 300 columns"),
     ],
 )
 def test_a_bad_table_is_refused(text, cause):
     with pytest.raises(synth.SynthError, match=cause):
         contents(text)
+
+
+def test_a_wild_value_is_pointed_out():
+    assert "on line 22 `a` is -99" in contents(TABLE + TABLE.removeprefix("a,b,c\n") + "-99,1,1\n")[2]
 
 
 def test_matrices_as_people_save_them():

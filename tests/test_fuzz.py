@@ -69,7 +69,7 @@ READERS = {
     "result.json": (result, SAMPLES / "result-1.json"),
     "corpus.json": (lambda name: read_material([name]), ROOT / "examples/corpus.json"),
     "table.csv": (table, ROOT / "examples/people.csv"),
-    "samples.csv": (lambda name: read_samples(name, ()), "a,b,c\n" + "1.5,2,0\n2.5,,1\n4,1,1\n" * 2),
+    "samples.csv": (lambda name: read_samples(name, ()), "a,b,c\n" + "1.5,2,0\n2.5,,1\n4,1,1\n" * 4),
     "matrix.csv": (lambda name: read_similarities(name, ()), ",a,b,c\na,1,.5,.2\nb,.5,1,.4\nc,.2,.4,1\n"),
     "stories.txt": (read_stories, ROOT / "examples/fears-asked.txt"),
     "sketch.txt": (sketch, r"\xs -> let g = foldr ? null xs in unionC g (head (map (\x -> ?) xs))"),

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +15,7 @@ import click
 from synth.cli import options
 from synth.cli.progress import LiveProgress
 from synth.cli.show import picture_format, write_picture
-from synth.cli.terminal import DONE, note, say, table
+from synth.cli.terminal import DONE, INTERRUPTED, note, say, table
 from synth.formats.calls import Output
 from synth.formats.results import json_line
 from synth.formats.sources import source_name
@@ -24,7 +27,7 @@ from synth.solving.catalog import FOR_GRAPHS, Catalog, label
 if TYPE_CHECKING:
     from synth.discover.ranking import Finding
 
-USUAL_SAMPLES = 100
+USUAL_SAMPLES, USUAL_HELD_OUT = 100, 0.2
 
 
 @click.command(
@@ -56,10 +59,8 @@ USUAL_SAMPLES = 100
 @click.option(
     "--held-out",
     type=click.FloatRange(0, 0.5),
-    default=0.2,
-    show_default=True,
     metavar="SHARE",
-    help="Rows that search does not see, for the held-out likelihood.",
+    help="Rows that search does not see, for the held-out likelihood.  [default: 0.2]",
 )
 @click.option(
     "--timeout", type=options.DURATION, default="5m", show_default=True, help="For the search; 0 means none."
@@ -81,7 +82,7 @@ def discover(
     grammar: str | None,
     plugins: tuple[str, ...],
     top: int,
-    held_out: float,
+    held_out: float | None,
     timeout: float,
     seed: int,
     picture: Path | None,
@@ -97,6 +98,8 @@ def discover(
 
     if samples is not None and not similarity:
         raise click.UsageError("--samples goes with --similarity; a table's rows are its samples")
+    if similarity and held_out is not None:
+        raise click.UsageError("a matrix has no rows to hold out; leave --held-out out")
     options.check_output(picture, [source])
     format_, catalog = picture and picture_format(picture, None), Catalog(plugins)
     chosen = catalog.exactly(grammar) if grammar else catalog.latest(FOR_GRAPHS)
@@ -105,20 +108,30 @@ def discover(
         notes.append(f"the matrix is taken to be worth {USUAL_SAMPLES} samples; --samples says otherwise")
     for text in notes:
         note(text)
-    with LiveProgress() as progress, located(Place(source_name(source))):
-        asked = ranking.Options(chosen, keep_order, held_out, timeout or None, seed, progress.show_at_times)
+    with LiveProgress() as progress, located(Place(source_name(source))), _first_interrupt() as interrupted:
+
+        def report(stage: str) -> bool:
+            progress.show_at_times(stage)
+            return not interrupted.is_set()
+
+        share = USUAL_HELD_OUT if held_out is None else held_out
+        asked = ranking.Options(chosen, keep_order, share, timeout or None, seed, report)
         if similarity:
             found = ranking.from_covariance(names, rows, samples or USUAL_SAMPLES, asked)
         else:
             found = ranking.from_rows(names, rows, asked)
     for text in found.notes:
         note(text)
-    motifs = [finding for finding in found.findings if finding.program][:top]
+    motifs = [finding for finding in found.findings if finding.program][:top] + found.rivals()
+    motifs += [f for f in found.findings if f.graph != found.findings[0].graph][:1]  # the verdict names it
     shown = [f for f in found.findings if f.program is None or any(f is motif for motif in motifs)]
     verdict, sentence = found.verdict()
     if as_json:
         for rank, finding in enumerate(shown, start=1):
-            record = _record(finding, found.names) | {"grammar": label(chosen), "verdict": verdict}
+            record = _record(finding, found.names) | {
+                "grammar": label(chosen),
+                "verdict": verdict if rank == 1 else None,
+            }
             say(json_line({"format": 1, "rank": rank} | record))
     else:
         _print(shown, found.names)
@@ -130,7 +143,23 @@ def discover(
             Panel(f.name, Output(f.graph, tuple(found.names), False), [f"{f.score:,.1f} bits"]) for f in shown
         ]
         write_picture([Plate(source_name(source), [sentence], panels)], format_, picture)
-    return DONE
+    return INTERRUPTED if interrupted.is_set() else DONE
+
+
+@contextmanager
+def _first_interrupt() -> Iterator[threading.Event]:
+    """One Ctrl-C only sets the event, so that what was found can be scored. A second ends the run."""
+    event = threading.Event()
+
+    def heard(*_: object) -> None:
+        event.set()
+        signal.signal(signal.SIGINT, previous)
+
+    previous = signal.signal(signal.SIGINT, heard)
+    try:
+        yield event
+    finally:
+        signal.signal(signal.SIGINT, previous)
 
 
 def _record(finding: Finding, names: Sequence[str]) -> dict[str, Any]:
@@ -140,10 +169,11 @@ def _record(finding: Finding, names: Sequence[str]) -> dict[str, Any]:
         "program": finding.program,
         "input": finding.input,
         "graph": to_json(finding.graph, names, False),
+        "alike": list(finding.alike),
         "score": round(finding.score, 2),
         "structure_bits": round(finding.structure_bits, 2),
-        "weights": finding.weights,
-        "held_out": finding.held_out and round(finding.held_out, 4),
+        "weighting": finding.weighting,
+        "held_out_log_likelihood": finding.held_out and round(finding.held_out, 4),
     }
 
 
@@ -156,7 +186,7 @@ def _print(findings: Sequence[Finding], names: Sequence[str]) -> None:
             "" if f.held_out is None else f"{f.held_out:.3f}",
             str(len(f.graph.edges)),
             str(f.graph.latent.bit_count() or ""),
-            f.weights,
+            f.weighting if f.graph.edges else "",
         )
         for at, f in enumerate(findings)
     ]

@@ -11,8 +11,8 @@ import numpy as np
 from scipy.sparse.csgraph import breadth_first_order, minimum_spanning_tree
 
 Array = Any
-EM_STEPS = 40
-SURE_SIGN = 4.0  # standard errors
+MOST_FILLINGS, SETTLED = 200, 1e-4
+SURE_SIGN = 3.5  # standard errors
 
 
 class Data:
@@ -28,8 +28,7 @@ class Data:
 
     @cached_property
     def correlation(self) -> Array:
-        """With one imaginary row of noise, so that it has an inverse however few the rows are."""
-        return (self.count * as_correlation(self.scatter) + np.eye(self.columns)) / (self.count + 1)
+        return as_correlation(with_a_spare_row(self.scatter, self.count))
 
     def completed(self, covariance: Array) -> Array:
         """The covariance of the rows, with their gaps filled in as this model expects."""
@@ -44,7 +43,7 @@ class Data:
         order, parents = breadth_first_order(tree, 0, directed=False)
         signs = np.ones(self.columns)
         for column in order[1:]:
-            is_opposed = self.correlation[column, parents[column]] * sqrt(self.count) < -SURE_SIGN
+            is_opposed = np.arctanh(self.correlation[column, parents[column]]) * sqrt(self.count) < -SURE_SIGN
             signs[column] = signs[parents[column]] * (-1 if is_opposed else 1)
         self.negate(signs if signs.sum() >= 0 else -signs)
 
@@ -58,26 +57,39 @@ class Rows(Data):
     """Rows, with NaN for an empty cell. `like` lends its units, and leaves the rows for scoring only."""
 
     def __init__(self, values: Array, like: Data | None = None) -> None:
-        self.count, self.columns = values.shape
+        super().__init__(np.eye(values.shape[1]), len(values))
         self.mean = like.mean if like else np.nanmean(values, axis=0)
         self.scale = like.scale if like else np.nanstd(values, axis=0)
-        self.flipped, self.has_gaps = 0, bool(np.isnan(values).any())
         self._known, self._standard = ~np.isnan(values), np.nan_to_num((values - self.mean) / self.scale)
-        self.scatter = self._standard.T @ self._standard / self.count
+        self.has_gaps = not self._known.all()
         if self.has_gaps and like is None:
-            self.scatter = np.eye(self.columns)
-            for _ in range(EM_STEPS):
-                self.scatter = self.completed(self.scatter)
+            self._estimate_with_gaps()
+        else:
+            self.scatter = self._standard.T @ self._standard / self.count
 
     def completed(self, covariance: Array) -> Array:
         if not self.has_gaps:
             return self.correlation
-        total = np.eye(self.columns)
+        return with_a_spare_row(self._expected(covariance)[1], self.count)
+
+    def _estimate_with_gaps(self) -> None:
+        """Expectation and maximisation. The means move too, since a gap may depend on the other cells."""
+        for _ in range(MOST_FILLINGS):
+            before, (shift, products) = self.scatter, self._expected(self.scatter)
+            self.scatter = with_a_spare_row(products - np.outer(shift, shift), self.count)
+            self.mean, self._standard = self.mean + shift * self.scale, self._standard - shift * self._known
+            if abs(self.scatter - before).max() < SETTLED:
+                return
+
+    def _expected(self, covariance: Array) -> tuple[Array, Array]:
+        """The rows' mean, and their mean products."""
+        sums, products = np.zeros(self.columns), np.zeros_like(covariance)
         for known, rows in self._patterns:
             slopes = np.linalg.solve(covariance[np.ix_(known, known)], covariance[known])
             filled = self._standard[np.ix_(rows, known)] @ slopes
-            total += filled.T @ filled + len(rows) * (covariance - covariance[:, known] @ slopes)
-        return total / (self.count + 1)
+            sums += filled.sum(axis=0)
+            products += filled.T @ filled + len(rows) * (covariance - covariance[:, known] @ slopes)
+        return sums / self.count, products / self.count
 
     def log_likelihood(self, covariance: Array) -> float:
         if not self.has_gaps:
@@ -111,6 +123,15 @@ class Rows(Data):
 def deviance(covariance: Array, scatter: Array) -> float:
     """Twice the negative log-likelihood of a row, less a constant."""
     return float(np.linalg.slogdet(covariance)[1] + np.trace(np.linalg.solve(covariance, scatter)))
+
+
+def with_a_spare_row(scatter: Array, count: int) -> Array:
+    """An imaginary row of noise gives it an inverse, however few the real ones are.
+
+    The noise is no more than a column's nearest neighbour leaves unexplained, or it would pass for structure.
+    """
+    nearest = (as_correlation(scatter) ** 2 - np.eye(len(scatter))).max(axis=0)
+    return scatter + np.diag(scatter.diagonal() * (1 - nearest).clip(1e-6) / count)
 
 
 def as_correlation(covariance: Array) -> Array:

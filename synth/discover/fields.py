@@ -14,7 +14,7 @@ from synth.discover.data import Array, as_correlation
 from synth.language.graph import Graph
 
 USUAL_DIAGONAL = 0.1
-LOG_BOUND = 7.0
+LOG_BOUND = 13.0
 MOST_STEPS = 40
 TOLERANCE = 1e-4  # of the deviance
 

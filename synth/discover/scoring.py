@@ -38,8 +38,10 @@ def both_fits(field: Field, data: Data) -> list[Scored]:
 def _with_gaps(fitter: Callable[[Array, Array], Fit], data: Data, start: Array) -> Fit:
     """Expectation and maximisation, if any cell is empty."""
     fit = fitter(data.correlation, start)
-    before = data.log_likelihood(fit.covariance) if data.has_gaps else 0
-    for _ in range(EM_STEPS * data.has_gaps):
+    if not data.has_gaps:
+        return fit
+    before = data.log_likelihood(fit.covariance)
+    for _ in range(EM_STEPS):
         fit = fitter(data.completed(fit.covariance), fit.precision)
         if (now := data.log_likelihood(fit.covariance)) - before < EM_TOLERANCE:
             break

@@ -11,6 +11,7 @@ NOISES = np.array([0, 0.1, 0.3, 1])[:, None]
 
 def fingerprint(field: Field) -> bytes:
     """The same for graphs that differ only in their order, and seldom for others."""
+    # Observed nodes get a loop, of a weight that no sum of edges has.
     marked = field.adjacency() + np.diag(np.arange(field.size) < field.observed) * 0.37
     return bytes((np.linalg.eigvalsh(marked).round(5) + 0.0).tobytes())
 

@@ -1,7 +1,7 @@
 """The search for structures: programs on shapes, then orders of the columns, then moves on the best."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from math import comb, log
 from typing import NamedTuple, TypeVar
 
@@ -25,6 +25,15 @@ GROUPINGS = 3
 FINALISTS, MOVED, ROUNDS_OF_MOVES = 8, 2, 3
 NARROW, WIDE = 40, 1000  # beams
 ROUGH = 1e-3  # a fit's tolerance
+DEADLINES = {  # as shares of the timeout
+    "building": 0.3,
+    "arranging": 0.55,
+    "regrouping": 0.6,
+    "fitting": 0.75,
+    "refining": 0.85,
+    "moving": 0.95,
+    "refining moves": 1.0,
+}
 
 Item = TypeVar("Item")
 
@@ -59,31 +68,46 @@ class Search:
         data: Data,
         keep_order: bool,
         timeout: float | None,
-        report: Callable[[str], None],
+        report: Callable[[str], bool],
     ) -> None:
+        """`report` is told of progress, and says whether to go on."""
         self.library, self.data, self.keep_order, self.report = library, data, keep_order, report
-        self.ran_out_of_time, self._timeout, self._began = False, timeout, time.monotonic()
+        self.was_cut_short, self._timeout, self._began = False, timeout, time.monotonic()
         self._likenesses, self._seen = likenesses(data), set[bytes]()
         self._clustered, self._groupings = groupings(data.correlation, keep_order)
 
     def run(self) -> list[Structure]:
         """The best first."""
-        rough = [self._arranged(t, NARROW) for t in self._during("arranging", self._promising(), 0.55)]
-        rough += [self._arranged(t, NARROW) for t in self._during("regrouping", self._regrouped(rough), 0.6)]
+        rough = [
+            self._arranged(template, NARROW) for template in self._during("arranging", self._promising())
+        ]
+        rough += [self._arranged(t, NARROW) for t in self._during("regrouping", self._regrouped(rough))]
         rough = _ranked(rough)
         # Shared weights may suit the data badly, so each of the library's own entries is fitted freely too.
-        entries = list({s.template.program: s for s in reversed(rough) if _is_an_entry(s)}.values())
-        plain = _ranked(self._refined(s, NARROW) for s in self._during("fitting", _ranked(entries), 0.75))
-        finalists = {id(s.template): s for s in (*plain[:FINALISTS], *rough[:FINALISTS])}
-        best = _ranked(self._refined(s, WIDE) for s in self._during("refining", [*finalists.values()], 0.85))
-        starts = {id(s.template): s for s in (*best[:MOVED], *plain[:MOVED])}
-        moved = set(starts)
+        entries = _first_of_each((s for s in rough if _is_an_entry(s.template.program)), self._kind)
+        entries = _ranked(self._refined(entry, NARROW) for entry in self._during("fitting", entries))
+        finalists = _first_of_each([*entries[:FINALISTS], *rough[:FINALISTS]], lambda s: s.template)
+        best = _ranked(self._refined(finalist, WIDE) for finalist in self._during("refining", finalists))
+        return self._after_moves(best, entries[:MOVED])
+
+    def _kind(self, structure: Structure) -> Hashable:
+        """An entry is fitted on its best shape, and on the plainest grouping."""
+        return structure.template.program, structure.template.shape in self._groupings[:1]
+
+    def _after_moves(self, best: list[Structure], others: Sequence[Structure]) -> list[Structure]:
+        """A long program may fit best and lead nowhere, so some others are moved too."""
+        moved: set[Template] = set()
         for _ in range(ROUNDS_OF_MOVES):
-            moves = self._during("moving", self._moves(starts.values()), 0.95)
-            nearby = _ranked(self._rated(template, order) for template, order in moves)[: FINALISTS // 2]
-            best = _ranked([*best, *(self._refined(s, WIDE) for s in self._during("refining", nearby, 1))])
-            starts = {id(s.template): s for s in best[:MOVED] if id(s.template) not in moved}
-            moved.update(starts)
+            starts = _first_of_each([*best[:MOVED], *others], lambda s: s.template)
+            moves = self._moves(start for start in starts if start.template not in moved)
+            moved.update(start.template for start in starts)
+            nearby = _ranked(
+                self._rated(template, order) for template, order in self._during("moving", moves)
+            )
+            refined = [
+                self._refined(s, WIDE) for s in self._during("refining moves", nearby[: FINALISTS // 2])
+            ]
+            best = _first_of_each(_ranked(best + refined), lambda s: s.field.mark())
         return best
 
     def _promising(self) -> list[Template]:
@@ -103,13 +127,14 @@ class Search:
                 template.bits + self.data.count / 2 / log(2) * least_deviance(template.field, spectrum),
                 template,
             )
-            for template in self._templates(self._during("building", pairs, 0.3))
+            for template in self._templates(self._during("building", pairs))
         ]
-        shortest = self._scaled(SHORTEST, FEWEST_ARRANGED)
-        likeliest = sorted(hopes[shortest:], key=lambda hope: hope[0])[
-            : self._scaled(LIKELIEST, FEWEST_ARRANGED)
-        ]
-        return [template for _, template in sorted(hopes[:shortest] + likeliest, key=lambda hope: hope[0])]
+        shortest, likeliest = (self._scaled(count, FEWEST_ARRANGED) for count in (SHORTEST, LIKELIEST))
+        short = {template for _, template in hopes[:shortest]}
+        short |= {t for _, t in hopes if t.shape in self._groupings[:1] and _is_an_entry(t.program)}
+        by_hope = [template for _, template in sorted(hopes, key=lambda hope: hope[0])]
+        wanted = short.union([template for template in by_hope if template not in short][:likeliest])
+        return [template for template in by_hope if template in wanted]
 
     def _regrouped(self, found: Sequence[Structure]) -> list[Template]:
         """The best programs on rows, on every other grouping."""
@@ -135,7 +160,8 @@ class Search:
                 continue
             field = Field.of(graph)
             mark = field.edges.tobytes() if self.keep_order else fingerprint(field)
-            if mark not in seen and (graph.latent or len(graph.edges) < comb(shape.columns, 2)):
+            is_new = mark not in seen or (shape in self._groupings[:1] and _is_an_entry(program))
+            if is_new and (graph.latent or len(graph.edges) < comb(shape.columns, 2)):
                 seen.add(mark)
                 yield Template(program, shape, field)
 
@@ -172,6 +198,7 @@ class Search:
             precision = np.linalg.inv(template.field.covariance(template.field.usual_precision()))
             found = [self._arranged(template, width, rough.order).order]
             found += [grown(precision, likeness, width) for likeness in self._likenesses[1:]]
+            found += [self._clustered] if template.shape in self._groupings else []
             orders = list({template.field.placed(order).mark(): order for order in found}.values())
         scores = [min(s.bits for s in both_fits(template.field.placed(order), self.data)) for order in orders]
         best = int(np.argmin(scores))
@@ -180,18 +207,26 @@ class Search:
     def _scaled(self, usual: int, fewest: int) -> int:
         return max(fewest, round(usual * min(1, SMALL / self.data.columns)))
 
-    def _during(self, stage: str, items: Sequence[Item], share: float) -> Iterator[Item]:
-        """The first, and then more until this share of the time is gone."""
+    def _during(self, stage: str, items: Sequence[Item]) -> Iterator[Item]:
+        """The first, and then more for as long as the stage has time."""
         for number, item in enumerate(items):
-            if number and self._timeout and time.monotonic() - self._began > share * self._timeout:
-                self.ran_out_of_time = True
-                return
-            self.report(f"{stage}: {number + 1:,} of {len(items):,}")
+            is_late = self._timeout and time.monotonic() - self._began > DEADLINES[stage] * self._timeout
+            if not self.report(f"{stage}: {number + 1:,} of {len(items):,}") or is_late:
+                self.was_cut_short = True
+                if number:
+                    return
             yield item
 
 
-def _is_an_entry(structure: Structure) -> bool:
-    return isinstance(eta_reduce(structure.template.program.term), Name)
+def _first_of_each(structures: Iterable[Structure], key: Callable[[Structure], Hashable]) -> list[Structure]:
+    firsts: dict[Hashable, Structure] = {}
+    for structure in structures:
+        firsts.setdefault(key(structure), structure)
+    return list(firsts.values())
+
+
+def _is_an_entry(program: Program) -> bool:
+    return isinstance(eta_reduce(program.term), Name)
 
 
 def _ranked(structures: Iterable[Structure]) -> list[Structure]:

@@ -62,7 +62,9 @@ def tables(columns: int) -> list[Shape]:
 
 def groupings(correlation: Array, keep_order: bool) -> tuple[Array, list[Shape]]:
     """An order that puts like columns together, and ways to cut it into groups, the plainest first."""
-    columns, distances = len(correlation), np.sqrt((1 - abs(correlation)).clip(0))
+    # Beside each column's strongest correlation, so that a noisy column is no further from its group.
+    columns, strongest = len(correlation), abs(correlation - np.eye(len(correlation))).max(axis=0) + 1e-9
+    distances = np.sqrt((1 - abs(correlation) / np.sqrt(np.outer(strongest, strongest))).clip(0))
     if keep_order:
         order, steps = np.arange(columns), distances.diagonal(1)
         heights, joined = np.sort(steps), np.argsort(np.argsort(-steps, kind="stable"))

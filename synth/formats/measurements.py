@@ -2,24 +2,27 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from math import isnan, nan
 from typing import NamedTuple
 
 from synth.formats.sheets import Row, Sheet, column_key, open_sheet
-from synth.language.errors import Place, SynthError, plural
+from synth.language.errors import Place, SynthError
 
-FEWEST_COLUMNS, MOST_COLUMNS, FEWEST_ROWS, MOST_CELLS = 3, 300, 5, 20_000_000
+FEWEST_COLUMNS, MOST_COLUMNS, FEWEST_ROWS, MOST_CELLS = 3, 300, 10, 20_000_000
 EMPTY = {"", "na", "n/a", "#n/a", "nan", "null", "none", "?", ".", "-"}
 WORDS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
-NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]{1,2})?")
+NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]{1,3})?")
+LARGEST = 1e100
 DECIMAL_COMMA = re.compile(r"[-+]?[0-9]+,[0-9]+(e[-+]?[0-9]+)?", re.IGNORECASE)
 THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
 NAMES_AN_ID = re.compile(
     r"(.*[ _.-])?(id|index|no|nr|number)\.?|#|row|subject|sample|unnamed: ?\d+", re.IGNORECASE
 )
-SUMMARIES = {"total", "totals", "sum", "mean", "average", "grand total"}
-ASYMMETRY = 0.1  # of the largest entry
+SUMMARIES = {"total", "totals", "sum", "mean", "median", "sd", "std", "min", "max", "average", "grand total"}
+WILD = 4  # times the span of the middle four fifths: 10 standard deviations
+ASYMMETRY = 0.1  # as a correlation
 
 
 class Measurements(NamedTuple):
@@ -33,15 +36,17 @@ def read_samples(argument: str, excluded: Sequence[str]) -> Measurements:
         rows, notes = _rows(sheet), []
         skipped = {sheet.position(name) for name in excluded}
     top = Place(sheet.source, sheet.header.line)
-    if any(NUMBER.fullmatch(name) and "." in name for name in sheet.names) and all(map(_number, sheet.names)):
-        raise SynthError("the first row should name the columns, and it holds numbers", top)
-    if rows and SUMMARIES & {cell.strip().lower().rstrip(":") for cell in rows[-1].cells[:2]}:
+    if all(NUMBER.fullmatch(name) for name in sheet.names):
+        if any("." in name for name in sheet.names):
+            raise SynthError("the first row should name the columns, and it holds numbers", top)
+        notes.append(f"line {top.line} holds numbers, and is taken as the names of the columns")
+    while rows and SUMMARIES & {cell.strip().lower().rstrip(":") for cell in rows[-1].cells[:2]}:
         notes.append(f"left out line {rows.pop().line}, which sums up the others")
     if _is_labelled_square(sheet, rows):
         raise SynthError("its rows are named as its columns are; for a matrix, pass --similarity", top)
-    if len(rows) < FEWEST_ROWS:
-        raise SynthError(f"there are {plural(len(rows), 'row')}, and at least {FEWEST_ROWS} are needed", top)
-    commas, columns = _has_decimal_commas(rows), dict[str, list[float]]()
+    _check_rows(len(rows), top, "; for a matrix, pass --similarity" if len(rows) == len(sheet.names) else "")
+    commas = _has_decimal_commas(rows, [at for at in range(len(sheet.names)) if at not in skipped])
+    columns, used = dict[str, list[float]](), []
     for at, name in enumerate(sheet.names):
         if at not in skipped:
             values = _column(sheet, rows, at, commas)
@@ -50,9 +55,36 @@ def read_samples(argument: str, excluded: Sequence[str]) -> Measurements:
             else:
                 assert values is not None
                 columns[sheet.names[sheet.position(name)]] = values
+                used.append(at)
     _check_count(len(columns), top, "".join(f"; {note}" for note in notes[:4]))
     samples = [list(row) for row in zip(*columns.values(), strict=True) if not all(map(isnan, row))]
+    _check_rows(len(samples), top)
+    if gaps := Counter(
+        row.cells[at].strip() for row in rows for at in used if row.cells[at].strip().lower() in EMPTY
+    ):
+        spellings = ", ".join(
+            f"{count:,} {f'`{text}`' if text else 'blank'}" for text, count in gaps.most_common()
+        )
+        notes.append(f"cells taken as missing: {spellings}")
+    if len(samples) == len(columns) and samples == list(columns.values()):
+        raise SynthError("this table is symmetric; for a matrix, pass --similarity", top)
+    wild = (_outlier(name, values, rows) for name, values in columns.items())
+    notes += islice(filter(None, wild), 3)
+    notes.append(f"{len(samples):,} rows of {len(columns)} columns")
     return Measurements(list(columns), samples, notes)
+
+
+def _outlier(name: str, values: Sequence[float], rows: Sequence[Row]) -> str | None:
+    """One wild row makes columns look related."""
+    known = sorted(value for value in values if not isnan(value))
+    low, middle, high = (known[len(known) * tenths // 10] for tenths in (1, 5, 9))
+    far = max(known[0], known[-1], key=lambda value: abs(value - middle))
+    if high > low and abs(far - middle) > WILD * (high - low):
+        line = rows[values.index(far)].line
+        return (
+            f"warning: on line {line} `{name}` is {far:g}, far from the rest; if that means missing, empty it"
+        )
+    return None
 
 
 def read_similarities(argument: str, excluded: Sequence[str]) -> Measurements:
@@ -60,7 +92,7 @@ def read_similarities(argument: str, excluded: Sequence[str]) -> Measurements:
     with open_sheet(argument, excluded) as sheet:
         rows = _rows(sheet)
     top, labelled = Place(sheet.source, sheet.header.line), len(rows) == len(sheet.names) - 1
-    names, commas = sheet.names[labelled:], _has_decimal_commas(rows)
+    names, commas = sheet.names[labelled:], _has_decimal_commas(rows, range(len(sheet.names)))
     if len(rows) != len(names):
         raise SynthError(f"a matrix is square, and this has {len(rows)} rows and {len(names)} columns", top)
     if labelled:
@@ -70,7 +102,6 @@ def read_similarities(argument: str, excluded: Sequence[str]) -> Measurements:
     kept = [at for at, name in enumerate(names) if name not in map(column_key, excluded)]
     _check_count(len(kept), top)
     columns = [_column(sheet, rows, sheet.position(name), commas) or [nan] * len(rows) for name in names]
-    largest = max((abs(value) for column in columns for value in column if not isnan(value)), default=0)
 
     def entry(one: int, other: int) -> float:
         given = [value for value in (columns[one][other], columns[other][one]) if not isnan(value)]
@@ -79,7 +110,7 @@ def read_similarities(argument: str, excluded: Sequence[str]) -> Measurements:
             raise SynthError(f"there is no number for {pair}", place)
         if one == other and given[0] <= 0:
             raise SynthError(f"{pair} is {given[0]:g}; these should be similarities, not distances", place)
-        if abs(given[0] - given[-1]) > ASYMMETRY * largest:
+        if abs(given[0] - given[-1]) > ASYMMETRY * abs(columns[one][one] * columns[other][other]) ** 0.5:
             raise SynthError(f"{pair} is {given[0]:g} one way and {given[-1]:g} the other", place)
         return sum(given) / len(given)
 
@@ -91,7 +122,8 @@ def _rows(sheet: Sheet) -> list[Row]:
     for row in sheet.rows():
         if overflow := sheet.overflow(row):
             raise SynthError(overflow, Place(sheet.source, row.line))
-        rows += [row._replace(text="")] * bool(row.cells)
+        if row.cells:
+            rows.append(row._replace(text=""))
         if len(rows) * len(sheet.names) > MOST_CELLS:
             raise SynthError(f"this table has more than {MOST_CELLS:,} cells", Place(sheet.source))
     while (
@@ -105,27 +137,33 @@ def _is_labelled_square(sheet: Sheet, rows: Sequence[Row]) -> bool:
     return Counter(column_key(row.cells[0]) for row in rows) == Counter(sheet.names[1:])
 
 
-def _has_decimal_commas(rows: Sequence[Row]) -> bool:
-    """Only if some number could be read in no other way."""
-    cells = (cell.strip() for row in rows for cell in row.cells if "," in cell)
-    return any(DECIMAL_COMMA.fullmatch(cell) and not THOUSANDS.fullmatch(cell) for cell in cells)
+def _has_decimal_commas(rows: Sequence[Row], positions: Iterable[int]) -> bool:
+    """Only if a column of numbers has one that could be read in no other way."""
+    for at in positions:
+        cells = [row.cells[at].strip() for row in rows]
+        is_sure = any(
+            DECIMAL_COMMA.fullmatch(cell) and not THOUSANDS.fullmatch(cell) for cell in cells if "," in cell
+        )
+        if is_sure and 2 * sum(_number(cell, True) is None for cell in cells) < len(cells) // 2:
+            return True
+    return False
 
 
-def _number(cell: str, commas: bool = False) -> list[float]:
-    """Empty if it is not one."""
+def _number(cell: str, commas: bool) -> float | None:
+    """NaN if it is empty, and None if it is no number."""
     text = cell.strip().lower().replace("\u2212", "-")
     if text in EMPTY or text in WORDS:
-        return [WORDS.get(text, nan)]
+        return WORDS.get(text, nan)
     if commas:
         text = "" if "." in text else text.replace(",", ".")
-    return [float(text)] if NUMBER.fullmatch(text) else []
+    return float(text) if NUMBER.fullmatch(text) and abs(float(text)) < LARGEST else None
 
 
 def _column(sheet: Sheet, rows: Sequence[Row], at: int, commas: bool) -> list[float] | None:
     """None if it is text. Text among numbers is a slip."""
     read = [_number(row.cells[at], commas) for row in rows]
-    odd = [row for row, number in zip(rows, read, strict=True) if not number]
-    numbers = sum(bool(number) and not isnan(number[0]) for number in read)
+    odd = [row for row, number in zip(rows, read, strict=True) if number is None]
+    numbers = sum(number is not None and not isnan(number) for number in read)
     with_units = [row for row in odd if re.fullmatch(r"\W{0,2}[0-9][0-9., ']*\W{0,2}", row.cells[at].strip())]
     if odd and (numbers >= len(odd) or len(with_units) == len(odd)):
         raise SynthError(
@@ -133,20 +171,26 @@ def _column(sheet: Sheet, rows: Sequence[Row], at: int, commas: bool) -> list[fl
             "mend it, or pass --exclude with that column",
             Place(sheet.source, odd[0].line),
         )
-    return None if odd else [number for (number,) in read]
+    return None if odd else [number for number in read if number is not None]
 
 
 def _why_useless(name: str, values: Sequence[float] | None) -> str | None:
     if values is None:
         return "it is text"
     known = [value for value in values if not isnan(value)]
-    if len(set(known)) < 2:
+    if len(set(known)) < 2 or max(known) - min(known) < 1 / LARGEST:
         return "it is constant" if known else "it is empty"
     is_distinct = len(set(known)) == len(known) and all(value.is_integer() for value in known)
-    counts_up = is_distinct and known == sorted(known) and known[-1] - known[0] < 1.2 * len(known)
-    if counts_up or (is_distinct and NAMES_AN_ID.fullmatch(name)):
-        return "it looks like an ID"
+    if is_distinct and len(known) >= FEWEST_ROWS and (known == sorted(known) or NAMES_AN_ID.fullmatch(name)):
+        return "it looks like an ID or a date"
     return None if name else "it has no name"
+
+
+def _check_rows(count: int, place: Place, mend: str = "") -> None:
+    if count < FEWEST_ROWS:
+        raise SynthError(
+            f"at least {FEWEST_ROWS} rows of numbers are needed, and there are {count}{mend}", place
+        )
 
 
 def _check_count(count: int, place: Place, why: str = "") -> None:

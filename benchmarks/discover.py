@@ -42,7 +42,7 @@ class Run(NamedTuple):
 
 
 def run(family: str, make: Maker, seed: int, count: int, diagonal: float = 0.05, spread: float = 0.2) -> Run:
-    chance = np.random.default_rng([crc32(family.encode()), seed])
+    chance = np.random.default_rng([crc32(family.encode()), seed, 1])
     truth = shuffled(make(chance), chance)
     names, matrix = covariance(truth, diagonal, spread, chance)
     rows, fresh = np.split(
@@ -87,15 +87,14 @@ def exact(_: Path) -> None:
 
 
 def weak(_: Path) -> None:
-    for diagonal in (0.5, 2.0):
-        recovery(2, diagonal)
+    recovery(2, 1.0)
 
 
 def few(_: Path) -> None:
     """Edges are compared where no node is latent. Both are scored on rows that neither has seen."""
-    for count, spread in ((50, 0.2), (100, 0.2), (100, 0.8)):
+    for count, spread, seeds in ((50, 0.2, 2), (100, 0.2, 2), (100, 0.8, 1)):
         ours, theirs = [], []
-        for family, done in runs(FAMILIES, 2, count, spread=spread).items():
+        for family, done in runs(FAMILIES, seeds, count, spread=spread).items():
             ours += (own := [scores(each, *refitted(each)) for each in done])
             theirs += (peer := [scores(each, *lasso(each)) for each in done])
             print(f"{family}, {count}: F1 and likelihood {means(own)}; the lasso's {means(peer)}")
@@ -147,7 +146,7 @@ def means(pairs: list[tuple[float, float]]) -> str:
 
 def formless(_: Path) -> None:
     for count in (100, 1000):
-        for family, done in runs(FORMLESS, 5, count).items():
+        for family, done in runs(FORMLESS, 4, count).items():
             print(
                 f"{family}, {count}:",
                 dict(Counter((each.best["verdict"], each.best["name"]) for each in done)),

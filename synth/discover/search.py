@@ -24,6 +24,7 @@ MOVES, FEWEST_MOVES = 150, 20
 GROUPINGS = 3
 FINALISTS, MOVED, ROUNDS_OF_MOVES = 8, 2, 3
 NARROW, WIDE = 40, 1000  # beams
+LATENT_BITS = 1.0  # shared weights would make latent nodes free, and some large graph would fit by luck
 ROUGH = 1e-3  # a fit's tolerance
 DEADLINES = {  # as shares of the timeout
     "building": 0.3,
@@ -47,7 +48,7 @@ class Template(NamedTuple):
 
     @property
     def bits(self) -> float:
-        return self.program.bits + self.shape.bits
+        return self.program.bits + self.shape.bits + LATENT_BITS * (self.field.size - self.field.observed)
 
 
 class Structure(NamedTuple):

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from synth.formats.tasks import check_task_type
-from synth.formats.values import Reader, drawings_in, node_numbers, numbered
+from synth.formats.values import Reader, node_numbers, numbered
 from synth.language import types
+from synth.language.drawing import Drawing
 from synth.language.errors import SynthError, located, plural
 from synth.language.evaluator import Evaluator, Failure
 from synth.language.grammar import Grammar
 from synth.language.json_values import is_named, to_json
 from synth.language.syntax import parse_type
-from synth.language.task import Example, Value
+from synth.language.task import Example, Value, found_in
 from synth.language.terms import Term
 from synth.language.types import Type
 from synth.language.written import Written
@@ -54,7 +55,7 @@ class Runnable:
     def example(self, arguments: Sequence[Written]) -> Example:
         """With no output."""
         inputs = self._read(arguments)
-        if any(drawing.directed not in (None, self.directed) for drawing in drawings_in(inputs)):
+        if any(drawing.directed not in (None, self.directed) for drawing in found_in(inputs, Drawing)):
             if self.directed:
                 raise SynthError(
                     "this program keeps direction, and an argument has undirected edges; use `->`"

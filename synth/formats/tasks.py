@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from synth.formats.graphs.files import holds_a_graph
-from synth.formats.values import Reader, drawings_in, node_numbers, numbered
+from synth.formats.values import Reader, node_numbers, numbered
 from synth.language import types
 from synth.language.drawing import Drawing
 from synth.language.errors import Place, SynthError, located, plural, unknown
 from synth.language.json_values import to_json
 from synth.language.syntax import parse_graph, parse_type
-from synth.language.task import Example, Task, Value
+from synth.language.task import Example, Task, Value, found_in
 from synth.language.types import Type
 from synth.language.written import Written
 from synth.solving.catalog import is_path
@@ -73,7 +73,9 @@ def task_from(written: Written, source: str | None, default_name: str, about_gra
 
     read = [_read_pair(reader, pair, declared) for pair in (*examples, *tests)]
     has_graphs = types.GRAPH in types.parts(declared)
-    directed = has_graphs and any(d.directed for values in read[: len(examples)] for d in drawings_in(values))
+    directed = has_graphs and any(
+        d.directed for values in read[: len(examples)] for d in found_in(values, Drawing)
+    )
     if "directed" in fields:
         directed = reader.value(fields["directed"], types.BOOL, False)
     built = [

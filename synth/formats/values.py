@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from itertools import islice
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from synth.language import types
 from synth.language.drawing import Drawing, Node
 from synth.language.errors import Place, SynthError, located, unknown
 from synth.language.syntax import MAX_DIGITS, parse_graph
-from synth.language.task import Value
+from synth.language.task import Value, found_in
 from synth.language.types import Type
 from synth.language.written import Written
 
@@ -187,17 +187,9 @@ def _shape(written: Written) -> object:
     return frozenset(map(_shape, written.value)) if isinstance(written.value, list) else type(written.value)
 
 
-def drawings_in(value: Value) -> Iterator[Drawing]:
-    if isinstance(value, Drawing):
-        yield value
-    elif isinstance(value, tuple):
-        for item in value:
-            yield from drawings_in(item)
-
-
 def node_numbers(inputs: tuple[Value, ...]) -> dict[str, int]:
     """Observed nodes are numbered from 1, in order of first appearance."""
-    names = (node.name for drawing in drawings_in(inputs) for node in drawing.nodes if not node.latent)
+    names = (node.name for drawing in found_in(inputs, Drawing) for node in drawing.nodes if not node.latent)
     return {name: number for number, name in enumerate(dict.fromkeys(names), start=1)}
 
 

@@ -1,8 +1,8 @@
 """Tasks: the examples that a program must fit."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from synth.language.errors import Place
 from synth.language.restriction import Syntax
@@ -10,6 +10,7 @@ from synth.language.types import Type, signature
 
 # An int, bool, str or Graph; a tuple of values for a list; or a value of a plug-in's own type.
 Value = Any
+Kind = TypeVar("Kind")
 
 SAMPLE_SIZE = 100
 
@@ -48,6 +49,15 @@ class Task:
     def sample(self) -> "Task":
         """What a result keeps of it: no tests, and only some of very many examples."""
         return replace(self, examples=tuple(spread(self.examples, SAMPLE_SIZE)), tests=(), unlabelled=())
+
+
+def found_in(value: Value, kind: type[Kind]) -> Iterator[Kind]:
+    """The value itself, or the items of its lists at any depth, that are of a kind."""
+    if isinstance(value, kind):
+        yield value
+    elif type(value) is tuple:
+        for item in value:
+            yield from found_in(item, kind)
 
 
 def spread(examples: Sequence[Example], most: int) -> Sequence[Example]:

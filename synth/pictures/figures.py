@@ -17,7 +17,7 @@ from synth.formats.calls import Output
 from synth.language.evaluator import Failure
 from synth.language.graph import Graph
 from synth.language.printer import show_value
-from synth.language.task import Value
+from synth.language.task import Value, found_in
 from synth.library.learn import Round
 from synth.pictures.layout import arranged
 from synth.pictures.plates import Panel, Plate
@@ -145,16 +145,10 @@ def _wrapped(text: str, width: float) -> list[str]:
     return textwrap.wrap(text, int(width / LETTER), max_lines=8, placeholder=" …", subsequent_indent="  ")
 
 
-def _graphs_in(value: Value) -> list[Graph]:
-    if type(value) is tuple:
-        return [graph for item in value for graph in _graphs_in(item)]
-    return [value] if isinstance(value, Graph) else []
-
-
 def is_drawn(value: Value) -> bool:
     return (
         0
-        < sum(graph.observed.bit_count() + graph.latent.bit_count() for graph in _graphs_in(value))
+        < sum(graph.observed.bit_count() + graph.latent.bit_count() for graph in found_in(value, Graph))
         <= MOST_NODES
     )
 

@@ -117,9 +117,10 @@ class BottomUp:
                 pursuit.allow(self.limit - self.spent)
 
     def _doubt(self, program: Term, bits: float, deduced: bool) -> Doubt:
-        branching = branching_entries(self.productions.grammar, self.theory)
-        if deduced and is_memorised(program, len(self.examples), branching):
-            return NO_SHORTER
+        if deduced:
+            branching = branching_entries(self.productions.grammar, self.theory)
+            if is_memorised(program, len(self.examples), branching):
+                return NO_SHORTER
         share = bits / evidence(spread(self.examples, SAMPLE_SIZE))
         return NO_SHORTER if share > 1 else BARELY_SHORTER if share > 0.5 else ATTESTED
 

@@ -2,14 +2,14 @@
 
 import re
 import string
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 from random import Random
 
 from synth.language.evaluator import oriented
 from synth.language.graph import Graph, set_bits
-from synth.language.task import Example, Value, spread
+from synth.language.task import Example, Value, found_in, spread
 from synth.search.probes import size
 
 TRIALS = 120
@@ -89,16 +89,8 @@ def _changed_text(text: str, other: str, chance: Random) -> str:
     return "".join(tokens[: chance.choice(words) + 1] if chance.random() < 0.1 else tokens)
 
 
-def _graphs(value: Value) -> Iterator[Graph]:
-    if isinstance(value, Graph):
-        yield value
-    elif isinstance(value, tuple):
-        for item in value:
-            yield from _graphs(item)
-
-
 def _has_distinct_nodes(inputs: Value) -> bool:
-    nodes = [node for graph in _graphs(inputs) for node in set_bits(graph.observed)]
+    nodes = [node for graph in found_in(inputs, Graph) for node in set_bits(graph.observed)]
     return len(nodes) == len(set(nodes))
 
 

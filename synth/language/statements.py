@@ -55,4 +55,10 @@ class TaskBlock(NamedTuple):
     fields: dict[str, Written]
 
 
-Statement = GrammarName | Use | Lambdas | Constants | Declare | Define | Weight | TaskBlock
+class ModelBlock(NamedTuple):
+    line: int
+    name: str
+    text: str
+
+
+Statement = GrammarName | Use | Lambdas | Constants | Declare | Define | Weight | TaskBlock | ModelBlock

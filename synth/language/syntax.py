@@ -99,8 +99,10 @@ def _describe(error: UnexpectedInput, text: str, start: str) -> str:
         )
     if isinstance(error, UnexpectedCharacters) and found in ('"', "{"):
         return f"this `{found}` is never closed"
+    if start == "file" and not before and found == "model":
+        return "a model starts with the line `model NAME:`, and its other lines are indented"
     if start == "file" and not before and is_name(found):
-        return unknown("statement", found, STATEMENT_WORDS)
+        return unknown("statement", found, (*STATEMENT_WORDS, "model"))
     is_example = start == "file" and re.search(r"=>|\]\s*->\s*[{\[]", line)
     hint = "; an example is `INPUTS => OUTPUT`, with each graph in `{ }`" if is_example else ""
     return f"unexpected `{found}` in `{line.strip()[:60]}`{hint}"
@@ -198,6 +200,9 @@ class _Meaning(Transformer[Token, Any]):
         if type_ is not None:
             fields["type"] = Written(str(type_), word.line, str(type_))
         return statements.TaskBlock(word.line, fields)
+
+    def model(self, block: Any) -> Statement:
+        return statements.ModelBlock(block.line, block.partition(":")[0].split()[1], block.rstrip())
 
     def word_label(self, token: Token) -> str:
         return str(token)

@@ -18,7 +18,13 @@ from synth.neural.arrays import FLOAT, Array, Shapes, Weights
 FORMAT = 1
 HEADER = "header.json"
 MOST_BYTES = 1 << 30
-MADE_BY = {"ranker": "synth train", "stories": "synth reason train"}
+MADE_BY = {
+    "ranker": "synth train",
+    "stories": "synth reason train",
+    "fitted": "synth fit -o",
+    "functions": "synth fit --library",
+    "controller": "synth imitate train",
+}
 
 
 def save_model(path: Path, kind: str, header: Mapping[str, Any], weights: Weights) -> None:
@@ -48,9 +54,10 @@ class ModelFile:
 
 
 @contextmanager
-def opened_model(path: Path, kind: str) -> Iterator[ModelFile]:
+def opened_model(path: Path, *kinds: str) -> Iterator[ModelFile]:
     """A fault in what is read from it is reported as damage."""
-    not_ours = f"this is not a model file; `{MADE_BY[kind]}` makes one"
+    makers = " or ".join(f"`{MADE_BY[kind]}`" for kind in kinds)
+    not_ours = f"this is not a model file; {makers} makes one"
     with located(Place(str(path))):
         try:
             with zipfile.ZipFile(path) as archive:
@@ -63,11 +70,9 @@ def opened_model(path: Path, kind: str) -> Iterator[ModelFile]:
                     raise SynthError(
                         f"this model has format {header['format']}, and this synth reads {FORMAT}"
                     )
-                if header["kind"] != kind:
+                if header["kind"] not in kinds:
                     maker = MADE_BY.get(header["kind"], "another command")
-                    raise SynthError(
-                        f"this model is from `{maker}`, and one from `{MADE_BY[kind]}` is needed"
-                    )
+                    raise SynthError(f"this model is from `{maker}`, and one from {makers} is needed")
                 yield ModelFile(archive, header)
         except zipfile.BadZipFile:
             raise SynthError(f"{not_ours} (or it is damaged)") from None

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from autograd import value_and_grad
+from autograd import make_vjp, value_and_grad
 
 from synth.neural.arrays import FLOAT, Array, Layers, Shapes, Weights
 from synth.neural.gradients import TRACED
@@ -22,18 +22,34 @@ def random_weights(shapes: Shapes, chance: np.random.Generator) -> dict[str, Arr
     return {name: drawn(name) for name in shapes}
 
 
+def with_gradient(
+    function: Callable[[Layers], Array], weights: Weights
+) -> tuple[Array, Callable[[Array], Weights]]:
+    """A function's value, and what turns a loss's gradient by that value into its gradient by the weights."""
+    backward, value = make_vjp(lambda traced: function(Layers(traced, TRACED)))(weights)
+    return value, backward
+
+
 class Adam:
-    def __init__(self, weights: Weights, decay: float = 0.0) -> None:
-        """Each step takes `decay` times its rate off every weight."""
+    def __init__(
+        self, weights: Weights, decay: float = 0.0, momentum: float = MOMENTUM, smoothing: float = SMOOTHING
+    ) -> None:
+        """Each step takes `decay` times its rate off every weight. With no momentum, this is RMSProp."""
         self.weights, self._decay, self._steps = dict(weights), decay, 0
+        self._momentum, self._smoothing = momentum, smoothing
         self._mean = {name: np.zeros_like(weight) for name, weight in weights.items()}
         self._square = {name: np.zeros_like(weight) for name, weight in weights.items()}
 
     def step(self, loss: Callable[[Layers], Array], rate: float) -> float:
-        """Move down a loss, and return what it was. Earlier weights are left as they are, to be kept."""
+        """Move down a loss, and return what it was."""
         value, gradients = value_and_grad(lambda weights: loss(Layers(weights, TRACED)))(self.weights)
+        self.move(gradients, rate)
+        return float(value)
+
+    def move(self, gradients: Weights, rate: float) -> None:
+        """Earlier weights are left as they are, to be kept."""
         self._steps += 1
-        size = float(rate * (1 - SMOOTHING**self._steps) ** 0.5 / (1 - MOMENTUM**self._steps))
+        size = float(rate * (1 - self._smoothing**self._steps) ** 0.5 / (1 - self._momentum**self._steps))
         moved = {}
         for name, weight in self.weights.items():
             gradient, mean, square = (
@@ -41,8 +57,7 @@ class Adam:
                 self._mean[name],
                 self._square[name],
             )
-            mean += (1 - MOMENTUM) * (gradient - mean)
-            square += (1 - SMOOTHING) * (gradient * gradient - square)
+            mean += (1 - self._momentum) * (gradient - mean)
+            square += (1 - self._smoothing) * (gradient * gradient - square)
             moved[name] = weight * (1 - rate * self._decay) - size * mean / (np.sqrt(square) + 1e-8)
         self.weights = moved
-        return float(value)

@@ -1,0 +1,1 @@
+"""The differentiable interpreter: a model's params and neural functions, fitted by gradient descent."""

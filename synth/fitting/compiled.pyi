@@ -1,0 +1,3 @@
+from typing import Any
+
+def slopes(*arguments: Any) -> None: ...

@@ -1,0 +1,15 @@
+"""How a model is fitted. The command line reads this without loading numpy."""
+
+from typing import NamedTuple
+
+ACCURACY_WITH_PERCEPTION = 0.8
+
+
+class Plan(NamedTuple):
+    restarts: int = 128  # in each round
+    steps: int = 400
+    rate: float = 0.3
+    rounds: int | None = None
+    timeout: float | None = 120
+    accuracy: float | None = None  # the share of examples to pass: all, unless the model has neural functions
+    seed: int = 0

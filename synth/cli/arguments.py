@@ -1,24 +1,47 @@
 """What commands that apply a result are given: the result, and its program's arguments."""
 
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
 from synth.cli.terminal import note
-from synth.formats.json_text import read_json
-from synth.formats.results import read_results
+from synth.formats.json_text import read_json, to_python
+from synth.formats.results import results_in
+from synth.formats.sources import Record, read_records
 from synth.language.errors import Place, SynthError, unknown
 from synth.language.written import Written
 from synth.solving.result import Result
 
+Answering = Callable[[Sequence[Written], str], str]  # from arguments, and what to put between lines, to text
+
 
 def chosen_result(source: str, name: str | None) -> Result:
-    results = list(read_results([source]))
-    named = [result for result in results if name in (None, result.name)]
+    return pick_result(read_records([source], "results"), name)
+
+
+def pick_result(records: Iterable[Record], name: str | None) -> Result:
+    results = list(results_in(records))
+    named = _only([result.name for result in results], name)
+    if results[named].program is not None and results[named].status != "solved":
+        note(
+            f"warning: `{results[named].name}` has status {results[named].status}, so its program may be wrong"
+        )
+    return results[named]
+
+
+def pick_fitted(records: Sequence[Record], name: str | None) -> dict[str, Any]:
+    found = [to_python(record.content) for record in records]  # type: ignore[arg-type]
+    chosen: dict[str, Any] = found[_only([str(record.get("name")) for record in found], name)]
+    return chosen
+
+
+def _only(names: Sequence[str], name: str | None) -> int:
+    named = [position for position, found in enumerate(names) if name in (None, found)]
     if not named:
-        raise SynthError(unknown("task", name or "", [result.name for result in results]))
+        raise SynthError(unknown("task", name or "", names))
     if len(named) > 1:
-        listed = ", ".join(result.name for result in named[:8])
+        listed = ", ".join(names[position] for position in named[:8])
         mend = "pick one with --name" if name is None else "keep only one of that name"
         raise SynthError(f"there are {len(named)} results here ({listed}); {mend}")
-    if named[0].program is not None and named[0].status != "solved":
-        note(f"warning: `{named[0].name}` has status {named[0].status}, so its program may be wrong")
     return named[0]
 
 

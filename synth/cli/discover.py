@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import signal
 import sys
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +12,7 @@ import click
 from synth.cli import options
 from synth.cli.progress import LiveProgress
 from synth.cli.show import picture_format, write_picture
-from synth.cli.terminal import DONE, INTERRUPTED, note, say, table
+from synth.cli.terminal import DONE, INTERRUPTED, first_interrupt, note, say, table
 from synth.formats.calls import Output
 from synth.formats.results import json_line
 from synth.formats.sources import source_name
@@ -108,7 +105,7 @@ def discover(
         notes.append(f"the matrix is taken to be worth {USUAL_SAMPLES} samples; --samples says otherwise")
     for text in notes:
         note(text)
-    with LiveProgress() as progress, located(Place(source_name(source))), _first_interrupt() as interrupted:
+    with LiveProgress() as progress, located(Place(source_name(source))), first_interrupt() as interrupted:
 
         def report(stage: str) -> bool:
             progress.show_at_times(stage)
@@ -144,22 +141,6 @@ def discover(
         ]
         write_picture([Plate(source_name(source), [sentence], panels)], format_, picture)
     return INTERRUPTED if interrupted.is_set() else DONE
-
-
-@contextmanager
-def _first_interrupt() -> Iterator[threading.Event]:
-    """One Ctrl-C only sets the event, so that what was found can be scored. A second ends the run."""
-    event = threading.Event()
-
-    def heard(*_: object) -> None:
-        event.set()
-        signal.signal(signal.SIGINT, previous)
-
-    previous = signal.signal(signal.SIGINT, heard)
-    try:
-        yield event
-    finally:
-        signal.signal(signal.SIGINT, previous)
 
 
 def _record(finding: Finding, names: Sequence[str]) -> dict[str, Any]:

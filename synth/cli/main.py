@@ -15,6 +15,7 @@ from synth.cli.compress import compress
 from synth.cli.discover import discover
 from synth.cli.enumerate import enumerate_
 from synth.cli.export import export
+from synth.cli.fit import fit
 from synth.cli.learn import learn
 from synth.cli.options import Commands
 from synth.cli.reason import reason
@@ -43,6 +44,7 @@ from synth.version import VERSION
         enumerate_,
         train,
         reason,
+        fit,
         init,
         schema,
         completion,

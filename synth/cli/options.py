@@ -98,6 +98,36 @@ jobs = click.option(
     help="Tasks at once.  [default: every core]",
 )
 
+
+def bounded(flag: str, default: int, most: int, text: str) -> Decorator:
+    limit = click.IntRange(1, most)
+    return click.option(flag, type=limit, default=default, show_default=True, metavar="N", help=text)
+
+
+def function_library(text: str) -> Decorator:
+    return click.option(
+        "--library", type=click.Path(dir_okay=False, path_type=Path), metavar="FILE.npz", help=text
+    )
+
+
+def _read_sizes(context: click.Context, option: click.Parameter, settings: tuple[str, ...]) -> dict[str, int]:
+    found = [re.fullmatch(r"\s*(\w+)\s*=\s*([0-9]{1,9})\s*", setting) for setting in settings]
+    if None in found:
+        raise click.BadParameter(
+            f"`{settings[found.index(None)]}` is not a name and a number, such as steps=20"
+        )
+    return {size[1]: int(size[2]) for size in found if size}
+
+
+sizes = click.option(
+    "--size",
+    "sizes",
+    metavar="NAME=N",
+    multiple=True,
+    callback=_read_sizes,
+    help="Set a model's size. May be repeated.",
+)
+
 _SEARCH_OPTIONS = (
     click.option(
         "--timeout",

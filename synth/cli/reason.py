@@ -27,9 +27,7 @@ story_file = click.argument("source", metavar="STORIES")
 
 
 def _size(flag: str, most: int, text: str) -> options.Decorator:
-    default = Plan._field_defaults[flag.removeprefix("--")]
-    limit = click.IntRange(1, most)
-    return click.option(flag, type=limit, default=default, show_default=True, metavar="N", help=text)
+    return options.bounded(flag, Plan._field_defaults[flag.removeprefix("--")], most, text)
 
 
 @click.command(epilog=options.examples(TRAIN))

@@ -1,19 +1,20 @@
 """`synth run`."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import click
 
 from synth.cli import options
-from synth.cli.arguments import chosen_result, read_argument
+from synth.cli.arguments import Answering, pick_fitted, pick_result, read_argument
 from synth.cli.terminal import BAD_INPUT, DONE, UNSOLVED, complain, say
 from synth.formats.calls import Output, ProgramFailed, Runnable
 from synth.formats.graphs.files import WRITERS
 from synth.formats.json_text import read_json
-from synth.formats.results import json_line
-from synth.formats.sources import numbered_lines, source_name
+from synth.formats.results import is_fitted, json_line
+from synth.formats.sources import numbered_lines, read_records, source_name
 from synth.formats.values import Reader
 from synth.language.drawing import draw
 from synth.language.errors import Place, SynthError, located, unknown
@@ -44,9 +45,18 @@ from synth.solving.catalog import DEFAULTS, Catalog
 @click.option("--each", metavar="FILE", help="Run once for each line, which is a JSON array of arguments.")
 @click.option("--format", "format_", type=click.Choice(["text", "json", *WRITERS]), help="[default: text]")
 @options.table_options
+@options.sizes
+@options.function_library("For a fitted model: take its neural functions from this file.")
+@click.option("--trace", is_flag=True, help="For an imitator: show its tree of calls.")
+@click.option(
+    "--max-steps",
+    type=click.IntRange(1),
+    metavar="N",
+    help="For an imitator: stop after so many steps.  [default: 100,000]",
+)
 @options.as_json
 def run(
-    words: tuple[str, ...],
+    words: Sequence[str],
     name: str | None,
     program: str | None,
     grammar: str | None,
@@ -59,10 +69,11 @@ def run(
     inputs: tuple[str, ...],
     raw: bool,
     as_json: bool,
+    **for_models: Any,
 ) -> int:
     """Apply a result, or a program typed by hand, to arguments.
 
-    RESULT is a file written by `synth solve --json`, or - for standard input. Each ARG is JSON;
+    RESULT is what `solve --json`, `fit` or `imitate train` wrote, or - for standard input. Each ARG is JSON;
     plain names need no quotes, as in [a, b, c]. Where a graph is expected, an ARG may name a graph file.
     """
     _check_usage(words, program, grammar, directed, each)
@@ -74,32 +85,51 @@ def run(
     if as_json and format_ not in (None, "json"):
         raise click.UsageError(f"--json and --format {format_} disagree")
     format_ = "json" if as_json else format_ or "text"
-    catalog = Catalog(plugins)
     columns: Mapping[str, Any] = {}
     if program is not None:
         with located(Place("--program")):
-            runnable = Runnable.from_text(program, _grammar_of(program, grammar, catalog), directed)
+            runnable = Runnable.from_text(program, _grammar_of(program, grammar, Catalog(plugins)), directed)
     else:
-        with located(Place(source_name(words[0]))):
-            result = chosen_result(words[0], name)
-            runnable, columns = Runnable.from_result(result, catalog), result.columns or {}
-        words = words[1:]
+        source, *words = words
+        with located(Place(source_name(source))):
+            records = None if _is_model_file(source) else list(read_records([source], "results"))
+            if records is None or all(is_fitted(record.content) for record in records):
+                from synth.cli.run_models import ModelOptions, answering
+
+                if table is not None or format_ in WRITERS:
+                    raise click.UsageError("--csv and the graph formats are for the results of `synth solve`")
+                saved = Path(source) if records is None else pick_fitted(records, name)
+                answer = answering(saved, ModelOptions(format_ == "json", plugins, **for_models))
+            else:
+                answer, result = None, pick_result(records, name)
+                runnable, columns = Runnable.from_result(result, Catalog(plugins)), result.columns or {}
+        if answer is not None:
+            return _apply(answer, words, each, format_)
+    if any(for_models.values()):
+        raise click.UsageError(
+            "--size, --library, --trace and --max-steps are for what `fit` and `imitate` save"
+        )
     if table is not None:
         from synth.cli.tables import fill_table
 
         if (column := column or columns.get("output")) is None:
             raise click.UsageError("name the column to fill in with --output, and those to read with --input")
         return fill_table(table, runnable, inputs or columns.get("inputs", ()), column, raw)
+    return _apply(lambda given, separator: _text(runnable(given), format_, separator), words, each, format_)
+
+
+def _is_model_file(source: str) -> bool:
+    if not Path(source).is_file():
+        return False
+    with Path(source).open("rb") as file:
+        return file.read(2) == b"PK" or source.lower().endswith(".npz")
+
+
+def _apply(answer: Answering, words: Sequence[str], each: str | None, format_: str) -> int:
     if each is not None:
-        return _run_each(runnable, each, format_)
+        return _run_each(answer, each, format_)
     try:
-        say(
-            _text(
-                runnable([read_argument(word, number) for number, word in enumerate(words, start=1)]),
-                format_,
-                "\n",
-            )
-        )
+        say(answer([read_argument(word, number) for number, word in enumerate(words, start=1)], "\n"))
     except ProgramFailed as failure:
         complain(str(failure))
         return UNSOLVED
@@ -107,7 +137,7 @@ def run(
 
 
 def _check_usage(
-    words: tuple[str, ...], program: str | None, grammar: str | None, directed: bool, each: str | None
+    words: Sequence[str], program: str | None, grammar: str | None, directed: bool, each: str | None
 ) -> None:
     for word in words:
         if re.fullmatch(r"--[a-z][\w=-]*", word):
@@ -132,14 +162,14 @@ def _grammar_of(program: str, asked: str | None, catalog: Catalog) -> Grammar:
     return min(map(catalog.exactly, DEFAULTS), key=lambda grammar: len(mentioned - grammar.entries.keys()))
 
 
-def _run_each(runnable: Runnable, file: str, format_: str) -> int:
+def _run_each(answer: Answering, file: str, format_: str) -> int:
     code = DONE
     for number, line in numbered_lines(file):
         place = Place(source_name(file), number)
         try:
             if text := decode(line, place).strip():
                 arguments = Reader(None).items(read_json(text, place), "a JSON array of arguments")
-                say(_text(runnable(arguments), format_, "; "))
+                say(answer(arguments, "; "))
         except SynthError as error:
             complain(f"{place}: {error.cause}")
             if format_ not in WRITERS:

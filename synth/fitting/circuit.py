@@ -25,7 +25,9 @@ class Circuit(NamedTuple):
     size: int
 
 
-def lower(nodes: Sequence[Node], params: Sequence[Leaf], others: Sequence[Leaf]) -> tuple[Circuit, dict[Node, Array]]:
+def lower(
+    nodes: Sequence[Node], params: Sequence[Leaf], others: Sequence[Leaf]
+) -> tuple[Circuit, dict[Node, Array]]:
     """The circuit, and each node's slots."""
     builder = _Builder()
     for leaf in (*params, *others):
@@ -52,7 +54,9 @@ class _Builder:
         return np.arange(self.size - count, self.size)
 
     def choice(self, node: Choice) -> Array:
-        values, lefts, rights = [], [], []
+        values: list[int] = []
+        lefts: list[int] = []
+        rights: list[int] = []
         for chosen, option in zip(self.slots[node.selector], node.options, strict=True):
             values += option.values if isinstance(option, Node) else [option]
             rights += list(self.slots[option]) if isinstance(option, Node) else [CERTAIN]
@@ -84,7 +88,9 @@ class _Builder:
             slots = self._made[key] = self.new_slots(int(positions.max()) + 1)
             first = self.groups[-1][3] if self.groups else 0
             if first + len(terms) > MOST_TERMS:
-                raise SynthError(f"at these sizes the marginals take over {MOST_TERMS:,} products; fit smaller ones")
+                raise SynthError(
+                    f"at these sizes the marginals take over {MOST_TERMS:,} products; fit smaller ones"
+                )
             terms[:, 0] += slots[0]
             self.terms.append(terms)
             self.groups.append((slots[0], self.size, first, first + len(terms)))

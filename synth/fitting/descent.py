@@ -46,7 +46,9 @@ class Descent:
 
     @property
     def library(self) -> dict[str, Network]:
-        trained = {name: self._library[name]._replace(weights=o.weights) for name, o in self._optimisers.items()}
+        trained = {
+            name: self._library[name]._replace(weights=o.weights) for name, o in self._optimisers.items()
+        }
         return {**self._library, **trained}
 
     def run(self, pace: Pace) -> Iterator[int]:
@@ -92,15 +94,21 @@ class Descent:
         by_view = np.split(slopes.inputs / count, np.cumsum([len(rows) for rows in inputs[:-1]]))[1:]
         for name, by_sight in zip(problem.views, by_view, strict=True):
             if name in backwards:
-                self._optimisers[name].move(backwards[name](by_sight), NETWORK_RATE * min(1, 2 - 2 * progress))
+                self._optimisers[name].move(
+                    backwards[name](by_sight), NETWORK_RATE * min(1, 2 - 2 * progress)
+                )
         return slopes.losses, slopes.params
 
     def _look(self, problem: Problem, name: str, batch: Array) -> tuple[Array, Callable[[Array], Weights]]:
         view, network = problem.views[name], self._library[name]
         rows = view.rows[:, batch].ravel()
-        pictures = [shifted(stack[rows], problem.sized.shifts[name], self._chance) for stack in view.arguments]
+        pictures = [
+            shifted(stack[rows], problem.sized.shifts[name], self._chance) for stack in view.arguments
+        ]
         shape = (len(view.leaves), len(batch), network.design.classes)
         return with_gradient(
-            lambda layers: network.marginals(layers, pictures).reshape(shape).swapaxes(1, 2).reshape(-1, len(batch)),
+            lambda layers: (
+                network.marginals(layers, pictures).reshape(shape).swapaxes(1, 2).reshape(-1, len(batch))
+            ),
             self._optimisers[name].weights,
         )

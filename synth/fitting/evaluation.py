@@ -179,7 +179,10 @@ class Evaluation:
         return self._combine(OPERATORS[symbol], *operands)
 
     def _indexed(
-        self, elements: Sequence[m.Element], scope: Scope, source: Callable[[tuple[Cell, ...]], Cell | Sighting]
+        self,
+        elements: Sequence[m.Element],
+        scope: Scope,
+        source: Callable[[tuple[Cell, ...]], Cell | Sighting],
     ) -> Value:
         """An index that is unknown gives a mixture over the elements that it may mean."""
         indices = [

@@ -19,11 +19,14 @@ class ExactRun:
             if isinstance(node, Leaf):
                 self._positions[node] = leaf_value(node)
             elif isinstance(node, Table):
-                self._positions[node] = node.positions[tuple(self._positions[p] for p in node.parents)]
+                self._keep(node, node.positions[tuple(self._positions[parent] for parent in node.parents)])
             elif isinstance(node, Choice):
                 taken = [self._positions[node.selector] == case for case in range(len(node.options))]
                 values = np.select(taken, [self.value(option) for option in node.options])
-                self._positions[node] = np.searchsorted(node.values, values)
+                self._keep(node, np.searchsorted(node.values, values))
+
+    def _keep(self, node: Node, positions: Array) -> None:
+        self._positions[node] = positions.astype(np.min_scalar_type(len(node.values)))
 
     def value(self, node: Node | int) -> Array:
         return node if isinstance(node, int) else np.array(node.values)[self._positions[node]]

@@ -102,7 +102,9 @@ class Graph:
             not set(selector.nodes).isdisjoint(nodes_of(*chosen)) and cells(selector, *chosen) <= JOINT_CELLS
         ):
             keys = possible(selector)
-            return self.combine(lambda at, *each: np.select([at == key for key in keys], each), selector, *chosen)
+            return self.combine(
+                lambda at, *each: np.select([at == key for key in keys], each), selector, *chosen
+            )
         settled = tuple(map(self.settle, chosen))
         if len(set(settled)) == 1:
             return value_of(settled[0])
@@ -124,7 +126,9 @@ class Graph:
     def _node(self, key: Hashable, kind: type[Node], values: tuple[int, ...], *rest: Any) -> Node:
         if key not in self._made:
             if len(self.nodes) >= MOST_NODES:
-                raise SynthError(f"at these sizes the model has over {MOST_NODES:,} unknown values; fit smaller ones")
+                raise SynthError(
+                    f"at these sizes the model has over {MOST_NODES:,} unknown values; fit smaller ones"
+                )
             self._made[key] = kind(len(self.nodes), values, *rest)
             self.nodes.append(self._made[key])
         return self._made[key]

@@ -19,7 +19,9 @@ class Slopes(NamedTuple):
     inputs: Array  # by slot and example, summed over the restarts as their `say` weighs them
 
 
-def plain_slopes(circuit: Circuit, params: Array, inputs: Array, wanted: Array, say: Array, floor: float) -> Slopes:
+def plain_slopes(
+    circuit: Circuit, params: Array, inputs: Array, wanted: Array, say: Array, floor: float
+) -> Slopes:
     """`wanted` is the slot of each output's observed value, by example. The loss is -log(its marginal + floor)."""
     (first_input, restarts), examples = params.shape, wanted.shape[1]
     first_input += 1
@@ -44,7 +46,9 @@ def plain_slopes(circuit: Circuit, params: Array, inputs: Array, wanted: Array, 
     return Slopes(losses, slopes[1:first_input].sum(axis=1), slopes[first_input:][: len(inputs)] @ say)
 
 
-def slopes_of(circuit: Circuit, params: Array, inputs: Array, wanted: Array, say: Array, floor: float) -> Slopes:
+def slopes_of(
+    circuit: Circuit, params: Array, inputs: Array, wanted: Array, say: Array, floor: float
+) -> Slopes:
     try:
         from synth.fitting.compiled import slopes
     except ImportError:

@@ -150,5 +150,12 @@ class Model(NamedTuple):
         return Place(self.place.source, line)
 
 
+def indexed(expression: Expression, more: tuple[int, ...]) -> Expression:
+    """A cell of a row, if the expression is one."""
+    return (
+        Element(expression.name, expression.indices + more) if isinstance(expression, Element) else expression
+    )
+
+
 def element_name(name: str, index: tuple[int, ...]) -> str:
     return name + "".join(f"[{position}]" for position in index)

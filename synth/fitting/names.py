@@ -58,7 +58,9 @@ class _Checker:
                 self._expression(body, set(parameters))
                 model.functions[self._new(name, line, local)] = member
             case m.Neural(line, name, inputs, classes, hidden, shift):
-                self._constants([*(n for tensor in inputs for n in tensor.shape), classes, *(hidden or ()), shift])
+                self._constants(
+                    [*(n for tensor in inputs for n in tensor.shape), classes, *(hidden or ()), shift]
+                )
                 model.neural[self._new(name, line, local)] = member
             case m.Show(_, body):
                 self._block(body, set(), is_show=True)
@@ -140,7 +142,7 @@ class _Checker:
         if missing and not isinstance(value, m.Element):
             self._expression(target, local)
         for side in (target, value):
-            self._expression(side._replace(indices=side.indices + missing) if missing else side, local)  # type: ignore[union-attr]
+            self._expression(m.indexed(side, missing), local)
 
     def _expression(self, expression: m.Expression, local: set[str]) -> None:
         pictures: list[m.Expression] = []
@@ -151,7 +153,9 @@ class _Checker:
             elif isinstance(part, m.Element):
                 self._element(part, local)
                 if self._is_tensor(part, local) and not any(part is picture for picture in pictures):
-                    raise SynthError(f"`{part.name}` holds real numbers, which only a `neural` function can read")
+                    raise SynthError(
+                        f"`{part.name}` holds real numbers, which only a `neural` function can read"
+                    )
 
     def _is_tensor(self, expression: m.Expression, local: set[str]) -> bool:
         if not isinstance(expression, m.Element) or expression.name in local:

@@ -15,7 +15,9 @@ from synth.neural.model_file import ModelFile, opened_model, save_model
 
 KIND = "functions"
 ROWS_AT_ONCE = 2048
-SCALES_DIFFER = 16  # times; 0 to 1 and 0 to 255 are further apart than that, and two samples of one source are not
+SCALES_DIFFER = (
+    16  # times; 0 to 1 and 0 to 255 are further apart than that, and two samples of one source are not
+)
 
 
 class Network(NamedTuple):
@@ -65,7 +67,7 @@ def layer_shapes(design: Design) -> Shapes:
 
 
 def untrained(design: Design, weights: Weights, arguments: Sequence[Array]) -> Network:
-    """A vector's numbers each have their own units. An image's share one, or a rarely lit pixel would be huge."""
+    """A vector's numbers each have their own units. An image's share one, or a rare dot would be huge."""
     centres, spreads = [], []
     for stack in arguments:
         rows = flattened([stack])
@@ -89,12 +91,16 @@ def check_designs(sized: Sized, library: Library) -> None:
     for name, design in sized.designs.items():
         if name in library and library[name].design != design:
             cause = f"here it is `{name}{design}`, and in the library `{name}{library[name].design}`"
-            raise SynthError(f"{cause}; declare it alike, or give it another name", sized.model.at(sized.model.neural[name].line))
+            raise SynthError(
+                f"{cause}; declare it alike, or give it another name",
+                sized.model.at(sized.model.neural[name].line),
+            )
 
 
 def stored(library: Library) -> tuple[list[dict[str, Any]], Weights]:
     """For a model file: an entry of its header, and its arrays."""
-    entries, arrays = [], {}
+    entries = []
+    arrays: dict[str, Array] = {}
     for number, (name, network) in enumerate(library.items()):
         entries.append({"name": name, **network.design._asdict(), "largest": network.largest})
         own = {**network.weights, "centre": network.centre, "spread": network.spread}
@@ -108,7 +114,9 @@ def read_functions(file: ModelFile) -> dict[str, Network]:
         inputs = tuple(tuple(map(int, shape)) for shape in entry["inputs"])
         design = Design(inputs, tuple(map(int, entry["hidden"])), int(entry["classes"]))
         shapes = layer_shapes(design) | dict.fromkeys(("centre", "spread"), design.widths[:1])
-        own = {name.partition(".")[2]: array for name, array in file.weights(within(str(number), shapes)).items()}
+        own = {
+            name.partition(".")[2]: array for name, array in file.weights(within(str(number), shapes)).items()
+        }
         centre, spread = own.pop("centre"), own.pop("spread")
         library[str(entry["name"])] = Network(design, own, centre, spread, float(entry["largest"]))
     return library

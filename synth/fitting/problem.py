@@ -95,7 +95,8 @@ class Problem:
 
     def _view(self, leaves: list[Leaf]) -> View:
         numbers: dict[tuple[int, ...], int] = {}
-        shown, rows = [], np.empty((len(leaves), len(self)), int)
+        shown: list[list[Array]] = []
+        rows = np.empty((len(leaves), len(self)), int)
         for position, leaf in enumerate(leaves):
             for number, example in enumerate(self.examples):
                 tensors = [example.tensors[cell] for cell in leaf.source.arguments]  # type: ignore[attr-defined]

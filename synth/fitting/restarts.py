@@ -21,12 +21,16 @@ class Restarts:
     def __init__(self, counts: Mapping[Cell, int], restarts: int, chance: np.random.Generator) -> None:
         self._chance = chance
         ends = np.cumsum([0, *counts.values()])
-        self._rows = {cell: np.arange(start, end) for cell, start, end in zip(counts, ends, ends[1:], strict=False)}
+        self._rows = {
+            cell: np.arange(start, end) for cell, start, end in zip(counts, ends, ends[1:], strict=False)
+        }
         self._starts, self._counts = ends[:-1], np.diff(ends)
         spread, self._noise, self._decay = (
-            np.exp(chance.uniform(*np.log(ends), restarts)).astype(FLOAT) for ends in (SPREAD, NOISE, DECAY)
+            low * (high / low) ** chance.random(restarts, FLOAT) for low, high in (SPREAD, NOISE, DECAY)
         )
-        logits = -spread * chance.gumbel(size=(ends[-1], restarts)).astype(FLOAT)  # at 1, the log of a Dirichlet
+        logits = -spread * chance.gumbel(size=(ends[-1], restarts)).astype(
+            FLOAT
+        )  # at 1, the log of a Dirichlet
         self._optimiser = Adam({"logits": logits}, momentum=0, smoothing=SMOOTHING)
         self._bound()
 
@@ -39,7 +43,7 @@ class Restarts:
         return {cell: self.marginals[rows].argmax(axis=0) for cell, rows in self._rows.items()}
 
     def move(self, slopes: Array, rate: float, progress: float) -> None:
-        """Down the slopes of the marginals. Noise, and a pull towards indecision, fade as the round goes on."""
+        """Down the marginals' slopes. Noise, and a pull towards indecision, fade as the round goes on."""
         gradient = self.marginals * (slopes - self._totals(slopes * self.marginals))
         gradient /= np.maximum(1, np.linalg.norm(gradient, axis=0))
         self._optimiser.move({"logits": gradient}, rate)

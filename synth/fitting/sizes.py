@@ -40,7 +40,9 @@ def all_sizes(model: m.Model, given: Mapping[str, int]) -> dict[str, int]:
             if name in given:
                 sizes[name] = given[name]
             elif default is None:
-                raise SynthError(f"the size `{name}` is not given; put it under `sizes`, or pass --size {name}=N")
+                raise SynthError(
+                    f"the size `{name}` is not given; put it under `sizes`, or pass --size {name}=N"
+                )
             else:
                 sizes[name] = Evaluation(model, sizes, {}, _not_a_size).constant(default, {}, "a size")
     return sizes
@@ -112,5 +114,7 @@ class Sized:
         self.shifts[neural.name] = self._size(neural.shift, least=0)
         if sum(a * b for a, b in zip(design.widths, design.widths[1:], strict=False)) > MOST_WEIGHTS:
             raise SynthError(f"`{neural.name}` has over {MOST_WEIGHTS:,} weights")
-        if self.shifts[neural.name] and any(len(s) < 2 or min(s[:2]) <= self.shifts[neural.name] for s in inputs):
+        if self.shifts[neural.name] and any(
+            len(s) < 2 or min(s[:2]) <= self.shifts[neural.name] for s in inputs
+        ):
             raise SynthError("`shift` is for images, which are higher and wider than it")

@@ -38,7 +38,9 @@ def find_model(text: str, source: str, name: str | None = None) -> m.Model:
         raise SynthError(unknown("model", name or "", [block.name for block in blocks]), Place(source))
     if len(named) > 1:
         listed = ", ".join(block.name for block in named)
-        raise SynthError(f"there are {len(named)} models here ({listed}); pick one with --name", Place(source))
+        raise SynthError(
+            f"there are {len(named)} models here ({listed}); pick one with --name", Place(source)
+        )
     return _parse(named[0], source)
 
 
@@ -103,7 +105,10 @@ def _describe(error: UnexpectedInput, text: str) -> tuple[str, int]:
     line = lines[number - 1]
     if isinstance(error, UnexpectedToken):
         if error.token.type == "_INDENT":
-            return "this line is indented, and the one above does not end in `:`", error.token.end_line or number
+            return (
+                "this line is indented, and the one above does not end in `:`",
+                error.token.end_line or number,
+            )
         if "_INDENT" in error.expected:
             return "an indented block should start here", number
     code = [line.partition("#")[0] for line in lines[:number]]

@@ -1,4 +1,4 @@
-"""Running a model's statements. With every param and input known this is an interpreter; without, it builds a graph."""
+"""Running a model's statements: as an interpreter where values are known, and into a graph where not."""
 
 from collections import ChainMap
 from collections.abc import Callable, Mapping
@@ -27,8 +27,8 @@ def unroll(sized: Sized, knowledge: Knowledge) -> Unrolled:
     return Unrolled(leading_to(outputs, run.evaluation.graph.nodes), outputs)
 
 
-def printed(sized: Sized, params: Mapping[Cell, int]) -> list[str]:
-    """The lines that the model's `show:` block prints."""
+def printed(sized: Sized, params: Mapping[Cell, int]) -> list[tuple[str, set[Cell]]]:
+    """The lines that the model's `show:` block prints, each with the params that it shows."""
 
     def known(source: Source) -> int:
         if source not in params:
@@ -36,6 +36,7 @@ def printed(sized: Sized, params: Mapping[Cell, int]) -> list[str]:
         return params[source]  # type: ignore[index]
 
     run = _Run(sized, known)
+    run.asked = set()
     run.whole(sized.model.show)
     return run.lines
 
@@ -49,7 +50,10 @@ class _Run:
     def __init__(self, sized: Sized, knowledge: Knowledge) -> None:
         self._sized, self._model, self._knowledge = sized, sized.model, knowledge
         self.evaluation = Evaluation(sized.model, sized.sizes, sized.shapes, self._read)
-        self.lines: list[str] = []
+        self.lines: list[tuple[str, set[Cell]]] = []
+        self.asked: set[Cell] | None = (
+            None  # in a `show:` block, the params that the statement at hand has read
+        )
         self._assigned: ChainMap[Cell, _Assigned] = ChainMap()  # one map more for each branch that we are in
 
     def whole(self, block: m.Block) -> None:
@@ -66,8 +70,9 @@ class _Run:
             raise SynthError(cause, self._model.at(self._model.declarations[cell.name].line)) from None
 
     def _block(self, block: m.Block, outer: Mapping[str, Value]) -> None:
-        scope = dict(outer)
+        scope, asked = dict(outer), self.asked
         for statement in block:
+            self.asked = asked
             try:
                 self._statement(statement, scope)
             except SynthError as error:
@@ -93,10 +98,12 @@ class _Run:
                 taken = evaluation.first_true(conditions, scope)
                 self._branch(line, taken, lambda case: self._block(blocks[case], scope))
             case m.Cases(line, subject, name, body):
-                value = evaluation.value(subject, scope)
-                self._branch(line, value, lambda case: self._block(body, scope | {name: case}))
+                selector = evaluation.value(subject, scope)
+                self._branch(line, selector, lambda case: self._block(body, scope | {name: case}))
             case m.Print(_, pieces):
-                self.lines.append("".join(self._shown(piece, scope) for piece in pieces))
+                self.lines.append(
+                    ("".join(self._shown(piece, scope) for piece in pieces), self.asked or set())
+                )
 
     def _branch(self, line: int, selector: Value, run: Callable[[int], None]) -> None:
         """A cell that every branch assigns gets their mixture. Any other is local to its branches."""
@@ -121,18 +128,24 @@ class _Run:
 
     def _assign(self, line: int, target: m.Element, value: m.Expression, scope: dict[str, Value]) -> None:
         evaluation, shape = self.evaluation, self._sized.shapes[target.name]
-        at = tuple(evaluation.constant(index, scope, "an index on the left of `=`") for index in target.indices)
+        at = tuple(
+            evaluation.constant(index, scope, "an index on the left of `=`") for index in target.indices
+        )
         for index, length in zip(at, shape, strict=False):
             evaluation.within(index, length, f"an index of `{target.name}`")
         row = shape[len(at) :]
-        if row and isinstance(value, m.Element) and (other := self._sized.shapes[value.name][-len(row) :]) != row:
+        if (
+            row
+            and isinstance(value, m.Element)
+            and (other := self._sized.shapes[value.name][-len(row) :]) != row
+        ):
             sizes = (" by ".join(map(str, lengths)) for lengths in (row, other))
             raise SynthError("the left has {} cells, and the right {}".format(*sizes))
         for rest in product(*map(range, row)):
             cell = Cell(target.name, at + rest)
             if cell in self._assigned:
                 raise SynthError(f"`{cell}` is assigned twice, here and on line {self._assigned[cell].line}")
-            source = value._replace(indices=value.indices + rest) if row else value  # type: ignore[union-attr]
+            source = m.indexed(value, rest)
             found = evaluation.within(evaluation.value(source, scope), self._sized.count(cell), f"`{cell}`")
             self._assigned[cell] = _Assigned(line, value_of(evaluation.graph.settle(found)))
 
@@ -141,10 +154,14 @@ class _Run:
             design = self._sized.designs[source.function]
             for cell, shape in zip(source.arguments, design.inputs, strict=True):
                 if self._sized.tensors[cell.name] != shape:
-                    takes, holds = (m.element_name("real", s) for s in (shape, self._sized.tensors[cell.name]))
+                    takes, holds = (
+                        m.element_name("real", s) for s in (shape, self._sized.tensors[cell.name])
+                    )
                     raise SynthError(f"`{source.function}` takes {takes}, and `{cell.name}` holds {holds}")
             return self._given(source, design.classes)
         if self._model.declarations[source.name].role in ("param", "input"):
+            if self.asked is not None:
+                self.asked = self.asked | {source}
             return self._given(source, self._sized.count(source))
         if (assigned := self._assigned.get(source)) is None:
             raise SynthError(f"`{source}` is read before it is assigned")
@@ -164,4 +181,6 @@ class _Run:
             return piece
         value = self.evaluation.constant(piece, scope, "what is printed")
         declared = self._model.declarations.get(piece.name) if isinstance(piece, m.Element) else None
-        return declared.holds.names[value] if declared and isinstance(declared.holds, m.Labels) else str(value)
+        return (
+            declared.holds.names[value] if declared and isinstance(declared.holds, m.Labels) else str(value)
+        )

@@ -57,9 +57,15 @@ def read_data(argument: str, model: m.Model, sizes: Mapping[str, int]) -> Data:
     def examples(key: str) -> Iterator[Example]:
         for number, one in enumerate(plain.items(fields.get(key, Written([])), f"a list of {key}"), start=1):
             with located(plain.place(one), f"{key[:-1]} {number}"):
-                yield reader.example(one, shared, sizes)
+                yield reader.example(one, shared, sizes)._replace(number=number)
 
-    name = plain.text(fields["name"]) if "name" in fields else "stdin" if argument == "-" else Path(argument).stem
+    name = (
+        plain.text(fields["name"])
+        if "name" in fields
+        else "stdin"
+        if argument == "-"
+        else Path(argument).stem
+    )
     data = Data(name, list(examples("examples")), list(examples("tests")))
     if not data.examples:
         raise plain.error("there are no examples", written)
@@ -175,7 +181,9 @@ class ExampleReader:
     def _picture(self, reference: str) -> Array:
         if reference not in self._pictures:
             if (found := PICTURE.fullmatch(reference)) is None:
-                raise SynthError(f'expected numbers, or a picture such as "digits.npz#7", and found `{reference[:60]}`')
+                raise SynthError(
+                    f'expected numbers, or a picture such as "digits.npz#7", and found `{reference[:60]}`'
+                )
             if (key := (found["file"], found["array"])) not in self._stacks:
                 self._stacks[key] = _read_stack(self._folder / found["file"], found["array"])
             if int(found["row"]) >= len(stack := self._stacks[key]):
@@ -191,7 +199,9 @@ def _read_stack(path: Path, name: str | None) -> Array:
             names = [member.removesuffix(".npy") for member in archive.namelist()]
             name = name or (names[0] if len(names) == 1 else STACK)
             if name not in names:
-                raise SynthError(f'{path}: {unknown("array", name, names)} (name one as in "{path.name}:x#7")')
+                raise SynthError(
+                    f'{path}: {unknown("array", name, names)} (name one as in "{path.name}:x#7")'
+                )
             if archive.getinfo(f"{name}.npy").file_size > MOST_BYTES:
                 raise SynthError(f"{path}: `{name}` is larger than 1 GB")
             with archive.open(f"{name}.npy") as member:

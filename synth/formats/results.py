@@ -3,13 +3,13 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any
 
 from synth.formats.json_text import to_python
-from synth.formats.sources import read_records
+from synth.formats.sources import Record, read_records
 from synth.formats.tasks import task_from, task_to_json
 from synth.language.errors import Place, SynthError, located
 from synth.language.files import write_text
@@ -43,7 +43,17 @@ def json_line(value: Any) -> str:
 
 
 def read_results(arguments: Sequence[str]) -> Iterator[Result]:
-    for source, _, content in read_records(arguments, "results"):
+    return results_in(read_records(arguments, "results"))
+
+
+def is_fitted(content: object) -> bool:
+    """Whether a record is what `synth fit` prints."""
+    fields = content.value if isinstance(content, Written) else None
+    return isinstance(fields, dict) and "kind" in fields and fields["kind"].value == "fitted"
+
+
+def results_in(records: Iterable[Record]) -> Iterator[Result]:
+    for source, _, content in records:
         if isinstance(content, SynthError):
             raise content
         if isinstance(content, Task):
@@ -54,6 +64,8 @@ def read_results(arguments: Sequence[str]) -> Iterator[Result]:
 
 def result_from(written: Written) -> Result:
     record = to_python(written)
+    if is_fitted(written):
+        raise SynthError("this is from `synth fit`, and only `synth run` takes it")
     if not isinstance(record, dict) or "status" not in record:
         raise SynthError("this is not a result; make one with `synth solve TASK --json > result.json`")
     if record.get("format") != FORMAT:

@@ -172,7 +172,11 @@ def _task_blocks(text: str, source: str) -> list[Written]:
     """A file that builds a grammar is its tasks' grammar. One that only names a grammar means that one."""
     parsed = parse_file(text, source)
     blocks = [statement for statement in parsed if isinstance(statement, statements.TaskBlock)]
-    rest = [statement for statement in parsed if not isinstance(statement, statements.TaskBlock | statements.ModelBlock)]
+    rest = [
+        statement
+        for statement in parsed
+        if not isinstance(statement, statements.TaskBlock | statements.ModelBlock)
+    ]
     building = [statement for statement in rest if not isinstance(statement, statements.GrammarName)]
     grammar: str | None
     only = (building or rest or [None])[0]

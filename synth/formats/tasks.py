@@ -89,8 +89,10 @@ def task_from(written: Written, source: str | None, default_name: str, about_gra
 
 
 def is_no_task(written: object) -> bool:
-    """Whether it is a graph or a JSON Schema, which may lie beside task files."""
+    """Whether it is a graph, a JSON Schema or a model's data, which may lie beside task files."""
     fields = written.value if isinstance(written, Written) else None
+    if isinstance(fields, dict) and "sizes" in fields and "examples" in fields:
+        return True
     if not isinstance(fields, dict) or "examples" in map(str.lower, fields):
         return False
     return "nodes" in fields or "edges" in fields or "json-schema.org" in str(fields.get("$schema"))

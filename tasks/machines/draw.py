@@ -81,7 +81,9 @@ def main():
     for kind in ("digits", "operators", "shapes"):
         parser.add_argument(f"--{kind}", type=Path, metavar="FILE.npz")
     parser.add_argument("--examples", type=int, default=1000)
-    parser.add_argument("--tests", type=int, default=200, help="these show only pictures that no example does")
+    parser.add_argument(
+        "--tests", type=int, default=200, help="these show only pictures that no example does"
+    )
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     draw, kinds = {
@@ -106,7 +108,7 @@ def main():
         return ",\n".join(json.dumps(draw(which, *sources, chance)) for _ in range(how_many))
 
     examples, tests = drawn(options.examples, False), drawn(options.tests, True)
-    print(f'{{"format": 1, "examples": [\n{examples}\n], "tests": [\n{tests}\n]}}')
+    print(f'{{"format": 1, "sizes": {{}}, "examples": [\n{examples}\n], "tests": [\n{tests}\n]}}')
 
 
 if __name__ == "__main__":

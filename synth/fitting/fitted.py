@@ -1,0 +1,70 @@
+"""A model with a value for each param: a program, which can be run at other sizes."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from synth.fitting import model as m
+from synth.fitting.evaluation import Cell, Sighting
+from synth.fitting.examples import Example
+from synth.fitting.networks import Library, check_designs
+from synth.fitting.sizes import Sized, following
+from synth.fitting.unrolling import Source, printed, unroll
+from synth.language.errors import SynthError
+
+UNUSED = "no example uses this"
+
+
+class Fitted(NamedTuple):
+    sized: Sized  # as it was fitted
+    params: Mapping[Cell, int]
+    library: Library
+
+    def outputs(self, example: Example) -> dict[Cell, int]:
+        def known(source: Source) -> int:
+            if not isinstance(source, Sighting):
+                return self.params[source] if source in self.params else example.values[source]
+            if source.function not in self.library:
+                raise SynthError(f"`{source.function}` is called here, and was never trained")
+            arguments = [example.tensors[cell][None] for cell in source.arguments]
+            return int(self.library[source.function].classify(arguments).argmax())
+
+        found = unroll(example.sized, known).outputs
+        return dict(zip(example.sized.cells("output"), found, strict=True))  # type: ignore[arg-type]
+
+    def passes(self, example: Example) -> bool:
+        return all(example.values.get(cell, value) == value for cell, value in self.outputs(example).items())
+
+    def sizes_with(self, others: Mapping[str, int]) -> dict[str, int]:
+        """A size whose default depends on one that has changed is left out, to follow it."""
+        own = self.sized.sizes
+        stale = following(self.sized.model, (name for name, size in others.items() if size != own[name]))
+        return {name: size for name, size in own.items() if name not in stale} | dict(others)
+
+    def check(self, sized: Sized) -> None:
+        """That the params and the networks suit other sizes."""
+        check_designs(sized, self.library)
+        for declared in sized.model.declared("param"):
+            own, other = (m.element_name(declared.name, s.shapes[declared.name]) for s in (self.sized, sized))
+            if own != other:
+                raise SynthError(f"the params were fitted as `{own}`, and these sizes need `{other}`")
+        for cell, value in self.params.items():
+            if value >= sized.count(cell):
+                raise SynthError(
+                    f"`{cell}` is {value}, and these sizes allow only 0 to {sized.count(cell) - 1}"
+                )
+
+    def listing(self, unused: Iterable[Cell] = ()) -> list[str]:
+        """What the model's `show:` block prints or, if it has none, the params' values."""
+        spare = set(unused)
+        lines = printed(self.sized, self.params) if self.sized.model.show else list(self._rows())
+        return [text + f"    # {UNUSED}" * bool(cells and cells <= spare) for text, cells in lines]
+
+    def _rows(self) -> Iterable[tuple[str, set[Cell]]]:
+        for declared in self.sized.model.declared("param"):
+            labels = declared.holds.names if isinstance(declared.holds, m.Labels) else None
+            rows: dict[tuple[int, ...], list[Cell]] = {}
+            for cell in self.sized.cells_of(declared.name):
+                rows.setdefault(cell.at[:-1], []).append(cell)
+            for at, cells in rows.items():
+                values = (labels[self.params[cell]] if labels else str(self.params[cell]) for cell in cells)
+                yield f"{m.element_name(declared.name, at)} = {' '.join(values)}", set(cells)

@@ -56,7 +56,7 @@ USUAL = Plan()
     default=USUAL.rate,
     show_default=True,
     metavar="X",
-    help="The params' learning rate.",
+    help="Multiplies the params' learning rates.",
 )
 @click.option(
     "--accuracy",

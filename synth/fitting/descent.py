@@ -21,7 +21,7 @@ SHARPNESS = 10.0
 class Pace(NamedTuple):
     steps: int
     batch: int
-    rate: float = 0.0  # of the params
+    tempo: float = 0.0  # of the params
 
 
 class Descent:
@@ -65,7 +65,7 @@ class Descent:
                     losses += own_losses
                     slopes[self._rows[number]] += own_slopes
             self.losses += (1 - MEMORY) * (losses / count - self.losses)
-            self.restarts.move(slopes / count, pace.rate, progress)
+            self.restarts.move(slopes / count, pace.tempo, progress)
             yield step + 1
 
     def _batches(self, size: int) -> list[Array]:

@@ -20,6 +20,7 @@ from synth.language.errors import SynthError, located, plural
 from synth.neural.optimiser import random_weights
 
 BATCH = 16
+TEMPO_OF_NEW_NETWORKS = 0.15  # or the params would settle before the network can see
 STEPS_BETWEEN_CHECKS = 25
 MOST_CHECKED = 200
 # A network can memorise its pictures under a wrong program, so programs are judged on examples held back from it.
@@ -113,7 +114,8 @@ class _Fitting:
         restarts = Restarts(self._counts, plan.restarts if self._counts else 1, self._chance)
         descent = Descent(problems, restarts, {**self._library, **new}, new, self._chance)
         best: list[Candidate] = []
-        for step in self._steps(number, descent, Pace(plan.steps, BATCH, plan.rate)):
+        tempo = plan.rate * (TEMPO_OF_NEW_NETWORKS if new else 1)
+        for step in self._steps(number, descent, Pace(plan.steps, BATCH, tempo)):
             if step == plan.steps or self._stop or (step % STEPS_BETWEEN_CHECKS == 0 and not new):
                 found = judge.candidates(restarts.programs(), descent.library, len(descent.losses))
                 best = [min(pair, key=Candidate.rank) for pair in zip(best or found, found, strict=True)]
@@ -121,7 +123,7 @@ class _Fitting:
 
     def _steps(self, round_: int, descent: Descent, pace: Pace) -> Iterator[int]:
         for step in descent.run(pace):
-            if not self._go_on(Standing(round_, step, float(descent.losses.min()), polishing=not pace.rate)):
+            if not self._go_on(Standing(round_, step, float(descent.losses.min()), polishing=not pace.tempo)):
                 self._stop = "interrupted"
             elif time.monotonic() > self._deadline:
                 self._stop = "timeout"

@@ -8,7 +8,7 @@ ACCURACY_WITH_PERCEPTION = 0.8
 class Plan(NamedTuple):
     restarts: int = 128  # in each round
     steps: int = 400
-    rate: float = 0.3
+    rate: float = 1.0  # times the rates that the restarts draw
     rounds: int | None = None
     timeout: float | None = 120
     accuracy: float | None = None  # the share of examples to pass: all, unless the model has neural functions

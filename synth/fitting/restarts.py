@@ -13,8 +13,9 @@ SMOOTHING = 0.9
 SETTLING = 0.2  # the last part of a round, which has no noise
 # No one setting suits every model, so each restart draws its own from these ranges.
 SPREAD = (0.3, 3.0)  # of the first logits
-NOISE = (0.1, 0.7)
-DECAY = (0.005, 0.06)
+RATE = (0.5, 4.0)
+NOISE = (0.7, 2.5)
+DECAY = (0.02, 0.3)
 
 
 class Restarts:
@@ -25,8 +26,8 @@ class Restarts:
             cell: np.arange(start, end) for cell, start, end in zip(counts, ends, ends[1:], strict=False)
         }
         self._starts, self._counts = ends[:-1], np.diff(ends)
-        spread, self._noise, self._decay = (
-            low * (high / low) ** chance.random(restarts, FLOAT) for low, high in (SPREAD, NOISE, DECAY)
+        spread, self._rate, self._noise, self._decay = (
+            low * (high / low) ** chance.random(restarts, FLOAT) for low, high in (SPREAD, RATE, NOISE, DECAY)
         )
         logits = -spread * chance.gumbel(size=(ends[-1], restarts)).astype(
             FLOAT
@@ -42,12 +43,12 @@ class Restarts:
         """Each param's likeliest value, by restart."""
         return {cell: self.marginals[rows].argmax(axis=0) for cell, rows in self._rows.items()}
 
-    def move(self, slopes: Array, rate: float, progress: float) -> None:
+    def move(self, slopes: Array, tempo: float, progress: float) -> None:
         """Down the marginals' slopes. Noise, and a pull towards indecision, fade as the round goes on."""
         gradient = self.marginals * (slopes - self._totals(slopes * self.marginals))
         gradient /= np.maximum(1, np.linalg.norm(gradient, axis=0))
-        self._optimiser.move({"logits": gradient}, rate)
-        logits, heat = self._optimiser.weights["logits"], max(0.0, 1 - progress / (1 - SETTLING))
+        self._optimiser.move({"logits": gradient}, tempo * self._rate)
+        logits, heat = self._optimiser.weights["logits"], min(tempo, 1) * max(0.0, 1 - progress / (1 - SETTLING))
         logits *= 1 - heat * self._decay
         logits += heat * self._noise * (self._chance.random(logits.shape, FLOAT) - 0.5) * 12**0.5
         self._bound()

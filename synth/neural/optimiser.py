@@ -43,13 +43,13 @@ class Adam:
     def step(self, loss: Callable[[Layers], Array], rate: float) -> float:
         """Move down a loss, and return what it was."""
         value, gradients = value_and_grad(lambda weights: loss(Layers(weights, TRACED)))(self.weights)
-        self.move(gradients, rate)
+        self.move(gradients, float(rate))
         return float(value)
 
-    def move(self, gradients: Weights, rate: float) -> None:
+    def move(self, gradients: Weights, rate: float | Array) -> None:
         """Earlier weights are left as they are, to be kept."""
         self._steps += 1
-        size = float(rate * (1 - self._smoothing**self._steps) ** 0.5 / (1 - self._momentum**self._steps))
+        size = rate * (1 - self._smoothing**self._steps) ** 0.5 / (1 - self._momentum**self._steps)
         moved = {}
         for name, weight in self.weights.items():
             gradient, mean, square = (

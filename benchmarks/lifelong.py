@@ -146,7 +146,7 @@ class Multitask:
 
     def _apply(self, net: Layers, name: str, rows: Any) -> Any:
         for layer in range(len(self._widths[name]) - 1):
-            rows = net.affine(f"{name}.{layer}", rows * (net.ops.constant(rows) > 0) if layer else rows)
+            rows = net.affine(f"{name}.{layer}", net.ops.relu(rows) if layer else rows)
         return rows
 
 

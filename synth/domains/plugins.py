@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from inspect import signature
 from pathlib import Path
 from types import FrameType
+from typing import Any
 
 from synth.kernel.steps import MAX_ARITY
 from synth.language import types
@@ -47,7 +48,14 @@ class Domain:
 
 
 def load_plugin(path: Path) -> list[Domain]:
-    """Run a Python file, and collect the domains that it defines."""
+    domains = [value for value in plugin_values(path) if isinstance(value, Domain)]
+    if not domains:
+        raise SynthError("the plug-in defines no domain; add `DOMAIN = synth.Domain(...)`", Place(str(path)))
+    return domains
+
+
+def plugin_values(path: Path) -> list[Any]:
+    """Run a Python file, and collect what it defines."""
     spec = importlib.util.spec_from_file_location(MODULE_PREFIX + path.stem, path)
     if not path.is_file() or spec is None or spec.loader is None:
         raise SynthError("a plug-in is a Python file, and there is none here", Place(str(path)))
@@ -64,26 +72,28 @@ def load_plugin(path: Path) -> list[Domain]:
         raise SynthError(
             f"the plug-in raised {type(error).__name__}: {error}", Place(str(path), line)
         ) from None
-    domains = [value for value in vars(module).values() if isinstance(value, Domain)]
-    if not domains:
-        raise SynthError("the plug-in defines no domain; add `DOMAIN = synth.Domain(...)`", Place(str(path)))
-    return domains
+    return list(vars(module).values())
 
 
-def installed_domain(name: str) -> Domain | None:
+def installed(group: str, name: str) -> Any:
+    """What an installed package offers under that name, or None."""
     from importlib.metadata import entry_points
 
-    for entry_point in entry_points(group=ENTRY_POINT_GROUP, name=name):
+    for entry_point in entry_points(group=group, name=name):
         try:
-            domain = entry_point.load()
+            return entry_point.load()
         except Exception as error:
             raise SynthError(
                 f"the installed plug-in `{name}` raised {type(error).__name__}: {error}"
             ) from None
-        if not isinstance(domain, Domain) or domain.name != name:
-            raise SynthError(f"the entry point `{name}` must be a synth.Domain of that name")
-        return domain
     return None
+
+
+def installed_domain(name: str) -> Domain | None:
+    domain = installed(ENTRY_POINT_GROUP, name)
+    if domain is not None and not (isinstance(domain, Domain) and domain.name == name):
+        raise SynthError(f"the entry point `{name}` must be a synth.Domain of that name")
+    return domain
 
 
 def as_grammar(domain: Domain) -> Grammar:

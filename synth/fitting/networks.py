@@ -32,11 +32,8 @@ class Network(NamedTuple):
         ops, depth = layers.ops, len(self.design.hidden)
         rows = (flattened(arguments) - self.centre) / self.spread
         for layer in range(depth):
-            rows = layers.affine(str(layer), rows)
-            rows = rows * (ops.constant(rows) > 0)
-        scores = layers.affine(str(depth), rows)
-        odds = ops.exp(scores - ops.constant(scores).max(axis=1, keepdims=True))
-        return odds / odds.sum(axis=1, keepdims=True)
+            rows = ops.relu(layers.affine(str(layer), rows))
+        return ops.softmax(layers.affine(str(depth), rows))
 
     def classify(self, arguments: Sequence[Array]) -> Array:
         starts = range(0, len(arguments[0]), ROWS_AT_ONCE)

@@ -29,9 +29,12 @@ class Pointers:
 class Operations(NamedTuple):
     tanh: Callable[[Array], Array]
     sigmoid: Callable[[Array], Array]
+    relu: Callable[[Array], Array]
+    softmax: Callable[[Array], Array]  # of each row
     exp: Callable[[Array], Array]
     log: Callable[[Array], Array]
     beside: Callable[[Array, Array], Array]
+    above: Callable[..., Array]  # the rows of each, in turn
     fetch: Callable[[Array, Pointers], Array]  # the rows that are pointed at
     add_up: Callable[[Array, Pointers], Array]  # each row is added to the one that it points at
     dot_by_type: Callable[[Array, Array, Sequence[int]], Array]
@@ -42,6 +45,11 @@ def add_up(values: Array, pointers: Pointers) -> Array:
     sums = np.zeros((pointers.size, *values.shape[1:]), values.dtype)
     np.add.at(sums, pointers.rows, values)
     return sums
+
+
+def softmax(scores: Array) -> Array:
+    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return odds / odds.sum(axis=1, keepdims=True)
 
 
 def dot_by_type(rows: Array, matrices: Array, bounds: Sequence[int]) -> Array:
@@ -55,9 +63,12 @@ def dot_by_type(rows: Array, matrices: Array, bounds: Sequence[int]) -> Array:
 PLAIN = Operations(
     tanh=np.tanh,
     sigmoid=lambda x: 0.5 + 0.5 * np.tanh(0.5 * x),  # this form cannot overflow
+    relu=lambda x: np.maximum(x, 0),
+    softmax=softmax,
     exp=np.exp,
     log=np.log,
     beside=lambda left, right: np.concatenate([left, right], axis=1),
+    above=lambda *parts: np.concatenate(parts),
     fetch=lambda values, pointers: values.take(pointers.rows, axis=0),
     add_up=add_up,
     dot_by_type=dot_by_type,

@@ -28,6 +28,9 @@ def _by_matrix(rows: Array, gradient: Array, bounds: Sequence[int]) -> Array:
 _tanh, _sigmoid, _fetch, _sum, _dot, _beside = map(
     primitive, (PLAIN.tanh, PLAIN.sigmoid, PLAIN.fetch, _add_up, PLAIN.dot_by_type, PLAIN.beside)
 )
+_relu, _softmax = primitive(PLAIN.relu), primitive(PLAIN.softmax)
+defvjp(_relu, lambda y, x: lambda g: g * (y > 0))
+defvjp(_softmax, lambda y, x: lambda g: y * (g - (g * y).sum(axis=1, keepdims=True)))
 defvjp(_tanh, lambda y, x: lambda g: g * (1 - y * y))
 defvjp(_sigmoid, lambda y, x: lambda g: g * (y - y * y))
 defvjp(_fetch, lambda y, values, pointers: lambda g: _add_up(g, pointers))
@@ -46,9 +49,12 @@ defvjp(
 TRACED = Operations(
     tanh=_tanh,
     sigmoid=_sigmoid,
+    relu=_relu,
+    softmax=_softmax,
     exp=traced.exp,
     log=traced.log,
     beside=_beside,
+    above=lambda *parts: traced.concatenate(parts),
     fetch=_fetch,
     add_up=_sum,
     dot_by_type=_dot,

@@ -1,0 +1,1 @@
+"""Learning a program from demonstrations, of which only a few show its calls."""

@@ -1,0 +1,12 @@
+"""How a controller is sized and trained. The command line reads this without loading numpy."""
+
+from typing import NamedTuple
+
+MOST_STEPS = 100_000  # of a run, unless another limit is given
+
+
+class Plan(NamedTuple):
+    state: int = 16
+    hidden: int = 256
+    updates: int = 1500
+    seed: int = 0

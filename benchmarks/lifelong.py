@@ -8,7 +8,6 @@ import os
 import runpy
 import subprocess
 import sys
-import time
 from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
@@ -76,6 +75,10 @@ def outputs(examples: list[Example]) -> np.ndarray:
     return np.array([list(example.values())[-1] for example in examples])
 
 
+def accuracy(name: str, tests: list[Example]) -> float:
+    return float(np.mean(answers(name, tests) == outputs(tests)))
+
+
 class Pixels:
     def __init__(self) -> None:
         self._files: dict[str, Any] = {}
@@ -88,7 +91,7 @@ class Pixels:
 
 
 class Multitask:
-    """The published baseline: two shared networks give each cell 10 + 4 features, and each task has its own head."""
+    """The published baseline: two shared networks give each cell 14 features, and each task has a head."""
 
     STEPS, BATCH = 1500, 32
 
@@ -180,8 +183,8 @@ def plot(path: Path, ours: list[float], theirs: list[float], lengths: list[tuple
     left.plot(names, 100 * np.array(ours), "o-", label="synth fit, with one library")
     left.plot(names, 100 * np.array(theirs), "o--", label="multitask network")
     left.set(title="The first task, after each task in turn", ylabel="% of tests right", ylim=(0, 100))
-    digits, accuracy, seen = np.array(lengths).T
-    right.plot(digits, 100 * accuracy, "o-", label="answer right")
+    digits, answered, seen = np.array(lengths).T
+    right.plot(digits, 100 * answered, "o-", label="answer right")
     right.plot(digits, 100 * seen, "x:", color="grey", label="every picture read rightly")
     right.set(title="MATH, fitted on 2 digits", xlabel="digits", xticks=digits)
     left.legend()
@@ -199,7 +202,7 @@ def main(folder: Path, picture: Path | None, seed: int) -> None:
         tests[name] = [DRAW[kind](line, testing[source], chance) for _ in range(TESTS)]
         fit(name, f"{kind}2x2", examples, seed, *["--size", "readers=2"] * (kind == "add" and number > 0))
         baseline.learn(name, examples)
-        ours.append(float(np.mean(answers("add-top", tests["add-top"]) == outputs(tests["add-top"]))))
+        ours.append(accuracy("add-top", tests["add-top"]))
         theirs.append(baseline.accuracy("add-top", tests["add-top"]))
         own = baseline.accuracy(name, tests[name])
         print(
@@ -207,15 +210,13 @@ def main(folder: Path, picture: Path | None, seed: int) -> None:
             flush=True,
         )
     for name, own_tests in tests.items():
-        right = np.mean(answers(name, own_tests) == outputs(own_tests))
+        right = accuracy(name, own_tests)
         print(
             f"{name:13} at the end: {right:.1%}; multitask {baseline.accuracy(name, own_tests):.1%}",
             flush=True,
         )
     lengths = math(learning, testing, pixels, chance, seed)
-    print(
-        f"first task, after MATH: {np.mean(answers('add-top', tests['add-top']) == outputs(tests['add-top'])):.1%}"
-    )
+    print(f"first task, after MATH: {accuracy('add-top', tests['add-top']):.1%}")
     if picture is not None:
         plot(picture, ours, theirs, lengths)
 

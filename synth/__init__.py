@@ -13,6 +13,7 @@ from synth.api import (
 )
 from synth.domains.plugins import Domain, Primitive
 from synth.formats.results import result_to_json
+from synth.imitation.world import World
 from synth.language.errors import SynthError
 from synth.language.graph import Graph
 from synth.language.task import Task
@@ -28,6 +29,7 @@ __all__ = [
     "Result",
     "SynthError",
     "Task",
+    "World",
     "compress",
     "from_networkx",
     "learn",

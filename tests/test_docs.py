@@ -47,6 +47,10 @@ def test_a_page_tells_the_truth(page):
                 assert all(line in printed for line in shown.splitlines()), command
         elif kind == "python":
             runpy.run_path(str(write("example.py", block)))
+        elif kind == "model":
+            write("model.synth", block)
+        elif kind == "data":
+            shell(f"synth fit model.synth {write('data.json', block)}")
         elif kind in ("yaml", "synth"):
             assert all(
                 synth.solve(task).status == "solved"

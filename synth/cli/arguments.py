@@ -20,12 +20,10 @@ def chosen_result(source: str, name: str | None) -> Result:
 
 def pick_result(records: Iterable[Record], name: str | None) -> Result:
     results = list(results_in(records))
-    named = _only([result.name for result in results], name)
-    if results[named].program is not None and results[named].status != "solved":
-        note(
-            f"warning: `{results[named].name}` has status {results[named].status}, so its program may be wrong"
-        )
-    return results[named]
+    chosen = results[_only([result.name for result in results], name)]
+    if chosen.program is not None and chosen.status != "solved":
+        note(f"warning: `{chosen.name}` has status {chosen.status}, so its program may be wrong")
+    return chosen
 
 
 def pick_fitted(records: Sequence[Record], name: str | None) -> dict[str, Any]:

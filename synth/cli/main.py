@@ -16,6 +16,7 @@ from synth.cli.discover import discover
 from synth.cli.enumerate import enumerate_
 from synth.cli.export import export
 from synth.cli.fit import fit
+from synth.cli.imitate import imitate
 from synth.cli.learn import learn
 from synth.cli.options import Commands
 from synth.cli.reason import reason
@@ -45,6 +46,7 @@ from synth.version import VERSION
         train,
         reason,
         fit,
+        imitate,
         init,
         schema,
         completion,

@@ -47,12 +47,12 @@ from synth.solving.catalog import DEFAULTS, Catalog
 @options.table_options
 @options.sizes
 @options.function_library("For a fitted model: take its neural functions from this file.")
-@click.option("--trace", is_flag=True, help="For an imitator: show its tree of calls.")
+@click.option("--trace", is_flag=True, help="For a controller: show its tree of calls.")
 @click.option(
     "--max-steps",
     type=click.IntRange(1),
     metavar="N",
-    help="For an imitator: stop after so many steps.  [default: 100,000]",
+    help="For a controller: stop after so many steps.  [default: 100,000]",
 )
 @options.as_json
 def run(

@@ -1,17 +1,24 @@
 """`synth run` on what `fit` and `imitate train` save."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
 
 from synth.cli.arguments import Answering
-from synth.cli.terminal import note
+from synth.cli.terminal import note, say
 from synth.fitting import model as m
 from synth.fitting.fitted import Fitted
 from synth.formats import fitted as fitted_files
+from synth.formats.calls import ProgramFailed
+from synth.formats.json_text import to_python
 from synth.formats.results import json_line
+from synth.formats.traces import steps_to_json
+from synth.imitation import controller as controllers
+from synth.imitation.plan import MOST_STEPS
+from synth.imitation.traces import Call
+from synth.imitation.worlds import Episode, find_world
 from synth.language.written import Written
 from synth.neural.model_file import opened_model
 
@@ -28,12 +35,15 @@ class ModelOptions(NamedTuple):
 def answering(saved: Path | Mapping[str, Any], options: ModelOptions) -> Answering:
     """For a model file, or for a record that `fit` printed."""
     if not isinstance(saved, Path):
-        return _answering(*fitted_files.fitted_from(saved, options.library), options)
-    with opened_model(saved, fitted_files.KIND) as file:
-        return _answering(*fitted_files.fitted_in(file, options.library), options)
+        return _by_fitted(*fitted_files.fitted_from(saved, options.library), options)
+    with opened_model(saved, fitted_files.KIND, controllers.KIND) as file:
+        if file.header["kind"] == fitted_files.KIND:
+            return _by_fitted(*fitted_files.fitted_in(file, options.library), options)
+        controller = controllers.Controller.read(file)
+    return _by_controller(controller, options)
 
 
-def _answering(fitted: Fitted, status: str, options: ModelOptions) -> Answering:
+def _by_fitted(fitted: Fitted, status: str, options: ModelOptions) -> Answering:
     if options.trace or options.max_steps:
         raise click.UsageError("--trace and --max-steps are for what `imitate train` saves")
     if status != "solved":
@@ -59,3 +69,37 @@ def _shown(value: Any, declared: m.Declaration) -> str:
     if isinstance(value, list):
         return f"[{', '.join(_shown(item, declared) for item in value)}]"
     return declared.holds.names[value] if isinstance(declared.holds, m.Labels) else str(value)
+
+
+def _by_controller(controller: controllers.Controller, options: ModelOptions) -> Answering:
+    if options.sizes or options.library:
+        raise click.UsageError("--size and --library are for what `fit` saves")
+    world = find_world(controller.design.world, options.plugins)
+    controller.check(world)
+
+    def answer(arguments: Sequence[Written], separator: str) -> str:
+        episode = Episode(world, list(map(to_python, arguments)))
+        steps, failure = controller.run(episode, options.max_steps or MOST_STEPS)
+        tree = list(_call_tree(steps)) if options.trace and not options.as_json else []
+        if failure is not None:
+            if tree and separator == "\n":
+                say("\n".join(tree))
+            raise ProgramFailed(f"the controller failed: {failure}")
+        output = episode.output()
+        if options.as_json:
+            return json_line({"output": output, "steps": steps_to_json(steps)} if options.trace else output)
+        rows = output if isinstance(output, list) and output else [output]
+        return separator.join(
+            [*tree, *(rows if all(isinstance(row, str) for row in rows) else [json_line(output)])]
+        )
+
+    return answer
+
+
+def _call_tree(steps: Iterable[str | Call], indent: str = "") -> Iterator[str]:
+    for step in steps:
+        if isinstance(step, Call):
+            yield f"{indent}{step.program}:"
+            yield from _call_tree(step.steps, f"{indent}  ")
+        else:
+            yield indent + step

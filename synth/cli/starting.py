@@ -7,9 +7,10 @@ import click
 from synth.cli import options
 from synth.cli.terminal import DONE, note, put, say
 from synth.language.errors import plural
-from synth.language.files import bundled, read_text, write_text
+from synth.language.files import bundled, read_text, write_bytes
 
 SCHEMA = Path(__file__).resolve().parent.parent / "formats" / "task.schema.json"
+BUNDLED = (".yaml", ".synth", ".json", ".npz", ".py")
 FIRST_TASK = """\
 # yaml-language-server: $schema=task.schema.json
 # Put your own examples here. `man 5 synth` lists the keys.
@@ -34,13 +35,16 @@ def init(folder: Path) -> int:
         Path("my-task.yaml"): FIRST_TASK,
         Path(SCHEMA.name): read_text(SCHEMA),
         Path(".gitignore"): ".synth/\n*.learned.synth\n",
-    } | {path.relative_to(tasks.parent): read_text(path) for path in sorted(tasks.rglob("*.yaml"))}
-    new = {folder / name: text for name, text in texts.items() if not (folder / name).exists()}
-    for path, text in new.items():
-        write_text(path, text)
+    }
+    bundled_files = [path for path in sorted(tasks.rglob("*")) if path.suffix in BUNDLED]
+    contents = {name: text.encode() for name, text in texts.items()}
+    contents |= {path.relative_to(tasks.parent): path.read_bytes() for path in bundled_files}
+    new = {folder / name: data for name, data in contents.items() if not (folder / name).exists()}
+    for path, data in new.items():
+        write_bytes(path, data)
     if ".synth" not in read_text(folder / ".gitignore"):
         note("add .synth/ and *.learned.synth to .gitignore")
-    if kept := len(texts) - len(new):
+    if kept := len(contents) - len(new):
         note(f"left {plural(kept, 'existing file')} alone")
     say(f"wrote {plural(len(new), 'file')} in {folder}; there, try `synth solve my-task.yaml`")
     return DONE

@@ -86,7 +86,7 @@ class Descent:
                 sight = self._sights[number][name][:, :, batch]
             inputs.append(sight.reshape(-1, len(batch)))
 
-        # A network listens most to the restarts that do best, or the many wrong programs would drown them out.
+        # A network listens most to the restarts that do best, or the many wrong ones would drown them out.
         say = np.exp(SHARPNESS * (self.losses.min() - self.losses))
         params = self.restarts.marginals[self._rows[number]]
         slopes = slopes_of(circuit, params, np.concatenate(inputs), wanted[:, batch], say / say.sum(), FLOOR)

@@ -100,7 +100,7 @@ class Evaluation:
         return value
 
     def first_true(self, conditions: Sequence[m.Expression], scope: Scope, start: int = 0) -> Value:
-        """Its position, or their number if none is true. Each is worked out only where those before are false."""
+        """Its position, or their number if none is. Each is worked out only where those before are false."""
         if start == len(conditions):
             return start
         holds = self._operate("!=", [self.value(conditions[start], scope), 0])
@@ -173,9 +173,9 @@ class Evaluation:
             if isinstance(divisor, int) or self._can_be(divisor, 0):
                 raise SynthError("this can divide by zero; say what then happens, as in `a // b if b else 0`")
             operands[1] = self._combine(lambda table: np.where(table, table, 1), divisor)
-        if all(isinstance(operand, int) for operand in operands):
-            if abs(known := int(OPERATORS[symbol](*operands))) < LARGEST:
-                return known
+        is_known = all(isinstance(operand, int) for operand in operands)
+        if is_known and abs(known := int(OPERATORS[symbol](*operands))) < LARGEST:
+            return known
         return self._combine(OPERATORS[symbol], *operands)
 
     def _indexed(

@@ -34,5 +34,6 @@ def contradiction(examples: Iterable[Example]) -> str | None:
         first_with = seen.setdefault((example.sized, *given), {})
         for cell, value in example.values.items():
             if (first := first_with.setdefault(cell, example)).values[cell] != value:
-                return f"examples {first.number} and {example.number} have the same inputs, and differ in `{cell}`"
+                pair = f"examples {first.number} and {example.number}"
+                return f"{pair} have the same inputs, and differ in `{cell}`"
     return None

@@ -23,7 +23,7 @@ BATCH = 16
 TEMPO_OF_NEW_NETWORKS = 0.15  # or the params would settle before the network can see
 STEPS_BETWEEN_CHECKS = 25
 MOST_CHECKED = 200
-# A network can memorise its pictures under a wrong program, so programs are judged on examples held back from it.
+# A network can memorise its pictures under a wrong program, so some examples are held back to judge by.
 HELD_BACK, FEWEST_HELD_BACK = 0.1, 5
 POLISH_BATCH, POLISH_EPOCHS, POLISH_STEPS = 64, 60, (200, 3000)
 MOST_RESTART_SLOTS = 50_000_000
@@ -109,7 +109,7 @@ class _Fitting:
     def _round(
         self, number: int, problems: Sequence[Problem], judge: Judge
     ) -> tuple[list[Candidate], Library]:
-        """Each restart's best program, the best first. A network that is new starts afresh, and the rest stay fixed."""
+        """Each restart's best program, the best first. New networks start afresh; the rest stay fixed."""
         plan, new = self._plan, self._new_networks(problems)
         restarts = Restarts(self._counts, plan.restarts if self._counts else 1, self._chance)
         descent = Descent(problems, restarts, {**self._library, **new}, new, self._chance)
@@ -148,7 +148,7 @@ class _Fitting:
     def _finished(
         self, round_: int, program: Program, library: Library, share: float
     ) -> tuple[Fitted, list[Cell]]:
-        """With the networks that it calls trained under it alone, and 0 for each param that makes no difference."""
+        """With the networks that it calls trained under it alone, and 0 for each unused param."""
         problems = (
             [Problem(group, program) for group in by_sizes(self._examples)] if self._sized.designs else []
         )

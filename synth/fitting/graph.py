@@ -96,7 +96,7 @@ class Graph:
         return _simplest(nodes, np.broadcast_to(table, [len(node.values) for node in nodes]))
 
     def choose(self, selector: Joint, options: Mapping[int, Value]) -> Value:
-        """A mixture takes its options to be independent of the selector. Where they are not, a table is exact."""
+        """A mixture takes its options to be independent of the selector. If they are not, a table is exact."""
         chosen = [options[value] for value in possible(selector)]
         if all(isinstance(option, int) for option in chosen) or (
             not set(selector.nodes).isdisjoint(nodes_of(*chosen)) and cells(selector, *chosen) <= JOINT_CELLS

@@ -22,7 +22,7 @@ class Slopes(NamedTuple):
 def plain_slopes(
     circuit: Circuit, params: Array, inputs: Array, wanted: Array, say: Array, floor: float
 ) -> Slopes:
-    """`wanted` is the slot of each output's observed value, by example. The loss is -log(its marginal + floor)."""
+    """`wanted` has the slots of the observed outputs, by example. Each adds -log(its marginal + floor)."""
     (first_input, restarts), examples = params.shape, wanted.shape[1]
     first_input += 1
     marginals = np.full((circuit.size, examples, restarts), TINY, params.dtype)

@@ -43,7 +43,8 @@ class Network(NamedTuple):
     def scale_warning(self, name: str, arguments: Sequence[Array]) -> str | None:
         found = largest(arguments)
         if found and not 1 / SCALES_DIFFER < self.largest / found < SCALES_DIFFER:
-            return f"`{name}` learned from numbers up to {self.largest:g}, and these go up to {found:g}; scale them alike"
+            learned = f"`{name}` learned from numbers up to {self.largest:g}"
+            return f"{learned}, and these go up to {found:g}; scale them alike"
         return None
 
 

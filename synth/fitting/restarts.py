@@ -48,7 +48,10 @@ class Restarts:
         gradient = self.marginals * (slopes - self._totals(slopes * self.marginals))
         gradient /= np.maximum(1, np.linalg.norm(gradient, axis=0))
         self._optimiser.move({"logits": gradient}, tempo * self._rate)
-        logits, heat = self._optimiser.weights["logits"], min(tempo, 1) * max(0.0, 1 - progress / (1 - SETTLING))
+        logits, heat = (
+            self._optimiser.weights["logits"],
+            min(tempo, 1) * max(0.0, 1 - progress / (1 - SETTLING)),
+        )
         logits *= 1 - heat * self._decay
         logits += heat * self._noise * (self._chance.random(logits.shape, FLOAT) - 0.5) * 12**0.5
         self._bound()

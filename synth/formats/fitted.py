@@ -92,7 +92,7 @@ def fitted_from(record: Any, library: Path | None, functions: Library | None = N
         functions = load_library(library) if calls and library else {}
     if missing := [name for name in calls if name not in functions]:
         raise SynthError(
-            f"this program calls `{missing[0]}`; name a library that has it with --library, or fit with -o FILE.npz"
+            f"this program calls `{missing[0]}`; pass a --library that has it, or fit with -o FILE.npz"
         )
     fitted = Fitted(sized, reader.filled(sized, params).values, functions)
     fitted.check(sized)

@@ -1,64 +1,19 @@
-"""The controller: a small recurrent network that operates, calls and returns, with one state for each open call."""
+"""A trained controller. It operates, calls and returns, with one recurrent state for each open call."""
 
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
-from synth.imitation.traces import Call, Trace
+from synth.imitation.network import MAIN, Design, Network
+from synth.imitation.traces import Call, Trace, operations_in
+from synth.imitation.world import World
 from synth.imitation.worlds import Episode
 from synth.language.errors import SynthError
-from synth.neural.arrays import FLOAT, Array, Layers, Shapes, Weights
+from synth.neural.arrays import Weights
 from synth.neural.model_file import ModelFile, save_model
 
 KIND = "controller"
-MAIN = 0  # the program that a run starts in. Those that can be called come after it.
-
-
-class Design(NamedTuple):
-    """A decision is one of the operations, then one of the programs, or last of all a return."""
-
-    world: str
-    senses: tuple[int, ...]
-    operations: tuple[str, ...]
-    programs: tuple[str, ...]
-    state: int
-    hidden: int
-
-    @property
-    def returning(self) -> int:
-        return len(self.operations) + len(self.programs)
-
-    def shapes(self) -> Shapes:
-        return {
-            "start": (1 + len(self.programs), self.state),
-            "sense": (sum(self.senses) + len(self.senses), self.hidden),
-            "recall": (self.state, self.hidden),
-            "decide": (self.hidden, self.returning + 1),
-            "remember": (self.hidden, self.state),
-        }
-
-    def features(self, observations: Array) -> Array:
-        """Each sense as one of its values, and as a quantity."""
-        seen, counts = np.asarray(observations), np.array(self.senses)
-        one_hot = np.zeros((len(seen), counts.sum()), FLOAT)
-        np.put_along_axis(one_hot, seen + counts.cumsum() - counts, 1, axis=1)
-        return np.concatenate([one_hot, QUANTITY * (seen - (counts - 1) / 2)], axis=1, dtype=FLOAT)
-
-
-QUANTITY = 0.5
-
-
-def starts(net: Layers) -> Array:
-    """The state in which each program begins."""
-    return net.ops.tanh(4 * net["start"])
-
-
-def think(net: Layers, features: Array, states: Array) -> tuple[Array, Array]:
-    """The scores of the decisions, and the states afterwards."""
-    hidden = net.ops.relu(features @ net["sense"] + states @ net["recall"])
-    return hidden @ net["decide"], net.ops.tanh(hidden @ net["remember"])
+DEEPEST = 200
+STEPS_AN_OPERATION = 10  # the limit, beside a trace
 
 
 class Run(NamedTuple):
@@ -72,13 +27,12 @@ class Controller(NamedTuple):
 
     def run(self, episode: Episode, most_steps: int) -> Run:
         """Always by the likeliest decision, and with a real stack."""
-        design, net = self.design, Layers(self.weights)
-        beginnings, whole = starts(net), Call("", [])
-        calls, states = [whole], [beginnings[[MAIN]]]
+        design, network, whole = self.design, Network(self.weights), Call("", [])
+        calls, states = [whole], [network.starts[[MAIN]]]
         features = design.features([episode.observe()])
         for step in range(1, most_steps + 1):
-            scores, states[-1] = think(net, features, states[-1])
-            decision = int(scores.argmax())
+            thought = network.think(features, states[-1])
+            decision, states[-1] = int(thought.chances.argmax()), thought.after
             if decision == design.returning:
                 del calls[-1], states[-1]
                 if not calls:
@@ -88,7 +42,7 @@ class Controller(NamedTuple):
                     return Run(whole.steps, f"at step {step:,} its calls are more than {DEEPEST} deep")
                 calls[-1].steps.append(call := Call(design.programs[program], []))
                 calls.append(call)
-                states.append(beginnings[[1 + program]])
+                states.append(network.starts[[1 + program]])
             else:
                 try:
                     episode.act(design.operations[decision])
@@ -96,7 +50,26 @@ class Controller(NamedTuple):
                     return Run(whole.steps, f"at step {step:,}, {error.cause}")
                 calls[-1].steps.append(design.operations[decision])
                 features = design.features([episode.observe()])
-        return Run(whole.steps, f"it has not ended after {most_steps:,} steps, the limit that --max-steps sets")
+        return Run(
+            whole.steps, f"it has not ended after {most_steps:,} steps, the limit that --max-steps sets"
+        )
+
+    def matches(self, world: type[World], trace: Trace) -> tuple[bool, bool]:
+        """Whether it ends with a trace's output, and whether it gives the same operations."""
+        episode = Episode(world, trace.arguments)
+        steps, failure = self.run(episode, STEPS_AN_OPERATION * len(trace.observations) + DEEPEST)
+        if failure is not None:
+            return False, False
+        return episode.output() == trace.output, [*operations_in(steps)] == [*operations_in(trace.steps)]
+
+    def check(self, world: type[World]) -> None:
+        design = self.design
+        if world.name != design.world:
+            raise SynthError(f"the controller is for the world `{design.world}`, not `{world.name}`")
+        if (tuple(world.senses), set(world.operations) >= set(design.operations)) != (design.senses, True):
+            raise SynthError(
+                f"the senses or operations of `{world.name}` have changed since this was trained"
+            )
 
     def save(self, path: Path) -> None:
         save_model(path, KIND, self.design._asdict(), self.weights)
@@ -107,6 +80,3 @@ class Controller(NamedTuple):
         names = (tuple(map(str, operations)), tuple(map(str, programs)))
         design = Design(str(world), tuple(map(int, senses)), *names, int(state), int(hidden))
         return Controller(design, file.weights(design.shapes()))
-
-
-DEEPEST = 200

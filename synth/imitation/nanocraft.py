@@ -24,7 +24,9 @@ class Nanocraft(World):
     ) -> None:
         for start, length in ((top, height), (left, width)):
             if not (type(start) is type(length) is int and start >= 0 and 2 <= length <= SIDE - start):
-                raise ValueError(f"the rectangle must be at least 2 by 2, and fit in a grid of {SIDE} by {SIDE}")
+                raise ValueError(
+                    f"the rectangle must be at least 2 by 2, and fit in a grid of {SIDE} by {SIDE}"
+                )
         if block not in BLOCKS:
             raise ValueError(f"the block must be one of {', '.join(BLOCKS)}")
         self._plan, self._block, self._at = (top, left, height, width), block, (0, 0)
@@ -32,7 +34,7 @@ class Nanocraft(World):
         cells = [[row, column] for row, column in self._grid]
         if not isinstance(filled, list | tuple) or any(cell not in cells for cell in filled):
             raise ValueError("the filled cells must be a list of [row, column] pairs within the grid")
-        self._grid |= {(row, column): "#" for row, column in filled}
+        self._grid |= dict.fromkeys(filled, "#")
 
     def observe(self) -> list[int]:
         return [*self._at, int(self._grid[self._at] != "."), *self._plan, BLOCKS.index(self._block)]

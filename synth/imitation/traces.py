@@ -64,7 +64,9 @@ def replay(episode: Episode, steps: Iterable[Step], full: bool) -> Trace:
     return Trace(episode.arguments, done, full, observations, episode.output())
 
 
-def demonstrations(world: type[World], sizes: Sequence[int], count: int, full: int, seed: int) -> Iterator[Trace]:
+def demonstrations(
+    world: type[World], sizes: Sequence[int], count: int, full: int, seed: int
+) -> Iterator[Trace]:
     """The sizes take turns, the largest first, and the first traces are the full ones."""
     if world.draw is World.draw or world.demonstrate is World.demonstrate:
         raise SynthError(f"the world `{world.name}` needs `draw` and `demonstrate` to give demonstrations")

@@ -5,16 +5,17 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from synth.imitation.controller import Controller, Design
-from synth.imitation.likelihood import Flat, Frame, Reach, direct, flat_of, frames_of, lattice
+from synth.imitation.controller import Controller
+from synth.imitation.direct import frames_of, learn_directly
+from synth.imitation.lattice import Reach, flat_of, learn_through_lattice
+from synth.imitation.network import Design, Network
 from synth.imitation.plan import Plan
 from synth.imitation.traces import Trace, calls_in
 from synth.imitation.world import World
-from synth.neural.arrays import FLOAT, Array, Layers
 from synth.neural.optimiser import Adam, random_weights
 
 BATCH = 32
-RATE, DECAY = 0.01, 0.3
+RATE, DECAY, SMOOTHING = 0.01, 0.3, 0.99
 NOISE = 0.2
 NEGLIGIBLE = 1e-3
 HEAD_START = 0.1  # of the updates are on the full traces alone, to show the lattice where calls go
@@ -27,40 +28,43 @@ class Standing(NamedTuple):
     loss: float  # in nats a decision
 
 
-def train(world: type[World], traces: Sequence[Trace], plan: Plan, go_on: Callable[[Standing], bool]) -> Controller:
+def train(
+    world: type[World], traces: Sequence[Trace], plan: Plan, go_on: Callable[[Standing], bool]
+) -> Controller:
     calls = [call for trace in traces for call in calls_in(trace.steps)]
     programs = tuple(sorted({call.program for _, call in calls}))
-    design = Design(world.name, tuple(world.senses), tuple(world.operations), programs, plan.state, plan.hidden)
+    design = Design(
+        world.name, tuple(world.senses), tuple(world.operations), programs, plan.state, plan.hidden
+    )
     depth = max((depth for depth, _ in calls), default=0)
     reach = Reach(depth, 2 * depth + 2, NEGLIGIBLE)
     chance = np.random.default_rng(plan.seed)
     full = [frames_of(design, trace) for trace in traces if trace.full]
     flat = [flat_of(design, trace) for trace in traces if not trace.full]
-    full_batches = _batches(full, lambda frames: 0, chance)
+    full_batches = _batches(full, lambda frames: 1, chance)
     flat_batches = _batches(flat, lambda trace: len(trace.decisions), chance)
 
-    def jitter(states: Array) -> Array:
-        return states + NOISE * chance.standard_normal(states.shape, FLOAT)
-
-    def loss(net: Layers, frames: Sequence[Frame], flats: Sequence[Flat]) -> Array:
-        total = direct(net, frames, jitter) if frames else 0
-        total = total + (lattice(net, design, flats, reach, jitter) if flats else 0)
-        return -total / sum(len(part.decisions) for part in (*frames, *flats))
-
-    adam = Adam(random_weights(design.shapes(), chance), DECAY, smoothing=0.99)
+    adam = Adam(random_weights(design.shapes(), chance), DECAY, smoothing=SMOOTHING)
     for update in range(plan.updates):
         frames = [frame for trace in next(full_batches) for frame in trace]
         flats = next(flat_batches) if update >= HEAD_START * plan.updates or not full else []
-        rate = RATE * min(1, 2 * (1 - update / plan.updates))
-        if not go_on(Standing(update + 1, adam.step(lambda net: loss(net, frames, flats), rate))):  # noqa: B023
+        network = Network(adam.weights, NOISE, chance)
+        likelihood = learn_directly(network, frames) if frames else 0.0
+        likelihood += learn_through_lattice(network, design, flats, reach) if flats else 0.0
+        decisions = sum(len(frame.decisions) for frame in frames) + sum(len(flat.decisions) for flat in flats)
+        slopes = {name: gradient / -decisions for name, gradient in network.gradient.items()}
+        adam.move(slopes, RATE * min(1, 2 * (1 - update / plan.updates)))
+        if not go_on(Standing(update + 1, -likelihood / decisions)):
             break
     return Controller(design, adam.weights)
 
 
-def _batches(items: Sequence[Item], length: Callable[[Item], int], chance: np.random.Generator) -> Iterator[list[Item]]:
+def _batches(
+    items: Sequence[Item], length: Callable[[Item], int], chance: np.random.Generator
+) -> Iterator[list[Item]]:
     """Those of like length go together, since a batch takes as long as its longest."""
     while True:
-        order = np.argsort(np.array(list(map(length, items))) * chance.uniform(0.8, 1.25, len(items)) + chance.random(len(items)))
+        order = np.argsort(np.array(list(map(length, items))) * chance.uniform(0.8, 1.25, len(items)))
         batches = np.array_split(order, max(1, round(len(items) / BATCH)))
         for number in chance.permutation(len(batches)):
             yield [items[position] for position in batches[number]]

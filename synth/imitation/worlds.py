@@ -41,7 +41,10 @@ def _is_world(value: object) -> bool:
 
 
 def _checked(world: type[World]) -> type[World]:
-    lacking = [*world.__abstractmethods__, *(part for part in ("operations", "senses") if not hasattr(world, part))]
+    lacking = [
+        *world.__abstractmethods__,
+        *(part for part in ("operations", "senses") if not hasattr(world, part)),
+    ]
     if lacking:
         raise SynthError(f"the world `{world.name}` lacks `{min(lacking)}`")
     operations, senses = world.operations, world.senses
@@ -78,7 +81,9 @@ class Episode:
             inspect.signature(kind).bind(*arguments)
         except TypeError:
             wanted = ", ".join(inspect.signature(kind).parameters)
-            raise SynthError(f"`{kind.name}` takes the arguments ({wanted}), and got {len(arguments)}") from None
+            raise SynthError(
+                f"`{kind.name}` takes the arguments ({wanted}), and got {len(arguments)}"
+            ) from None
         with guarded(kind):
             self.world = kind(*json.loads(json.dumps(arguments)))  # a copy, which it may change
 
@@ -86,7 +91,9 @@ class Episode:
         with guarded(self.kind):
             seen, senses = tuple(map(operator.index, self.world.observe())), self.kind.senses
         if len(seen) != len(senses) or not all(0 <= n < count for n, count in zip(seen, senses, strict=True)):
-            raise SynthError(f"the world observed {list(seen)}, which its `senses`, {list(senses)}, do not allow")
+            raise SynthError(
+                f"the world observed {list(seen)}, which its `senses`, {list(senses)}, do not allow"
+            )
         return seen
 
     def act(self, operation: str) -> None:

@@ -34,7 +34,6 @@ class Operations(NamedTuple):
     exp: Callable[[Array], Array]
     log: Callable[[Array], Array]
     beside: Callable[[Array, Array], Array]
-    above: Callable[..., Array]  # the rows of each, in turn
     fetch: Callable[[Array, Pointers], Array]  # the rows that are pointed at
     add_up: Callable[[Array, Pointers], Array]  # each row is added to the one that it points at
     dot_by_type: Callable[[Array, Array, Sequence[int]], Array]
@@ -68,7 +67,6 @@ PLAIN = Operations(
     exp=np.exp,
     log=np.log,
     beside=lambda left, right: np.concatenate([left, right], axis=1),
-    above=lambda *parts: np.concatenate(parts),
     fetch=lambda values, pointers: values.take(pointers.rows, axis=0),
     add_up=add_up,
     dot_by_type=dot_by_type,

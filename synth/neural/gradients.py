@@ -54,7 +54,6 @@ TRACED = Operations(
     exp=traced.exp,
     log=traced.log,
     beside=_beside,
-    above=lambda *parts: traced.concatenate(parts),
     fetch=_fetch,
     add_up=_sum,
     dot_by_type=_dot,

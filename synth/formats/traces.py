@@ -1,0 +1,95 @@
+"""Traces as JSON Lines."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from synth.formats.json_text import json_records, read_json_values, to_python
+from synth.formats.sources import read_whole, source_name
+from synth.formats.values import Reader, describe
+from synth.imitation.traces import Call, Trace, replay
+from synth.imitation.world import Step, World
+from synth.imitation.worlds import Episode, find_world
+from synth.language.errors import Place, SynthError, located
+from synth.language.written import Written
+
+FORMAT = 1
+KEYS = ("format", "world", "inputs", "output", "full", "steps")
+
+
+def trace_to_json(world: type[World], trace: Trace) -> dict[str, Any]:
+    record = (FORMAT, world.name, trace.arguments, trace.output, trace.full, steps_to_json(trace.steps))
+    return dict(zip(KEYS, record, strict=True))
+
+
+def steps_to_json(steps: Iterable[str | Call]) -> list[Any]:
+    return [s if isinstance(s, str) else {"call": s.program, "steps": steps_to_json(s.steps)} for s in steps]
+
+
+def read_traces(arguments: Sequence[str], plugins: Sequence[str]) -> tuple[type[World], list[Trace]]:
+    """Each is replayed in its world, which all must share."""
+    world, traces = None, []
+    for source, written in _records(arguments):
+        reader = Reader(source)
+        with located(reader.place(written)):
+            fields = reader.fields(written, "a trace, with `world`, `inputs` and `steps`", KEYS)
+            if missing := [key for key in ("world", "inputs", "steps") if key not in fields]:
+                raise SynthError(f"this trace lacks `{missing[0]}`")
+            if "format" in fields and fields["format"].text != str(FORMAT):
+                raise SynthError(
+                    f"this has format {describe(fields['format'])}, and this synth reads {FORMAT}"
+                )
+            name = reader.text(fields["world"], "a world's name")
+            world = world or find_world(name, plugins)
+            if name != world.name:
+                raise SynthError(
+                    f"this trace is from the world `{name}`, and those before it from `{world.name}`"
+                )
+            traces.append(_replayed(world, fields, reader))
+    assert world is not None
+    return world, traces
+
+
+def _records(arguments: Sequence[str]) -> Iterator[tuple[str, Written]]:
+    for argument in arguments:
+        source, found = source_name(argument), False
+        lines = (f"{line}\n" for line in read_whole(argument).split("\n"))
+        for number, text in json_records(enumerate(lines, start=1)):
+            with located(Place(source, number)):
+                values = list(read_json_values(text, Place(source, number)))
+            for value in values:
+                for written in value.value if isinstance(value.value, list) else [value]:
+                    found = True
+                    yield source, written
+        if not found:
+            raise SynthError("there are no traces here", Place(source))
+
+
+def _replayed(world: type[World], fields: dict[str, Written], reader: Reader) -> Trace:
+    steps = _steps(fields["steps"], reader)
+    has_calls = not all(isinstance(step, str) for step in steps)
+    full = fields["full"].value if "full" in fields else has_calls
+    if not isinstance(full, bool):
+        raise SynthError(f"`full` is true or false, not {describe(fields['full'])}")
+    if has_calls and not full:
+        raise SynthError("this trace has calls, so `full` cannot be false")
+    inputs = list(map(to_python, reader.items(fields["inputs"], "a list of the world's arguments")))
+    trace = replay(Episode(world, inputs), steps, full)
+    if "output" in fields and to_python(fields["output"]) != trace.output:
+        raise SynthError(
+            f"after the last step, {len(trace.observations) - 1}, the output is {trace.output!s:.60}, "
+            f"and the trace has {to_python(fields['output'])!r:.60}"
+        )
+    return trace
+
+
+def _steps(written: Written, reader: Reader) -> list[Step]:
+    steps: list[Step] = []
+    for step in reader.items(written, "a list of steps"):
+        if isinstance(step.value, str):
+            steps.append(step.value)
+            continue
+        call = reader.fields(step, 'an operation, or {"call": NAME, "steps": [...]}', ("call", "steps"))
+        if len(call) < 2:
+            raise reader.error("a call needs `call` and `steps`", step)
+        steps.append((reader.text(call["call"], "a program's name"), _steps(call["steps"], reader)))
+    return steps

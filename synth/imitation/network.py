@@ -1,0 +1,101 @@
+"""The controller's network, and its gradient.
+
+The gradient is written out because a lattice is thousands of steps on tiny arrays, where autograd's own work
+takes several times as long as the arithmetic.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from synth.neural.arrays import FLOAT, Array, Shapes, Weights, softmax
+
+MAIN = 0  # the program that a run starts in. Those that can be called come after it.
+QUANTITY = 3.0  # how much a sense counts as a quantity, beside its value's own weights
+START = 4.0  # spreads the programs' first states out
+
+
+class Design(NamedTuple):
+    """A decision is one of the operations, then one of the programs, or last of all a return."""
+
+    world: str
+    senses: tuple[int, ...]
+    operations: tuple[str, ...]
+    programs: tuple[str, ...]
+    state: int
+    hidden: int
+
+    @property
+    def calling(self) -> slice:
+        return slice(len(self.operations), self.returning)
+
+    @property
+    def returning(self) -> int:
+        return len(self.operations) + len(self.programs)
+
+    def shapes(self) -> Shapes:
+        return {
+            "start": (1 + len(self.programs), self.state),
+            "sense": (sum(self.senses) + len(self.senses), self.hidden),
+            "recall": (self.state, self.hidden),
+            "decide": (self.hidden, self.returning + 1),
+            "remember": (self.hidden, self.state),
+        }
+
+    def features(self, observations: Array) -> Array:
+        """Each sense as one of its values, and as a quantity."""
+        seen, counts = np.asarray(observations), np.array(self.senses)
+        one_hot = np.zeros((len(seen), counts.sum()), FLOAT)
+        np.put_along_axis(one_hot, seen + counts.cumsum() - counts, 1, axis=1)
+        return np.concatenate([one_hot, QUANTITY * (seen - (counts - 1) / 2)], axis=1, dtype=FLOAT)
+
+
+class Network:
+    """In training, noise in the states keeps them from drifting in runs far longer than any seen."""
+
+    def __init__(
+        self, weights: Weights, noise: float = 0.0, chance: np.random.Generator | None = None
+    ) -> None:
+        self.weights, self._noise, self._chance = weights, noise, chance
+        self.starts = np.tanh(START * weights["start"])  # the state in which each program begins
+        self.gradient = {name: np.zeros_like(weight) for name, weight in weights.items()}
+
+    def think(self, features: Array, states: Array) -> "Thought":
+        if self._chance is not None:
+            states = states + self._noise * self._chance.standard_normal(states.shape, FLOAT)
+        states = states.astype(self.starts.dtype)
+        phases = features @ self.weights["sense"] + states @ self.weights["recall"]
+        # Sines of quantities carry a rule of arithmetic to cases never seen. Rectifiers memorise those seen.
+        hidden = np.sin(phases)
+        chances = softmax((hidden @ self.weights["decide"]).astype(float))
+        return Thought(features, states, phases, hidden, chances, np.tanh(hidden @ self.weights["remember"]))
+
+    def learn(self, thought: "Thought", by_chances: Array, by_after: Array) -> Array:
+        """From the gradient by a thought's results, add to that by the weights; return that by its states."""
+        features, states, phases, hidden, chances, after = thought
+        by_scores = chances * (by_chances - (by_chances * chances).sum(axis=1, keepdims=True))
+        by_scores, by_sums = (
+            by_scores.astype(hidden.dtype),
+            (by_after * (1 - after * after)).astype(hidden.dtype),
+        )
+        by_phases = (by_scores @ self.weights["decide"].T + by_sums @ self.weights["remember"].T) * np.cos(
+            phases
+        )
+        self.gradient["decide"] += hidden.T @ by_scores
+        self.gradient["remember"] += hidden.T @ by_sums
+        self.gradient["sense"] += features.T @ by_phases
+        self.gradient["recall"] += states.T @ by_phases
+        return by_phases @ self.weights["recall"].T
+
+    def learn_starts(self, shares: Array, by_states: Array) -> None:
+        """For states that are these mixtures of the programs' starts."""
+        self.gradient["start"] += START * (1 - self.starts * self.starts) * (shares.T @ by_states)
+
+
+class Thought(NamedTuple):
+    features: Array
+    states: Array
+    phases: Array
+    hidden: Array
+    chances: Array  # of each decision
+    after: Array  # the states

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 from collections.abc import Mapping
 from pathlib import Path
@@ -14,14 +15,15 @@ from synth.cli.progress import LiveProgress
 from synth.cli.report import exit_code, status_span
 from synth.cli.terminal import INTERRUPTED, first_interrupt, note, say
 from synth.fitting.plan import ACCURACY_WITH_PERCEPTION, Plan
-from synth.formats.results import json_line
+from synth.formats.results import FITTED, json_line
 from synth.formats.sources import read_whole, source_name
-from synth.language.errors import located, plural
-from synth.language.files import write_text
+from synth.language.errors import plural
+from synth.language.files import check_writable, for_unfinished, write_text
 
 if TYPE_CHECKING:
-    from synth.fitting.fit import Outcome, Standing
+    from synth.fitting.fit import Standing
     from synth.fitting.networks import Library
+    from synth.fitting.outcome import Outcome
     from synth.formats.machine_data import Data
 
 USUAL = Plan()
@@ -74,61 +76,73 @@ def fit(
     library: Path | None,
     output: Path | None,
     as_json: bool,
-    **plan: Any,
+    **settings: Any,
 ) -> int:
     """Fit a model's unknown parts to examples, by gradient descent.
 
     MODEL.synth has a `model` block: an interpreter, with params for its program and any neural functions.
     DATA is JSON or YAML, with `sizes`, `examples` and `tests`; - is standard input.
     """
-    from synth.fitting.networks import load_library, save_library
+    from synth.fitting.examples import check_alike
+    from synth.fitting.networks import load_library
+    from synth.fitting.outcome import tested
     from synth.fitting.syntax import find_model
-    from synth.formats import fitted as formats
+    from synth.formats.fitted import check_size_names, outcome_to_json, scale_warnings
     from synth.formats.machine_data import read_data
 
     _check_files(model_file, data_file, library, output)
     model = find_model(read_whole(model_file), source_name(model_file), name)
-    formats.check_size_names(model, sizes)
+    check_size_names(model, sizes)
     data = read_data(data_file, model, sizes)
-    holds_networks = output is not None and output.suffix.lower() == ".npz"
-    if model.neural and not (library or holds_networks):
+    if library and not model.neural:
+        note("warning: this model has no neural function, so --library does nothing")
+    if model.neural and not (library or _holds_networks(output)):
         if output is not None:
             raise click.UsageError("this model has neural functions, which need -o FILE.npz or --library")
         note("warning: the networks will not be kept; pass -o FILE.npz or --library FILE.npz")
     functions = load_library(library) if library and library.exists() else {}
-    for warning in formats.scale_warnings(functions, data.examples):
+    check_alike([*data.examples, *data.tests], functions)
+    for warning in scale_warnings(functions, data.examples):
         note(f"warning: {warning}")
 
-    started = time.monotonic()
-    outcome, tests_passed = _fit(data, functions, Plan(**plan))
-    record = formats.outcome_to_json(outcome, data, tests_passed, time.monotonic() - started, library)
-    if as_json:
-        say(json_line(record))
-    else:
-        _print(record)
-    if outcome.fitted is not None:
-        if library and outcome.fitted.library and outcome.status in ("solved", "overfit"):
-            # It is read again, for what another run has put there meanwhile.
-            save_library(
-                library, (load_library(library) if library.exists() else {}) | dict(outcome.fitted.library)
-            )
-        if output is not None and holds_networks:
-            formats.save_fitted(output, record, outcome.fitted.library)
-        elif output is not None:
-            write_text(output, json_line(record) + "\n")
-    return INTERRUPTED if outcome.status == "interrupted" else exit_code([outcome.status])
+    started, plan = time.monotonic(), Plan(**settings)
+    outcome, interrupted = _fit(data, functions, plan)
+    outcome = tested(outcome, data.examples, data.tests, plan.needed_share(bool(model.neural)))
+    record = outcome_to_json(outcome, data, time.monotonic() - started)
+    library = library if outcome.fits and record["calls"] else None
+    try:
+        if outcome.fitted is not None:
+            _save(record, outcome.fitted.library, outcome.fits, output, library)
+    finally:
+        for warning in outcome.warnings:
+            note(f"warning: {warning}")
+        if as_json:
+            say(json_line(record | {"library": library and str(library.resolve())}))
+        else:
+            _print(record)
+    return INTERRUPTED if interrupted else exit_code([outcome.status])
+
+
+def _holds_networks(output: Path | None) -> bool:
+    return output is not None and output.suffix.lower() == ".npz"
 
 
 def _check_files(model_file: str, data_file: str, library: Path | None, output: Path | None) -> None:
+    from synth.neural.model_file import check_replaceable
+
     if model_file == data_file == "-":
         raise click.UsageError("the model and the data cannot both come from standard input")
     if data_file.endswith(".synth") and not model_file.endswith(".synth"):
         raise click.UsageError("the model comes first, and then the data")
     options.check_output(output, [model_file, data_file, *([str(library)] if library else [])])
+    if output and _holds_networks(output):
+        check_replaceable(output, FITTED)
+    if library:
+        check_writable(library)
 
 
-def _fit(data: Data, functions: Library, plan: Plan) -> tuple[Outcome, int]:
-    """The outcome, and how many tests it passes."""
+def _fit(data: Data, functions: Library, plan: Plan) -> tuple[Outcome, bool]:
+    """The outcome, and whether Ctrl-C ended it."""
     from synth.fitting import fit as fitting
 
     with LiveProgress() as progress, first_interrupt() as interrupted:
@@ -138,20 +152,28 @@ def _fit(data: Data, functions: Library, plan: Plan) -> tuple[Outcome, int]:
             progress.show_at_times(f"{doing}, step {standing.step}: loss {standing.loss:.3f}")
             return not interrupted.is_set()
 
-        outcome = fitting.fit(data.examples, functions, plan, go_on)
-    if outcome.fitted is None:
-        return outcome, 0
-    failed = []
-    for test in data.tests:
-        with located(test.place, f"test {test.number}"):
-            outcome.fitted.check(test.sized)
-            failed += [] if outcome.fitted.passes(test) else [test.number]
-    passed = len(data.tests) - len(failed)
-    needed = fitting.needed_share(plan, bool(data.examples[0].sized.designs))
-    if outcome.status == "solved" and failed and passed / len(data.tests) < needed:
-        message = f"it fits the examples, and fails test {failed[0]}; add examples like that one"
-        outcome = outcome._replace(status="overfit", message=message)
-    return outcome, passed
+        return fitting.fit(data.examples, functions, plan, go_on), interrupted.is_set()
+
+
+def _save(
+    record: dict[str, Any], networks: Library, fits: bool, output: Path | None, library: Path | None
+) -> None:
+    from synth.fitting.networks import load_library, save_library
+    from synth.formats.fitted import save_fitted
+
+    if output is not None:
+        path = output if fits else for_unfinished(output.with_suffix(".npz") if networks else output)
+        if _holds_networks(path):
+            save_fitted(path, record, networks)
+        else:
+            relative = library and os.path.relpath(library.resolve(), path.resolve().parent)
+            write_text(path, json_line(record | {"library": relative}) + "\n")
+        if not fits:
+            note(f"the nearest program is in {path}")
+    if library is not None:
+        # It is read again, for what another run has put there meanwhile.
+        save_library(library, {**(load_library(library) if library.exists() else {}), **networks})
+        note(f"kept {', '.join(networks)} in {library}")
 
 
 def _print(record: Mapping[str, Any]) -> None:

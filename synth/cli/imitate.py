@@ -12,10 +12,21 @@ import click
 
 from synth.cli import options
 from synth.cli.progress import LiveProgress
-from synth.cli.terminal import DONE, INTERRUPTED, first_interrupt, is_fancy, note, say
+from synth.cli.terminal import (
+    BAD_INPUT,
+    DONE,
+    INTERRUPTED,
+    UNSOLVED,
+    complain,
+    first_interrupt,
+    is_fancy,
+    note,
+    say,
+)
 from synth.formats.results import json_line
 from synth.imitation.plan import Plan
-from synth.language.errors import plural
+from synth.language.errors import SynthError, plural
+from synth.language.files import for_unfinished, write_text
 
 if TYPE_CHECKING:
     from synth.imitation.controller import Controller
@@ -25,14 +36,15 @@ if TYPE_CHECKING:
 
 USUAL = Plan()
 REPORTS = 10  # of progress, where it cannot be shown live
-DEMOS = "synth imitate demos addition --size 2 --count 40 > sums.jsonl"
-TRAIN = "synth imitate train sums.jsonl --updates 100 -o adder.npz"
+MOST_NAMED = 5  # of the traces that are bad, or that a controller gets wrong
+DEMOS = "synth imitate demos addition --size 1 --count 20 > sums.jsonl"
+TRAIN = "synth imitate train sums.jsonl --updates 150 -o adder.npz"
 TEST = "synth imitate test adder.npz sums.jsonl"
 
 trace_files = click.argument("sources", metavar="TRACES...", nargs=-1, required=True)
 
 
-@click.command(epilog=options.examples("synth imitate demos nanocraft --count 1", DEMOS))
+@click.command(epilog=options.examples("synth imitate demos nanocraft --count 3", DEMOS))
 @click.argument("name", metavar="WORLD")
 @click.option("--count", type=click.IntRange(1), metavar="N", help="How many.  [default: the world's own]")
 @click.option(
@@ -69,7 +81,6 @@ def demos(
     from synth.formats.traces import trace_to_json
     from synth.imitation.traces import demonstrations
     from synth.imitation.worlds import find_world
-    from synth.language.files import write_text
 
     options.check_output(output, plugins)
     world = find_world(name, plugins)
@@ -78,8 +89,9 @@ def demos(
     lines = (json_line(trace_to_json(world, trace)) for trace in traces)
     if output is not None:
         write_text(output, "".join(f"{line}\n" for line in lines))
-    for line in lines:
-        say(line)
+    else:
+        for line in lines:
+            say(line)
     return DONE
 
 
@@ -99,9 +111,17 @@ def train(sources: Sequence[str], output: Path, plugins: Sequence[str], as_json:
     """
     from synth.formats.traces import read_traces
     from synth.imitation import training
+    from synth.imitation.controller import KIND
+    from synth.neural.model_file import check_replaceable
 
     options.check_output(output, [*sources, *plugins])
-    world, traces = read_traces(sources, plugins)
+    if str(output) == "-":
+        raise click.UsageError("a model is not text; give -o a file's name")
+    check_replaceable(output, KIND)
+    world, traces, errors = read_traces(sources, plugins)
+    if errors:
+        _complain_of(errors)
+        return BAD_INPUT
     plan, full, started = Plan(**sizes), sum(trace.full for trace in traces), time.monotonic()
     note(f"learning `{world.name}` from {full:,} full and {plural(len(traces) - full, 'flat trace')}")
     if not full:
@@ -116,12 +136,13 @@ def train(sources: Sequence[str], output: Path, plugins: Sequence[str], as_json:
             return not interrupted.is_set()
 
         controller = training.train(world, traces, plan, go_on)
-    controller.save(output)
     if interrupted.is_set():
-        note(f"interrupted; {output} has the controller as it was then")
+        controller.save(partial := for_unfinished(output))
+        note(f"interrupted; wrote the unfinished controller to {partial}")
         return INTERRUPTED
+    controller.save(output)
     more = {"output": str(output), "full": full, "seconds": round(time.monotonic() - started, 1)}
-    if _report(controller, world, traces, as_json, more) < len(traces):
+    if _report(controller, world, traces, as_json, more)[1] < len(traces):
         note("warning: it does not repeat every trace; raise --updates, or give more full ones")
     if not as_json:
         say("wrote ", (str(output), "bold"))
@@ -141,10 +162,18 @@ def test(model: Path, sources: Sequence[str], plugins: Sequence[str], as_json: b
 
     with opened_model(model, KIND) as file:
         controller = Controller.read(file)
-    world, traces = read_traces(sources, plugins)
+    world, traces, errors = read_traces(sources, plugins)
     controller.check(world)
-    _report(controller, world, traces, as_json, {})
-    return DONE
+    _complain_of(errors)
+    right, _ = _report(controller, world, traces, as_json, {})
+    return BAD_INPUT if errors else DONE if right == len(traces) else UNSOLVED
+
+
+def _complain_of(errors: Sequence[SynthError]) -> None:
+    for error in errors[:MOST_NAMED]:
+        complain(str(error))
+    if len(errors) > MOST_NAMED:
+        complain(f"and {plural(len(errors) - MOST_NAMED, 'more trace')} cannot be read")
 
 
 def _report(
@@ -153,14 +182,18 @@ def _report(
     traces: Sequence[Trace],
     as_json: bool,
     more: dict[str, object],
-) -> int:
-    """Returns how many it repeats."""
-    right, repeated = map(sum, zip(*(controller.matches(world, trace) for trace in traces), strict=True))
+) -> tuple[int, int]:
+    """Returns how many are right, and how many repeated."""
+    attempts = [controller.attempt(world, trace) for trace in traces]
+    wrong = [(trace.place, fault) for trace, (fault, _) in zip(traces, attempts, strict=True) if fault]
+    for place, fault in wrong[:MOST_NAMED]:
+        note(f"{place}: {fault}")
+    right, repeated = len(traces) - len(wrong), sum(same for _, same in attempts)
     if as_json:
         say(json_line({"format": 1, "traces": len(traces), "right": right, "repeated": repeated, **more}))
     else:
         say(f"{plural(len(traces), 'trace')}: {right:,} with the same output, {repeated:,} repeated exactly")
-    return int(repeated)
+    return right, repeated
 
 
 @click.group(cls=options.Commands, commands=[demos, train, test], epilog=options.examples(DEMOS, TRAIN, TEST))

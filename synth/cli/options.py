@@ -13,6 +13,7 @@ import click
 from synth.cli.terminal import note
 from synth.domains.builtin import twins
 from synth.kernel.steps import MAX_ARITY
+from synth.language.files import check_writable
 from synth.library.method import Method
 from synth.search.beam import BeamSettings
 from synth.search.executor import cores
@@ -320,6 +321,8 @@ def compression_method(command: Command) -> Command:
 def check_output(output: Path | None, inputs: Iterable[str]) -> None:
     if output is not None and any(output.resolve() == Path(source).resolve() for source in inputs):
         raise click.UsageError(f"-o would replace {output}, which is an input; choose another file")
+    if output is not None:
+        check_writable(output)
 
 
 def table_options(command: Command) -> Command:

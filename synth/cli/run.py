@@ -73,8 +73,9 @@ def run(
 ) -> int:
     """Apply a result, or a program typed by hand, to arguments.
 
-    RESULT is what `solve --json`, `fit` or `imitate train` wrote, or - for standard input. Each ARG is JSON;
-    plain names need no quotes, as in [a, b, c]. Where a graph is expected, an ARG may name a graph file.
+    RESULT is what `solve --json`, `fit` or `imitate train` wrote; JSON may come from -, standard input.
+    Each ARG is JSON; plain names need no quotes, as in [a, b, c]. Where a graph is expected, an ARG may name
+    a graph file.
     """
     _check_usage(words, program, grammar, directed, each)
     options.check_table_options(table, column, inputs, raw)
@@ -91,20 +92,23 @@ def run(
             runnable = Runnable.from_text(program, _grammar_of(program, grammar, Catalog(plugins)), directed)
     else:
         source, *words = words
-        with located(Place(source_name(source))):
-            records = None if _is_model_file(source) else list(read_records([source], "results"))
-            if records is None or all(is_fitted(record.content) for record in records):
-                from synth.cli.run_models import ModelOptions, answering
+        records = [] if _is_model_file(source) else list(read_records([source], "results"))
+        if all(is_fitted(record.content) for record in records):
+            from synth.cli.run_models import ModelOptions, answering
 
-                if table is not None or format_ in WRITERS:
-                    raise click.UsageError("--csv and the graph formats are for the results of `synth solve`")
-                saved = Path(source) if records is None else pick_fitted(records, name)
-                answer = answering(saved, ModelOptions(format_ == "json", plugins, **for_models))
-            else:
-                answer, result = None, pick_result(records, name)
-                runnable, columns = Runnable.from_result(result, Catalog(plugins)), result.columns or {}
-        if answer is not None:
+            if table is not None or format_ in WRITERS:
+                raise click.UsageError("--csv and the graph formats are for the results of `synth solve`")
+            if for_models["trace"] and each and format_ != "json":
+                raise click.UsageError("with --each, --trace needs --json")
+            with located(Place(source_name(source))):
+                record = pick_fitted(records, name) if records else None
+                answer = answering(
+                    Path(source), record, ModelOptions(format_ == "json", plugins, **for_models)
+                )
             return _apply(answer, words, each, format_)
+        with located(Place(source_name(source))):
+            result = pick_result(records, name)
+            runnable, columns = Runnable.from_result(result, Catalog(plugins)), result.columns or {}
     if any(for_models.values()):
         raise click.UsageError(
             "--size, --library, --trace and --max-steps are for what `fit` and `imitate` save"

@@ -13,7 +13,7 @@ from synth.fitting.fitted import Fitted
 from synth.formats import fitted as fitted_files
 from synth.formats.calls import ProgramFailed
 from synth.formats.json_text import to_python
-from synth.formats.results import json_line
+from synth.formats.results import FITTED, json_line
 from synth.formats.traces import steps_to_json
 from synth.imitation import controller as controllers
 from synth.imitation.plan import MOST_STEPS
@@ -32,12 +32,12 @@ class ModelOptions(NamedTuple):
     max_steps: int | None
 
 
-def answering(saved: Path | Mapping[str, Any], options: ModelOptions) -> Answering:
-    """For a model file, or for a record that `fit` printed."""
-    if not isinstance(saved, Path):
-        return _by_fitted(*fitted_files.fitted_from(saved, options.library), options)
-    with opened_model(saved, fitted_files.KIND, controllers.KIND) as file:
-        if file.header["kind"] == fitted_files.KIND:
+def answering(path: Path, record: Mapping[str, Any] | None, options: ModelOptions) -> Answering:
+    """For a record that `fit` wrote in a file or, with none, for a model file."""
+    if record is not None:
+        return _by_fitted(*fitted_files.fitted_from(record, path.parent, options.library), options)
+    with opened_model(path, FITTED, controllers.KIND) as file:
+        if file.header["kind"] == FITTED:
             return _by_fitted(*fitted_files.fitted_in(file, options.library), options)
         controller = controllers.Controller.read(file)
     return _by_controller(controller, options)
@@ -82,9 +82,11 @@ def _by_controller(controller: controllers.Controller, options: ModelOptions) ->
         steps, failure = controller.run(episode, options.max_steps or MOST_STEPS)
         tree = list(_call_tree(steps)) if options.trace and not options.as_json else []
         if failure is not None:
-            if tree and separator == "\n":
+            if tree:
                 say("\n".join(tree))
-            raise ProgramFailed(f"the controller failed: {failure}")
+            raise ProgramFailed(
+                f"the controller failed: {failure}" + "; see --max-steps" * ("not ended" in failure)
+            )
         output = episode.output()
         if options.as_json:
             return json_line({"output": output, "steps": steps_to_json(steps)} if options.trace else output)

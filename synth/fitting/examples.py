@@ -1,11 +1,12 @@
 """What a model is fitted to."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from synth.fitting.evaluation import Cell
+from synth.fitting.networks import Library, check_designs
 from synth.fitting.sizes import Sized
-from synth.language.errors import Place
+from synth.language.errors import Place, SynthError
 from synth.neural.arrays import Array
 
 
@@ -22,6 +23,19 @@ def by_sizes(examples: Iterable[Example]) -> list[list[Example]]:
     for example in examples:
         groups.setdefault(example.sized, []).append(example)
     return list(groups.values())
+
+
+def check_alike(examples: Sequence[Example], library: Library) -> None:
+    """Whatever their sizes, they must give the model the same params, and the library's networks."""
+    first = examples[0].sized
+    for example, *_ in by_sizes(examples):
+        check_designs(sized := example.sized, library)
+        params, wanted = (
+            [(cell, each.count(cell)) for cell in each.cells("param")] for each in (sized, first)
+        )
+        if (params, sized.designs) != (wanted, first.designs):
+            cause = "these sizes give the model other params or networks than the first example's do"
+            raise SynthError(cause, example.place)
 
 
 def contradiction(examples: Iterable[Example]) -> str | None:

@@ -2,27 +2,29 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
 from synth.fitting.descent import Descent, Pace
-from synth.fitting.evaluation import Cell
-from synth.fitting.examples import Example, by_sizes, contradiction
+from synth.fitting.examples import Example, by_sizes, check_alike, contradiction
 from synth.fitting.fitted import Fitted
 from synth.fitting.judging import Candidate, Judge
-from synth.fitting.networks import Library, Network, check_designs, layer_shapes, untrained
-from synth.fitting.plan import ACCURACY_WITH_PERCEPTION, Plan
+from synth.fitting.networks import Library, Network, layer_shapes, untrained
+from synth.fitting.outcome import Outcome
+from synth.fitting.plan import Plan
 from synth.fitting.problem import Problem, Program
 from synth.fitting.restarts import Restarts
-from synth.language.errors import SynthError, located, plural
+from synth.language.errors import SynthError, plural
 from synth.neural.optimiser import random_weights
 
 BATCH = 16
 TEMPO_OF_NEW_NETWORKS = 0.15  # or the params would settle before the network can see
 STEPS_BETWEEN_CHECKS = 25
 MOST_CHECKED = 200
+MOST_TRIED = 5  # programs from one round, on all of the examples
 # A network can memorise its pictures under a wrong program, so some examples are held back to judge by.
 HELD_BACK, FEWEST_HELD_BACK = 0.1, 5
 POLISH_BATCH, POLISH_EPOCHS, POLISH_STEPS = 64, 60, (200, 3000)
@@ -36,24 +38,14 @@ class Standing(NamedTuple):
     polishing: bool
 
 
-class Outcome(NamedTuple):
-    status: str
-    fitted: Fitted | None  # the best program, even if it fails
-    unused: list[Cell]
-    passed: int
-    restarts: int
-    restarts_solved: int
-    message: str | None = None
-
-
 def fit(
     examples: Sequence[Example], library: Library, plan: Plan, go_on: Callable[[Standing], bool]
 ) -> Outcome:
     return _Fitting(examples, library, plan, go_on).outcome()
 
 
-def needed_share(plan: Plan, perceives: bool) -> float:
-    return plan.accuracy if plan.accuracy is not None else ACCURACY_WITH_PERCEPTION if perceives else 1.0
+def _problems(examples: Sequence[Example], program: Program | None = None) -> list[Problem]:
+    return [Problem(group, program) for group in by_sizes(examples)]
 
 
 class _Fitting:
@@ -68,9 +60,8 @@ class _Fitting:
         self._counts = {cell: sized.count(cell) for cell in sized.cells("param")}
         if sum(self._counts.values()) * plan.restarts > MOST_RESTART_SLOTS:
             raise SynthError("the params have too many values for so many restarts; lower --restarts")
-        for group in by_sizes(examples):
-            self._check_sizes(group[0])
-        self._needed = needed_share(plan, bool(sized.designs))
+        check_alike(examples, library)
+        self._needed = plan.needed_share(bool(sized.designs))
         shuffled = [examples[number] for number in self._chance.permutation(len(examples))]
         held_back = min(int(HELD_BACK * len(examples)), MOST_CHECKED) if sized.designs else 0
         if held_back < FEWEST_HELD_BACK:
@@ -79,32 +70,26 @@ class _Fitting:
             self._learning, self._checked = shuffled[held_back:], shuffled[:held_back]
 
     def outcome(self) -> Outcome:
-        problems = [Problem(group) for group in by_sizes(self._learning)]
+        problems = _problems(self._learning)
         if self._needed == 1 and (refusal := self._refusal(problems)):
             return refusal
-        judge = Judge(
-            problems if self._checked == self._learning else list(map(Problem, by_sizes(self._checked)))
-        )
-        best: tuple[int, Fitted, list[Cell]] | None = None
-        solved = 0
+        is_all = len(self._checked) == len(self._examples)
+        judge = self._judge_of_all if is_all else Judge(_problems(self._checked))
+        nearest, restarts, succeeded = Outcome("", passed=-1), 0, 0
         for round_ in count(1):
             candidates, library = self._round(round_, problems, judge)
-            solved += sum(candidate.share >= self._needed for candidate in candidates)
-            for program in self._worth_trying(candidates):
-                fitted, unused = self._finished(round_, program, library, candidates[0].share)
-                passing = {id(example) for example in self._examples if fitted.passes(example)}
-                share_checked = sum(id(example) in passing for example in self._checked) / len(self._checked)
-                if min(len(passing) / len(self._examples), share_checked) >= self._needed:
-                    return Outcome(
-                        "solved", fitted, unused, len(passing), round_ * self._plan.restarts, solved or 1
-                    )
-                if best is None or len(passing) > best[0]:
-                    best = (len(passing), fitted, unused)
+            restarts += len(candidates)
+            succeeded += sum(candidate.share >= self._needed for candidate in candidates)
+            for candidate in self._worth_trying(candidates):
+                found = self._finished(round_, candidate, library)
+                if found.status == "solved":
+                    # A restart may have reached the mark only now that its networks are trained.
+                    return found._replace(restarts=restarts, restarts_solved=max(succeeded, 1))
+                nearest = max(nearest, found, key=lambda outcome: outcome.passed)
             if self._stop or round_ == self._plan.rounds or not (self._counts or self._sized.designs):
                 break
-        assert best is not None
-        status, restarts = self._stop or "budget", round_ * self._plan.restarts
-        return Outcome(status, best[1], best[2], best[0], restarts, 0, self._advice(status, restarts))
+        status = self._stop or "budget"
+        return nearest._replace(status=status, restarts=restarts, message=self._advice(status, restarts))
 
     def _round(
         self, number: int, problems: Sequence[Problem], judge: Judge
@@ -139,52 +124,59 @@ class _Fitting:
             if name in views and name not in self._library
         }
 
-    def _worth_trying(self, candidates: Sequence[Candidate]) -> list[Program]:
-        """The best and, where only a sample of the examples was checked, the others that passed it."""
-        passing = [c.program for c in candidates[1:] if c.share >= self._needed and not self._sized.designs]
-        distinct = {tuple(program.values()): program for program in [candidates[0].program, *passing]}
-        return list(distinct.values())[:5]
+    def _worth_trying(self, candidates: Sequence[Candidate]) -> list[Candidate]:
+        """The best and, in case it fails an example that was not checked, the others that passed."""
+        passing = [c for c in candidates[1:] if c.share >= self._needed and not self._sized.designs]
+        distinct = {tuple(candidate.program.values()): candidate for candidate in [candidates[0], *passing]}
+        return list(distinct.values())[:MOST_TRIED]
 
-    def _finished(
-        self, round_: int, program: Program, library: Library, share: float
-    ) -> tuple[Fitted, list[Cell]]:
+    def _finished(self, round_: int, candidate: Candidate, library: Library) -> Outcome:
         """With the networks that it calls trained under it alone, and 0 for each unused param."""
-        problems = (
-            [Problem(group, program) for group in by_sizes(self._examples)] if self._sized.designs else []
-        )
-        called = {name for problem in problems for name in problem.views}
-        if called and share >= self._needed / 2 and not self._stop:
-            learning = [Problem(group, program) for group in by_sizes(self._learning)]
-            descent = Descent(learning, Restarts({}, 1, self._chance), library, sorted(called), self._chance)
-            steps = int(np.clip(POLISH_EPOCHS * len(self._learning) // POLISH_BATCH, *POLISH_STEPS))
-            for _ in self._steps(round_, descent, Pace(steps, POLISH_BATCH)):
-                pass
-            library = descent.library
-        unused = Judge(list(map(Problem, by_sizes(self._examples)))).unused(program, library)
-        kept = {name: library[name] for name in self._sized.designs if name in called}
-        return Fitted(self._sized, dict(program) | dict.fromkeys(unused, 0), kept), unused
+        program, warnings = candidate.program, []
+        problems = _problems(self._learning, program) if self._sized.designs else []
+        called = sorted({name for problem in problems for name in problem.views})
+        if called and candidate.share >= self._needed / 2:
+            if not self._stop:
+                library = self._polished(round_, problems, library, called)
+            if self._stop:
+                warnings.append("the networks' training was cut short; a longer --timeout lets it end")
+        unused = self._judge_of_all.unused(program, library)
+        fitted = Fitted(self._sized, {**program, **dict.fromkeys(unused, 0)}, {n: library[n] for n in called})
+        passing = {id(example) for example in self._examples if fitted.passes(example)}
+        share_checked = sum(id(example) in passing for example in self._checked) / len(self._checked)
+        is_solved = min(len(passing) / len(self._examples), share_checked) >= self._needed
+        return Outcome("solved" if is_solved else "", fitted, unused, len(passing), warnings=warnings)
 
-    def _check_sizes(self, example: Example) -> None:
-        sized = example.sized
-        check_designs(sized, self._library)
-        with located(example.place):
-            if {cell: sized.count(cell) for cell in sized.cells("param")} != self._counts:
-                raise SynthError("this example's sizes give the model other params than the first one's do")
-            if sized.designs != self._sized.designs:
-                raise SynthError("this example's sizes give the model other networks than the first one's do")
+    def _polished(
+        self, round_: int, problems: Sequence[Problem], library: Library, called: list[str]
+    ) -> Library:
+        descent = Descent(problems, Restarts({}, 1, self._chance), library, called, self._chance)
+        steps = int(np.clip(POLISH_EPOCHS * len(self._learning) // POLISH_BATCH, *POLISH_STEPS))
+        for _ in self._steps(round_, descent, Pace(steps, POLISH_BATCH)):
+            pass
+        return descent.library
+
+    @cached_property
+    def _judge_of_all(self) -> Judge:
+        return Judge(_problems(self._examples))
 
     def _refusal(self, problems: Sequence[Problem]) -> Outcome | None:
         if clash := contradiction(self._examples):
-            return Outcome("contradictory", None, [], 0, 0, 0, clash)
+            return Outcome("contradictory", message=clash)
         for example, cell in filter(None, map(Problem.out_of_reach, problems)):
             cause = f"no params make `{cell}` {example.values[cell]}, as example {example.number} has it"
-            return Outcome("exhausted", None, [], 0, 0, 0, cause)
+            return Outcome("exhausted", message=cause)
         return None
 
     def _advice(self, status: str, restarts: int) -> str:
         share = "every example" if self._needed == 1 else f"{self._needed:.0%} of the examples"
         more = {"timeout": "a longer --timeout", "budget": "more --rounds"}.get(status, "again")
-        return (
+        advice = (
             f"no program from {plural(restarts, 'restart')} passes {share}; try {more}, "
             "or give the model spare room, such as a state or an instruction more"
         )
+        if known := [name for name in self._sized.designs if name in self._library]:
+            advice += (
+                f"; or the library's `{known[0]}` may not suit this data, and another name would start anew"
+            )
+        return advice

@@ -20,15 +20,18 @@ class Fitted(NamedTuple):
     library: Library
 
     def outputs(self, example: Example) -> dict[Cell, int]:
-        def known(source: Source) -> int:
+        def known(source: Source) -> int | None:
             if not isinstance(source, Sighting):
                 return self.params[source] if source in self.params else example.values[source]
             if source.function not in self.library:
-                raise SynthError(f"`{source.function}` is called here, and was never trained")
+                return None  # which does no harm where no output depends on it
             arguments = [example.tensors[cell][None] for cell in source.arguments]
             return int(self.library[source.function].classify(arguments).argmax())
 
         found = unroll(example.sized, known).outputs
+        if not all(isinstance(value, int) for value in found):
+            untrained = " or ".join(f"`{name}`" for name in example.sized.designs if name not in self.library)
+            raise SynthError(f"the output here depends on {untrained}, which no example trained")
         return dict(zip(example.sized.cells("output"), found, strict=True))  # type: ignore[arg-type]
 
     def passes(self, example: Example) -> bool:
@@ -46,7 +49,11 @@ class Fitted(NamedTuple):
         for declared in sized.model.declared("param"):
             own, other = (m.element_name(declared.name, s.shapes[declared.name]) for s in (self.sized, sized))
             if own != other:
-                raise SynthError(f"the params were fitted as `{own}`, and these sizes need `{other}`")
+                kept = [
+                    f"--size {n}={size}" for n, size in self.sized.sizes.items() if sized.sizes[n] != size
+                ]
+                mend = f"; {kept[-1]} keeps that size as it was"
+                raise SynthError(f"the params were fitted as `{own}`, and these sizes need `{other}`{mend}")
         for cell, value in self.params.items():
             if value >= sized.count(cell):
                 raise SynthError(
@@ -54,9 +61,12 @@ class Fitted(NamedTuple):
                 )
 
     def listing(self, unused: Iterable[Cell] = ()) -> list[str]:
-        """What the model's `show:` block prints or, if it has none, the params' values."""
-        spare = set(unused)
-        lines = printed(self.sized, self.params) if self.sized.model.show else list(self._rows())
+        """What the model's `show:` block prints or, if it has none or that fails, the params' values."""
+        spare, lines = set(unused), list(self._rows())
+        try:
+            lines = printed(self.sized, self.params) if self.sized.model.show else lines
+        except SynthError as error:
+            lines.insert(0, (f"# the `show:` block failed: {error}", set()))
         return [text + f"    # {UNUSED}" * bool(cells and cells <= spare) for text, cells in lines]
 
     def _rows(self) -> Iterable[tuple[str, set[Cell]]]:

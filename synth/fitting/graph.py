@@ -11,7 +11,7 @@ from synth.language.errors import SynthError
 from synth.neural.arrays import Array
 
 JOINT_CELLS = 8192  # an expression is tabulated over all of its unknowns at once, up to this size
-MOST_CELLS = 1 << 20
+LARGEST_TABLE = 1 << 20
 MOST_NODES = 50_000
 LARGEST = 1 << 31  # so that a product of two still fits in 64 bits
 
@@ -87,8 +87,8 @@ class Graph:
     def combine(self, operation: Callable[..., Any], *operands: Value) -> Value:
         if cells(*operands) > JOINT_CELLS:
             operands = tuple(value_of(self.settle(operand)) for operand in operands)
-        if cells(*operands) > MOST_CELLS:
-            raise SynthError(f"this has more than {MOST_CELLS:,} combinations of values to tabulate")
+        if cells(*operands) > LARGEST_TABLE:
+            raise SynthError(f"this has more than {LARGEST_TABLE:,} combinations of values to tabulate")
         nodes = nodes_of(*operands)
         table = np.asarray(operation(*(_spread(operand, nodes) for operand in operands)), np.int64)
         if np.abs(table).max() >= LARGEST:
@@ -96,7 +96,7 @@ class Graph:
         return _simplest(nodes, np.broadcast_to(table, [len(node.values) for node in nodes]))
 
     def choose(self, selector: Joint, options: Mapping[int, Value]) -> Value:
-        """A mixture takes its options to be independent of the selector. If they are not, a table is exact."""
+        """A mixture takes its options to be independent of the selector. If not, a table is exact."""
         chosen = [options[value] for value in possible(selector)]
         if all(isinstance(option, int) for option in chosen) or (
             not set(selector.nodes).isdisjoint(nodes_of(*chosen)) and cells(selector, *chosen) <= JOINT_CELLS

@@ -61,6 +61,7 @@ class Loop(NamedTuple):
     name: str
     start: Expression
     stop: Expression
+    step: Expression
     body: Block
 
 

@@ -55,6 +55,8 @@ class _Checker:
             case m.Function(line, name, parameters, body):
                 if len(set(parameters)) < len(parameters):
                     raise SynthError(f"two parameters of `{name}` have one name")
+                if any(isinstance(part, m.Call) and part.name == name for part in parts(body)):
+                    raise SynthError("a function cannot call itself; use a `for` loop")
                 self._expression(body, set(parameters))
                 model.functions[self._new(name, line, local)] = member
             case m.Neural(line, name, inputs, classes, hidden, shift):
@@ -117,8 +119,8 @@ class _Checker:
                     raise SynthError("`print` belongs in the model's `show:` block")
                 for piece in pieces[1::2]:
                     self._expression(piece, local)  # type: ignore[arg-type]
-            case m.Loop(_, name, _, _, body) | m.Cases(_, _, name, body):
-                for expression in statement[2:4] if isinstance(statement, m.Loop) else [statement.subject]:
+            case m.Loop(_, name, _, _, _, body) | m.Cases(_, _, name, body):
+                for expression in statement[2:5] if isinstance(statement, m.Loop) else [statement.subject]:
                     self._expression(expression, local)
                 self._check_free(name, local)
                 self._block(body, {*local, name}, is_show)

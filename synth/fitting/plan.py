@@ -13,3 +13,6 @@ class Plan(NamedTuple):
     timeout: float | None = 120
     accuracy: float | None = None  # the share of examples to pass: all, unless the model has neural functions
     seed: int = 0
+
+    def needed_share(self, perceives: bool) -> float:
+        return self.accuracy or (ACCURACY_WITH_PERCEPTION if perceives else 1.0)

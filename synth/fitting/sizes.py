@@ -117,4 +117,4 @@ class Sized:
         if self.shifts[neural.name] and any(
             len(s) < 2 or min(s[:2]) <= self.shifts[neural.name] for s in inputs
         ):
-            raise SynthError("`shift` is for images, which are higher and wider than it")
+            raise SynthError("`shift N` needs each input to be an image of more than N rows and columns")

@@ -23,7 +23,14 @@ MENDS = {
     "|": "write `or`",
     "!": "write `not`",
     "=": "write `==` to compare",
-    ",": "write a pair of brackets for each index, as in `a[i][j]`",
+}
+SLIPS = {
+    r"^\s*else\s+if\b": "write `elif`",
+    r"^\s*print\s*\(": 'write `print "..."`, with no brackets',
+    r"[-+*%^]=": "a cell is assigned only once; use an array with a cell for each step",
+    r"\*\*": "there are no powers; multiply, or pick from a list as in `[1, 2, 4][i]`",
+    r"[<>]=?[^<>=:]*[<>]": "join two comparisons with `and`",
+    r"\w\[[^][]*,": "write a pair of brackets for each index, as in `a[i][j]`",
 }
 MOST_DIGITS = 9
 
@@ -103,14 +110,11 @@ def _describe(error: UnexpectedInput, text: str) -> tuple[str, int]:
     lines = text.rstrip().split("\n")
     number = min(error.line, len(lines)) if error.line > 0 else len(lines)
     line = lines[number - 1]
-    if isinstance(error, UnexpectedToken):
-        if error.token.type == "_INDENT":
-            return (
-                "this line is indented, and the one above does not end in `:`",
-                error.token.end_line or number,
-            )
-        if "_INDENT" in error.expected:
-            return "an indented block should start here", number
+    if isinstance(error, UnexpectedToken) and error.token.type == "_INDENT":
+        return (
+            "this line is indented, and the one above does not end in `:`",
+            error.token.end_line or number,
+        )
     code = [line.partition("#")[0] for line in lines[:number]]
     opened: list[int] = []
     for earlier, written in enumerate(code[:-1], start=1):
@@ -118,11 +122,17 @@ def _describe(error: UnexpectedInput, text: str) -> tuple[str, int]:
             opened = [*opened, earlier] if bracket in "[({" else opened[:-1]
     before, rest = line[: error.column - 1].split(), code[-1][error.column - 1 :].strip()
     found = (re.findall(r"^(?:[\w.]+|[<=>!]=)", rest) or [rest[:1]])[0]
+    above = next((written.rstrip() for written in reversed(code[:-1]) if written.strip()), "")
+    is_unindented = not before and above.endswith(":") and not _is_deeper(line, above)
+    if is_unindented or (not found and code[-1].rstrip().endswith(":")):
+        return "an indented block should start here", number
     if opened and not before:
         return "a bracket on this line is never closed", opened[0]
     if not found:
         lacks_colon = isinstance(error, UnexpectedToken) and "COLON" in error.expected
         return f"`{line.strip()[:60]}` ends too early" + "; is a `:` missing?" * lacks_colon, number
+    if slips := [mend for pattern, mend in SLIPS.items() if re.search(pattern, code[-1])]:
+        return f"unexpected `{found}` in `{line.strip()[:60]}`; {slips[0]}", number
     if len(before) == 1 and before[0].isidentifier() and found.isidentifier():
         if before[0] in LINE_WORDS and "NAME" not in getattr(error, "expected", ()):
             return f"`{before[0]}` goes at the top level of the model, outside any block", number
@@ -130,6 +140,10 @@ def _describe(error: UnexpectedInput, text: str) -> tuple[str, int]:
             return unknown("statement", before[0], (*LINE_WORDS, *LINE_WORDS_IN_BLOCKS)), number
     mend = f"; {MENDS[found]}" if found in MENDS else ""
     return f"unexpected `{found}` in `{line.strip()[:60]}`{mend}", number
+
+
+def _is_deeper(line: str, other: str) -> bool:
+    return len(line) - len(line.lstrip()) > len(other) - len(other.lstrip())
 
 
 @v_args(inline=True)
@@ -195,9 +209,9 @@ class _Meaning(Transformer[Token, Any]):
                 raise _Misread(f"`{{{pieces[position]}}}` holds no expression", text.line) from None
         return m.Print(text.line, tuple(pieces))
 
-    def loop(self, name: Any, first: m.Expression, second: m.Expression | None, body: m.Block) -> m.Loop:
+    def loop(self, name: Any, first: m.Expression, second: Any, step: Any, body: m.Block) -> m.Loop:
         start, stop = (0, first) if second is None else (first, second)
-        return m.Loop(name.line, str(name), start, stop, body)
+        return m.Loop(name.line, str(name), start, stop, 1 if step is None else step, body)
 
     def branching(self, word: Any, *parts: Any) -> m.Branching:
         return m.Branching(word.line, parts[:-1:2], (*parts[1:-1:2], parts[-1] or ()))

@@ -89,8 +89,11 @@ class _Run:
                 self._assign(line, target, value, scope)
             case m.Let(_, name, value):
                 scope[name] = evaluation.value(value, scope)
-            case m.Loop(_, name, start, stop, body):
-                counted = range(*(evaluation.constant(end, scope, "a loop's range") for end in (start, stop)))
+            case m.Loop(_, name, start, stop, step, body):
+                bounds = [evaluation.constant(n, scope, "a loop's range") for n in (start, stop, step)]
+                if bounds[2] == 0:
+                    raise SynthError("a loop's step cannot be 0")
+                counted = range(*bounds)
                 evaluation.spend(min(len(counted), MOST_WORK + 1))
                 for counter in counted:
                     self._block(body, scope | {name: counter})
@@ -173,7 +176,9 @@ class _Run:
         if (known := self._knowledge(source)) is not None:
             return known
         if count > MOST_VALUES:
-            raise SynthError(f"`{source[0]}` has {count:,} values, and fitting allows {MOST_VALUES:,}")
+            declared = self._model.declarations.get(source[0]) or self._model.neural[source[0]]
+            cause = f"`{declared.name}` has {count:,} values, and fitting allows {MOST_VALUES:,}"
+            raise SynthError(cause, self._model.at(declared.line))
         return self.evaluation.graph.leaf(source, count)
 
     def _shown(self, piece: str | m.Expression, scope: dict[str, Value]) -> str:

@@ -9,29 +9,27 @@ import numpy as np
 from synth.fitting import model as m
 from synth.fitting.evaluation import Cell
 from synth.fitting.examples import Example
-from synth.fitting.fit import Outcome
 from synth.fitting.fitted import Fitted
 from synth.fitting.networks import Library, load_library, read_functions, stored
+from synth.fitting.outcome import Outcome
 from synth.fitting.sizes import Sized, all_sizes
 from synth.fitting.syntax import find_model
 from synth.formats.json_text import from_python
 from synth.formats.machine_data import Data, ExampleReader
+from synth.formats.results import FITTED
 from synth.formats.values import Reader
 from synth.language.errors import SynthError, plural, unknown
 from synth.language.written import Written
 from synth.neural.model_file import ModelFile, save_model
 
 FORMAT = 1
-KIND = "fitted"
 
 
-def outcome_to_json(
-    outcome: Outcome, data: Data, tests_passed: int, seconds: float, library: Path | None
-) -> dict[str, Any]:
+def outcome_to_json(outcome: Outcome, data: Data, seconds: float) -> dict[str, Any]:
     fitted, sized = outcome.fitted, data.examples[0].sized
     return {
         "format": FORMAT,
-        "kind": KIND,
+        "kind": FITTED,
         "name": data.name,
         "status": outcome.status,
         "params": fitted and nested(sized, "param", fitted.params),
@@ -39,15 +37,16 @@ def outcome_to_json(
         "unused": list(map(str, outcome.unused)),
         "passed": outcome.passed,
         "examples": len(data.examples),
-        "tests_passed": tests_passed,
+        "tests_passed": outcome.tests_passed,
         "tests": len(data.tests),
         "restarts": outcome.restarts,
         "restarts_solved": outcome.restarts_solved,
         "seconds": round(seconds, 3),
         "message": outcome.message,
+        "warnings": list(outcome.warnings),
         "sizes": sized.sizes,
         "calls": list(fitted.library if fitted else ()),
-        "library": library and str(library),
+        "library": None,
         "model": sized.model.text,
     }
 
@@ -61,16 +60,18 @@ def nested(sized: Sized, role: str, values: Mapping[Cell, int]) -> dict[str, Any
 
 def save_fitted(path: Path, record: Mapping[str, Any], library: Library) -> None:
     entries, arrays = stored(library)
-    save_model(path, KIND, {"result": record, "functions": entries}, arrays)
+    save_model(path, FITTED, {"result": record, "functions": entries}, arrays)
 
 
 def fitted_in(file: ModelFile, library: Path | None) -> tuple[Fitted, str]:
     record = file.header["result"]
-    return fitted_from(record, library, None if library else read_functions(file))
+    return fitted_from(record, Path(), library, None if library else read_functions(file))
 
 
-def fitted_from(record: Any, library: Path | None, functions: Library | None = None) -> tuple[Fitted, str]:
-    """The program and its status. Its networks are `functions`, or else those of a library."""
+def fitted_from(
+    record: Any, folder: Path, library: Path | None, functions: Library | None = None
+) -> tuple[Fitted, str]:
+    """The program and its status. Its networks are `functions`, or a library's, found from `folder`."""
     if record.get("format") != FORMAT:
         raise SynthError(
             f"this result has format {record.get('format')}, and this synth reads format {FORMAT}"
@@ -83,17 +84,16 @@ def fitted_from(record: Any, library: Path | None, functions: Library | None = N
         sized = Sized(model, all_sizes(model, reader.sizes(from_python(record["sizes"]))))
         params = {d.name: from_python(record["params"][d.name]) for d in model.declared("param")}
         calls, status = list(map(str, record["calls"])), str(record["status"])
-        library = library or (record["library"] and Path(record["library"]))
+        library = library or (record["library"] and folder / record["library"])
     except (KeyError, TypeError) as error:
         raise SynthError(
             f"this result is damaged: {'it lacks ' * isinstance(error, KeyError)}{error}"
         ) from None
     if functions is None:
-        functions = load_library(library) if calls and library else {}
+        functions = load_library(library) if calls and library and library.exists() else {}
     if missing := [name for name in calls if name not in functions]:
-        raise SynthError(
-            f"this program calls `{missing[0]}`; pass a --library that has it, or fit with -o FILE.npz"
-        )
+        absent = f"is not in {library}" if library else "was not kept"
+        raise SynthError(f"this program calls `{missing[0]}`, which {absent}; pass a --library that has it")
     fitted = Fitted(sized, reader.filled(sized, params).values, functions)
     fitted.check(sized)
     return fitted, status

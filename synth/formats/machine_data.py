@@ -92,7 +92,10 @@ class ExampleReader:
         if missing := [name for name in wanted if name not in fields]:
             raise self._reader.error(f"`{missing[0]}` is missing", written)
         sized = self.sized({**self.implied_sizes(fields), **shared, **own, **forced})
-        return self.filled(sized, fields)._replace(place=self._reader.place(written))
+        example = self.filled(sized, fields)
+        if example.values.keys().isdisjoint(sized.cells("output")):
+            raise self._reader.error("it observes no output", written)
+        return example._replace(place=self._reader.place(written))
 
     def implied_sizes(self, fields: Mapping[str, Written]) -> dict[str, int]:
         """A size that is the length of an array is read off it."""
@@ -200,7 +203,7 @@ def _read_stack(path: Path, name: str | None) -> Array:
             name = name or (names[0] if len(names) == 1 else STACK)
             if name not in names:
                 raise SynthError(
-                    f'{path}: {unknown("array", name, names)} (name one as in "{path.name}:x#7")'
+                    f'{path}: {unknown("array", name, names)} (name one as in "{path.name}:NAME#7")'
                 )
             if archive.getinfo(f"{name}.npy").file_size > MOST_BYTES:
                 raise SynthError(f"{path}: `{name}` is larger than 1 GB")

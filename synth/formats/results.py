@@ -19,6 +19,7 @@ from synth.solving.catalog import is_path
 from synth.solving.result import Candidate, Definition, OtherAnswer, Result
 
 FORMAT = 1
+FITTED = "fitted"  # the `kind` of what `synth fit` prints and saves
 RECORDS = Path(".synth", "results")
 
 
@@ -49,7 +50,7 @@ def read_results(arguments: Sequence[str]) -> Iterator[Result]:
 def is_fitted(content: object) -> bool:
     """Whether a record is what `synth fit` prints."""
     fields = content.value if isinstance(content, Written) else None
-    return isinstance(fields, dict) and "kind" in fields and fields["kind"].value == "fitted"
+    return isinstance(fields, dict) and "kind" in fields and fields["kind"].value == FITTED
 
 
 def results_in(records: Iterable[Record]) -> Iterator[Result]:

@@ -112,7 +112,8 @@ def _at_least_one(argument: str, paths: list[str], what: str) -> Iterator[Record
             yield record
     if not found:
         source = source_name(argument)
-        yield Record(source, Path(source).stem, SynthError(f"there are no {what} here", Place(source)))
+        hint = "; a `model` block is for `synth fit`" * source.endswith(".synth")
+        yield Record(source, Path(source).stem, SynthError(f"there are no {what} here{hint}", Place(source)))
 
 
 def _records(argument: str) -> Iterator[Record]:

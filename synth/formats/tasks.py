@@ -36,6 +36,8 @@ def task_from(written: Written, source: str | None, default_name: str, about_gra
     reader = Reader(source)
     if isinstance(written.value, dict) and {"status", "program"} <= written.value.keys():
         raise reader.error("this is a result, not a task; `synth run` applies it", written)
+    if _is_model_data(written):
+        raise reader.error("this is a model's data, not a task; `synth fit` takes it", written)
     if is_no_task(written):
         raise reader.error(
             "this is not a task, which has `examples`; a task's `output` can name a graph file", written
@@ -88,10 +90,19 @@ def task_from(written: Written, source: str | None, default_name: str, about_gra
     return Task(name, declared, shown, held_out, grammar, directed, place, notes=tuple(notes))
 
 
+def _is_model_data(written: object) -> bool:
+    fields = written.value if isinstance(written, Written) else None
+    if not (isinstance(fields, dict) and "sizes" in fields and "examples" in fields):
+        return False
+    examples = fields["examples"].value
+    first = examples[0].value if isinstance(examples, list) and examples else None
+    return isinstance(first, dict) and first.keys().isdisjoint(("input", "inputs"))
+
+
 def is_no_task(written: object) -> bool:
     """Whether it is a graph, a JSON Schema or a model's data, which may lie beside task files."""
     fields = written.value if isinstance(written, Written) else None
-    if isinstance(fields, dict) and "sizes" in fields and "examples" in fields:
+    if _is_model_data(written):
         return True
     if not isinstance(fields, dict) or "examples" in map(str.lower, fields):
         return False

@@ -1,7 +1,7 @@
 """Traces as JSON Lines."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from synth.formats.json_text import json_records, read_json_values, to_python
 from synth.formats.sources import read_whole, source_name
@@ -17,7 +17,14 @@ KEYS = ("format", "world", "inputs", "output", "full", "steps")
 
 
 def trace_to_json(world: type[World], trace: Trace) -> dict[str, Any]:
-    record = (FORMAT, world.name, trace.arguments, trace.output, trace.full, steps_to_json(trace.steps))
+    record = (
+        FORMAT,
+        world.name,
+        trace.arguments,
+        _unrounded(trace.output),
+        trace.full,
+        steps_to_json(trace.steps),
+    )
     return dict(zip(KEYS, record, strict=True))
 
 
@@ -25,43 +32,67 @@ def steps_to_json(steps: Iterable[str | Call]) -> list[Any]:
     return [s if isinstance(s, str) else {"call": s.program, "steps": steps_to_json(s.steps)} for s in steps]
 
 
-def read_traces(arguments: Sequence[str], plugins: Sequence[str]) -> tuple[type[World], list[Trace]]:
-    """Each is replayed in its world, which all must share."""
+class Traces(NamedTuple):
+    world: type[World]
+    good: list[Trace]
+    errors: list[SynthError]
+
+
+def read_traces(arguments: Sequence[str], plugins: Sequence[str]) -> Traces:
+    """Each is replayed in its world, which all must share. A bad one does not hide the rest."""
     world, traces = None, []
-    for source, written in _records(arguments):
+    errors: list[SynthError] = []
+    for source, written in _records(arguments, errors):
         reader = Reader(source)
-        with located(reader.place(written)):
-            fields = reader.fields(written, "a trace, with `world`, `inputs` and `steps`", KEYS)
-            if missing := [key for key in ("world", "inputs", "steps") if key not in fields]:
-                raise SynthError(f"this trace lacks `{missing[0]}`")
-            if "format" in fields and fields["format"].text != str(FORMAT):
-                raise SynthError(
-                    f"this has format {describe(fields['format'])}, and this synth reads {FORMAT}"
-                )
-            name = reader.text(fields["world"], "a world's name")
-            world = world or find_world(name, plugins)
-            if name != world.name:
-                raise SynthError(
-                    f"this trace is from the world `{name}`, and those before it from `{world.name}`"
-                )
-            traces.append(_replayed(world, fields, reader))
-    assert world is not None
-    return world, traces
+        try:
+            with located(reader.place(written)):
+                fields = _fields(written, reader)
+                name = reader.text(fields["world"], "a world's name")
+                world = world or find_world(name, plugins)
+                if name != world.name:
+                    raise SynthError(
+                        f"this trace is from the world `{name}`, and the first from `{world.name}`"
+                    )
+                traces.append(_replayed(world, fields, reader)._replace(place=reader.place(written)))
+        except SynthError as error:
+            if world is None:
+                raise
+            errors.append(error)
+    if world is None:
+        raise errors[0]
+    return Traces(world, traces, errors)
 
 
-def _records(arguments: Sequence[str]) -> Iterator[tuple[str, Written]]:
+def _records(arguments: Sequence[str], errors: list[SynthError]) -> Iterator[tuple[str, Written]]:
     for argument in arguments:
-        source, found = source_name(argument), False
-        lines = (f"{line}\n" for line in read_whole(argument).split("\n"))
-        for number, text in json_records(enumerate(lines, start=1)):
-            with located(Place(source, number)):
-                values = list(read_json_values(text, Place(source, number)))
-            for value in values:
-                for written in value.value if isinstance(value.value, list) else [value]:
-                    found = True
-                    yield source, written
-        if not found:
+        source, text = source_name(argument), read_whole(argument)
+        if not text.strip("[] \t\n"):
             raise SynthError("there are no traces here", Place(source))
+        for number, record in json_records(enumerate((f"{line}\n" for line in text.split("\n")), start=1)):
+            try:
+                with located(Place(source, number)):
+                    values = list(read_json_values(record.rstrip(), Place(source, number)))
+            except SynthError as error:
+                errors.append(error)
+                continue
+            for value in values:
+                yield from (
+                    (source, each) for each in (value.value if isinstance(value.value, list) else [value])
+                )
+
+
+def _fields(written: Written, reader: Reader) -> dict[str, Written]:
+    fields = reader.fields(written, "a trace, with `world`, `inputs` and `steps`", KEYS)
+    if missing := [key for key in ("world", "inputs", "steps") if key not in fields]:
+        raise SynthError(f"this trace lacks `{missing[0]}`")
+    if "format" in fields and fields["format"].text != str(FORMAT):
+        raise SynthError(f"this has format {describe(fields['format'])}, and this synth reads {FORMAT}")
+    return fields
+
+
+def _unrounded(output: Any) -> Any:
+    """An integer that jq or JavaScript would round is written as text."""
+    return str(output) if type(output) is int and abs(output) > 2**53 else output
 
 
 def _replayed(world: type[World], fields: dict[str, Written], reader: Reader) -> Trace:
@@ -74,7 +105,7 @@ def _replayed(world: type[World], fields: dict[str, Written], reader: Reader) ->
         raise SynthError("this trace has calls, so `full` cannot be false")
     inputs = list(map(to_python, reader.items(fields["inputs"], "a list of the world's arguments")))
     trace = replay(Episode(world, inputs), steps, full)
-    if "output" in fields and to_python(fields["output"]) != trace.output:
+    if "output" in fields and to_python(fields["output"]) not in (trace.output, str(trace.output)):
         raise SynthError(
             f"after the last step, {len(trace.observations) - 1}, the output is {trace.output!s:.60}, "
             f"and the trace has {to_python(fields['output'])!r:.60}"

@@ -10,6 +10,7 @@ from synth.imitation.world import Step, World
 ROWS = ("first", "second", "carry", "sum")
 BLANK = 10  # or the end could not be told from a column of zeros
 MOST_DIGITS = 4000
+EXACT_DIGITS = 15  # jq and JavaScript round a longer number, so it is written as text
 
 
 class Addition(World):
@@ -24,7 +25,8 @@ class Addition(World):
     def __init__(self, first: int | str, second: int | str) -> None:
         for number in (first, second):
             if not re.fullmatch(f"[0-9]{{1,{MOST_DIGITS}}}", str(number)):
-                raise ValueError(f"`{number!s:.30}` is not a whole number of at most {MOST_DIGITS} digits")
+                shown = str(number)[:30] + "..." * (len(str(number)) > 30)
+                raise ValueError(f"`{shown}` is not a whole number of at most {MOST_DIGITS} digits")
         self._width = max(len(str(first)), len(str(second)))
         # Columns count from the right, and the shorter number is filled out with zeros.
         digits = [dict(enumerate(map(int, reversed(str(n).zfill(self._width))))) for n in (first, second)]
@@ -50,7 +52,8 @@ class Addition(World):
     def draw(size: int, chance: Random) -> list[Any]:
         if size > MOST_DIGITS:
             raise ValueError(f"a number has at most {MOST_DIGITS} digits")
-        return [chance.randrange(10 ** (size - 1) * (size > 1), 10**size) for _ in range(2)]
+        numbers = [chance.randrange(10 ** (size - 1) * (size > 1), 10**size) for _ in range(2)]
+        return [str(number) if size > EXACT_DIGITS else number for number in numbers]
 
     def demonstrate(self) -> Iterator[Step]:
         while digits := [digit for digit in self.observe()[:3] if digit != BLANK]:

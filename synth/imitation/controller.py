@@ -50,17 +50,17 @@ class Controller(NamedTuple):
                     return Run(whole.steps, f"at step {step:,}, {error.cause}")
                 calls[-1].steps.append(design.operations[decision])
                 features = design.features([episode.observe()])
-        return Run(
-            whole.steps, f"it has not ended after {most_steps:,} steps, the limit that --max-steps sets"
-        )
+        return Run(whole.steps, f"it has not ended after {most_steps:,} steps")
 
-    def matches(self, world: type[World], trace: Trace) -> tuple[bool, bool]:
-        """Whether it ends with a trace's output, and whether it gives the same operations."""
+    def attempt(self, world: type[World], trace: Trace) -> tuple[str | None, bool]:
+        """Why it fails to give a trace's output, if it does; and whether it gives the same operations."""
         episode = Episode(world, trace.arguments)
         steps, failure = self.run(episode, STEPS_AN_OPERATION * len(trace.observations) + DEEPEST)
         if failure is not None:
-            return False, False
-        return episode.output() == trace.output, [*operations_in(steps)] == [*operations_in(trace.steps)]
+            return failure, False
+        output = episode.output()
+        fault = f"it gives {output!s:.40}, not {trace.output!s:.40}" if output != trace.output else None
+        return fault, [*operations_in(steps)] == [*operations_in(trace.steps)]
 
     def check(self, world: type[World]) -> None:
         design = self.design

@@ -34,7 +34,7 @@ class Nanocraft(World):
         cells = [[row, column] for row, column in self._grid]
         if not isinstance(filled, list | tuple) or any(cell not in cells for cell in filled):
             raise ValueError("the filled cells must be a list of [row, column] pairs within the grid")
-        self._grid |= dict.fromkeys(filled, "#")
+        self._grid |= dict.fromkeys(((row, column) for row, column in filled), "#")
 
     def observe(self) -> list[int]:
         return [*self._at, int(self._grid[self._at] != "."), *self._plan, BLOCKS.index(self._block)]

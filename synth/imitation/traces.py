@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from synth.imitation.world import Step, World
 from synth.imitation.worlds import Episode, guarded
-from synth.language.errors import SynthError
+from synth.language.errors import Place, SynthError, located
 
 MOST_DEPTH = 20
 MOST_OPERATIONS = 50_000
@@ -23,6 +23,7 @@ class Trace(NamedTuple):
     full: bool  # whether it shows its calls
     observations: list[tuple[int, ...]]  # before each operation, and after the last
     output: Any
+    place: Place | None = None
 
 
 def operations_in(steps: Iterable[str | Call]) -> Iterator[str]:
@@ -49,6 +50,10 @@ def replay(episode: Episode, steps: Iterable[Step], full: bool) -> Trace:
             raise SynthError(f"step {len(observations)}: calls are nested more than {MOST_DEPTH} deep")
         for step in given:
             if not isinstance(step, str):
+                if not (isinstance(step, tuple | list) and len(step) == 2 and not isinstance(step[1], str)):
+                    raise SynthError(
+                        f"{step!r:.60} is not an operation, or a pair of a name and a list of steps"
+                    )
                 yield Call(str(step[0]), list(carried_out(step[1], depth + 1)))
                 continue
             if len(observations) > MOST_OPERATIONS:
@@ -72,7 +77,10 @@ def demonstrations(
         raise SynthError(f"the world `{world.name}` needs `draw` and `demonstrate` to give demonstrations")
     chance, turns = Random(seed), sorted(sizes, reverse=True)
     for number in range(count):
-        with guarded(world):
-            episode = Episode(world, world.draw(turns[number % len(turns)], chance))
+        with guarded(world, ""):
+            arguments = world.draw(turns[number % len(turns)], chance)
+        with located(None, f"`draw` gave {arguments!r:.60}"), guarded(world):
+            episode = Episode(world, arguments)
+        with located(None, f"`demonstrate` on {arguments!r:.60}"), guarded(world):
             trace = replay(episode, episode.world.demonstrate(), full=True)
         yield trace if number < full else flattened(trace)

@@ -41,5 +41,5 @@ class World(ABC):
         raise NotImplementedError
 
     def demonstrate(self) -> Iterable[Step]:
-        """The right steps. Each is carried out as it is yielded, so a generator can look at the world."""
+        """The right steps. It changes nothing itself, but each step is carried out as it is yielded."""
         raise NotImplementedError

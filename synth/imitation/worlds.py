@@ -4,6 +4,7 @@ import inspect
 import json
 import operator
 import sys
+import traceback
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
@@ -13,7 +14,7 @@ from synth.domains.plugins import installed, plugin_values
 from synth.imitation.addition import Addition
 from synth.imitation.nanocraft import Nanocraft
 from synth.imitation.world import World
-from synth.language.errors import Place, SynthError, located, unknown
+from synth.language.errors import Place, SynthError, located, plural, unknown
 
 BUILT_IN: tuple[type[World], ...] = (Addition, Nanocraft)
 ENTRY_POINT_GROUP = "synth.worlds"
@@ -54,22 +55,39 @@ def _checked(world: type[World]) -> type[World]:
         raise SynthError(f"the `operations` of `{world.name}` list a name twice")
     if not (isinstance(senses, list | tuple) and senses and all(type(n) is int and n > 0 for n in senses)):
         raise SynthError(f"the `senses` of `{world.name}` must be a list of counts, each above 0")
+    sizes = world.sizes
+    if not (
+        isinstance(sizes, Sequence)
+        and sizes
+        and all(type(n) is int for n in (*sizes, world.traces, world.full_traces))
+    ):
+        raise SynthError(
+            f"in `{world.name}`, `sizes` must be a list of integers, and `traces` and `full_traces` integers"
+        )
     if sum(senses) > MOST_SENSED:
         raise SynthError(f"the `senses` of `{world.name}` have over {MOST_SENSED:,} values in all")
     return world
 
 
 @contextmanager
-def guarded(world: type[World], doing: str = "") -> Iterator[None]:
+def guarded(world: type[World], refusal: str | None = None) -> Iterator[None]:
+    """Where the world may refuse, by a ValueError, `refusal` goes before its reason."""
     try:
         with redirect_stdout(sys.stderr):  # standard output is for results
             yield
     except SynthError:
         raise
-    except ValueError as error:
-        raise SynthError(f"{doing}{error}") from None
     except (Exception, SystemExit) as error:
-        raise SynthError(f"{doing}the world `{world.name}` raised {type(error).__name__}: {error}") from None
+        if isinstance(error, ValueError) and refusal is not None:
+            raise SynthError(f"{refusal}{error}") from None
+        file = inspect.getsourcefile(world)
+        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
+        where = (
+            f" in `{frames[-1].name}` ({Path(frames[-1].filename).name}:{frames[-1].lineno})"
+            if frames
+            else ""
+        )
+        raise SynthError(f"the world `{world.name}` raised {type(error).__name__}{where}: {error}") from None
 
 
 class Episode:
@@ -84,16 +102,17 @@ class Episode:
             raise SynthError(
                 f"`{kind.name}` takes the arguments ({wanted}), and got {len(arguments)}"
             ) from None
-        with guarded(kind):
+        with guarded(kind, ""):
             self.world = kind(*json.loads(json.dumps(arguments)))  # a copy, which it may change
 
     def observe(self) -> tuple[int, ...]:
         with guarded(self.kind):
             seen, senses = tuple(map(operator.index, self.world.observe())), self.kind.senses
-        if len(seen) != len(senses) or not all(0 <= n < count for n, count in zip(seen, senses, strict=True)):
-            raise SynthError(
-                f"the world observed {list(seen)}, which its `senses`, {list(senses)}, do not allow"
-            )
+        if len(seen) != len(senses):
+            raise SynthError(f"`observe` gave {plural(len(seen), 'number')}, and `senses` has {len(senses)}")
+        for sense, (value, count) in enumerate(zip(seen, senses, strict=True)):
+            if not 0 <= value < count:
+                raise SynthError(f"`observe` gave {value}, where `senses[{sense}]` allows 0 to {count - 1}")
         return seen
 
     def act(self, operation: str) -> None:

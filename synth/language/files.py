@@ -53,6 +53,23 @@ def write_bytes(path: Path, data: bytes) -> None:
         raise SynthError(f"cannot write it: {error.strerror}", Place(str(path))) from None
 
 
+def check_writable(path: Path) -> None:
+    """Before long work, whose result would otherwise be lost."""
+    folder = next(parent for parent in path.resolve().parents if parent.exists())
+    if not folder.is_dir():
+        raise SynthError(f"cannot write it: {folder} is not a folder", Place(str(path)))
+    try:
+        (probe := folder / f".{os.getpid()}.tmp").touch()
+        probe.unlink()
+    except OSError as error:
+        raise SynthError(f"cannot write it: {error.strerror}", Place(str(path))) from None
+
+
+def for_unfinished(path: Path) -> Path:
+    """Where to write a poor result, so that it replaces no good one."""
+    return path.with_suffix(f".partial{path.suffix}") if path.exists() else path
+
+
 def write_keeping_old(path: Path, text: str, *replaceable: str) -> Path | None:
     """A file in the way with any other text is kept, under the name that is returned."""
     backup = None

@@ -39,6 +39,17 @@ def save_model(path: Path, kind: str, header: Mapping[str, Any], weights: Weight
     write_bytes(path, data.getvalue())
 
 
+def check_replaceable(path: Path, kind: str) -> None:
+    """Pictures and other kinds of model are .npz files too, and a slip must not destroy one."""
+    if path.is_file() and path.stat().st_size:
+        try:
+            with opened_model(path, kind):
+                pass
+        except SynthError:
+            cause = f"-o would replace this file, which is not from `{MADE_BY[kind]}`; choose another name"
+            raise SynthError(cause, Place(str(path))) from None
+
+
 class ModelFile:
     def __init__(self, archive: zipfile.ZipFile, header: dict[str, Any]) -> None:
         self._archive, self.header = archive, header

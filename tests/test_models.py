@@ -134,7 +134,7 @@ def test_marginals_are_the_sum_over_programs_where_nothing_is_read_twice():
 def test_variables_are_independent_as_in_the_talk_but_one_expression_is_exact():
     def chance_of_zero(body):
         model = sized(
-            f"model m:\n param p : 3\n var a : 2\n var b : 2\n output y : 2\n a = p % 2\n b = p // 2\n y={body}"
+            f"model m:\n param p : 3\n var a : 2\n var b : 2\n output y : 2\n a=p%2\n b=p//2\n y={body}"
         )
         problem = Problem([Example(model, {Cell("y", ()): 0}, {})])
         return np.exp(-losses(problem, {Cell("p", ()): np.array([[0.5], [0.3], [0.2]])}).losses[0])

@@ -15,7 +15,7 @@ from synth.imitation.world import World
 from synth.neural.optimiser import Adam, random_weights
 
 BATCH = 32
-RATE, DECAY, SMOOTHING = 0.01, 0.3, 0.99
+RATE, DECAY, SMOOTHING = 0.004, 0.5, 0.95
 NOISE = 0.2
 NEGLIGIBLE = 1e-3
 HEAD_START = 0.1  # of the updates are on the full traces alone, to show the lattice where calls go

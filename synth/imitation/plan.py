@@ -8,5 +8,5 @@ MOST_STEPS = 100_000  # of a run, unless another limit is given
 class Plan(NamedTuple):
     state: int = 16
     hidden: int = 256
-    updates: int = 800
+    updates: int = 600
     seed: int = 0

@@ -1,6 +1,8 @@
 """Training a controller on full traces and flat ones."""
 
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from math import inf
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -16,6 +18,8 @@ from synth.neural.optimiser import Adam, random_weights
 
 BATCH = 32
 RATE, DECAY, SMOOTHING = 0.004, 0.5, 0.95
+SLIGHT = 1e-5  # or, once the traces are learned, full steps on next to no gradient would unlearn them
+RECENT = 20  # updates, by whose mean loss the best weights are chosen
 NOISE = 0.2
 NEGLIGIBLE = 1e-3
 HEAD_START = 0.1  # of the updates are on the full traces alone, to show the lattice where calls go
@@ -44,7 +48,9 @@ def train(
     full_batches = _batches(full, lambda frames: 1, chance)
     flat_batches = _batches(flat, lambda trace: len(trace.decisions), chance)
 
-    adam = Adam(random_weights(design.shapes(), chance), DECAY, smoothing=SMOOTHING)
+    adam = Adam(random_weights(design.shapes(), chance), DECAY, smoothing=SMOOTHING, slight=SLIGHT)
+    losses: deque[float] = deque(maxlen=RECENT)
+    best = (inf, adam.weights)
     for update in range(plan.updates):
         frames = [frame for trace in next(full_batches) for frame in trace]
         flats = next(flat_batches) if update >= HEAD_START * plan.updates or not full else []
@@ -53,10 +59,14 @@ def train(
         likelihood += learn_through_lattice(network, design, flats, reach) if flats else 0.0
         decisions = sum(len(frame.decisions) for frame in frames) + sum(len(flat.decisions) for flat in flats)
         slopes = {name: gradient / -decisions for name, gradient in network.gradient.items()}
+        if flats or not flat:
+            losses.append(-likelihood / decisions)
+        if len(losses) == RECENT and sum(losses) < best[0]:
+            best = (sum(losses), adam.weights)
         adam.move(slopes, RATE * min(1, 2 * (1 - update / plan.updates)))
         if not go_on(Standing(update + 1, -likelihood / decisions)):
             break
-    return Controller(design, adam.weights)
+    return Controller(design, best[1] if best[0] < inf else adam.weights)
 
 
 def _batches(

@@ -2,44 +2,63 @@
 
 cimport cython
 from libc.stdint cimport int64_t, uint32_t, uint64_t
-from libc.stdlib cimport free, realloc
+from libc.stdlib cimport free, malloc, realloc
 
+from synth.kernel.batches cimport BATCH_BYTES, LARGEST_BATCH, WORK_BETWEEN_TICKS, Batch, Job, Survivor, evaluate_batch
+from synth.kernel.crew cimport Crew
 from synth.kernel.machine cimport (
-    ABSTRACT, FUEL, MAX_ARITY, NATIVE, VARIABLE, Node, Operation, Runtime, children_of, close, perform, row_of,
+    ABSTRACT, SCRATCH_BYTES, VARIABLE, Node, Operation, Runtime, children_of, perform, row_of,
 )
 from synth.kernel.sieves cimport Sieve, item_bytes
 from synth.kernel.store cimport Seen
 from synth.kernel.values cimport (
-    EXACT, FAIL, Blob, Machine, Target, Value, codec_for, fold_hash, hash_of, items, length, mix,
+    EXACT, FAIL, Machine, Target, Value, codec_for, fold_hash, hash_of, items, length, mix,
 )
 
 from heapq import heappush, heapreplace
 
+from synth.kernel.crew import CAN_HELP
 from synth.kernel.steps import LimitReached
 
 cdef enum:
-    WORK_BETWEEN_TICKS = 1 << 14
+    OWN_BATCH = 32  # small enough to stay in the nearest cache
+    LOOK_AHEAD = 12
+    CANDIDATES_BEFORE_HELP = 20_000
+    MOST_HELPERS = 3  # the loop banks what they find alone, and more would only wait for it
+
+cdef int64_t ENDLESS = 1LL << 62
+
+
+cdef void** pointers_to(tuple targets, Runtime runtime) except NULL:
+    """For threads that may not touch a tuple."""
+    cdef void** pointers = <void**>runtime.store.allocate(sizeof(void*) * len(targets))
+    for i in range(len(targets)):
+        pointers[i] = <void*>targets[i]
+    return pointers
 
 
 cdef class EqualTarget(Target):
     cdef uint64_t hash
 
-    cdef int rate(self, Value value, bint graded) noexcept:
+    cdef int rate(self, Value value, bint graded) noexcept nogil:
         return EXACT if hash_of(value) == self.hash else 0
 
 
 cdef class ListTarget(Target):
     cdef tuple elements
+    cdef void** pointers
+    cdef Py_ssize_t count
 
-    def __init__(self, elements):
-        self.elements = tuple(elements)
+    def __init__(self, elements, Runtime runtime):
+        self.elements, self.count = tuple(elements), len(elements)
+        self.pointers = pointers_to(self.elements, runtime)
 
-    cdef int rate(self, Value value, bint graded) noexcept:
-        cdef Py_ssize_t i, count = len(self.elements), total = 0
+    cdef int rate(self, Value value, bint graded) noexcept nogil:
+        cdef Py_ssize_t i, count = self.count, total = 0
         if length(value) != count:
             return 0
         for i in range(count):
-            total += max(0, (<Target>self.elements[i]).rate(items(value)[i], False))
+            total += max(0, (<Target>self.pointers[i]).rate(items(value)[i], False))
         return EXACT if total == count * EXACT else total // (2 * count)
 
 
@@ -71,7 +90,7 @@ cdef class Scope:
     cdef int width, variables
     cdef int* examples
     cdef Value* environments
-    cdef Value* row  # of the candidate in hand
+    cdef Value* row  # spare
 
 
 @cython.final
@@ -96,6 +115,10 @@ cdef class CompiledEngine:
     cdef Runtime runtime
     cdef Machine* machine
     cdef tuple targets
+    cdef void** target_pointers
+    cdef Batch batch
+    cdef Crew crew
+    cdef int helpers
     cdef object report
     cdef int64_t work
     cdef size_t index_bytes
@@ -105,14 +128,22 @@ cdef class CompiledEngine:
         self.runtime = Runtime(inputs, theory.codecs(), tick)
         self.machine = &self.runtime.machine
         self.targets = tuple([self.target(output, output_type, theory) for output in outputs])
-        self.report, self.limit = report, 1LL << 62
+        self.target_pointers = pointers_to(self.targets, self.runtime)
+        self.report, self.limit = report, ENDLESS
+        self.helpers = min(theory.cores - 1, MOST_HELPERS) if CAN_HELP else 0
+        self.batch.scratch = <char*>malloc(BATCH_BYTES + SCRATCH_BYTES)
+        if self.batch.scratch == NULL:
+            raise MemoryError
+
+    def __dealloc__(self):
+        free(self.batch.scratch)
 
     cdef Target target(self, output, type, theory):
         cdef EqualTarget equal = EqualTarget()
         if (judge := theory.judges.get(type)) is not None:
             return judge.compiled_target(output)
         if theory.has_judge_inside(type):
-            return ListTarget([self.target(item, type.arguments[0], theory) for item in output])
+            return ListTarget([self.target(item, type.arguments[0], theory) for item in output], self.runtime)
         equal.hash = hash_of(self.runtime.pack(output, type))
         return equal
 
@@ -123,6 +154,8 @@ cdef class CompiledEngine:
     def close(self):
         self.runtime.alive.clear()  # callbacks point back at the runtime
         self.runtime.error = None
+        if self.crew is not None:
+            self.crew.close()
 
     def prepare(self, step):
         cdef Prepared prepared = Prepared()
@@ -174,7 +207,7 @@ cdef class CompiledEngine:
         for position in range(min(group.count, look_at)):
             if len(found) >= most:
                 break
-            self.count_work()
+            self.count_work(1)
             mask = sieve.passes(row_of(group.nodes[position]))
             if mask:
                 found.append((position, mask))
@@ -190,7 +223,8 @@ cdef class CompiledEngine:
         for index in range(bank.scope.width):
             given[index] = self.runtime.pack(values[index], type)
         for position in range(min(group.count, look_at)):
-            self.machine.top, hash = self.runtime.scratch, 0
+            self.runtime.clear_scratch()
+            hash = 0
             for index in range(bank.scope.width):
                 arguments[not values_first], arguments[values_first] = given[index], row_of(group.nodes[position])[index]
                 result = perform(self.machine, prepared.operation, arguments, NULL)
@@ -208,7 +242,7 @@ cdef class CompiledEngine:
         cdef Group chosen = Group()
         cdef list best = []
         for position in range(group.count):
-            self.count_work()
+            self.count_work(1)
             row, score = row_of(group.nodes[position]), 0
             for index in range(len(self.targets)):
                 if row[index] != FAIL:
@@ -228,106 +262,94 @@ cdef class CompiledEngine:
                 whole.append(group.nodes[position])
         return whole
 
-    cdef inline int count_work(self) except -1:
-        self.work += 1
+    cdef inline int count_work(self, int64_t work) except -1:
+        self.work += work
         if self.work > WORK_BETWEEN_TICKS:
             self.work = 0
             self.runtime.tick(0)
         return 0
 
     def grow(self, Bank bank, Prepared prepared, groups):
-        cdef Operation* operation = prepared.operation
-        cdef Node* children[MAX_ARITY + 1]
-        cdef Node** first[MAX_ARITY + 1]
-        cdef Py_ssize_t[MAX_ARITY + 1] counts, position
+        cdef Job job = self.job(bank, prepared.operation, groups)
+        cdef Batch* batch = &self.batch
+        if self.helpers and job.total > 2 * LARGEST_BATCH and self.has_crew():
+            self.crew.begin(&job)
+            try:
+                while (batch := self.crew.next_batch(self.machine)) != NULL:
+                    self.take_in(bank, &job, batch)
+            finally:
+                self.crew.end()
+            return
+        batch.end = 0
+        while batch.end < job.total:
+            # A plug-in is never called for a candidate that the search does not reach.
+            batch.next, batch.end = batch.end, min(job.total, batch.end + (1 if self.runtime.calls_python else OWN_BATCH))
+            if self.runtime.calls_python:
+                self.count_candidates(0)
+            evaluate_batch(self.machine, &job, batch)
+            self.take_in(bank, &job, batch)
+
+    cdef Job job(self, Bank bank, Operation* operation, groups):
+        cdef Job job
         cdef Group group
-        cdef int slot
+        cdef Scope scope = bank.scope
+        job.operation, job.total, job.targets = operation, 1, self.target_pointers
+        job.width, job.variables, job.examples = scope.width, scope.variables, scope.examples
+        job.environments, job.most_bytes = scope.environments, bank.most_bytes
+        job.target_depth, job.slack = bank.target_depth, bank.slack
         for slot in range(operation.arity):
             group = groups[slot]
-            if not group.count:
-                return
-            first[slot], counts[slot], position[slot] = group.nodes, group.count, 0
-            children[slot] = group.nodes[0]
+            job.groups[slot], job.counts[slot] = group.nodes, group.count
+            job.total = job.total * group.count if <double>job.total * group.count < ENDLESS else ENDLESS
+        return job
+
+    cdef bint has_crew(self) except -1:
+        """Only a long search is worth threads, and a plug-in's Python would hold them up."""
+        if self.crew is None and self.candidates > CANDIDATES_BEFORE_HELP and not self.runtime.calls_python:
+            self.crew = Crew(self.runtime, self.helpers)
+        return self.crew is not None and not self.runtime.calls_python
+
+    cdef int take_in(self, Bank bank, Job* job, Batch* batch) except -1:
+        """Count, bank and report a batch's candidates in order, with any that it has yet to evaluate."""
+        cdef int position, counted
         while True:
-            if operation.kind != ABSTRACT or children[0].twice & operation.must_share == operation.must_share:
-                self.consider(bank, operation, children)
-            slot = operation.arity - 1
-            while slot >= 0 and position[slot] + 1 == counts[slot]:
-                position[slot], children[slot] = 0, first[slot][0]
-                slot -= 1
-            if slot < 0:
-                return
-            position[slot] += 1
-            children[slot] = first[slot][position[slot]]
-
-    cdef inline int consider(self, Bank bank, Operation* operation, Node** children) except -1:
-        cdef Machine* machine = self.machine
-        cdef Value* row = bank.scope.row
-        cdef int width = bank.scope.width, index, rating, score = 0, useless = 0, failures = 0
-        cdef uint64_t hash = 0
-        cdef bint new, forgives = bank.keep_failures and bank.entries < bank.failures_until
-        if self.candidates >= self.limit:
-            raise LimitReached
-        self.candidates += 1
-        self.count_work()
-
-        cdef Value* rows[MAX_ARITY + 1]
-        cdef bint is_simple = operation.kind == NATIVE and not operation.lazy
-        for index in range(operation.arity):
-            rows[index] = row_of(children[index])
-            is_simple &= children[index].operation.kind != ABSTRACT
-
-        machine.top = self.runtime.scratch
-        for index in range(width):
-            if is_simple:
-                row[index] = simple_value(machine, operation, rows, index)
-            else:
-                row[index] = self.value(bank.scope, operation, children, index)
-            if machine.aborted:
+            if self.machine.aborted:
                 raise self.runtime.error
-            if bank.most_bytes and row[index] != FAIL and (<Blob*>row[index]).size > bank.most_bytes:
-                row[index] = FAIL
-            hash = fold_hash(hash, hash_of(row[index]))
-            if row[index] == FAIL:
-                failures += 1
-            elif bank.target_depth >= 0:
-                rating = rate_inside(<Target>self.targets[index], row[index], bank.target_depth, useless < bank.slack)
-                if rating < 0:
-                    useless, rating = useless + 1, ~rating
-                    if useless > bank.slack:
-                        return 0
-                score += rating
+            if bank.seen is not None:
+                for position in range(min(batch.survived, LOOK_AHEAD)):
+                    bank.seen.expect(batch.survivors[position].hash)
+            counted = 0
+            for position in range(batch.survived):
+                if bank.seen is not None and position + LOOK_AHEAD < batch.survived:
+                    bank.seen.expect(batch.survivors[position + LOOK_AHEAD].hash)
+                self.count_candidates(batch.survivors[position].counted - counted)
+                counted = batch.survivors[position].counted
+                self.consider(bank, job, &batch.survivors[position])
+            if batch.counted > counted:
+                self.count_candidates(batch.counted - counted)
+            self.count_work(batch.work)
+            if batch.next == batch.end:
+                return 0
+            evaluate_batch(self.machine, job, batch)
 
-        new = bank.seen is None or self.is_new(bank.seen, mix(hash))
-        if new and not (failures and (not forgives or (failures == width and bank.seen is not None))):
-            bank.open.append(self.node(operation, children, row, width))
-            bank.entries += 1
-        if bank.reports and (score == width * EXACT or (new and score > self.bar)):
-            self.report(self.runtime.derivation(operation, children), score)
+    cdef inline int count_candidates(self, int more) except -1:
+        if self.candidates + max(more, 1) > self.limit:
+            self.candidates = max(self.candidates, self.limit)
+            raise LimitReached
+        self.candidates += more
         return 0
 
-    cdef inline Value value(self, Scope scope, Operation* operation, Node** children, int index) noexcept:
-        cdef Machine* machine = self.machine
-        cdef Value* environment = scope.environments + index * scope.variables
-        cdef Value[MAX_ARITY + 1] arguments
-        cdef Value result
-        cdef int slot
-        cdef bint failed = False
-        if operation.kind == ABSTRACT:
-            return row_of(children[0])[index]
-        for slot in range(operation.arity):
-            if children[slot].operation.kind == ABSTRACT:
-                arguments[slot] = close(machine, children[slot], environment)
-            else:
-                arguments[slot] = row_of(children[slot])[index]
-            failed |= arguments[slot] == FAIL
-        machine.example, machine.fuel = scope.examples[index], FUEL
-        if operation.kind == NATIVE and not failed:
-            result = operation.function(machine, arguments, operation.option)
-        else:
-            result = perform(machine, operation, arguments, environment)
-        self.work += FUEL - machine.fuel
-        return result
+    cdef inline int consider(self, Bank bank, Job* job, Survivor* survivor) except -1:
+        cdef Operation* operation = job.operation
+        cdef bint new = bank.seen is None or self.is_new(bank.seen, survivor.hash)
+        cdef bint forgives = bank.keep_failures and bank.entries < bank.failures_until
+        cdef bint always_fails = survivor.failures == job.width and bank.seen is not None
+        if new and not (survivor.failures and (not forgives or always_fails)):
+            bank.open.append(self.node(operation, survivor.children, job.width))
+            bank.entries += 1
+        if bank.reports and (survivor.score == job.width * EXACT or (new and survivor.score > self.bar)):
+            self.report(self.runtime.derivation(operation, survivor.children), survivor.score)
+        return 0
 
     cdef inline bint is_new(self, Seen seen, uint64_t hash) except -1:
         if seen.is_full():
@@ -336,7 +358,9 @@ cdef class CompiledEngine:
             seen.double()
         return seen.add(hash)
 
-    cdef Node* node(self, Operation* operation, Node** children, Value* row, int width) except NULL:
+    cdef Node* node(self, Operation* operation, Node** children, int width) except NULL:
+        """Its row lies after its children."""
+        cdef Value* row = <Value*>(children + operation.arity)
         cdef Node* node = <Node*>self.runtime.store.allocate(sizeof(Node) + 8 * (operation.arity + width))
         cdef uint32_t once = 1U << operation.level if operation.kind == VARIABLE else 0, twice = 0
         cdef int i
@@ -352,26 +376,3 @@ cdef class CompiledEngine:
             row_of(node)[i] = self.runtime.store.keep(row[i])
         self.entries += 1
         return node
-
-
-cdef inline Value simple_value(Machine* machine, Operation* operation, Value** rows, int index) noexcept:
-    """Most candidates are a compiled primitive on banked values, which needs no closure and no fuel."""
-    cdef Value[MAX_ARITY + 1] arguments
-    cdef int slot
-    for slot in range(operation.arity):
-        arguments[slot] = rows[slot][index]
-        if arguments[slot] == FAIL:
-            return FAIL
-    return operation.function(machine, arguments, operation.option)
-
-
-cdef inline int rate_inside(Target target, Value value, int depth, bint graded) noexcept:
-    return target.rate(value, graded) if depth == 0 else rate_items(target, value, depth)
-
-
-cdef int rate_items(Target target, Value value, int depth) noexcept:
-    cdef Py_ssize_t i
-    for i in range(length(value)):
-        if rate_inside(target, items(value)[i], depth - 1, False) < 0:
-            return ~0
-    return 0

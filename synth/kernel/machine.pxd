@@ -8,6 +8,7 @@ cdef enum:
     MAX_ARITY = 8
     MAX_VARIABLES = 32
     FUEL = 50000  # steps for one candidate on one row
+    SCRATCH_BYTES = 1 << 23  # for one candidate
 
 cdef enum Kind:
     VARIABLE, CONSTANT, NATIVE, PYTHON, DEFINED, ABSTRACT, INVOKE
@@ -40,15 +41,15 @@ cdef struct Closure:
     Value* environment
 
 
-cdef inline Node** children_of(Node* node) noexcept:
+cdef inline Node** children_of(Node* node) noexcept nogil:
     return <Node**>(node + 1)
 
 
-cdef inline Value* row_of(Node* node) noexcept:
+cdef inline Value* row_of(Node* node) noexcept nogil:
     return <Value*>(children_of(node) + node.operation.arity)
 
 
-cdef inline Value close(Machine* machine, Node* node, Value* environment) noexcept:
+cdef inline Value close(Machine* machine, Node* node, Value* environment) noexcept nogil:
     """Functions are only passed down, never returned, so the environment outlives the closure."""
     cdef Closure* closure = <Closure*>reserve(machine, sizeof(Closure))
     if closure == NULL:
@@ -57,7 +58,7 @@ cdef inline Value close(Machine* machine, Node* node, Value* environment) noexce
     return <Value>closure
 
 
-cdef Value perform(Machine* machine, Operation* operation, Value* arguments, Value* environment) noexcept
+cdef Value perform(Machine* machine, Operation* operation, Value* arguments, Value* environment) noexcept nogil
 
 
 @cython.final
@@ -69,6 +70,10 @@ cdef class Runtime:
     cdef object tick
     cdef object error
     cdef list alive
+    cdef bint calls_python
+
+    cdef inline void clear_scratch(self) noexcept:
+        self.machine.top, self.machine.end = self.scratch, self.scratch + SCRATCH_BYTES
 
     cdef Value pack(self, object value, object type) except? 0
     cdef Operation* prepare(self, object step) except NULL

@@ -12,11 +12,8 @@ from synth.language.evaluator import Failure
 
 assert (steps.MAX_ARITY, steps.MAX_VARIABLES) == (MAX_ARITY, MAX_VARIABLES)
 
-cdef enum:
-    SCRATCH_BYTES = 1 << 23
 
-
-cdef Value evaluate(Machine* machine, Node* node, Value* environment) noexcept:
+cdef Value evaluate(Machine* machine, Node* node, Value* environment) noexcept nogil:
     cdef Operation* operation = node.operation
     cdef Value[MAX_ARITY + 1] arguments
     cdef Node* child
@@ -37,7 +34,7 @@ cdef Value evaluate(Machine* machine, Node* node, Value* environment) noexcept:
     return perform(machine, operation, arguments, environment)
 
 
-cdef inline Value perform(Machine* machine, Operation* operation, Value* arguments, Value* environment) noexcept:
+cdef inline Value perform(Machine* machine, Operation* operation, Value* arguments, Value* environment) noexcept nogil:
     cdef int i
     if operation.kind == NATIVE or operation.kind == PYTHON:
         if not operation.lazy:
@@ -46,7 +43,7 @@ cdef inline Value perform(Machine* machine, Operation* operation, Value* argumen
                     return FAIL
         if operation.kind == NATIVE:
             return operation.function(machine, arguments, operation.option)
-        return (<Callback>operation.callback).call(arguments)
+        return call_python(operation.callback, arguments)
     if operation.kind == DEFINED:
         return evaluate(machine, operation.body, arguments)
     if operation.kind == INVOKE:
@@ -56,7 +53,11 @@ cdef inline Value perform(Machine* machine, Operation* operation, Value* argumen
     return operation.constant
 
 
-cdef Value call(Machine* machine, Value function, Value* arguments) noexcept:
+cdef Value call_python(void* callback, Value* arguments) noexcept with gil:
+    return (<Callback>callback).call(arguments)
+
+
+cdef Value call(Machine* machine, Value function, Value* arguments) noexcept nogil:
     cdef Closure* closure = <Closure*>function
     cdef Value[MAX_VARIABLES] frame
     cdef int i
@@ -142,7 +143,7 @@ cdef class Runtime:
         self.scratch = <char*>malloc(SCRATCH_BYTES)
         if self.scratch == NULL:
             raise MemoryError
-        self.machine.top, self.machine.end = self.scratch, self.scratch + SCRATCH_BYTES
+        self.clear_scratch()
         self.machine.inputs = (1U << inputs) - 1
         self.machine.call = call
         self.store, self.codecs, self.tick, self.alive = Store(), dict(codecs), tick, []
@@ -151,7 +152,7 @@ cdef class Runtime:
         free(self.scratch)
 
     cdef Value pack(self, object value, object type) except? 0:
-        self.machine.top = self.scratch
+        self.clear_scratch()
         return FAIL if value is None else self.store.keep(codec_for(type, self.codecs).pack(&self.machine, value))
 
     cdef Operation* prepare(self, object step) except NULL:
@@ -177,6 +178,7 @@ cdef class Runtime:
                 operation.kind = NATIVE
                 operation.function, operation.option = (<Native?>step.twin).function, (<Native>step.twin).option
             else:
+                self.calls_python = True
                 self.alive.append(Callback(self, step))
                 operation.kind, operation.callback = PYTHON, <void*>self.alive[len(self.alive) - 1]
         return operation

@@ -3,6 +3,16 @@ from libc.stdint cimport uint64_t
 
 from synth.kernel.values cimport Value
 
+cdef extern from *:
+    """
+    #ifdef __GNUC__
+    #define prefetch(address) __builtin_prefetch(address, 1)
+    #else
+    #define prefetch(address)
+    #endif
+    """
+    void prefetch(void* address) noexcept nogil
+
 
 cdef struct Recent:
     uint64_t hash
@@ -36,6 +46,10 @@ cdef class Seen:
 
     cdef inline size_t size(self) noexcept:
         return (self.mask + 1) * sizeof(uint64_t)
+
+    cdef inline void expect(self, uint64_t hash) noexcept:
+        """Start to fetch its slot, which in a large table is seldom in the cache."""
+        prefetch(&self.slots[(hash >> 1) & self.mask])
 
     cdef inline bint add(self, uint64_t hash) noexcept:
         """Whether the hash was new."""

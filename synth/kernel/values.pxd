@@ -10,6 +10,7 @@ cdef enum:
     MAX_INTEGER_BITS = 61
     MAX_LENGTH = 1024
     EXACT = 1000
+    MARKS = 1 << 14
 
 cdef struct Blob:
     uint64_t hash  # equal values have equal hashes
@@ -24,57 +25,60 @@ cdef struct Machine:
     int example
     uint32_t inputs  # a bit for each variable that is an input of the task
     bint aborted  # Python code raised; the error waits in the Runtime
-    Value (*call)(Machine*, Value, Value*) noexcept
+    Value (*call)(Machine*, Value, Value*) noexcept nogil
+    # A set for a primitive's own use. It holds n if marks[n] == mark, so a new mark clears it at no cost.
+    uint32_t mark
+    uint32_t marks[MARKS]
 
 # Arguments never hold FAIL, unless the primitive is lazy. `option` lets twins share one function.
-ctypedef Value (*Function)(Machine* machine, Value* arguments, int option) noexcept
+ctypedef Value (*Function)(Machine* machine, Value* arguments, int option) noexcept nogil
 
 
-cdef inline uint64_t mix(uint64_t x) noexcept:
+cdef inline uint64_t mix(uint64_t x) noexcept nogil:
     x = (x ^ (x >> 32)) * 0x9E3779B97F4A7C15ULL
     x = (x ^ (x >> 29)) * 0xBF58476D1CE4E5B9ULL
     return x ^ (x >> 32)
 
 
-cdef inline uint64_t fold_hash(uint64_t so_far, uint64_t next) noexcept:
+cdef inline uint64_t fold_hash(uint64_t so_far, uint64_t next) noexcept nogil:
     so_far = (so_far ^ next) * 0xD6E8FEB86659FD93ULL
     return so_far ^ (so_far >> 31)
 
 
-cdef inline bint is_blob(Value value) noexcept:
+cdef inline bint is_blob(Value value) noexcept nogil:
     return value != FAIL and not value & 1
 
 
-cdef inline uint64_t hash_of(Value value) noexcept:
+cdef inline uint64_t hash_of(Value value) noexcept nogil:
     return (<Blob*>value).hash if is_blob(value) else value
 
 
-cdef inline Value from_integer(int64_t n) noexcept:
+cdef inline Value from_integer(int64_t n) noexcept nogil:
     if n >= (1LL << MAX_INTEGER_BITS) or n <= -(1LL << MAX_INTEGER_BITS):
         return FAIL
     return (<uint64_t>n << 1) | 1
 
 
-cdef inline int64_t to_integer(Value value) noexcept:
+cdef inline int64_t to_integer(Value value) noexcept nogil:
     return <int64_t>value >> 1
 
 
-cdef inline Value product(Value a, Value b) noexcept:
+cdef inline Value product(Value a, Value b) noexcept nogil:
     cdef double estimate = <double>to_integer(a) * <double>to_integer(b)
     return from_integer(to_integer(a) * to_integer(b)) if -4e18 < estimate < 4e18 else FAIL
 
 
-cdef inline Py_ssize_t clamped(Value position, Py_ssize_t count) noexcept:
+cdef inline Py_ssize_t clamped(Value position, Py_ssize_t count) noexcept nogil:
     """A bound of a slice, as Python reads it."""
     cdef int64_t at = to_integer(position)
     return max(0, at + count) if at < 0 else min(at, count)
 
 
-cdef inline size_t footprint(size_t size) noexcept:
+cdef inline size_t footprint(size_t size) noexcept nogil:
     return sizeof(Blob) + ((size + 7) & ~(<size_t>7))
 
 
-cdef inline void* reserve(Machine* machine, size_t size) noexcept:
+cdef inline void* reserve(Machine* machine, size_t size) noexcept nogil:
     """Scratch bytes, or NULL. `size` is a multiple of 8."""
     cdef char* start = machine.top
     if size > <size_t>(machine.end - start):
@@ -83,20 +87,20 @@ cdef inline void* reserve(Machine* machine, size_t size) noexcept:
     return start
 
 
-cdef inline Blob* new_blob(Machine* machine, size_t size, bint is_list) noexcept:
+cdef inline Blob* new_blob(Machine* machine, size_t size, bint is_list) noexcept nogil:
     cdef Blob* blob = <Blob*>reserve(machine, footprint(size))
     if blob != NULL:
         blob.size, blob.is_list, blob.kept = size, is_list, False
     return blob
 
 
-cdef inline Value* new_list(Machine* machine, Py_ssize_t count) noexcept:
+cdef inline Value* new_list(Machine* machine, Py_ssize_t count) noexcept nogil:
     """Room for the items of a list, or NULL. Fill it, then call finish_list."""
     cdef Blob* blob = new_blob(machine, count * sizeof(Value), True) if count <= MAX_LENGTH else NULL
     return <Value*>(blob + 1) if blob != NULL else NULL
 
 
-cdef inline Value finish_list(Value* first, Py_ssize_t count) noexcept:
+cdef inline Value finish_list(Value* first, Py_ssize_t count) noexcept nogil:
     cdef Blob* blob = <Blob*>first - 1
     cdef uint64_t hash = 0x243F6A8885A308D3ULL
     cdef Py_ssize_t i
@@ -106,21 +110,21 @@ cdef inline Value finish_list(Value* first, Py_ssize_t count) noexcept:
     return <Value>blob
 
 
-cdef inline Value* items(Value sequence) noexcept:
+cdef inline Value* items(Value sequence) noexcept nogil:
     return <Value*>(<Blob*>sequence + 1)
 
 
-cdef inline Py_ssize_t length(Value sequence) noexcept:
+cdef inline Py_ssize_t length(Value sequence) noexcept nogil:
     return (<Blob*>sequence).size // sizeof(Value)
 
 
-cdef inline uint32_t* new_text(Machine* machine, Py_ssize_t count) noexcept:
+cdef inline uint32_t* new_text(Machine* machine, Py_ssize_t count) noexcept nogil:
     """Room for one 32-bit word for each code point, or NULL. Fill it, then call finish_text."""
     cdef Blob* blob = new_blob(machine, 4 * count, False) if count <= MAX_LENGTH else NULL
     return <uint32_t*>(blob + 1) if blob != NULL else NULL
 
 
-cdef inline Value finish_text(uint32_t* first, Py_ssize_t count) noexcept:
+cdef inline Value finish_text(uint32_t* first, Py_ssize_t count) noexcept nogil:
     cdef Blob* blob = <Blob*>first - 1
     cdef uint64_t hash = 0x13198A2E03707344ULL * (2 * count + 1)
     cdef Py_ssize_t i = 0
@@ -133,15 +137,15 @@ cdef inline Value finish_text(uint32_t* first, Py_ssize_t count) noexcept:
     return <Value>blob
 
 
-cdef inline uint32_t* characters(Value text) noexcept:
+cdef inline uint32_t* characters(Value text) noexcept nogil:
     return <uint32_t*>(<Blob*>text + 1)
 
 
-cdef inline Py_ssize_t text_length(Value text) noexcept:
+cdef inline Py_ssize_t text_length(Value text) noexcept nogil:
     return (<Blob*>text).size >> 2
 
 
-cdef inline bint text_at(Value text, Value part, Py_ssize_t at) noexcept:
+cdef inline bint text_at(Value text, Value part, Py_ssize_t at) noexcept nogil:
     """`part` must not reach past the end."""
     cdef Py_ssize_t i
     for i in range(text_length(part)):
@@ -150,7 +154,7 @@ cdef inline bint text_at(Value text, Value part, Py_ssize_t at) noexcept:
     return True
 
 
-cdef inline Py_ssize_t find_text(Value text, Value part, int64_t start) noexcept:
+cdef inline Py_ssize_t find_text(Value text, Value part, int64_t start) noexcept nogil:
     cdef int64_t at, last = text_length(text) - text_length(part)
     if not text_length(part):
         return start if start <= last else -1
@@ -182,4 +186,4 @@ cdef Codec codec_for(object type, dict codecs)
 
 
 cdef class Target:
-    cdef int rate(self, Value value, bint graded) noexcept
+    cdef int rate(self, Value value, bint graded) noexcept nogil

@@ -24,7 +24,7 @@ cdef class Target:
     Unless `graded`, a useless value may be rated `~0`, which saves working out how near it comes.
     """
 
-    cdef int rate(self, Value value, bint graded) noexcept:
+    cdef int rate(self, Value value, bint graded) noexcept nogil:
         return 0
 
 

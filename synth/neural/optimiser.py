@@ -32,11 +32,19 @@ def with_gradient(
 
 class Adam:
     def __init__(
-        self, weights: Weights, decay: float = 0.0, momentum: float = MOMENTUM, smoothing: float = SMOOTHING
+        self,
+        weights: Weights,
+        decay: float = 0.0,
+        momentum: float = MOMENTUM,
+        smoothing: float = SMOOTHING,
+        slight: float = 1e-8,
     ) -> None:
-        """Each step takes `decay` times its rate off every weight. With no momentum, this is RMSProp."""
+        """Each step takes `decay` times its rate off every weight. With no momentum, this is RMSProp.
+
+        Gradients well below `slight` move the weights little.
+        """
         self.weights, self._decay, self._steps = dict(weights), decay, 0
-        self._momentum, self._smoothing = momentum, smoothing
+        self._momentum, self._smoothing, self._slight = momentum, smoothing, slight
         self._mean = {name: np.zeros_like(weight) for name, weight in weights.items()}
         self._square = {name: np.zeros_like(weight) for name, weight in weights.items()}
 
@@ -59,5 +67,5 @@ class Adam:
             )
             mean += (1 - self._momentum) * (gradient - mean)
             square += (1 - self._smoothing) * (gradient * gradient - square)
-            moved[name] = weight * (1 - rate * self._decay) - size * mean / (np.sqrt(square) + 1e-8)
+            moved[name] = weight * (1 - rate * self._decay) - size * mean / (np.sqrt(square) + self._slight)
         self.weights = moved

@@ -44,6 +44,7 @@ class Theory:
     built_in: Mapping[str, Entry]
     rules: Mapping[str, tuple[Rule, ...]]  # for the built-in primitives
     constants: Callable[[Sequence[Example]], Mapping[Type, Sequence[Value]]]  # those that examples suggest
+    cores: int = 1  # that the kernel may use
 
     def rules_of(self, entry: Entry) -> tuple[Rule, ...]:
         return self.rules.get(entry.meaning.name, ()) if entry.meaning and not entry.meaning.plugin else ()

@@ -43,7 +43,8 @@ def solve_task(
         restricted, settings = Restricted(task), replace(settings, combinators=False, beam=None)
         report = on_update and (lambda update: on_update(update._replace(best=None)))
         return restricted.restored(solve_task(restricted.task, restricted.grammar, settings, report))
-    examiner = Examiner(task, grammar, theory_for(grammar, task.type, task.directed, settings.compiled))
+    theory = theory_for(grammar, task.type, task.directed, settings.compiled)
+    examiner = Examiner(task, grammar, replace(theory, cores=settings.cores))
 
     def on_progress(progress: Progress) -> None:
         if on_update is not None:

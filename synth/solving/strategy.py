@@ -32,6 +32,7 @@ class Settings:
     sketch: str | None = None
     allowed_errors: int = 0
     top: int = 1
+    cores: int = 1  # for each task
 
     def check(self, task: Task, grammar: Grammar) -> None:
         """Raises SynthError if the guide or the sketch does not suit."""

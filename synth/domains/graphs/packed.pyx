@@ -7,7 +7,7 @@ from synth.domains.graphs.layout cimport (
     CODES, HEADER, LATENT, Packed, bit_count, bit_length, edge, edge_count, edges_of, end_of, lowest_bit, start_of,
 )
 from synth.kernel.values cimport (
-    FAIL, Codec, Machine, Value, finish_list, fold_hash, footprint, mix, native, new_blob, new_list,
+    FAIL, MARKS, Codec, Machine, Value, finish_list, fold_hash, footprint, mix, native, new_blob, new_list,
 )
 
 from synth.language.graph import Graph
@@ -26,51 +26,51 @@ cdef int code
 for code in range(CODES * CODES):
     EDGE_HASHES[code] = mix(code + 0x452821E638D01377ULL)
 
-# The graph being built has edge e if stamps[e] == stamp. A new stamp clears the set at no cost.
-cdef uint32_t[CODES * CODES] stamps
-cdef uint32_t stamp = 0
+assert CODES * CODES <= MARKS
 
 cdef struct Builder:
     Packed* graph
+    Machine* machine  # its marks are the edges so far, where they may repeat
     uint16_t* edges
     int count
     uint64_t edge_sum
 
 
-cdef inline bint begin(Builder* builder, Machine* machine, uint64_t observed, uint64_t latent, int room) noexcept:
+cdef inline bint begin(Builder* builder, Machine* machine, uint64_t observed, uint64_t latent, int room) noexcept nogil:
     builder.graph = <Packed*>new_blob(machine, HEADER + 2 * (room + 1), False)
     if builder.graph == NULL:
         return False
     builder.graph.observed, builder.graph.latent = observed, latent
+    builder.machine = machine
     builder.edges, builder.count, builder.edge_sum = edges_of(builder.graph), 0, 0
     return True
 
 
-cdef inline void add(Builder* builder, int code) noexcept:
+cdef inline void add(Builder* builder, int code) noexcept nogil:
     builder.edges[builder.count] = code
     builder.count += 1
     builder.edge_sum += EDGE_HASHES[code]
 
 
-cdef inline void add_if(Builder* builder, int code, bint wanted) noexcept:
+cdef inline void add_if(Builder* builder, int code, bint wanted) noexcept nogil:
     """Without a branch, which the processor could not predict."""
     builder.edges[builder.count] = code
     builder.count += wanted
     builder.edge_sum += EDGE_HASHES[code] & -<uint64_t>wanted
 
 
-cdef inline void add_if_new(Builder* builder, int code) noexcept:
-    add_if(builder, code, stamps[code] != stamp)
-    stamps[code] = stamp
+cdef inline void add_if_new(Builder* builder, int code) noexcept nogil:
+    add_if(builder, code, builder.machine.marks[code] != builder.machine.mark)
+    builder.machine.marks[code] = builder.machine.mark
 
 
-cdef inline void copy_edges(Builder* builder, Packed* graph) noexcept:
+cdef inline void copy_edges(Builder* builder, Packed* graph) noexcept nogil:
     memcpy(builder.edges + builder.count, edges_of(graph), 2 * edge_count(graph))
     builder.count += edge_count(graph)
     builder.edge_sum += graph.edge_sum
 
 
-cdef inline Value finish(Builder* builder, Machine* machine) noexcept:
+cdef inline Value finish(Builder* builder, Machine* machine) noexcept nogil:
     cdef Packed* graph = builder.graph
     graph.edge_sum, graph.blob.size = builder.edge_sum, HEADER + 2 * builder.count
     graph.blob.hash = fold_hash(fold_hash(graph.observed, 0xA4093822299F31D0ULL), graph.latent) + builder.edge_sum
@@ -78,18 +78,18 @@ cdef inline Value finish(Builder* builder, Machine* machine) noexcept:
     return <Value>graph
 
 
-cdef inline int oriented(int start, int end, bint directed) noexcept:
+cdef inline int oriented(int start, int end, bint directed) noexcept nogil:
     return edge(start, end) if directed else edge(min(start, end), max(start, end))
 
 
-cdef inline void link(Builder* builder, int start, int end, bint directed, bint overlap) noexcept:
+cdef inline void link(Builder* builder, int start, int end, bint directed, bint overlap) noexcept nogil:
     if not overlap:
         add(builder, oriented(start, end, directed))
     elif start != end:
         add_if_new(builder, oriented(start, end, directed))
 
 
-cdef inline int pop_node(uint64_t* observed, uint64_t* latent) noexcept:
+cdef inline int pop_node(uint64_t* observed, uint64_t* latent) noexcept nogil:
     cdef int node
     if observed[0]:
         node = lowest_bit(observed[0])
@@ -100,12 +100,11 @@ cdef inline int pop_node(uint64_t* observed, uint64_t* latent) noexcept:
     return node
 
 
-cdef inline int root(uint64_t observed, uint64_t latent) noexcept:
+cdef inline int root(uint64_t observed, uint64_t latent) noexcept nogil:
     return LATENT + lowest_bit(latent) if latent else lowest_bit(observed)
 
 
-cdef Value merge(Machine* machine, Value* arguments, int option) noexcept:
-    global stamp
+cdef Value merge(Machine* machine, Value* arguments, int option) noexcept nogil:
     cdef Packed* a = <Packed*>arguments[0]
     cdef Packed* b = <Packed*>arguments[1]
     cdef uint64_t a_observed = a.observed, a_latent = a.latent, b_observed = b.observed, b_latent = b.latent
@@ -131,12 +130,12 @@ cdef Value merge(Machine* machine, Value* arguments, int option) noexcept:
     cdef bint overlap = ((a_observed & b_observed) | (a_latent & b_latent)) != 0
     copy_edges(&builder, a)
     if overlap:
-        stamp += 1
-        if stamp == 0:
-            memset(stamps, 0, sizeof(stamps))
-            stamp = 1
+        machine.mark += 1
+        if machine.mark == 0:
+            memset(machine.marks, 0, sizeof(machine.marks))
+            machine.mark = 1
         for i in range(edge_count(a)):
-            stamps[edges_of(a)[i]] = stamp
+            machine.marks[edges_of(a)[i]] = machine.mark
         for i in range(edge_count(b)):
             code = edges_of(b)[i]
             add_if_new(&builder, code + by * ((code & BOTH_LATENT) >> 6))
@@ -164,20 +163,20 @@ cdef Value merge(Machine* machine, Value* arguments, int option) noexcept:
     return finish(&builder, machine)
 
 
-cdef Value edgeless(Machine* machine, uint64_t observed, uint64_t latent) noexcept:
+cdef Value edgeless(Machine* machine, uint64_t observed, uint64_t latent) noexcept nogil:
     cdef Builder builder
     return finish(&builder, machine) if begin(&builder, machine, observed, latent, 0) else FAIL
 
 
-cdef Value constant(Machine* machine, Value* arguments, int latent) noexcept:
+cdef Value constant(Machine* machine, Value* arguments, int latent) noexcept nogil:
     return edgeless(machine, 0, latent)
 
 
-cdef Value explode(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value explode(Machine* machine, Value* arguments, int _) noexcept nogil:
     return edgeless(machine, (<Packed*>arguments[0]).observed, (<Packed*>arguments[0]).latent)
 
 
-cdef Value flip(Machine* machine, Value* arguments, int directed) noexcept:
+cdef Value flip(Machine* machine, Value* arguments, int directed) noexcept nogil:
     cdef Packed* graph = <Packed*>arguments[0]
     cdef Builder builder
     cdef int i, code
@@ -189,7 +188,7 @@ cdef Value flip(Machine* machine, Value* arguments, int directed) noexcept:
     return finish(&builder, machine)
 
 
-cdef Value part(Machine* machine, Value* arguments, int ends) noexcept:
+cdef Value part(Machine* machine, Value* arguments, int ends) noexcept nogil:
     """`latents` if `ends` is BOTH_LATENT, and `observed` if it is 0."""
     cdef Packed* graph = <Packed*>arguments[0]
     cdef Builder builder
@@ -201,7 +200,7 @@ cdef Value part(Machine* machine, Value* arguments, int ends) noexcept:
     return finish(&builder, machine)
 
 
-cdef Value nodes(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value nodes(Machine* machine, Value* arguments, int _) noexcept nogil:
     cdef uint64_t observed = (<Packed*>arguments[0]).observed, latent = (<Packed*>arguments[0]).latent
     cdef int i, node, count = bit_count(observed) + bit_count(latent)
     cdef Value* lone = new_list(machine, count)

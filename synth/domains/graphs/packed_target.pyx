@@ -43,7 +43,7 @@ cdef class CompiledGraphTarget(Target):
         for start, end in outline.plain:
             self.kinds[edge(start, end)], self.kinds[edge(LATENT + start, LATENT + end)] = 3, 4
 
-    cdef int rate(self, Value value, bint graded) noexcept:
+    cdef int rate(self, Value value, bint graded) noexcept nogil:
         cdef Packed* graph = <Packed*>value
         cdef int i, count = edge_count(graph)
         cdef uint64_t tally = 0
@@ -73,7 +73,7 @@ cdef class CompiledGraphTarget(Target):
         cdef int rating = EXACT // 2 * common // (size + self.size - common)
         return rating if fits else ~rating
 
-    cdef bint holds_latents(self, Packed* graph, int flip) noexcept:
+    cdef bint holds_latents(self, Packed* graph, int flip) noexcept nogil:
         """The tests on single nodes. `flip` is LATENT to read the graph flipped, and otherwise 0."""
         cdef Profile[LATENT] profiles
         cdef unsigned char[LATENT] neighbours
@@ -103,7 +103,7 @@ cdef class CompiledGraphTarget(Target):
             latent &= latent - 1
         return True
 
-    cdef inline bint covers(self, Profile* part) noexcept:
+    cdef inline bint covers(self, Profile* part) noexcept nogil:
         cdef Profile* whole
         cdef int i
         for i in range(self.profile_count):

@@ -11,7 +11,7 @@ cdef enum:
     FRONT, BACK
 
 
-cdef Value map_(Machine* machine, Value* arguments, int lists) noexcept:
+cdef Value map_(Machine* machine, Value* arguments, int lists) noexcept nogil:
     """`map` over one list, `zipWith` over two."""
     cdef Py_ssize_t i, count = min(length(arguments[1]), length(arguments[lists]))
     cdef Value* mapped = new_list(machine, count)
@@ -26,7 +26,7 @@ cdef Value map_(Machine* machine, Value* arguments, int lists) noexcept:
     return finish_list(mapped, count)
 
 
-cdef Value fold(Machine* machine, Value* arguments, int start) noexcept:
+cdef Value fold(Machine* machine, Value* arguments, int start) noexcept nogil:
     cdef Value so_far = arguments[1]
     cdef Value* values = items(arguments[2])
     cdef Py_ssize_t i, count = length(arguments[2])
@@ -42,7 +42,7 @@ cdef Value fold(Machine* machine, Value* arguments, int start) noexcept:
     return so_far
 
 
-cdef Value fold_tree(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value fold_tree(Machine* machine, Value* arguments, int _) noexcept nogil:
     cdef Py_ssize_t i, count = length(arguments[1])
     cdef Value* values = new_list(machine, count)
     if values == NULL or count == 0:
@@ -59,7 +59,7 @@ cdef Value fold_tree(Machine* machine, Value* arguments, int _) noexcept:
     return values[0]
 
 
-cdef inline Value list_of(Machine* machine, Value* values, Py_ssize_t count) noexcept:
+cdef inline Value list_of(Machine* machine, Value* values, Py_ssize_t count) noexcept nogil:
     cdef Value* copy = new_list(machine, count)
     if copy == NULL:
         return FAIL
@@ -67,11 +67,11 @@ cdef inline Value list_of(Machine* machine, Value* values, Py_ssize_t count) noe
     return finish_list(copy, count)
 
 
-cdef Value single(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value single(Machine* machine, Value* arguments, int _) noexcept nogil:
     return list_of(machine, arguments, 1)
 
 
-cdef Value concat(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value concat(Machine* machine, Value* arguments, int _) noexcept nogil:
     cdef Value* rows = items(arguments[0])
     cdef Py_ssize_t i, count = 0
     for i in range(length(arguments[0])):
@@ -86,7 +86,7 @@ cdef Value concat(Machine* machine, Value* arguments, int _) noexcept:
     return finish_list(joined, count)
 
 
-cdef Value transpose(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value transpose(Machine* machine, Value* arguments, int _) noexcept nogil:
     cdef Value* rows = items(arguments[0])
     cdef Value* column
     cdef Py_ssize_t i, j, filled, height = length(arguments[0]), width = 0
@@ -107,17 +107,17 @@ cdef Value transpose(Machine* machine, Value* arguments, int _) noexcept:
     return finish_list(columns, width)
 
 
-cdef Value item_at(Machine* machine, Value* arguments, int end) noexcept:
+cdef Value item_at(Machine* machine, Value* arguments, int end) noexcept nogil:
     cdef Py_ssize_t count = length(arguments[0])
     return items(arguments[0])[0 if end == FRONT else count - 1] if count else FAIL
 
 
-cdef Value without(Machine* machine, Value* arguments, int end) noexcept:
+cdef Value without(Machine* machine, Value* arguments, int end) noexcept nogil:
     cdef Py_ssize_t count = length(arguments[0])
     return list_of(machine, items(arguments[0]) + (end == FRONT), count - 1) if count else arguments[0]
 
 
-cdef Value reverse(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value reverse(Machine* machine, Value* arguments, int _) noexcept nogil:
     cdef Py_ssize_t i, count = length(arguments[0])
     cdef Value* backwards = new_list(machine, count)
     if backwards == NULL:
@@ -127,7 +127,7 @@ cdef Value reverse(Machine* machine, Value* arguments, int _) noexcept:
     return finish_list(backwards, count)
 
 
-cdef Value spliced(Machine* machine, Value xs, Py_ssize_t at, Py_ssize_t removed, Value* new, Py_ssize_t added) noexcept:
+cdef Value spliced(Machine* machine, Value xs, Py_ssize_t at, Py_ssize_t removed, Value* new, Py_ssize_t added) noexcept nogil:
     cdef Py_ssize_t rest = length(xs) - at - removed
     cdef Value* copy = new_list(machine, at + added + rest)
     if copy == NULL:
@@ -138,50 +138,50 @@ cdef Value spliced(Machine* machine, Value xs, Py_ssize_t at, Py_ssize_t removed
     return finish_list(copy, at + added + rest)
 
 
-cdef Value nil(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value nil(Machine* machine, Value* arguments, int _) noexcept nogil:
     return list_of(machine, arguments, 0)
 
 
-cdef Value cons(Machine* machine, Value* arguments, int end) noexcept:
+cdef Value cons(Machine* machine, Value* arguments, int end) noexcept nogil:
     if end == FRONT:
         return spliced(machine, arguments[1], 0, 0, arguments, 1)
     return spliced(machine, arguments[0], length(arguments[0]), 0, arguments + 1, 1)
 
 
-cdef Value append(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value append(Machine* machine, Value* arguments, int _) noexcept nogil:
     return spliced(machine, arguments[1], 0, 0, items(arguments[0]), length(arguments[0]))
 
 
-cdef Value insert(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value insert(Machine* machine, Value* arguments, int _) noexcept nogil:
     return spliced(machine, arguments[2], clamped(arguments[0], length(arguments[2])), 0, arguments + 1, 1)
 
 
-cdef inline int64_t position(Value index, Value xs) noexcept:
+cdef inline int64_t position(Value index, Value xs) noexcept nogil:
     """Negative if there is no such item."""
     cdef int64_t at = to_integer(index)
     return at + length(xs) if at < 0 else at if at < length(xs) else -1
 
 
-cdef Value change_at(Machine* machine, Value* arguments, int added) noexcept:
+cdef Value change_at(Machine* machine, Value* arguments, int added) noexcept nogil:
     cdef int64_t at = position(arguments[0], arguments[1 + added])
     return FAIL if at < 0 else spliced(machine, arguments[1 + added], at, 1, arguments + 1, added)
 
 
-cdef Value index(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value index(Machine* machine, Value* arguments, int _) noexcept nogil:
     cdef int64_t at = position(arguments[0], arguments[1])
     return FAIL if at < 0 else items(arguments[1])[at]
 
 
-cdef inline Value one_side(Machine* machine, Value xs, Py_ssize_t at, int end) noexcept:
+cdef inline Value one_side(Machine* machine, Value xs, Py_ssize_t at, int end) noexcept nogil:
     cdef Py_ssize_t count = at if end == FRONT else length(xs) - at
     return xs if count == length(xs) else list_of(machine, items(xs) + (0 if end == FRONT else at), count)
 
 
-cdef Value cut(Machine* machine, Value* arguments, int end) noexcept:
+cdef Value cut(Machine* machine, Value* arguments, int end) noexcept nogil:
     return one_side(machine, arguments[1], clamped(arguments[0], length(arguments[1])), end)
 
 
-cdef Value cut_while(Machine* machine, Value* arguments, int end) noexcept:
+cdef Value cut_while(Machine* machine, Value* arguments, int end) noexcept nogil:
     cdef Py_ssize_t at
     cdef Value holds
     for at in range(length(arguments[1])):
@@ -193,11 +193,11 @@ cdef Value cut_while(Machine* machine, Value* arguments, int end) noexcept:
     return one_side(machine, arguments[1], length(arguments[1]), end)
 
 
-cdef Value length_of(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value length_of(Machine* machine, Value* arguments, int _) noexcept nogil:
     return from_integer(length(arguments[0]))
 
 
-cdef inline Py_ssize_t first_place(Value x, Value* values, Py_ssize_t count) noexcept:
+cdef inline Py_ssize_t first_place(Value x, Value* values, Py_ssize_t count) noexcept nogil:
     cdef Py_ssize_t at
     for at in range(count):
         if hash_of(values[at]) == hash_of(x):
@@ -205,18 +205,18 @@ cdef inline Py_ssize_t first_place(Value x, Value* values, Py_ssize_t count) noe
     return -1
 
 
-cdef Value index_of(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value index_of(Machine* machine, Value* arguments, int _) noexcept nogil:
     return from_integer(first_place(arguments[0], items(arguments[1]), length(arguments[1])))
 
 
-cdef Value occurrences(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value occurrences(Machine* machine, Value* arguments, int _) noexcept nogil:
     cdef Py_ssize_t i, count = 0
     for i in range(length(arguments[1])):
         count += hash_of(items(arguments[1])[i]) == hash_of(arguments[0])
     return from_integer(count)
 
 
-cdef Value unique(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value unique(Machine* machine, Value* arguments, int _) noexcept nogil:
     cdef Value* kept = new_list(machine, length(arguments[0]))
     cdef Py_ssize_t i, count = 0
     if kept == NULL:
@@ -227,7 +227,7 @@ cdef Value unique(Machine* machine, Value* arguments, int _) noexcept:
     return finish_list(kept, count)
 
 
-cdef Value generate(Machine* machine, Value* arguments, int repeats) noexcept:
+cdef Value generate(Machine* machine, Value* arguments, int repeats) noexcept nogil:
     """`repeat`, or `range`."""
     cdef Py_ssize_t i, count = max(0, to_integer(arguments[0]))
     cdef Value* made = new_list(machine, count)
@@ -238,7 +238,7 @@ cdef Value generate(Machine* machine, Value* arguments, int repeats) noexcept:
     return finish_list(made, count)
 
 
-cdef Value sort(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value sort(Machine* machine, Value* arguments, int _) noexcept nogil:
     """By insertion, since the lists are short. Packed integers compare as the integers do."""
     cdef Py_ssize_t i, at, count = length(arguments[0])
     cdef Value* ordered = new_list(machine, count)
@@ -253,7 +253,7 @@ cdef Value sort(Machine* machine, Value* arguments, int _) noexcept:
     return finish_list(ordered, count)
 
 
-cdef Value sort_by(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value sort_by(Machine* machine, Value* arguments, int _) noexcept nogil:
     cdef Py_ssize_t i, at, count = length(arguments[1])
     cdef Value* ordered = new_list(machine, count)
     cdef Value* keys = new_list(machine, count)
@@ -271,7 +271,7 @@ cdef Value sort_by(Machine* machine, Value* arguments, int _) noexcept:
     return finish_list(ordered, count)
 
 
-cdef Value total(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value total(Machine* machine, Value* arguments, int _) noexcept nogil:
     cdef Py_ssize_t i
     cdef uint64_t exact = 0  # it may wrap on the way, and the estimate says whether it ends in range
     cdef double estimate = 0
@@ -281,7 +281,7 @@ cdef Value total(Machine* machine, Value* arguments, int _) noexcept:
     return from_integer(<int64_t>exact) if -4e18 < estimate < 4e18 else FAIL
 
 
-cdef Value extreme(Machine* machine, Value* arguments, int greatest) noexcept:
+cdef Value extreme(Machine* machine, Value* arguments, int greatest) noexcept nogil:
     cdef int64_t* values = <int64_t*>items(arguments[0])
     cdef Py_ssize_t i, best = 0
     for i in range(1, length(arguments[0])):
@@ -290,7 +290,7 @@ cdef Value extreme(Machine* machine, Value* arguments, int greatest) noexcept:
     return values[best] if length(arguments[0]) else FAIL
 
 
-cdef Value select(Machine* machine, Value* arguments, int only_counts) noexcept:
+cdef Value select(Machine* machine, Value* arguments, int only_counts) noexcept nogil:
     cdef Value* kept = new_list(machine, length(arguments[1]))
     cdef Py_ssize_t i, count = 0
     cdef Value holds
@@ -305,7 +305,7 @@ cdef Value select(Machine* machine, Value* arguments, int only_counts) noexcept:
     return from_integer(count) if only_counts else finish_list(kept, count)
 
 
-cdef Value scan(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value scan(Machine* machine, Value* arguments, int _) noexcept nogil:
     cdef Py_ssize_t i, count = length(arguments[1])
     cdef Value* running = new_list(machine, count)
     if running == NULL:

@@ -12,15 +12,15 @@ cdef enum:
     LEFT, RIGHT
 
 
-cdef Value add(Machine* machine, Value* arguments, int sign) noexcept:
+cdef Value add(Machine* machine, Value* arguments, int sign) noexcept nogil:
     return from_integer(to_integer(arguments[0]) + sign * to_integer(arguments[1]))
 
 
-cdef Value multiply(Machine* machine, Value* arguments, int other) noexcept:
+cdef Value multiply(Machine* machine, Value* arguments, int other) noexcept nogil:
     return product(arguments[0], arguments[other])
 
 
-cdef Value divide(Machine* machine, Value* arguments, int part) noexcept:
+cdef Value divide(Machine* machine, Value* arguments, int part) noexcept nogil:
     cdef int64_t a = to_integer(arguments[0]), b = to_integer(arguments[1]), quotient
     if b == 0:
         return FAIL
@@ -30,7 +30,7 @@ cdef Value divide(Machine* machine, Value* arguments, int part) noexcept:
     return from_integer(quotient if part == QUOTIENT else a - quotient * b)
 
 
-cdef Value power(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value power(Machine* machine, Value* arguments, int _) noexcept nogil:
     cdef int64_t base = to_integer(arguments[0]), exponent = to_integer(arguments[1])
     cdef Value result = from_integer(1)
     if exponent < 0:
@@ -42,32 +42,32 @@ cdef Value power(Machine* machine, Value* arguments, int _) noexcept:
     return result
 
 
-cdef Value extreme(Machine* machine, Value* arguments, int greatest) noexcept:
+cdef Value extreme(Machine* machine, Value* arguments, int greatest) noexcept nogil:
     return arguments[(<int64_t>arguments[0] < <int64_t>arguments[1]) == greatest]
 
 
-cdef Value negate(Machine* machine, Value* arguments, int only_negatives) noexcept:
+cdef Value negate(Machine* machine, Value* arguments, int only_negatives) noexcept nogil:
     cdef int64_t number = to_integer(arguments[0])
     return arguments[0] if only_negatives and number > 0 else from_integer(-number)
 
 
-cdef Value equal(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value equal(Machine* machine, Value* arguments, int _) noexcept nogil:
     return from_integer(hash_of(arguments[0]) == hash_of(arguments[1]))
 
 
-cdef Value less(Machine* machine, Value* arguments, int smaller) noexcept:
+cdef Value less(Machine* machine, Value* arguments, int smaller) noexcept nogil:
     return from_integer(<int64_t>arguments[smaller] < <int64_t>arguments[1 - smaller])
 
 
-cdef Value at_most(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value at_most(Machine* machine, Value* arguments, int _) noexcept nogil:
     return from_integer(<int64_t>arguments[0] <= <int64_t>arguments[1])
 
 
-cdef Value has_parity(Machine* machine, Value* arguments, int parity) noexcept:
+cdef Value has_parity(Machine* machine, Value* arguments, int parity) noexcept nogil:
     return from_integer(to_integer(arguments[0]) & 1 == parity)
 
 
-cdef Value is_prime(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value is_prime(Machine* machine, Value* arguments, int _) noexcept nogil:
     cdef int64_t number = to_integer(arguments[0]), factor = 2
     if number >= 1LL << 32:
         return FAIL
@@ -76,16 +76,16 @@ cdef Value is_prime(Machine* machine, Value* arguments, int _) noexcept:
     return from_integer(number > 1 and factor * factor > number)
 
 
-cdef Value is_square(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value is_square(Machine* machine, Value* arguments, int _) noexcept nogil:
     cdef int64_t number = to_integer(arguments[0]), root = <int64_t>(sqrt(fabs(<double>number)) + 0.5)
     return from_integer(root * root == number)
 
 
-cdef Value at_least_true(Machine* machine, Value* arguments, int how_many) noexcept:
+cdef Value at_least_true(Machine* machine, Value* arguments, int how_many) noexcept nogil:
     return from_integer(to_integer(arguments[0]) + to_integer(arguments[1]) >= how_many)
 
 
-cdef Value choose(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value choose(Machine* machine, Value* arguments, int _) noexcept nogil:
     if arguments[0] == FAIL:
         return FAIL
     return arguments[1] if to_integer(arguments[0]) else arguments[2]

@@ -23,10 +23,20 @@ cdef enum:
     KEEP_BACK = 2
 
 
-cdef int classes_of(Py_UCS4 c) noexcept:
+cdef extern from "Python.h":  # these only read tables, so any thread may call them
+    bint is_digit "Py_UNICODE_ISDECIMAL" (Py_UCS4 c) noexcept nogil
+    bint is_letter "Py_UNICODE_ISALPHA" (Py_UCS4 c) noexcept nogil
+    bint is_capital "Py_UNICODE_ISUPPER" (Py_UCS4 c) noexcept nogil
+    bint is_small "Py_UNICODE_ISLOWER" (Py_UCS4 c) noexcept nogil
+    bint is_space "Py_UNICODE_ISSPACE" (Py_UCS4 c) noexcept nogil
+    bint is_alphanumeric "Py_UNICODE_ISALNUM" (Py_UCS4 c) noexcept nogil
+
+
+cdef int classes_of(Py_UCS4 c) noexcept nogil:
     return (
-        c.isdecimal() << DIGIT | c.isalpha() << LETTER | c.isupper() << CAPITAL | c.islower() << SMALL
-        | c.isspace() << SPACE | c.isalnum() << ALPHANUMERIC | (not (c.isalnum() or c.isspace())) << PUNCTUATION
+        (is_digit(c) != 0) << DIGIT | (is_letter(c) != 0) << LETTER | (is_capital(c) != 0) << CAPITAL
+        | (is_small(c) != 0) << SMALL | (is_space(c) != 0) << SPACE | (is_alphanumeric(c) != 0) << ALPHANUMERIC
+        | (not (is_alphanumeric(c) or is_space(c))) << PUNCTUATION
     )
 
 
@@ -41,11 +51,11 @@ EMPTY.kept = True
 finish_text(characters(<Value>&EMPTY), 0)
 
 
-cdef inline bint is_of(int kind, uint32_t c) noexcept:
+cdef inline bint is_of(int kind, uint32_t c) noexcept nogil:
     return (ASCII_CLASSES[c] if c < 128 else classes_of(c)) >> kind & 1
 
 
-cdef inline Value part(Machine* machine, Value text, Size start, Size stop) noexcept:
+cdef inline Value part(Machine* machine, Value text, Size start, Size stop) noexcept nogil:
     cdef Size count = max(0, stop - start)
     if count == text_length(text):
         return text
@@ -58,12 +68,12 @@ cdef inline Value part(Machine* machine, Value text, Size start, Size stop) noex
     return finish_text(copy, count)
 
 
-cdef inline uint32_t* put(uint32_t* to, Value text) noexcept:
+cdef inline uint32_t* put(uint32_t* to, Value text) noexcept nogil:
     memcpy(to, characters(text), 4 * text_length(text))
     return to + text_length(text)
 
 
-cdef Value cat(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value cat(Machine* machine, Value* arguments, int _) noexcept nogil:
     cdef Size count = text_length(arguments[0]) + text_length(arguments[1])
     cdef uint32_t* joined = new_text(machine, count)
     if joined == NULL:
@@ -72,22 +82,22 @@ cdef Value cat(Machine* machine, Value* arguments, int _) noexcept:
     return finish_text(joined, count)
 
 
-cdef Value size(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value size(Machine* machine, Value* arguments, int _) noexcept nogil:
     return from_integer(text_length(arguments[0]))
 
 
-cdef inline Value one_side(Machine* machine, Value text, Size start, Size stop, int option) noexcept:
+cdef inline Value one_side(Machine* machine, Value text, Size start, Size stop, int option) noexcept nogil:
     """What lies before `start`, or after `stop`."""
     return part(machine, text, stop, text_length(text)) if option & KEEP_BACK else part(machine, text, 0, start)
 
 
-cdef Value cut_by_count(Machine* machine, Value* arguments, int option) noexcept:
+cdef Value cut_by_count(Machine* machine, Value* arguments, int option) noexcept nogil:
     cdef Size whole = text_length(arguments[1]), at = min(max(to_integer(arguments[0]), 0), whole)
     at = whole - at if option & FROM_END else at
     return one_side(machine, arguments[1], at, at, option)
 
 
-cdef Value cut_at_mark(Machine* machine, Value* arguments, int option) noexcept:
+cdef Value cut_at_mark(Machine* machine, Value* arguments, int option) noexcept nogil:
     cdef Value mark = arguments[0], text = arguments[1]
     cdef Size at = text_length(text) - text_length(mark)
     if option & FROM_END:
@@ -98,14 +108,14 @@ cdef Value cut_at_mark(Machine* machine, Value* arguments, int option) noexcept:
     return text if at < 0 else one_side(machine, text, at, at + text_length(mark), option)
 
 
-cdef inline Size first_of(int kind, Value text) noexcept:
+cdef inline Size first_of(int kind, Value text) noexcept nogil:
     cdef Size at = 0
     while at < text_length(text) and not is_of(kind, characters(text)[at]):
         at += 1
     return at
 
 
-cdef Value cut_at_class(Machine* machine, Value* arguments, int option) noexcept:
+cdef Value cut_at_class(Machine* machine, Value* arguments, int option) noexcept nogil:
     cdef int kind = to_integer(arguments[0])
     cdef Size at = text_length(arguments[1]) if option & FROM_END else first_of(kind, arguments[1])
     while option & FROM_END and at > 0 and not is_of(kind, characters(arguments[1])[at - 1]):
@@ -113,16 +123,16 @@ cdef Value cut_at_class(Machine* machine, Value* arguments, int option) noexcept
     return one_side(machine, arguments[1], at, at, option)
 
 
-cdef Value has(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value has(Machine* machine, Value* arguments, int _) noexcept nogil:
     return from_integer(first_of(to_integer(arguments[0]), arguments[1]) < text_length(arguments[1]))
 
 
-cdef Value substring(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value substring(Machine* machine, Value* arguments, int _) noexcept nogil:
     cdef Size whole = text_length(arguments[2])
     return part(machine, arguments[2], clamped(arguments[0], whole), clamped(arguments[1], whole))
 
 
-cdef Value substr(Machine* machine, Value* arguments, int is_one) noexcept:
+cdef Value substr(Machine* machine, Value* arguments, int is_one) noexcept nogil:
     cdef int64_t start = to_integer(arguments[1]), count = 1 if is_one else to_integer(arguments[2])
     cdef Size whole = text_length(arguments[0])
     if not 0 <= start < whole:
@@ -130,25 +140,25 @@ cdef Value substr(Machine* machine, Value* arguments, int is_one) noexcept:
     return part(machine, arguments[0], start, min(start + count, whole))
 
 
-cdef Value find(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value find(Machine* machine, Value* arguments, int _) noexcept nogil:
     return from_integer(find_text(arguments[1], arguments[0], 0))
 
 
-cdef Value index_from(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value index_from(Machine* machine, Value* arguments, int _) noexcept nogil:
     cdef int64_t start = to_integer(arguments[2])
     return from_integer(find_text(arguments[0], arguments[1], start) if start >= 0 else -1)
 
 
-cdef Value contains(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value contains(Machine* machine, Value* arguments, int _) noexcept nogil:
     return from_integer(find_text(arguments[1], arguments[0], 0) >= 0)
 
 
-cdef Value is_at_end(Machine* machine, Value* arguments, int option) noexcept:
+cdef Value is_at_end(Machine* machine, Value* arguments, int option) noexcept nogil:
     cdef Size spare = text_length(arguments[1]) - text_length(arguments[0])
     return from_integer(spare >= 0 and text_at(arguments[1], arguments[0], spare if option & FROM_END else 0))
 
 
-cdef Value list_of_parts(Machine* machine, Value text, Size* bounds, Size count) noexcept:
+cdef Value list_of_parts(Machine* machine, Value text, Size* bounds, Size count) noexcept nogil:
     cdef Value* parts = new_list(machine, count)
     cdef Size i
     if parts == NULL:
@@ -160,7 +170,7 @@ cdef Value list_of_parts(Machine* machine, Value text, Size* bounds, Size count)
     return finish_list(parts, count)
 
 
-cdef Value split(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value split(Machine* machine, Value* arguments, int _) noexcept nogil:
     cdef Value mark = arguments[0], text = arguments[1]
     cdef Size[2 * MAX_LENGTH + 2] bounds
     cdef Size start = 0, at = 0, count = 0
@@ -175,7 +185,7 @@ cdef Value split(Machine* machine, Value* arguments, int _) noexcept:
     return list_of_parts(machine, text, bounds, count)
 
 
-cdef Value runs(Machine* machine, Value* arguments, int of_class) noexcept:
+cdef Value runs(Machine* machine, Value* arguments, int of_class) noexcept nogil:
     """Runs of a class or, for `words`, of anything but space."""
     cdef Value text = arguments[of_class]
     cdef int kind = to_integer(arguments[0]) if of_class else SPACE
@@ -188,7 +198,7 @@ cdef Value runs(Machine* machine, Value* arguments, int of_class) noexcept:
     return list_of_parts(machine, text, bounds, (edges + 1) // 2)
 
 
-cdef Value split_before(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value split_before(Machine* machine, Value* arguments, int _) noexcept nogil:
     cdef Size[2 * MAX_LENGTH] bounds
     cdef Size at, count = 0
     for at in range(text_length(arguments[1])):
@@ -198,7 +208,7 @@ cdef Value split_before(Machine* machine, Value* arguments, int _) noexcept:
     return list_of_parts(machine, arguments[1], bounds, count)
 
 
-cdef Value join(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value join(Machine* machine, Value* arguments, int _) noexcept nogil:
     cdef Value* parts = items(arguments[1])
     cdef Size i, count = max(0, length(arguments[1]) - 1) * text_length(arguments[0])
     for i in range(length(arguments[1])):
@@ -212,7 +222,7 @@ cdef Value join(Machine* machine, Value* arguments, int _) noexcept:
     return finish_text(joined, count)
 
 
-cdef Value kept(Machine* machine, Value* arguments, int wanted) noexcept:
+cdef Value kept(Machine* machine, Value* arguments, int wanted) noexcept nogil:
     cdef uint32_t* source = characters(arguments[1])
     cdef uint32_t* chosen = new_text(machine, text_length(arguments[1]))
     cdef Size i, count = 0
@@ -224,7 +234,7 @@ cdef Value kept(Machine* machine, Value* arguments, int wanted) noexcept:
     return finish_text(chosen, count)
 
 
-cdef Value trim(Machine* machine, Value* arguments, int _) noexcept:
+cdef Value trim(Machine* machine, Value* arguments, int _) noexcept nogil:
     cdef Size start = 0, stop = text_length(arguments[0])
     while start < stop and is_of(SPACE, characters(arguments[0])[start]):
         start += 1
@@ -233,7 +243,12 @@ cdef Value trim(Machine* machine, Value* arguments, int _) noexcept:
     return part(machine, arguments[0], start, stop)
 
 
-cdef Value recase(Machine* machine, Value* arguments, int case) noexcept:
+cdef Value recased_by_python(Machine* machine, Value packed, int case) noexcept with gil:
+    text = unpacked_text(packed)
+    return packed_text(machine, text.upper() if case == UPPER else text.lower() if case == LOWER else text.title())
+
+
+cdef Value recase(Machine* machine, Value* arguments, int case) noexcept nogil:
     cdef uint32_t* source = characters(arguments[0])
     cdef uint32_t* changed = new_text(machine, text_length(arguments[0]))
     cdef Size i
@@ -242,14 +257,13 @@ cdef Value recase(Machine* machine, Value* arguments, int case) noexcept:
         return FAIL
     for i in range(text_length(arguments[0])):
         if source[i] >= 128:  # a letter's other case may be longer, or depend on its neighbours
-            text = unpacked_text(arguments[0])
-            return packed_text(machine, text.upper() if case == UPPER else text.lower() if case == LOWER else text.title())
+            return recased_by_python(machine, arguments[0], case)
         raised = case == UPPER or (case == TITLE and not (i and is_of(LETTER, source[i - 1])))
         changed[i] = (source[i] | 32) - 32 * raised if is_of(LETTER, source[i]) else source[i]
     return finish_text(changed, text_length(arguments[0]))
 
 
-cdef Value pad(Machine* machine, Value* arguments, int option) noexcept:
+cdef Value pad(Machine* machine, Value* arguments, int option) noexcept nogil:
     cdef Size i, own = text_length(arguments[2]), width = max(own, to_integer(arguments[0]))
     cdef uint32_t* padded = new_text(machine, width) if text_length(arguments[1]) == 1 else NULL
     if padded == NULL:
@@ -260,7 +274,7 @@ cdef Value pad(Machine* machine, Value* arguments, int option) noexcept:
     return finish_text(padded, width)
 
 
-cdef Value substitute(Machine* machine, Value* arguments, int most) noexcept:
+cdef Value substitute(Machine* machine, Value* arguments, int most) noexcept nogil:
     cdef Value old = arguments[0], new = arguments[1], text = arguments[2]
     cdef Size[MAX_LENGTH] places
     cdef Size i, at = 0, start = 0, times = 0
@@ -284,7 +298,7 @@ cdef Value substitute(Machine* machine, Value* arguments, int most) noexcept:
     return finish_text(changed, count)
 
 
-cdef Value number_in(Machine* machine, Value* arguments, int is_signed) noexcept:
+cdef Value number_in(Machine* machine, Value* arguments, int is_signed) noexcept nogil:
     cdef uint32_t* text = characters(arguments[0])
     cdef Size i, whole = text_length(arguments[0])
     cdef Size start = is_signed and whole > 0 and (text[0] == ord("-") or text[0] == ord("+"))
@@ -297,7 +311,7 @@ cdef Value number_in(Machine* machine, Value* arguments, int is_signed) noexcept
     return otherwise if start == whole else from_integer(-number if text[0] == ord("-") else number)
 
 
-cdef Value digits_of(Machine* machine, Value* arguments, int is_signed) noexcept:
+cdef Value digits_of(Machine* machine, Value* arguments, int is_signed) noexcept nogil:
     cdef int64_t number = to_integer(arguments[0]), rest = -number if number < 0 else number
     cdef uint32_t[20] backwards
     cdef Size i, count = 0
@@ -313,7 +327,7 @@ cdef Value digits_of(Machine* machine, Value* arguments, int is_signed) noexcept
     return finish_text(text, count)
 
 
-cdef Value constant(Machine* machine, Value* arguments, int number) noexcept:
+cdef Value constant(Machine* machine, Value* arguments, int number) noexcept nogil:
     return from_integer(number)
 
 

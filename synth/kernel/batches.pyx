@@ -1,0 +1,117 @@
+"""Evaluating candidates, a batch at a time. It only reads the banks, so any thread can do it."""
+
+from synth.kernel.machine cimport (
+    ABSTRACT, FUEL, NATIVE, SCRATCH_BYTES, children_of, close, perform, row_of,
+)
+from synth.kernel.values cimport FAIL, Blob, Target, fold_hash, hash_of, items, length, mix
+
+
+cdef void evaluate_batch(Machine* machine, Job* job, Batch* batch) noexcept nogil:
+    """From `batch.next` on, the last child varying fastest. It may stop before `batch.end`."""
+    cdef Operation* operation = job.operation
+    cdef Node* children[MAX_ARITY + 1]
+    cdef int64_t[MAX_ARITY + 1] position
+    cdef int64_t rest = batch.next
+    cdef char* top = batch.scratch
+    cdef Survivor* survivor
+    cdef int slot, arity = operation.arity
+    for slot in range(arity - 1, -1, -1):
+        position[slot], rest = rest % job.counts[slot], rest // job.counts[slot]
+        children[slot] = job.groups[slot][position[slot]]
+    batch.counted = batch.survived = batch.work = 0
+    while batch.next < batch.end and top < batch.scratch + BATCH_BYTES and batch.work < 64 * WORK_BETWEEN_TICKS:
+        if operation.kind != ABSTRACT or children[0].twice & operation.must_share == operation.must_share:
+            batch.counted += 1
+            survivor = &batch.survivors[batch.survived]
+            survivor.children, survivor.counted = <Node**>top, batch.counted
+            machine.top, machine.end = top + sizeof(Value) * (arity + job.width), top + SCRATCH_BYTES
+            if survives(machine, job, children, <Value*>top + arity, survivor, &batch.work):
+                for slot in range(arity):
+                    survivor.children[slot] = children[slot]
+                top = machine.top
+                batch.survived += 1
+        batch.next += 1
+        for slot in range(arity - 1, -1, -1):
+            position[slot] = position[slot] + 1 if position[slot] + 1 < job.counts[slot] else 0
+            children[slot] = job.groups[slot][position[slot]]
+            if position[slot]:
+                break
+    batch.work += batch.counted
+
+
+cdef inline bint survives(
+    Machine* machine, Job* job, Node** children, Value* row, Survivor* survivor, int64_t* work
+) noexcept nogil:
+    """Fill in a candidate's row, unless it proves useless first."""
+    cdef Operation* operation = job.operation
+    cdef Value* rows[MAX_ARITY + 1]
+    cdef int index, rating, score = 0, useless = 0, failures = 0
+    cdef uint64_t hash = 0
+    cdef Value found
+    cdef bint is_simple = operation.kind == NATIVE and not operation.lazy
+    for index in range(operation.arity):
+        rows[index] = row_of(children[index])
+        is_simple &= children[index].operation.kind != ABSTRACT
+    for index in range(job.width):
+        if is_simple:
+            found = simple_value(machine, operation, rows, index)
+        else:
+            found = value(machine, job, children, index)
+            work[0] += FUEL - machine.fuel
+        if job.most_bytes and found != FAIL and (<Blob*>found).size > job.most_bytes:
+            found = FAIL
+        row[index], hash = found, fold_hash(hash, hash_of(found))
+        if found == FAIL:
+            failures += 1
+        elif job.target_depth >= 0:
+            rating = rate_inside(job.targets[index], found, job.target_depth, useless < job.slack)
+            if rating < 0:
+                useless, rating = useless + 1, ~rating
+                if useless > job.slack:
+                    return False
+            score += rating
+    survivor.hash, survivor.score, survivor.failures = mix(hash), score, failures
+    return True
+
+
+cdef inline Value value(Machine* machine, Job* job, Node** children, int index) noexcept nogil:
+    cdef Operation* operation = job.operation
+    cdef Value* environment = job.environments + index * job.variables
+    cdef Value[MAX_ARITY + 1] arguments
+    cdef int slot
+    cdef bint failed = False
+    machine.example, machine.fuel = job.examples[index], FUEL
+    if operation.kind == ABSTRACT:
+        return row_of(children[0])[index]
+    for slot in range(operation.arity):
+        if children[slot].operation.kind == ABSTRACT:
+            arguments[slot] = close(machine, children[slot], environment)
+        else:
+            arguments[slot] = row_of(children[slot])[index]
+        failed |= arguments[slot] == FAIL
+    if operation.kind == NATIVE and not failed:
+        return operation.function(machine, arguments, operation.option)
+    return perform(machine, operation, arguments, environment)
+
+
+cdef inline Value simple_value(Machine* machine, Operation* operation, Value** rows, int index) noexcept nogil:
+    """Most candidates are a compiled primitive on banked values, which needs no closure and no fuel."""
+    cdef Value[MAX_ARITY + 1] arguments
+    cdef int slot
+    for slot in range(operation.arity):
+        arguments[slot] = rows[slot][index]
+        if arguments[slot] == FAIL:
+            return FAIL
+    return operation.function(machine, arguments, operation.option)
+
+
+cdef inline int rate_inside(void* target, Value value, int depth, bint graded) noexcept nogil:
+    return (<Target>target).rate(value, graded) if depth == 0 else rate_items(target, value, depth)
+
+
+cdef int rate_items(void* target, Value value, int depth) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(length(value)):
+        if rate_inside(target, items(value)[i], depth - 1, False) < 0:
+            return ~0
+    return 0

@@ -17,7 +17,7 @@ demo: setup
 	$(BIN)/synth solve tasks/ising.yaml
 
 test: setup
-	$(BIN)/python -m pytest -q
+	$(BIN)/python -m pytest -q --numprocesses auto --dist worksteal
 
 lint: setup
 	$(BIN)/ruff check .

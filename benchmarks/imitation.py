@@ -36,7 +36,11 @@ def main() -> None:
         rows = {}
         for world, (traces, fulls, test_flags) in WORLDS.items():
             demos(world, f"{world}-tests.jsonl", "--seed", 1000, *test_flags)
-            for count, full in [*((n, few) for few in fulls for n in (few, traces)), (traces, traces)]:
+            for count, full in [
+                *((n, few) for few in fulls for n in (few, traces)),
+                (traces, 0),
+                (traces, traces),
+            ]:
                 rows[world, full, count - full] = [pool.submit(trained, world, count, full, s) for s in SEEDS]
         for (world, full, flat), runs in rows.items():
             shares, seconds = zip(*(run.result() for run in runs), strict=True)

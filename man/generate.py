@@ -6,6 +6,7 @@ import click
 from click_man.core import generate_man_page
 
 from synth.cli.main import synth
+from synth.cli.options import subcommands
 from synth.version import VERSION
 
 DATE = "2026-12-25"
@@ -38,8 +39,7 @@ def page_name(context: click.Context) -> str:
 
 
 def children(context: click.Context) -> list[click.Context]:
-    commands = context.command.commands if isinstance(context.command, click.Group) else {}
-    return [click.Context(command, context, name) for name, command in commands.items()]
+    return [click.Context(command, context, name) for name, command in subcommands(context.command).items()]
 
 
 def pages() -> dict[str, str]:
@@ -47,6 +47,7 @@ def pages() -> dict[str, str]:
     for context in contexts:
         contexts += children(context)
         context.command.short_help = context.command.help.split("\n")[0]
+    synth.commands = subcommands(synth)  # where click-man looks for them
     return {f"{page_name(context)}.1": page(context) for context in contexts}
 
 

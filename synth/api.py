@@ -15,6 +15,7 @@ from synth.language.errors import SynthError
 from synth.language.json_values import in_long_form
 from synth.language.task import Task
 from synth.library.method import Method
+from synth.search.executor import cores
 from synth.search.limits import Limits
 from synth.solving.catalog import Catalog, GrammarChoice, Plugin
 from synth.solving.result import Result
@@ -44,17 +45,23 @@ def solve(
     top: int = 1,
     sketch: str | None = None,
     allow_errors: int = 0,
+    jobs: int = 1,
 ) -> Result:
     """Search for a program. A mapping has the keys of a task file. Nothing is saved.
 
     `timeout` is in seconds, `budget` in candidates, and `max_memory` in bytes for the whole process.
+    `jobs` is how many cores the search may use.
     """
     choice, settings = _choice(plugins, grammar), _settings(timeout, budget, max_memory, seed, neural, model)
+    if not (isinstance(jobs, int) and jobs >= 1):
+        raise SynthError("`jobs` is a whole number from 1")
     if not (isinstance(top, int) and isinstance(allow_errors, int) and top >= 1 and allow_errors >= 0):
         raise SynthError("`top` is a whole number from 1, and `allow_errors` one from 0")
     if not isinstance(sketch, str | None):
         raise SynthError("`sketch` is the text of a program")
-    settings = replace(settings, top=top, sketch=sketch, allowed_errors=allow_errors)
+    settings = replace(
+        settings, top=top, sketch=sketch, allowed_errors=allow_errors, cores=min(jobs, cores())
+    )
     return solve_task(*choice.settle(_task(task, choice)), settings)
 
 

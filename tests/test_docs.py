@@ -13,6 +13,7 @@ from conftest import ROOT, needs_kernel, write
 
 import synth
 from synth.cli.main import synth as synth_command
+from synth.cli.options import subcommands
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SLOW = ("tasks/graphs",)  # whole suites belong to the benchmarks
@@ -62,7 +63,7 @@ def test_a_page_tells_the_truth(page):
 
 @needs_kernel
 @pytest.mark.parametrize(
-    "command", [synth_command, *synth_command.commands.values()], ids=lambda command: command.name
+    "command", [synth_command, *subcommands(synth_command).values()], ids=lambda command: command.name
 )
 def test_the_examples_in_help_work(command):
     examples = [line.strip() for line in command.epilog.split("Examples:\n")[1].split("\n")]

@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
-from synth.cli import options
+from synth.cli import options, search_options
 from synth.cli.progress import LiveProgress
 from synth.cli.report import status_span
-from synth.cli.terminal import BAD_INPUT, DONE, UNSOLVED, complain, say
+from synth.cli.terminal import BAD_INPUT, DONE, UNSOLVED, complain, note, say
 from synth.domains.builtin import theory_for
 from synth.formats.results import json_line
 from synth.formats.sources import read_tasks, source_name
@@ -38,8 +38,8 @@ CODES = {"valid": DONE, "solved": DONE, "error": BAD_INPUT}
 @click.option("--no-search", is_flag=True, help="With --program: do not search, to say why it was not found.")
 @options.grammar
 @options.plugins
-@options.search_settings
-@options.guidance
+@search_options.search_settings
+@search_options.guidance
 @options.table_options
 @options.as_json
 def check(
@@ -63,6 +63,8 @@ def check(
     """
     choice = GrammarChoice(Catalog(plugins), grammar)
     options.check_tasks_or_table(sources, table, column, inputs, raw)
+    if raw:
+        note("warning: --raw does nothing here, since `check` writes no table")
     code, tasks = DONE, read_tasks(sources, choice.about_graphs)
     if table is not None and column is not None:
         from synth.cli.tables import table_tasks

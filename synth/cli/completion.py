@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from synth.cli import options
+from synth.cli.options import subcommands
 from synth.language.files import bundled
 from synth.solving.catalog import LOCAL_FOLDER
 
@@ -38,8 +39,8 @@ def complete(root: click.Command, request: str) -> int:
 
     commands: list[Any] = [root]
     for command in commands:
-        commands += getattr(command, "commands", {}).values()
+        commands += subcommands(command).values()
         for parameter in command.params:
-            if found := re.search("PATH|FILE|TASK|RESULT|STORIES", parameter.metavar or ""):
+            if found := re.search("PATH|FILE|TASK|RESULT|STORIES|MODEL|DATA|TRACES", parameter.metavar or ""):
                 parameter.shell_complete = grammars if found[0] == "PATH" else paths
     return shell_complete(root, {}, "synth", COMPLETE, request)

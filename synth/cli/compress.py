@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from synth.cli import options
+from synth.cli import options, search_options
 from synth.cli.terminal import BAD_INPUT, DONE, complain, note, say, table
 from synth.formats.results import RECORDS, json_line
 from synth.language.errors import SynthError, plural
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 @click.option("--grammar", metavar="NAME|PATH", help="Add to this grammar.  [default: each task's own]")
 @options.output
 @options.plugins
-@options.compression_method
+@search_options.compression_method
 @click.option("--library", metavar="FILE", help="Rewrite a corpus with the library that -o saved before.")
 @options.as_json
 def compress(

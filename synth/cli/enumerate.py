@@ -4,7 +4,7 @@ from itertools import islice
 
 import click
 
-from synth.cli import options
+from synth.cli import options, search_options
 from synth.cli.terminal import DONE, UNSOLVED, note, say
 from synth.formats.results import json_line
 from synth.formats.sources import read_tasks
@@ -44,7 +44,7 @@ from synth.solving.strategy import Settings
 )
 @options.grammar
 @options.plugins
-@options.search_settings
+@search_options.search_settings
 @options.jobs
 @options.as_json
 def enumerate_(

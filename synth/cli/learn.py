@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from synth.cli import options
+from synth.cli import options, search_options
 from synth.cli.compress import how_to_use
 from synth.cli.progress import LiveProgress
 from synth.cli.report import exit_code, print_expected, print_result, print_summary
@@ -50,12 +50,12 @@ if TYPE_CHECKING:
 )
 @click.option("--resume", is_flag=True, help="Go on from the last checkpoint of the same command.")
 @options.plugins
-@options.search_settings
-@options.guidance
+@search_options.search_settings
+@search_options.guidance
 @options.verbose
-@options.compression_method
+@search_options.compression_method
 @options.jobs
-@options.scheduler
+@search_options.scheduler
 @options.as_json
 def learn(
     sources: tuple[str, ...],

@@ -5,52 +5,54 @@ import io
 import os
 import sys
 import traceback
-from typing import NoReturn
+from importlib import import_module
+from typing import Any, NoReturn
 
 import click
 
-from synth.cli.check import check
-from synth.cli.completion import COMPLETE, complete, completion
-from synth.cli.compress import compress
-from synth.cli.discover import discover
-from synth.cli.enumerate import enumerate_
-from synth.cli.export import export
-from synth.cli.fit import fit
-from synth.cli.imitate import imitate
-from synth.cli.learn import learn
-from synth.cli.options import Commands
-from synth.cli.reason import reason
-from synth.cli.run import run
-from synth.cli.show import show
-from synth.cli.solve import solve
-from synth.cli.starting import init, schema
+from synth.cli.completion import COMPLETE, complete
 from synth.cli.terminal import BAD_INPUT, INTERRUPTED, OUR_BUG, complain
-from synth.cli.train import train
-from synth.language.errors import SynthError
+from synth.language.errors import SynthError, unknown
 from synth.version import VERSION
+
+# Each command, in the order of --help, with the module that has it.
+SECTIONS = {
+    "Solve and learn": {"solve": "solve", "run": "run", "compress": "compress", "learn": "learn"},
+    "Inspect and export": {"check": "check", "show": "show", "enumerate": "enumerate", "export": "export"},
+    "Learn from other data": {name: name for name in ("discover", "train", "reason", "fit", "imitate")},
+    "Set up": {"init": "starting", "schema": "starting", "completion": "completion"},
+}
+MODULES = {name: module for section in SECTIONS.values() for name, module in section.items()}
+
+
+class Sections(click.Group):
+    """A command's module is imported only when it is asked for."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in MODULES:
+            return None
+        defined = vars(import_module(f"synth.cli.{MODULES[cmd_name]}")).values()
+        return next(each for each in defined if isinstance(each, click.Command) and each.name == cmd_name)
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if args[0] not in MODULES and not args[0].startswith("-") and not ctx.resilient_parsing:
+            ctx.fail(unknown("command", args[0], MODULES))
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, MODULES))
+        for heading, names in SECTIONS.items():
+            commands = filter(None, (self.get_command(ctx, name) for name in names))
+            with formatter.section(heading):
+                formatter.write_dl([(f"{c.name:{width}}", c.get_short_help_str(100)) for c in commands])
 
 
 @click.group(
     "synth",
-    cls=Commands,
-    commands=[
-        solve,
-        run,
-        compress,
-        learn,
-        discover,
-        check,
-        export,
-        show,
-        enumerate_,
-        train,
-        reason,
-        fit,
-        imitate,
-        init,
-        schema,
-        completion,
-    ],
+    cls=Sections,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="\b\nExamples:\n  synth solve tasks/ising.yaml\n  synth solve tasks/hmm.yaml --json > hmm.json\n"
     """  synth run hmm.json '["a","b","c"]'""",
@@ -66,7 +68,9 @@ def main() -> NoReturn:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     gc.set_threshold(50_000)  # a large task is many small objects, and none of them is garbage
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and tasks have the cores
-    sys.exit(_exit_code())
+    code = _exit_code()
+    gc.freeze()  # Python need not look for garbage on its way out
+    sys.exit(code)
 
 
 def _exit_code() -> int:

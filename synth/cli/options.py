@@ -2,23 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import closing
-from dataclasses import replace
-from functools import wraps
 from pathlib import Path
 from typing import Any
 
 import click
 
-from synth.cli.terminal import note
-from synth.domains.builtin import twins
-from synth.kernel.steps import MAX_ARITY
 from synth.language.files import check_writable
-from synth.library.method import Method
-from synth.search.beam import BeamSettings
 from synth.search.executor import cores
-from synth.search.limits import Limits
-from synth.solving.strategy import Settings
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -27,6 +17,17 @@ Decorator = Callable[[Command], Command]
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)  # most used first, not by the alphabet
+
+
+def subcommands(command: click.Command) -> dict[str, click.Command]:
+    if not isinstance(command, click.Group):
+        return {}
+    context = click.Context(command)
+    return {
+        name: found
+        for name in command.list_commands(context)
+        if (found := command.get_command(context, name))
+    }
 
 
 class Quantity(click.ParamType):  # type: ignore[type-arg]
@@ -96,7 +97,7 @@ jobs = click.option(
     type=click.IntRange(1, 1024),
     default=cores,
     metavar="N",
-    help="Tasks at once.  [default: every core]",
+    help="Cores to use: a task on each, or all on a lone task.  [default: every core]",
 )
 
 
@@ -128,194 +129,6 @@ sizes = click.option(
     callback=_read_sizes,
     help="Set a model's size. May be repeated.",
 )
-
-_SEARCH_OPTIONS = (
-    click.option(
-        "--timeout",
-        type=DURATION,
-        help="Seconds a task, or 2m; 0 means none.  [default: 10; none for the beam, which ends by itself]",
-    ),
-    click.option(
-        "--budget",
-        type=COUNT,
-        help="Candidates a task. Unlike time, a budget gives the same result each run.",
-    ),
-    click.option(
-        "--max-memory", type=SIZE, help="For the whole run, such as 2G.  [default: half of what is free]"
-    ),
-    click.option(
-        "--seed",
-        type=int,
-        default=0,
-        show_default=True,
-        help="Seeds the arguments that functions are tried on.",
-    ),
-    click.option(
-        "--notation",
-        type=click.Choice(["readable", "combinators"]),
-        default="readable",
-        show_default=True,
-        help="How programs are written.",
-    ),
-    click.option(
-        "--search",
-        type=click.Choice(["banks", "beam"]),
-        default="banks",
-        show_default=True,
-        help="Build programs from their values, or run the paper's beam over compositions.",
-    ),
-    click.option(
-        "--frontier-size",
-        type=click.IntRange(1, 1_000_000),
-        metavar="F",
-        help="For the beam: how many seeds, and how many moves.  [default: 1000]",
-    ),
-    click.option(
-        "--beam-width",
-        type=click.IntRange(1, 10_000),
-        metavar="N",
-        help="For the beam: how many programs it keeps.  [default: 100]",
-    ),
-    click.option(
-        "--beam-steps",
-        type=click.IntRange(0, 100),
-        metavar="N",
-        help="For the beam: how many moves a program may have.  [default: 2, or 1 if F is 5000 or more]",
-    ),
-    click.option("--plain-python", is_flag=True, help="Search without the compiled kernel."),
-)
-
-
-def search_settings(command: Command) -> Command:
-    """Add the options of a searching command, and pass them to it as `settings`."""
-
-    @wraps(command)
-    def with_settings(
-        timeout: float | None,
-        budget: float | None,
-        max_memory: float | None,
-        seed: int,
-        notation: str,
-        plain_python: bool,
-        search: str,
-        frontier_size: int | None,
-        beam_width: int | None,
-        beam_steps: int | None,
-        **rest: Any,
-    ) -> Any:
-        beam = None
-        if search == "beam":
-            usual = BeamSettings()
-            beam = BeamSettings(frontier_size or usual.frontier_size, beam_width or usual.width, beam_steps)
-        elif (frontier_size, beam_width, beam_steps) != (None, None, None):
-            raise click.UsageError("--frontier-size, --beam-width and --beam-steps need --search beam")
-        if not plain_python and twins(False) is None:
-            note(
-                "warning: the kernel is not built, so search runs in plain Python, far slower; "
-                "reinstall with a C compiler"
-            )
-        if timeout is None and beam is None:
-            timeout = Limits.timeout
-        limits = Limits(
-            timeout or None, int(budget) if budget else None, int(max_memory) if max_memory else None
-        )
-        settings = Settings(limits, seed, not plain_python, notation == "combinators", beam)
-        return command(settings=settings, **rest)
-
-    decorated: Command = with_settings
-    for option in reversed(_SEARCH_OPTIONS):
-        decorated = option(decorated)
-    return decorated
-
-
-def guidance(command: Command) -> Command:
-    """Add the neural ranker's options to those of `search_settings`, which goes above it."""
-
-    @click.option("--neural", is_flag=True, help="Let a graph network say which candidates to try first.")
-    @click.option(
-        "--model",
-        type=click.Path(dir_okay=False, path_type=Path),
-        metavar="MODEL.npz",
-        help="Do so with this model, from `synth train`.  [default: one that ships with synth]",
-    )
-    @wraps(command)
-    def with_guide(settings: Settings, neural: bool, model: Path | None, **rest: Any) -> Any:
-        if neural or model:
-            from synth.neural.ranker.guide import Ranker
-
-            settings = replace(settings, guide=Ranker(model))
-        return command(settings=settings, **rest)
-
-    return with_guide
-
-
-def answer_options(command: Command) -> Command:
-    """Add what `solve` may ask of an answer to the options of `search_settings`, which goes above it."""
-
-    @click.option(
-        "--top",
-        type=click.IntRange(1, 100),
-        default=1,
-        metavar="K",
-        help="Up to K answers that behave differently, each with an input that shows how.",
-    )
-    @click.option("--sketch", metavar="TEXT", help="Fill in this program, whose holes are written ?.")
-    @click.option(
-        "--allow-errors",
-        type=click.IntRange(0),
-        default=0,
-        metavar="N",
-        help="The answer may fail this many examples, which are named.",
-    )
-    @wraps(command)
-    def with_wishes(settings: Settings, top: int, sketch: str | None, allow_errors: int, **rest: Any) -> Any:
-        if sketch is not None and settings.beam:
-            raise click.UsageError("--sketch needs --search banks")
-        return command(
-            settings=replace(settings, top=top, sketch=sketch, allowed_errors=allow_errors), **rest
-        )
-
-    return with_wishes
-
-
-def scheduler(command: Command) -> Command:
-    """Add --scheduler, and pass a command its `cluster`, or None."""
-
-    @click.option("--scheduler", metavar="ADDRESS", help="Run the tasks on this Dask cluster, not on --jobs.")
-    @wraps(command)
-    def with_cluster(scheduler: str | None, **rest: Any) -> Any:
-        if scheduler is None:
-            return command(cluster=None, **rest)
-        from synth.solving.cluster import Cluster
-
-        if rest.get("table"):
-            raise click.UsageError("a table is one task, which runs here; leave --scheduler out")
-        with closing(Cluster(scheduler, note)) as cluster:
-            return command(cluster=cluster, **rest)
-
-    return with_cluster
-
-
-_COMPRESSION_OPTIONS = (
-    ("--max-abstractions", 10_000, Method.max_abstractions, "The most repeated parts to add."),
-    ("--max-arity", MAX_ARITY, Method.max_arity, "The most parameters that one of them may have."),
-    ("--max-task-entries", 10_000, Method.max_task_entries, "The most solved tasks to keep as entries."),
-)
-
-
-def compression_method(command: Command) -> Command:
-    """Add the options of compression, and pass them to a command as `method`."""
-
-    @wraps(command)
-    def with_method(max_abstractions: int, max_arity: int, max_task_entries: int, **rest: Any) -> Any:
-        return command(method=Method(max_abstractions, max_arity, max_task_entries), **rest)
-
-    decorated: Command = with_method
-    for flag, most, default, text in reversed(_COMPRESSION_OPTIONS):
-        limit = click.IntRange(0, most)
-        option = click.option(flag, type=limit, default=default, show_default=True, metavar="N", help=text)
-        decorated = option(decorated)
-    return decorated
 
 
 def check_output(output: Path | None, inputs: Iterable[str]) -> None:

@@ -8,7 +8,7 @@ from typing import TextIO
 
 from synth.cli.terminal import BAD_INPUT, DONE, UNSOLVED, Span, complain, is_fancy, note, say, table
 from synth.formats.results import json_line, result_to_json
-from synth.language.errors import plural
+from synth.language.errors import plural, some_of
 from synth.solving.result import Result
 
 ENTRIES_SHOWN = 8
@@ -67,10 +67,9 @@ def print_expected(result: Result) -> None:
     odds = sorted(result.guide["odds"].items(), key=lambda pair: -pair[1])
     likely = [f"{name} x{times:.1f}" for name, times in odds[:ENTRIES_SHOWN] if times > 1.05]
     unlikely = [name for name, times in reversed(odds) if times < 0.5]
-    more = f" and {len(unlikely) - ENTRIES_SHOWN} more" * (len(unlikely) > ENTRIES_SHOWN)
     for line in (
         f"the model {result.guide['model']} expected: {', '.join(likely) or 'nothing in particular'}",
-        *[f"and did not expect: {', '.join(unlikely[:ENTRIES_SHOWN])}{more}"] * bool(unlikely),
+        *[f"and did not expect: {some_of(unlikely, ENTRIES_SHOWN)}"] * bool(unlikely),
     ):
         say((f"  {line}", "dim"), stream=sys.stderr)
 

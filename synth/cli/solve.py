@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from synth.cli import options
+from synth.cli import options, search_options
 from synth.cli.progress import LiveProgress
 from synth.cli.report import exit_code, print_expected, print_result, print_summary
 from synth.cli.terminal import note
 from synth.formats.results import save_record
 from synth.formats.sources import STDIN, read_tasks
 from synth.language.errors import SynthError
+from synth.search.executor import cores
 from synth.solving.batch import solve_all
 from synth.solving.catalog import SMTLIB, Catalog, GrammarChoice
 from synth.solving.result import Result
@@ -40,12 +41,12 @@ if TYPE_CHECKING:
 @click.argument("sources", metavar="[TASKS]...", nargs=-1)
 @options.grammar
 @options.plugins
-@options.search_settings
-@options.answer_options
-@options.guidance
+@search_options.search_settings
+@search_options.answer_options
+@search_options.guidance
 @options.verbose
 @options.jobs
-@options.scheduler
+@search_options.scheduler
 @options.table_options
 @options.as_json
 @click.option(
@@ -84,7 +85,7 @@ def solve(
     if table is not None and column is not None:
         from synth.cli.tables import solve_table
 
-        save = table != "-" if save is None else save
+        save, settings = table != "-" if save is None else save, replace(settings, cores=min(jobs, cores()))
         return solve_table(
             table, inputs, column, choice, settings, as_json=as_json, raw=raw, save=save, verbose=verbose
         )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from synth.discover.shapes import LIST, ROWS, Shape
 from synth.domains.builtin import theory_for
-from synth.kernel.steps import UNLIMITED, LimitReached
+from synth.kernel.steps import LimitReached
 from synth.language import types
 from synth.language.cost import CostModel
 from synth.language.evaluator import Evaluator
@@ -18,8 +18,6 @@ from synth.language.task import Example, Value
 from synth.language.terms import Apply, Lambda, Term, instantiate, uses, with_parameters
 from synth.language.types import Type
 from synth.search.banks import Banks, Policy
-from synth.search.engine import new_engine
-from synth.search.probes import Probes
 from synth.search.productions import Productions, to_term
 
 # Programs are told apart, and weeded out, on these.
@@ -82,9 +80,8 @@ class Library:
         productions = Productions(self.grammar, type_, theory)
         if types.GRAPH not in productions.types:
             return
-        engine = new_engine(type_, examples, theory, lambda _: None, lambda derivation, score: None, {})
-        engine.bar, engine.limit = UNLIMITED, budget
-        banks = Banks(engine, productions, type_, list(rows), Probes(0, type_, examples), Policy(probes=10))
+        banks = Banks.unaimed(productions, type_, examples, Policy(probes=10), budget)
+        engine = banks.engine
         with closing(banks), suppress(LimitReached):
             for cost in banks.levels():
                 group = banks.goal.levels.get(cost, ())

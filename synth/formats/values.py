@@ -3,14 +3,13 @@
 import os
 import re
 from collections.abc import Collection, Iterable
-from itertools import islice
 from pathlib import Path
 
 from synth.formats.graphs.files import SUFFIXES, names_a_graph_file, read_graph_file
 from synth.formats.graphs.node_link import from_node_link, is_node_link
 from synth.language import types
 from synth.language.drawing import Drawing, Node
-from synth.language.errors import Place, SynthError, located, unknown
+from synth.language.errors import Place, SynthError, located, some_of, unknown
 from synth.language.syntax import MAX_DIGITS, parse_graph
 from synth.language.task import Value, found_in
 from synth.language.types import Type
@@ -204,7 +203,7 @@ def numbered(value: Value, numbers: dict[str, int], directed: bool) -> Value:
     for node in value.nodes:
         if not node.latent and node.name not in numbers:
             raise SynthError(
-                f"the node `{node}` is not in the input, which has {_some_of(numbers)}; "
+                f"the node `{node}` is not in the input, which has {_nodes_named(numbers)}; "
                 "mend its name or, if it is latent, "
                 "start it with `_` (in the long form, list it under `latent`; in a file, say `latent=true`)"
             )
@@ -215,5 +214,5 @@ def numbered(value: Value, numbers: dict[str, int], directed: bool) -> Value:
     return value.numbered(numbers, directed)
 
 
-def _some_of(names: Collection[str]) -> str:
-    return ", ".join([*(f"`{name}`" for name in islice(names, 6)), *["..."] * (len(names) > 6)]) or "no nodes"
+def _nodes_named(names: Collection[str]) -> str:
+    return some_of([f"`{name}`" for name in names], 6) or "no nodes"

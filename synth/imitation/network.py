@@ -11,7 +11,7 @@ import numpy as np
 from synth.neural.arrays import FLOAT, Array, Shapes, Weights, softmax
 
 MAIN = 0  # the program that a run starts in. Those that can be called come after it.
-QUANTITY = 3.0  # how much a sense counts as a quantity, beside its value's own weights
+QUANTITY = 3.0  # scales the senses, and so how fast the weights on them learn
 START = 4.0  # spreads the programs' first states out
 
 
@@ -36,18 +36,16 @@ class Design(NamedTuple):
     def shapes(self) -> Shapes:
         return {
             "start": (1 + len(self.programs), self.state),
-            "sense": (sum(self.senses) + len(self.senses), self.hidden),
+            "sense": (len(self.senses) + 1, self.hidden),
             "recall": (self.state, self.hidden),
             "decide": (self.hidden, self.returning + 1),
             "remember": (self.hidden, self.state),
         }
 
     def features(self, observations: Array) -> Array:
-        """Each sense as one of its values, and as a quantity."""
-        seen, counts = np.asarray(observations), np.array(self.senses)
-        one_hot = np.zeros((len(seen), counts.sum()), FLOAT)
-        np.put_along_axis(one_hot, seen + counts.cumsum() - counts, 1, axis=1)
-        return np.concatenate([one_hot, QUANTITY * (seen - (counts - 1) / 2)], axis=1, dtype=FLOAT)
+        """Each sense as a quantity, and a constant. A weight for each value would memorise the cases."""
+        centred = np.asarray(observations) - (np.array(self.senses) - 1) / 2
+        return QUANTITY * np.concatenate([centred, np.ones((len(centred), 1))], axis=1, dtype=FLOAT)
 
 
 class Network:

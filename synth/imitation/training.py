@@ -9,11 +9,12 @@ import numpy as np
 
 from synth.imitation.controller import Controller
 from synth.imitation.direct import frames_of, learn_directly
-from synth.imitation.lattice import Reach, flat_of, learn_through_lattice
+from synth.imitation.lattice import Flat, Reach, flat_of, learn_through_lattice
 from synth.imitation.network import Design, Network
 from synth.imitation.plan import Plan
 from synth.imitation.traces import Trace, calls_in
 from synth.imitation.world import World
+from synth.neural.arrays import Weights
 from synth.neural.optimiser import Adam, random_weights
 
 BATCH = 32
@@ -22,7 +23,10 @@ SLIGHT = 1e-5  # or, once the traces are learned, full steps on next to no gradi
 RECENT = 20  # updates, by whose mean loss the best weights are chosen
 NOISE = 0.2
 NEGLIGIBLE = 1e-3
-HEAD_START = 0.1  # of the updates are on the full traces alone, to show the lattice where calls go
+# Training starts on the full traces alone, and blind, so that the shape of their calls carries over to the flat
+# ones. If it could see, it would memorise those few, and explain the rest with calls of another shape.
+HEAD_START = 150
+BLIND_UNITS = 0.25
 
 Item = TypeVar("Item")
 
@@ -41,32 +45,48 @@ def train(
         world.name, tuple(world.senses), tuple(world.operations), programs, plan.state, plan.hidden
     )
     depth = max((depth for depth, _ in calls), default=0)
-    reach = Reach(depth, 2 * depth + 2, NEGLIGIBLE)
-    chance = np.random.default_rng(plan.seed)
+    reach, chance = Reach(depth, 2 * depth + 2, NEGLIGIBLE), np.random.default_rng(plan.seed)
     full = [frames_of(design, trace) for trace in traces if trace.full]
     flat = [flat_of(design, trace) for trace in traces if not trace.full]
     full_batches = _batches(full, lambda frames: 1, chance)
     flat_batches = _batches(flat, lambda trace: len(trace.decisions), chance)
 
-    adam = Adam(random_weights(design.shapes(), chance), DECAY, smoothing=SMOOTHING, slight=SLIGHT)
-    losses: deque[float] = deque(maxlen=RECENT)
-    best = (inf, adam.weights)
-    for update in range(plan.updates):
-        frames = [frame for trace in next(full_batches) for frame in trace]
-        flats = next(flat_batches) if update >= HEAD_START * plan.updates or not full else []
-        network = Network(adam.weights, NOISE, chance)
+    adam = Adam(_blind(random_weights(design.shapes(), chance)), DECAY, smoothing=SMOOTHING, slight=SLIGHT)
+
+    def slopes(flats: Sequence[Flat]) -> tuple[float, Weights]:
+        frames, network = (
+            [frame for trace in next(full_batches) for frame in trace],
+            Network(adam.weights, NOISE, chance),
+        )
         likelihood = learn_directly(network, frames) if frames else 0.0
         likelihood += learn_through_lattice(network, design, flats, reach) if flats else 0.0
         decisions = sum(len(frame.decisions) for frame in frames) + sum(len(flat.decisions) for flat in flats)
-        slopes = {name: gradient / -decisions for name, gradient in network.gradient.items()}
-        if flats or not flat:
-            losses.append(-likelihood / decisions)
+        return -likelihood / decisions, {
+            name: gradient / -decisions for name, gradient in network.gradient.items()
+        }
+
+    for _ in range(HEAD_START if full else 0):
+        adam.move(_blind(slopes([])[1]), RATE)
+
+    losses: deque[float] = deque(maxlen=RECENT)
+    best = (inf, adam.weights)
+    for update in range(plan.updates):
+        loss, gradient = slopes(next(flat_batches))
+        losses.append(loss)
         if len(losses) == RECENT and sum(losses) < best[0]:
             best = (sum(losses), adam.weights)
-        adam.move(slopes, RATE * min(1, 2 * (1 - update / plan.updates)))
-        if not go_on(Standing(update + 1, -likelihood / decisions)):
+        adam.move(gradient, RATE * min(1, 2 * (1 - update / plan.updates)))
+        if not go_on(Standing(update + 1, loss)):
             break
     return Controller(design, best[1] if best[0] < inf else adam.weights)
+
+
+def _blind(weights: Weights) -> Weights:
+    """Some hidden units get no senses, and the others no say."""
+    blind = int(BLIND_UNITS * len(weights["decide"]))
+    weights["sense"][:-1, :blind] = 0
+    weights["decide"][blind:] = weights["remember"][blind:] = 0
+    return weights
 
 
 def _batches(

@@ -18,7 +18,6 @@ from synth.language.errors import Place, SynthError, located, plural, unknown
 
 BUILT_IN: tuple[type[World], ...] = (Addition, Nanocraft)
 ENTRY_POINT_GROUP = "synth.worlds"
-MOST_SENSED = 10_000  # values, over all of the senses
 
 
 def find_world(name: str, plugins: Iterable[str]) -> type[World]:
@@ -64,8 +63,6 @@ def _checked(world: type[World]) -> type[World]:
         raise SynthError(
             f"in `{world.name}`, `sizes` must be a list of integers, and `traces` and `full_traces` integers"
         )
-    if sum(senses) > MOST_SENSED:
-        raise SynthError(f"the `senses` of `{world.name}` have over {MOST_SENSED:,} values in all")
     return world
 
 

@@ -1,7 +1,8 @@
 """Errors that a user can mend, and where they are."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import NamedTuple
 
 
@@ -50,3 +51,9 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def some_of(items: Collection[str], most: int, joining: str = "and") -> str:
+    """The first few, and how many more there are."""
+    rest = f" {joining} {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(islice(items, most)) + rest

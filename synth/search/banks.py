@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from synth.kernel.steps import UNLIMITED, Abstract, Constant, Invoke, Rules, Step, Variable
+from synth.kernel.steps import UNLIMITED, Abstract, Constant, Invoke, Rules, Step, Tick, Variable
 from synth.language import types
 from synth.language.cost import FUNCTION_FORM_BITS
 from synth.language.grammar import LET
-from synth.language.task import Value
+from synth.language.task import Example, Value
 from synth.language.types import Type
 from synth.search.deduction.rules import Commutes
-from synth.search.engine import Engine, Handle
+from synth.search.engine import Engine, Handle, new_engine
 from synth.search.levels import Bank, Compounds, Levels, Paced, Source
 from synth.search.probes import Probes
 from synth.search.productions import Production, Productions
@@ -203,6 +203,22 @@ class Banks:
         self.goal = (
             self.top.sketched(self._output_type) if productions.sketch else self.top.values(self._output_type)
         )
+
+    @staticmethod
+    def unaimed(
+        productions: Productions,
+        type_: Type,
+        examples: Sequence[Example],
+        policy: Policy,
+        budget: int | None,
+        tick: Tick = lambda _: None,
+        seed: int = 0,
+    ) -> Banks:
+        """For reading programs out of, with no ear for whether one gives the examples' outputs."""
+        engine = new_engine(type_, examples, productions.theory, tick, lambda derivation, score: None, {})
+        engine.bar, engine.limit = UNLIMITED, budget or UNLIMITED
+        inputs = [example.inputs for example in examples]
+        return Banks(engine, productions, type_, inputs, Probes(seed, type_, examples), policy)
 
     def levels(self) -> Iterator[int]:
         """Build the goal's bank one cost after another, for as long as any bank can grow."""

@@ -10,9 +10,7 @@ from synth.language.printer import show_program
 from synth.language.task import Example
 from synth.language.types import Type, signature
 from synth.search.banks import Banks, Policy
-from synth.search.engine import new_engine
 from synth.search.limits import Stop, Stopped, Watch
-from synth.search.probes import Probes
 from synth.search.productions import Productions, to_term
 from synth.solving.conclusion import readable
 from synth.solving.strategy import Settings
@@ -31,12 +29,11 @@ def list_programs(
         CostModel(grammar, examples),
         Watch(settings.limits),
     )
-    engine = new_engine(type_, examples, theory, watch.tick, lambda derivation, score: None, {})
-    engine.limit = settings.limits.budget or engine.limit
     merge = bool(examples)
     policy = Policy(probes=10, merge_functions=merge, merge_values=merge)
-    probes = Probes(settings.seed, type_, examples)
-    banks = Banks(engine, productions, type_, [example.inputs for example in examples], probes, policy)
+    banks = Banks.unaimed(
+        productions, type_, examples, policy, settings.limits.budget, watch.tick, settings.seed
+    )
     seen = set()
     try:
         for cost in banks.levels():
@@ -44,7 +41,7 @@ def list_programs(
             group = banks.goal.levels.get(cost, ())
             for index in range(len(group)):
                 watch.tick()
-                found = to_term(engine.derivation(group, index), len(signature(type_)[0]))
+                found = to_term(banks.engine.derivation(group, index), len(signature(type_)[0]))
                 program = readable(found, type_, grammar, settings.combinators)
                 if program not in seen:
                     seen.add(program)

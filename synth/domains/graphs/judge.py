@@ -6,6 +6,7 @@ from typing import NamedTuple
 from synth.domains.graphs.matching import aligned, matches
 from synth.domains.graphs.target import GraphTarget, Outline
 from synth.language.drawing import name_nodes
+from synth.language.errors import some_of
 from synth.language.graph import Edge, Graph
 
 CREDIT_FOR_NODES = 0.15  # the paper's authors' score for a graph with only the nodes right
@@ -51,9 +52,4 @@ class GraphJudge(NamedTuple):
             "missing edges": edges(expected.edges - value.edges),
             "extra edges": edges(value.edges - expected.edges),
         }
-        return [f"{kind}: {_listed(items)}" for kind, items in found.items() if items]
-
-
-def _listed(items: list[str]) -> str:
-    rest = len(items) - MOST_LISTED
-    return ", ".join(items[:MOST_LISTED]) + (f" and {rest} more" if rest > 0 else "")
+        return [f"{kind}: {some_of(items, MOST_LISTED)}" for kind, items in found.items() if items]

@@ -21,9 +21,8 @@ from synth.language.types import Type
 from synth.neural.ranker.inputs import random_rows
 from synth.search.banks import Banks, Policy, Scope
 from synth.search.deduction.rules import Commutes
-from synth.search.engine import new_engine
 from synth.search.levels import Bank
-from synth.search.probes import Probes, size
+from synth.search.probes import size
 from synth.search.productions import Productions, to_term
 
 CANDIDATES = 20_000  # for the banks of one set of inputs
@@ -90,11 +89,8 @@ def dreams(grammar: Grammar, type_: Type, chance: Random) -> Iterator[Solved]:
 
 
 def _banks_for(grammar: Grammar, type_: Type, examples: Sequence[Example], directed: bool) -> Banks:
-    theory, inputs = theory_for(grammar, type_, directed), [example.inputs for example in examples]
-    engine = new_engine(type_, examples, theory, lambda _: None, lambda derivation, score: None, {})
-    engine.bar, engine.limit = UNLIMITED, 8 * CANDIDATES
-    productions, policy = Productions(grammar, type_, theory, examples), Policy(probes=10, failures_kept=0)
-    return Banks(engine, productions, type_, inputs, Probes(0, type_, examples), policy)
+    productions = Productions(grammar, type_, theory_for(grammar, type_, directed), examples)
+    return Banks.unaimed(productions, type_, examples, Policy(probes=10, failures_kept=0), 8 * CANDIDATES)
 
 
 def _build(bank: Bank, candidates: int, entries: int = UNLIMITED) -> None:

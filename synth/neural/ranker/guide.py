@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from synth.language.errors import SynthError
+from synth.language.errors import SynthError, some_of
 from synth.language.files import bundled
 from synth.language.grammar import Grammar
 from synth.language.task import Example
@@ -50,9 +50,10 @@ class Ranker:
         if self._path is not None:
             model = self._models[self._path]
             if lacking := [name for name in needed if needed[name] not in model.entries]:
+                names = some_of([f"`{name}`" for name in lacking], NAMES_SHOWN, "or")
                 raise SynthError(
                     f"the model {self._path} is for the grammar `{model.grammar}`, "
-                    f"and does not know {_some(lacking)} of `{label(grammar)}`; {mend}"
+                    f"and does not know {names} of `{label(grammar)}`; {mend}"
                 )
             return self._path
         suited = [path for path, known in _shipped().items() if known >= set(needed.values())]
@@ -65,8 +66,3 @@ class Ranker:
 @cache
 def _shipped() -> dict[Path, set[str]]:
     return {path: known_marks(path) for path in sorted(bundled("models").glob("*.npz"))}
-
-
-def _some(names: Sequence[str]) -> str:
-    more = f" or {len(names) - NAMES_SHOWN} more" if len(names) > NAMES_SHOWN else ""
-    return ", ".join(f"`{name}`" for name in names[:NAMES_SHOWN]) + more

@@ -11,7 +11,7 @@ from synth.language.terms import Literal
 from synth.neural import ggnn
 from synth.neural.arrays import FLOAT, Array, Layers, Pointers, Shapes, affine_shapes, within
 from synth.neural.ranker.picture import EDGE_TYPES, Flags, Pictures, batch_of, table
-from synth.neural.ranker.reading import Reading
+from synth.neural.ranker.reading import Impression
 
 GRAPHS = {"examples": ggnn.Sizes(24, 32, EDGE_TYPES, 3), "programs": ggnn.Sizes(24, 24, EDGE_TYPES, 2)}
 GRAPH_VECTOR = 48
@@ -67,7 +67,7 @@ class Network(NamedTuple):
     design: Design
     net: Layers
 
-    def task_vectors(self, readings: Sequence[Reading]) -> Array:
+    def task_vectors(self, readings: Sequence[Impression]) -> Array:
         net, ops = self.net, self.net.ops
         counts = [len(reading.pictures.sizes) for reading in readings]
         examples = self._graph_vectors("examples", [reading.pictures for reading in readings])

@@ -19,13 +19,13 @@ LONGEST_COMPARED = 200
 MOST_EQUALS = 2
 
 
-class Reading(NamedTuple):
+class Impression(NamedTuple):
     pictures: Pictures
     summary: Flags  # one row: what holds of every example, and what of some
     constants: Flags  # a row for each
 
 
-def read(examples: Sequence[Example], constants: Sequence[Literal], directed: bool) -> Reading:
+def read(examples: Sequence[Example], constants: Sequence[Literal], directed: bool) -> Impression:
     examples = spread(examples, EXAMPLES_READ)
     pictures = [_Drawn(example, directed).picture for example in examples]
     flags = Counter(flag for picture in pictures for flag in {f for row in picture.flags for f in row})
@@ -39,7 +39,7 @@ def read(examples: Sequence[Example], constants: Sequence[Literal], directed: bo
     summary += {f"shared {hint}" for found in hints.values() for hint in found}
     rows = [[*hints.get(constant.value, ()), *_about(constant.value, examples)] for constant in constants]
     middling = sorted(pictures, key=lambda picture: len(picture.flags))[(len(pictures) - 1) // 2 :]
-    return Reading(Pictures.of(middling[:EXAMPLES_PROPAGATED]), Flags.of([summary]), Flags.of(rows))
+    return Impression(Pictures.of(middling[:EXAMPLES_PROPAGATED]), Flags.of([summary]), Flags.of(rows))
 
 
 def _how_often(name: str, count: int, examples: int) -> str:

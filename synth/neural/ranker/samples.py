@@ -16,7 +16,7 @@ from synth.neural.arrays import FLOAT, Array
 from synth.neural.ranker.dreams import Solved
 from synth.neural.ranker.network import Rivals
 from synth.neural.ranker.picture import Pictures
-from synth.neural.ranker.reading import Reading, read
+from synth.neural.ranker.reading import Impression, read
 from synth.neural.ranker.syntax import syntax_picture
 from synth.search.productions import offered_constants
 
@@ -28,7 +28,7 @@ class Situation(NamedTuple):
 
 
 class Sample(NamedTuple):
-    reading: Reading
+    reading: Impression
     choices: Counter[tuple[Situation, str]]
     rivals: Rivals
     constants_used: Array  # how often, for each of the rivals

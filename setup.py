@@ -7,7 +7,7 @@ from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
 from setuptools.command.build_py import build_py
 
-BUNDLED = ("grammars", "models", "tasks")
+BUNDLED = ("examples", "grammars", "models", "tasks")
 
 
 class BuildWithBundledFiles(build_py):

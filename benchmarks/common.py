@@ -35,3 +35,25 @@ def tally(results: list[dict[str, Any]]) -> str:
     return f"{len(results) - len(missed)} of {len(results)}" + (
         f"; missed: {', '.join(sorted(missed))}" if missed else ""
     )
+
+
+def save_figure(figure: Any, path: Path) -> None:
+    """The same figure gives the same file."""
+    from matplotlib import rc_context
+
+    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "synth"}):
+        figure.savefig(path, metadata={"Date": None, "Creator": None})
+
+
+def plot_solved(path: Path, title: str, curves: dict[str, tuple[list[float], int]], limit: float) -> None:
+    """A curve is the seconds that each right answer took, and the number of tasks."""
+    from matplotlib.figure import Figure
+
+    figure = Figure((6.4, 3.6), layout="constrained")
+    axes = figure.subplots()
+    for label, (seconds, tasks) in curves.items():
+        shares = [100 * solved / tasks for solved in (*range(1, len(seconds) + 1), len(seconds))]
+        axes.step([*sorted(seconds), max(limit, *seconds)], shares, where="post", label=label)
+    axes.set(title=title, xscale="log", xlabel="seconds for a task", ylabel="% of tasks right", ylim=(0, 100))
+    axes.legend(loc="lower right")
+    save_figure(figure, path)

@@ -1,8 +1,9 @@
-"""The kernel beside the plain-Python engine, on the same candidates, one core."""
+"""The kernel beside the plain-Python engine, on the same candidates and one core; and two cores beside one."""
 
 import time
 from collections.abc import Callable
 from random import Random
+from statistics import median
 from typing import NamedTuple
 from unittest.mock import patch
 
@@ -15,7 +16,8 @@ from synth.solving.catalog import Catalog
 from synth.solving.solve import solve_task
 from synth.solving.strategy import Settings
 
-BUDGET = 600_000
+BUDGET, LONG_BUDGET = 600_000, 20_000_000
+REPEATS = 3
 
 
 def graph_task(name: str) -> synth.Task:
@@ -58,6 +60,18 @@ def main() -> None:
         print(
             f"{name:11}{label:11}{fast:12,.0f}{slow:10,.0f}{fast / slow:7.1f}"
             f"{whole:14.1f}{kernel.bytes_each:13.0f}",
+            flush=True,
+        )
+    print("grammar    task         candidates  one core, s  two cores, s  ratio")
+    for name, label, task in cases:
+        runs = [
+            [synth.solve(task, grammar=name, timeout=None, budget=LONG_BUDGET, jobs=jobs) for jobs in (1, 2)]
+            for _ in range(REPEATS)
+        ]
+        assert len({(result.candidates, result.frontier) for pair in runs for result in pair}) == 1
+        one, two = (median(result.seconds for result in results) for results in zip(*runs, strict=True))
+        print(
+            f"{name:11}{label:11}{runs[0][0].candidates:12,}{one:13.2f}{two:14.2f}{one / two:7.2f}",
             flush=True,
         )
 

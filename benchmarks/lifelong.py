@@ -16,7 +16,7 @@ from typing import Any
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy as np
-from common import ROOT, SYNTH, empty_folder, synth_json
+from common import ROOT, SYNTH, empty_folder, save_figure, synth_json
 
 from synth.fitting.networks import load_library, shifted
 from synth.neural.arrays import FLOAT, Layers, affine_shapes
@@ -174,7 +174,6 @@ def math(learning: Any, testing: Any, pixels: Pixels, chance: np.random.Generato
 
 
 def plot(path: Path, ours: list[float], theirs: list[float], lengths: list[tuple]) -> None:
-    from matplotlib import rc_context
     from matplotlib.figure import Figure
 
     figure = Figure((9, 3.4), layout="constrained")
@@ -189,8 +188,7 @@ def plot(path: Path, ours: list[float], theirs: list[float], lengths: list[tuple
     right.set(title="MATH, fitted on 2 digits", xlabel="digits", xticks=digits)
     left.legend()
     right.legend(loc="lower left")
-    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "synth"}):
-        figure.savefig(path, metadata={"Date": None, "Creator": None})
+    save_figure(figure, path)
 
 
 def main(folder: Path, picture: Path | None, seed: int) -> None:

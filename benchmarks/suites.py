@@ -1,6 +1,6 @@
 """Lists and text at 10 s a task; what many examples cost; and what learning does for unseen tasks.
 
-python benchmarks/suites.py DATA
+python benchmarks/suites.py DATA [PLOT.svg]
 """
 
 import json
@@ -10,7 +10,7 @@ import sys
 import time
 from pathlib import Path
 
-from common import empty_folder, synth_json, tally
+from common import empty_folder, plot_solved, synth_json, tally
 
 SUITES = ("lists/lambdabeam100", "lists/dreamcoder217", "strings/prose")
 
@@ -58,7 +58,8 @@ def transfer(suite: Path) -> None:
     print(f"a task takes {gain:.2f} times fewer candidates (geometric mean)")
 
 
-def main(data: Path) -> None:
+def main(data: Path, plot: Path | None = None) -> None:
+    curves = {}
     for suite in SUITES:
         results = synth_json("solve", data / f"{suite}.jsonl", "--no-save")
         median, memorised = (
@@ -66,11 +67,14 @@ def main(data: Path) -> None:
             sum(r["memorised"] for r in results),
         )
         print(f"{suite}: {tally(results)}; {memorised} memorised; median search {median:.2f} s", flush=True)
+        curves[suite] = [max(r["seconds"], 1e-3) for r in results if r["status"] == "solved"], len(results)
+    if plot is not None:
+        plot_solved(plot, "Lists and text: search time", curves, 10)
     many_examples()
     transfer(data / "lists/dreamcoder217.jsonl")
 
 
 if __name__ == "__main__":
-    folder = Path(sys.argv[1]).resolve()
+    paths = [Path(argument).resolve() for argument in sys.argv[1:]]
     with empty_folder():
-        main(folder)
+        main(*paths)

@@ -1,6 +1,6 @@
 """The SyGuS string tasks with synth and with cvc5, one at a time, at 10 s each.
 
-    python benchmarks/sygus.py DATA/strings/sygus
+    python benchmarks/sygus.py DATA/strings/sygus [PLOT.svg]
 
 cvc5 gets each file in version 2 syntax. It also checks each of synth's answers against the examples.
 An answer's size is its number of symbols.
@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 
 import cvc5
-from common import SYNTH, empty_folder
+from common import SYNTH, empty_folder, plot_solved
 
 from synth.formats.sexpressions import Expression, read_expressions
 
@@ -77,7 +77,8 @@ def size(term: Expression, shared: dict[str, int] | None = None) -> int:
     )
 
 
-def main(folder: Path) -> None:
+def main(folder: Path, plot: Path | None = None) -> None:
+    our_times, their_times = [], []
     ours, theirs, memorised, seconds = {}, {}, 0, [0.0, 0.0]
     for path in (paths := sorted(folder.rglob("*.sl"))):
         commands, began = read_expressions(path.read_text(encoding="utf-8"), str(path)), time.perf_counter()
@@ -86,22 +87,27 @@ def main(folder: Path) -> None:
         middle = time.perf_counter()
         if (answer := with_cvc5(commands)) is not None:
             theirs[path] = size(answer.items[4])
+            their_times.append(time.perf_counter() - middle)
         seconds = [seconds[0] + middle - began, seconds[1] + time.perf_counter() - middle]
         if result["sygus"]:
             (answer,) = read_expressions(result["sygus"], "synth")
             assert is_confirmed(answer, commands), path
+            our_times.append(middle - began)
             ours[path], memorised = size(answer.items[4]), memorised + result["memorised"]
         print(path.stem, result["status"], ours.get(path), theirs.get(path), file=sys.stderr, flush=True)
     both = ours.keys() & theirs.keys()
     print(f"synth: {len(ours)} of {len(paths)}, {memorised} of them memorised, in {seconds[0]:.0f} s")
     print(f"cvc5 {cvc5.__version__}: {len(theirs)} of {len(paths)} in {seconds[1]:.0f} s")
     print(f"sizes on the {len(both)} in common: {sum(map(ours.get, both))} and {sum(map(theirs.get, both))}")
+    if plot is not None:
+        curves = {"synth": (our_times, len(paths)), f"cvc5 {cvc5.__version__}": (their_times, len(paths))}
+        plot_solved(plot, "SyGuS strings: start to exit, on one core", curves, SECONDS)
 
 
 if __name__ == "__main__":
     if len(sys.argv) == 1:
         print(ask_cvc5(sys.stdin.read(), sygus=True))
     else:
-        data = Path(sys.argv[1]).resolve()
+        given = [Path(argument).resolve() for argument in sys.argv[1:]]
         with empty_folder():
-            main(data)
+            main(*given)

@@ -22,7 +22,7 @@ SLOW = ("tasks/graphs",)  # whole suites belong to the benchmarks
 @pytest.fixture(autouse=True)
 def like_a_clone(empty_folder):
     for folder in ("tasks", "examples"):
-        shutil.copytree(ROOT / folder, folder)
+        shutil.copytree(ROOT / folder, folder, ignore=shutil.ignore_patterns("__pycache__"))
 
 
 def shell(command):
@@ -48,6 +48,8 @@ def test_a_page_tells_the_truth(page):
                 assert all(line in printed for line in shown.splitlines()), command
         elif kind == "python":
             runpy.run_path(str(write("example.py", block)))
+        elif kind == "sh" and shutil.which("jq"):
+            shell(block)
         elif kind == "model":
             write("model.synth", block)
         elif kind == "data":

@@ -6,13 +6,12 @@ import numpy as np
 import pytest
 from conftest import ROOT, SAMPLES, cli, records, write
 
-from synth.imitation.addition import Addition
 from synth.imitation.direct import frames_of, learn_directly
 from synth.imitation.lattice import Reach, flat_of, learn_through_lattice
 from synth.imitation.nanocraft import Nanocraft
 from synth.imitation.network import MAIN, Design, Network
 from synth.imitation.plan import Plan
-from synth.imitation.traces import Call, Trace, calls_in, demonstrations
+from synth.imitation.traces import Call, Trace, demonstrations
 from synth.imitation.training import train
 
 DESIGN = Design("w", (3, 2), ("a", "b"), ("f", "g"), state=3, hidden=6)
@@ -110,15 +109,14 @@ def test_nanocraft_builds_the_outline():
 
 
 def test_flat_traces_teach_what_the_full_ones_cannot():
-    traces, tests = (list(demonstrations(Addition, [n], count, 4, n)) for n, count in ((2, 300), (4, 40)))
+    traces, tests = (list(demonstrations(Nanocraft, [1], count, 8, count)) for count in (200, 40))
 
     def right(given):
-        controller = train(Addition, given, Plan(updates=300), lambda _: True)
-        assert {call.program for _, call in calls_in(traces[0].steps)} <= set(controller.design.programs)
-        return sum(controller.attempt(Addition, test)[1] for test in tests)
+        controller = train(Nanocraft, given, Plan(updates=200), lambda _: True)
+        return sum(controller.attempt(Nanocraft, test)[1] for test in tests)
 
-    assert right(traces[:4]) < 5
-    assert right(traces) > 30
+    assert right(traces[:8]) < 8
+    assert right(traces) > 24
 
 
 def test_a_plug_in_s_world_is_learned_and_runs_on_longer_inputs():

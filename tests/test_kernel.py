@@ -1,7 +1,9 @@
 """The kernel and the plain engine against the reference evaluator, and against each other."""
 
+import threading
 from dataclasses import replace
 from random import Random
+from unittest.mock import patch
 
 import pytest
 from conftest import TASKS, needs_kernel
@@ -17,6 +19,7 @@ from synth.language.task import Example
 from synth.search.engine import new_engine
 from synth.search.limits import Limits
 from synth.search.productions import Production, Productions
+from synth.solving.catalog import Catalog
 from synth.solving.solve import solve_task
 from synth.solving.strategy import Settings
 
@@ -142,3 +145,34 @@ def test_examples_too_large_for_the_kernel_take_the_plain_path():
     result = synth.solve({"grammar": "graphs", "examples": [{"input": names, "output": " -- ".join(names)}]})
     assert result.status == "solved"
     assert "plain Python" in result.warnings[0]
+
+
+@needs_kernel
+@pytest.mark.parametrize(
+    ("grammar", "pairs"),
+    [
+        ("deepcoder", [([3, 1, 4, 1], [9, -2, 6]), ([5, 9, 2], [6, 5, 35, 8]), ([2, 7], [1])]),
+        ("strings", [("Émile Borel", "qz"), ("ß ñ 12", "Łódź"), ("ab cd", "7")]),  # its case needs Python
+        (
+            "graphs",
+            [
+                (["a", "b", "c"], "a -- _1 -- _2 -- c; _2 -- _3 -- _1; b -- _3; a -- c"),
+                (["a", "b"], "a -- b"),
+            ],
+        ),
+    ],
+)
+def test_a_search_is_the_same_on_any_number_of_cores(grammar, pairs):
+    task = synth.solve({"examples": [{"input": x, "output": y} for x, y in pairs]}, budget=1).task
+    threads, most = threading.active_count(), []
+
+    def on(cores):
+        settings = Settings(Limits(None, 777_777), cores=cores)
+        with patch("synth.search.limits.SECONDS_BETWEEN_REPORTS", 0):
+            result = solve_task(
+                task, Catalog().exactly(grammar), settings, lambda _: most.append(threading.active_count())
+            )
+        return replace(result, seconds=0)
+
+    assert on(1) == on(2) == on(4)
+    assert (max(most), threading.active_count()) == (threads + 3, threads)

@@ -10,7 +10,6 @@ from synth.language.errors import plural
 from synth.language.files import bundled, read_text, write_bytes
 
 SCHEMA = Path(__file__).resolve().parent.parent / "formats" / "task.schema.json"
-BUNDLED = (".yaml", ".synth", ".json", ".npz", ".py")
 FIRST_TASK = """\
 # yaml-language-server: $schema=task.schema.json
 # Put your own examples here. `man 5 synth` lists the keys.
@@ -26,19 +25,19 @@ tests:
 @click.command(epilog=options.examples("synth init trial", "cd trial && synth solve my-task.yaml"))
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path), default=".")
 def init(folder: Path) -> int:
-    """Start a folder, with the bundled tasks and one to edit.
+    """Start a folder, with the bundled tasks and examples, and a task to edit.
 
     A file that is there already is left as it is.
     """
-    tasks = bundled("tasks")
     texts = {
         Path("my-task.yaml"): FIRST_TASK,
         Path(SCHEMA.name): read_text(SCHEMA),
         Path(".gitignore"): ".synth/\n*.learned.synth\n",
     }
-    bundled_files = [path for path in sorted(tasks.rglob("*")) if path.suffix in BUNDLED]
     contents = {name: text.encode() for name, text in texts.items()}
-    contents |= {path.relative_to(tasks.parent): path.read_bytes() for path in bundled_files}
+    for source in map(bundled, ("tasks", "examples")):
+        files = (path for path in sorted(source.rglob("*.*")) if path.suffix != ".pyc")
+        contents |= {path.relative_to(source.parent): path.read_bytes() for path in files}
     new = {folder / name: data for name, data in contents.items() if not (folder / name).exists()}
     for path, data in new.items():
         write_bytes(path, data)

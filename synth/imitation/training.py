@@ -23,7 +23,7 @@ SLIGHT = 1e-5  # or, once the traces are learned, full steps on next to no gradi
 RECENT = 20  # updates, by whose mean loss the best weights are chosen
 NOISE = 0.2
 NEGLIGIBLE = 1e-3
-# Training starts on the full traces alone, and blind, so that the shape of their calls carries over to the flat
+# Training starts on the full traces alone, and blind, so that the shape of their calls carries over to flat
 # ones. If it could see, it would memorise those few, and explain the rest with calls of another shape.
 HEAD_START = 150
 BLIND_UNITS = 0.25

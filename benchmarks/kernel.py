@@ -1,4 +1,4 @@
-"""The kernel beside the plain-Python engine, on the same candidates and one core; and two cores beside one."""
+"""The kernel beside the plain-Python engine, on the same candidates; and two cores beside one."""
 
 import time
 from collections.abc import Callable

@@ -10,7 +10,7 @@ from synth.kernel.machine cimport (
     ABSTRACT, SCRATCH_BYTES, VARIABLE, Node, Operation, Runtime, children_of, perform, row_of,
 )
 from synth.kernel.sieves cimport Sieve, item_bytes
-from synth.kernel.store cimport Seen
+from synth.kernel.store cimport Seen, prefetch
 from synth.kernel.values cimport (
     EXACT, FAIL, Machine, Target, Value, codec_for, fold_hash, hash_of, items, length, mix,
 )
@@ -72,6 +72,12 @@ cdef class Group:
 
     def __len__(self):
         return self.count
+
+    cdef inline void expect(self, Py_ssize_t position, int row) noexcept:
+        """In a scan, start to fetch an entry some way ahead, and one value of a nearer entry."""
+        if position + 2 * LOOK_AHEAD < self.count:
+            prefetch(self.nodes[position + 2 * LOOK_AHEAD])
+            prefetch(<void*>row_of(self.nodes[position + LOOK_AHEAD])[row])
 
     cdef inline int append(self, Node* node) except -1:
         cdef Node** larger
@@ -208,6 +214,7 @@ cdef class CompiledEngine:
             if len(found) >= most:
                 break
             self.count_work(1)
+            group.expect(position, sieve.tests[0].row)
             mask = sieve.passes(row_of(group.nodes[position]))
             if mask:
                 found.append((position, mask))
@@ -223,6 +230,7 @@ cdef class CompiledEngine:
         for index in range(bank.scope.width):
             given[index] = self.runtime.pack(values[index], type)
         for position in range(min(group.count, look_at)):
+            group.expect(position, 0)
             self.runtime.clear_scratch()
             hash = 0
             for index in range(bank.scope.width):
@@ -243,6 +251,7 @@ cdef class CompiledEngine:
         cdef list best = []
         for position in range(group.count):
             self.count_work(1)
+            group.expect(position, 0)
             row, score = row_of(group.nodes[position]), 0
             for index in range(len(self.targets)):
                 if row[index] != FAIL:

@@ -29,8 +29,10 @@ cdef Value evaluate(Machine* machine, Node* node, Value* environment) noexcept n
             arguments[i] = environment[child.operation.level]
         elif child.operation.kind == ABSTRACT:
             arguments[i] = close(machine, child, environment)
-        else:
+        elif child.once & ~machine.inputs:
             arguments[i] = evaluate(machine, child, environment)
+        else:
+            arguments[i] = row_of(child)[machine.example]
     return perform(machine, operation, arguments, environment)
 
 
@@ -67,8 +69,11 @@ cdef Value call(Machine* machine, Value function, Value* arguments) noexcept nog
     cdef Operation* abstract = closure.node.operation
     if abstract.bare:
         return perform(machine, children_of(closure.node)[0].operation, arguments, NULL)
-    for i in range(abstract.level + abstract.parameters):
-        frame[i] = closure.environment[i] if i < abstract.level else arguments[i - abstract.level]
+    if abstract.level == abstract.parameters == 1:  # by far the commonest
+        frame[0], frame[1] = closure.environment[0], arguments[0]
+    else:
+        for i in range(abstract.level + abstract.parameters):
+            frame[i] = closure.environment[i] if i < abstract.level else arguments[i - abstract.level]
     return evaluate(machine, children_of(closure.node)[0], frame)
 
 

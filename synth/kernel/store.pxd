@@ -1,12 +1,12 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
-from synth.kernel.values cimport Value
+from synth.kernel.values cimport Blob, Value, is_blob
 
 cdef extern from *:
     """
     #ifdef __GNUC__
-    #define prefetch(address) __builtin_prefetch(address, 1)
+    #define prefetch(address) __builtin_prefetch(address)
     #else
     #define prefetch(address)
     #endif
@@ -28,8 +28,20 @@ cdef class Store:
     cdef Recent* recent
     cdef readonly size_t used
 
-    cdef void* allocate(self, size_t size) except NULL
-    cdef Value keep(self, Value value) except? 0
+    cdef int add_page(self, size_t size) except -1
+    cdef Value moved(self, Value value) except? 0
+
+    cdef inline void* allocate(self, size_t size) except NULL:
+        """Zeroed bytes. `size` is a multiple of 8."""
+        if size >= <size_t>(self.end - self.top):
+            self.add_page(size)
+        self.top += size
+        self.used += size
+        return self.top - size
+
+    cdef inline Value keep(self, Value value) except? 0:
+        """The same value, out of scratch space."""
+        return value if not is_blob(value) or (<Blob*>value).kept else self.moved(value)
 
 
 @cython.final

@@ -5,7 +5,7 @@ import mmap
 cimport cython
 from libc.string cimport memcpy
 
-from synth.kernel.values cimport Blob, footprint, is_blob, items, length
+from synth.kernel.values cimport Blob, footprint, items, length
 
 cdef enum:
     FIRST_PAGE = 1 << 18
@@ -37,28 +37,21 @@ cdef class Store:
         self.next_size = FIRST_PAGE
         self.recent = <Recent*>self.allocate(RECENT_VALUES * sizeof(Recent))
 
-    cdef void* allocate(self, size_t size) except NULL:
-        """Zeroed bytes. `size` is a multiple of 8."""
-        if size >= <size_t>(self.end - self.top):
-            page = new_page(max(self.next_size, size + 8))
-            self.pages.append(page)
-            self.top = start_of(page)
-            self.end = self.top + len(page)
-            self.next_size = min(2 * self.next_size, <size_t>LARGEST_PAGE)
-        self.top += size
-        self.used += size
-        return self.top - size
+    cdef int add_page(self, size_t size) except -1:
+        page = new_page(max(self.next_size, size + 8))
+        self.pages.append(page)
+        self.top = start_of(page)
+        self.end = self.top + len(page)
+        self.next_size = min(2 * self.next_size, <size_t>LARGEST_PAGE)
+        return 0
 
-    cdef Value keep(self, Value value) except? 0:
-        """Move a value out of scratch space.
+    cdef Value moved(self, Value value) except? 0:
+        """Sharing goes through a small table of recent values.
 
-        Sharing goes through a small table of recent values. It catches the common ones, and unlike
-        full interning it stays in the processor's cache.
+        It catches the common ones, and unlike full interning it stays in the processor's cache.
         """
         cdef Blob* blob = <Blob*>value
         cdef Py_ssize_t i
-        if not is_blob(value) or blob.kept:
-            return value
         cdef Recent* recent = &self.recent[blob.hash & (RECENT_VALUES - 1)]
         if recent.hash == blob.hash and recent.value:
             return recent.value

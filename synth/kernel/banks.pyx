@@ -4,8 +4,8 @@ cimport cython
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.stdlib cimport free, malloc, realloc
 
-from synth.kernel.batches cimport BATCH_BYTES, LARGEST_BATCH, WORK_BETWEEN_TICKS, Batch, Job, Survivor, evaluate_batch
-from synth.kernel.crew cimport Crew
+from synth.kernel.batches cimport BATCH_BYTES, WORK_BETWEEN_TICKS, Batch, Job, Survivor, evaluate_batch
+from synth.kernel.crew cimport SMALLEST_BATCH, Crew
 from synth.kernel.machine cimport (
     ABSTRACT, SCRATCH_BYTES, VARIABLE, Node, Operation, Runtime, children_of, perform, row_of,
 )
@@ -281,7 +281,7 @@ cdef class CompiledEngine:
     def grow(self, Bank bank, Prepared prepared, groups):
         cdef Job job = self.job(bank, prepared.operation, groups)
         cdef Batch* batch = &self.batch
-        if self.helpers and job.total > 2 * LARGEST_BATCH and self.has_crew():
+        if self.helpers and job.total >= 2 * SMALLEST_BATCH and self.has_crew():
             self.crew.begin(&job)
             try:
                 while (batch := self.crew.next_batch(self.machine)) != NULL:

@@ -7,6 +7,7 @@ from synth.kernel.values cimport Machine
 
 cdef enum:
     RING = 8
+    SMALLEST_BATCH = 12
 
 # Each is alone on its cache line, since several threads write them.
 cdef struct Counter:
@@ -20,7 +21,7 @@ cdef class Crew:
     cdef Batch batches[RING]
     cdef Counter offered, claimed, closing
     cdef Counter finished[RING]
-    cdef int64_t taken, next
+    cdef int64_t taken, next, stride
     cdef list helpers
 
     cdef void begin(self, Job* job) noexcept

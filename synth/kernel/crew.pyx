@@ -23,23 +23,27 @@ cdef extern from *:
     #define load(at) __atomic_load_n(&(at)->value, __ATOMIC_SEQ_CST)
     #define swap(at, new) __atomic_exchange_n(&(at)->value, new, __ATOMIC_SEQ_CST)
     #define raise_from(at, old) __sync_bool_compare_and_swap(&(at)->value, old, (old) + 1)
-    #define give_way sched_yield
+    #if defined(__x86_64__)
+    #define give_way(tries) ((tries) % 64 ? __builtin_ia32_pause() : (void)sched_yield())
+    #else
+    #define give_way(tries) ((tries) % 64 ? (void)0 : (void)sched_yield())
+    #endif
     #else
     #define HAS_ATOMICS 0
     #define load(at) 0
     #define swap(at, new) 0
     #define raise_from(at, old) 0
-    #define give_way()
+    #define give_way(tries)
     #endif
     """
     bint HAS_ATOMICS
     int64_t load(Counter* at) noexcept nogil
     int64_t swap(Counter* at, int64_t new) noexcept nogil
     bint raise_from(Counter* at, int64_t old) noexcept nogil
-    void give_way() noexcept nogil
+    void give_way(int64_t tries) noexcept nogil
 
 cdef enum:
-    TRIES_BEFORE_SLEEP = 2000  # about a millisecond; waking a thread takes as long as a batch
+    TRIES_BEFORE_SLEEP = 20_000  # about a millisecond; waking a thread takes as long as a batch
 
 CAN_HELP = HAS_ATOMICS
 
@@ -72,6 +76,7 @@ cdef class Crew:
 
     cdef void begin(self, Job* job) noexcept:
         self.job, self.next = job[0], 0
+        self.stride = max(<int64_t>SMALLEST_BATCH, min(job.total // RING, <int64_t>LARGEST_BATCH))
 
     cdef Batch* next_batch(self, Machine* machine) noexcept:
         """Evaluated, or NULL after the last. It is the caller's until the next call."""
@@ -81,7 +86,7 @@ cdef class Crew:
         while offered < self.taken + RING and self.next < self.job.total:
             batch, offered = &self.batches[offered % RING], offered + 1
             batch.next = self.next
-            batch.end = self.next = min(self.next + LARGEST_BATCH, self.job.total)
+            batch.end = self.next = min(self.next + self.stride, self.job.total)
         if offered == self.taken:
             return NULL
         swap(&self.offered, offered)
@@ -111,9 +116,11 @@ cdef class Crew:
         return True
 
     cdef void wait_for(self, int64_t ticket) noexcept:
+        cdef int64_t tries = 0
         with nogil:  # a helper may need Python, to change the case of a text
             while load(&self.finished[ticket % RING]) <= ticket:
-                give_way()
+                tries += 1
+                give_way(tries)
 
 
 @cython.final
@@ -140,7 +147,7 @@ cdef class Helper:
         while not load(&self.crew.closing):
             tries = 0 if self.crew.work(&self.machine) else tries + 1
             if 0 < tries < TRIES_BEFORE_SLEEP:
-                give_way()
+                give_way(tries)
             elif tries:
                 # An offer that comes after this look will see `asleep`, and ring the alarm.
                 swap(&self.asleep, 1)

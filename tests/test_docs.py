@@ -14,15 +14,15 @@ from conftest import ROOT, needs_kernel, write
 import synth
 from synth.cli.main import synth as synth_command
 from synth.cli.options import subcommands
+from synth.cli.starting import init
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SLOW = ("tasks/graphs",)  # whole suites belong to the benchmarks
 
 
 @pytest.fixture(autouse=True)
-def like_a_clone(empty_folder):
-    for folder in ("tasks", "examples"):
-        shutil.copytree(ROOT / folder, folder, ignore=shutil.ignore_patterns("__pycache__"))
+def like_a_started_folder(empty_folder):
+    init.callback(Path(), examples=True)
 
 
 def shell(command):

@@ -24,8 +24,9 @@ tests:
 
 @click.command(epilog=options.examples("synth init trial", "cd trial && synth solve my-task.yaml"))
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path), default=".")
-def init(folder: Path) -> int:
-    """Start a folder, with the bundled tasks and examples, and a task to edit.
+@click.option("--examples", is_flag=True, help="Also copy the files that the manual uses.")
+def init(folder: Path, examples: bool) -> int:
+    """Start a folder, with the bundled tasks and one to edit.
 
     A file that is there already is left as it is.
     """
@@ -35,7 +36,7 @@ def init(folder: Path) -> int:
         Path(".gitignore"): ".synth/\n*.learned.synth\n",
     }
     contents = {name: text.encode() for name, text in texts.items()}
-    for source in map(bundled, ("tasks", "examples")):
+    for source in map(bundled, ["tasks", *["examples"] * examples]):
         files = (path for path in sorted(source.rglob("*.*")) if path.suffix != ".pyc")
         contents |= {path.relative_to(source.parent): path.read_bytes() for path in files}
     new = {folder / name: data for name, data in contents.items() if not (folder / name).exists()}

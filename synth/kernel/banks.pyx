@@ -293,7 +293,7 @@ cdef class CompiledEngine:
         while batch.end < job.total:
             # A plug-in is never called for a candidate that the search does not reach.
             batch.next, batch.end = batch.end, min(job.total, batch.end + (1 if self.runtime.calls_python else OWN_BATCH))
-            if self.runtime.calls_python:
+            if self.runtime.calls_python and job.operation.kind != ABSTRACT:
                 self.count_candidates(0)
             evaluate_batch(self.machine, &job, batch)
             self.take_in(bank, &job, batch)
@@ -315,7 +315,12 @@ cdef class CompiledEngine:
     cdef bint has_crew(self) except -1:
         """Only a long search is worth threads, and a plug-in's Python would hold them up."""
         if self.crew is None and self.candidates > CANDIDATES_BEFORE_HELP and not self.runtime.calls_python:
-            self.crew = Crew(self.runtime, self.helpers)
+            try:
+                self.crew = Crew()
+            except MemoryError:
+                self.helpers = 0
+                return False
+            self.crew.hire(self.runtime, self.helpers)
         return self.crew is not None and not self.runtime.calls_python
 
     cdef int take_in(self, Bank bank, Job* job, Batch* batch) except -1:
@@ -323,6 +328,7 @@ cdef class CompiledEngine:
         cdef int position, counted
         while True:
             if self.machine.aborted:
+                self.candidates += batch.counted
                 raise self.runtime.error
             if bank.seen is not None:
                 for position in range(min(batch.survived, LOOK_AHEAD)):

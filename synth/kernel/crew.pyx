@@ -43,6 +43,7 @@ cdef extern from *:
     void give_way(int64_t tries) noexcept nogil
 
 cdef enum:
+    TRIES_HOLDING_PYTHON = 1000  # if the caller has busy threads of its own, getting it back takes milliseconds
     TRIES_BEFORE_SLEEP = 20_000  # about a millisecond; waking a thread takes as long as a batch
 
 CAN_HELP = HAS_ATOMICS
@@ -50,15 +51,18 @@ CAN_HELP = HAS_ATOMICS
 
 @cython.final
 cdef class Crew:
-    def __init__(self, Runtime runtime, int helpers):
+    def __init__(self):
         self.helpers = []
         for slot in range(RING):
             self.batches[slot].scratch = <char*>malloc(BATCH_BYTES + SCRATCH_BYTES)
             if self.batches[slot].scratch == NULL:
                 raise MemoryError
+
+    def hire(self, Runtime runtime, int helpers):
         for _ in range(helpers):
+            self.helpers.append(helper := Helper(self, runtime))
             try:
-                self.helpers.append(Helper(self, runtime))
+                (<Helper>helper).thread.start()
             except RuntimeError:  # the system has no thread to spare, and the loop can do all the work
                 break
 
@@ -71,7 +75,9 @@ cdef class Crew:
         swap(&self.closing, 1)
         for helper in self.helpers:
             helper.wake()
-            helper.thread.join()
+        for helper in self.helpers:
+            if helper.thread.is_alive():
+                helper.thread.join()
         self.helpers.clear()
 
     cdef void begin(self, Job* job) noexcept:
@@ -117,6 +123,11 @@ cdef class Crew:
 
     cdef void wait_for(self, int64_t ticket) noexcept:
         cdef int64_t tries = 0
+        while tries < TRIES_HOLDING_PYTHON:
+            if load(&self.finished[ticket % RING]) > ticket:
+                return
+            tries += 1
+            give_way(tries)
         with nogil:  # a helper may need Python, to change the case of a text
             while load(&self.finished[ticket % RING]) <= ticket:
                 tries += 1
@@ -132,7 +143,6 @@ cdef class Helper:
         PyThread_acquire_lock(self.alarm, WAIT_LOCK)
         self.machine.inputs, self.machine.call = runtime.machine.inputs, runtime.machine.call
         self.thread = threading.Thread(target=self.run, daemon=True)
-        self.thread.start()
 
     def __dealloc__(self):
         if self.alarm != NULL:

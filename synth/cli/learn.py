@@ -84,8 +84,8 @@ def learn(
     tasks, tests = (read_good_tasks(given, choice.about_graphs) for given in (sources, held_out))
     learner = new_learner(tasks, tests, choice, output, settings, method, jobs)
     learner.cluster = cluster
-    # A .synth file may hold both the tasks and their grammar, which then grows in place.
     options.check_output(output, [])
+    # A .synth file may hold both the tasks and their grammar, which then grows in place.
     if output and output.exists() and read_text(output) != learner.file.text:
         options.check_output(output, {task.place.source for task in (*tasks, *tests) if task.place})
     checkpoint = checkpoint_for(learner.file.path)

@@ -63,5 +63,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would pass on its deafness
     with empty_folder():
         main()

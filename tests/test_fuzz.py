@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from random import Random
 
@@ -9,14 +10,18 @@ import pytest
 from conftest import ROOT, SAMPLES, TASKS, cli, records, write
 
 import synth
+from synth.fitting.problem import Problem
+from synth.fitting.syntax import find_model
 from synth.formats.calls import Runnable
 from synth.formats.export.module import to_python
 from synth.formats.graphs.files import WRITERS
+from synth.formats.machine_data import read_data
 from synth.formats.material import read_material
 from synth.formats.measurements import read_samples, read_similarities
 from synth.formats.sheets import open_sheet
 from synth.formats.stories import read_stories
 from synth.formats.table_tasks import readings
+from synth.formats.traces import read_traces
 from synth.formats.values import Reader
 from synth.language import files
 from synth.language.sketch import Sketch
@@ -59,6 +64,20 @@ def sketch(name):
     )
 
 
+def model(name):
+    found = find_model(files.read_text(Path(name)), name)
+    return Problem(read_data(str(SAMPLES / "data-1.json"), found, {"steps": 3}).examples).lowered
+
+
+def model_data(name):
+    return read_data(name, turing(), {})
+
+
+@cache
+def turing():
+    return find_model(files.read_text(TASKS / "machines/turing.synth"), "turing.synth")
+
+
 READERS = {
     "task.yaml": (synth.read_tasks, TASKS / "hmm.yaml"),
     "task.json": (synth.read_tasks, json.dumps(TASK, indent=1)),
@@ -73,6 +92,9 @@ READERS = {
     "matrix.csv": (lambda name: read_similarities(name, ()), ",a,b,c\na,1,.5,.2\nb,.5,1,.4\nc,.2,.4,1\n"),
     "stories.txt": (read_stories, ROOT / "examples/fears-asked.txt"),
     "sketch.txt": (sketch, r"\xs -> let g = foldr ? null xs in unionC g (head (map (\x -> ?) xs))"),
+    "model.synth": (model, TASKS / "machines/turing.synth"),
+    "data.json": (model_data, SAMPLES / "data-1.json"),
+    "traces.jsonl": (lambda name: read_traces([name], ()), SAMPLES / "traces-1.jsonl"),
     "graph.dot": (graph, WRITERS["dot"](DRAWING)),
     "graph.dag": (graph, WRITERS["dagitty"](DRAWING)),
     "graph.graphml": (graph, WRITERS["graphml"](DRAWING)),

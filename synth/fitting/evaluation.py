@@ -77,7 +77,7 @@ class Evaluation:
                     return given(scope[name], self._known)
                 if name in self._constants:
                     return self._constants[name]
-                return self._indexed([expression], scope, lambda found: found[0])
+                return self._indexed([expression], scope, operator.itemgetter(0))
             case m.Operation(symbol, operands):
                 return self._operate(symbol, [self.value(operand, scope) for operand in operands])
             case m.Conditional(conditions, options):
@@ -143,6 +143,8 @@ class Evaluation:
 
     def within(self, value: Value, count: int, what: object) -> Value:
         """It must lie in 0 to `count` - 1, wherever the branches that we are in are taken."""
+        if type(value) is int and 0 <= value < count:
+            return value
         outside = [case for case in possible(value) if not 0 <= case < count]
         if not outside:
             return value
@@ -190,6 +192,9 @@ class Evaluation:
             for name, written in elements
             for index, length in zip(written, self._shapes[name], strict=True)
         ]
+
+        if len(elements) == 1 and Joint not in map(type, indices):  # as in every step of an exact run
+            return given(self._read(source((Cell(elements[0].name, tuple(indices)),))), self._known)  # type: ignore[arg-type]
 
         def with_fixed(fixed: list[int]) -> Value:
             if len(fixed) < len(indices):

@@ -1,6 +1,5 @@
 """Running a model's statements: as an interpreter where values are known, and into a graph where not."""
 
-from collections import ChainMap
 from collections.abc import Callable, Mapping
 from itertools import product
 from typing import NamedTuple
@@ -51,10 +50,8 @@ class _Run:
         self._sized, self._model, self._knowledge = sized, sized.model, knowledge
         self.evaluation = Evaluation(sized.model, sized.sizes, sized.shapes, self._read)
         self.lines: list[tuple[str, set[Cell]]] = []
-        self.asked: set[Cell] | None = (
-            None  # in a `show:` block, the params that the statement at hand has read
-        )
-        self._assigned: ChainMap[Cell, _Assigned] = ChainMap()  # one map more for each branch that we are in
+        self.asked: set[Cell] | None = None  # in `show:`, the params that the statement at hand has read
+        self._assigned: list[dict[Cell, _Assigned]] = [{}]  # one map more for each branch that we are in
 
     def whole(self, block: m.Block) -> None:
         try:
@@ -66,7 +63,7 @@ class _Run:
         try:
             return self.evaluation.graph.settle(self._read(cell))
         except SynthError as error:
-            cause = error.cause if cell in self._assigned else f"the output `{cell}` is never assigned"
+            cause = error.cause if self._latest(cell) else f"the output `{cell}` is never assigned"
             raise SynthError(cause, self._model.at(self._model.declarations[cell.name].line)) from None
 
     def _block(self, block: m.Block, outer: Mapping[str, Value]) -> None:
@@ -112,13 +109,12 @@ class _Run:
         """A cell that every branch assigns gets their mixture. Any other is local to its branches."""
         if not isinstance(selector, Joint):
             return run(selector)
-        outer, branches = self._assigned, {}
+        outer, branches = self._assigned[-1], {}
         for case in self.evaluation.cases(selector):
-            self._assigned = outer.new_child()
+            self._assigned.append({})
             with self.evaluation.supposing(selector, case):
                 run(case)
-            branches[case] = self._assigned.maps[0]
-        self._assigned = outer
+            branches[case] = self._assigned.pop()
         for cell in dict.fromkeys(cell for branch in branches.values() for cell in branch):
             found = {case: branch[cell] for case, branch in branches.items() if cell in branch}
             values = {case: value for case, (_, value) in found.items() if value is not None}
@@ -146,11 +142,18 @@ class _Run:
             raise SynthError("the left has {} cells, and the right {}".format(*sizes))
         for rest in product(*map(range, row)):
             cell = Cell(target.name, at + rest)
-            if cell in self._assigned:
-                raise SynthError(f"`{cell}` is assigned twice, here and on line {self._assigned[cell].line}")
-            source = m.indexed(value, rest)
-            found = evaluation.within(evaluation.value(source, scope), self._sized.count(cell), f"`{cell}`")
-            self._assigned[cell] = _Assigned(line, value_of(evaluation.graph.settle(found)))
+            if (earlier := self._latest(cell)) is not None:
+                raise SynthError(f"`{cell}` is assigned twice, here and on line {earlier.line}")
+            found, count = evaluation.value(m.indexed(value, rest), scope), self._sized.count(cell)
+            if not (type(found) is int and 0 <= found < count):
+                found = value_of(evaluation.graph.settle(evaluation.within(found, count, f"`{cell}`")))
+            self._assigned[-1][cell] = _Assigned(line, found)
+
+    def _latest(self, cell: Cell) -> _Assigned | None:
+        for assigned in self._assigned:
+            if cell in assigned:
+                return assigned[cell]
+        return None
 
     def _read(self, source: Source) -> Value:
         if isinstance(source, Sighting):
@@ -166,7 +169,7 @@ class _Run:
             if self.asked is not None:
                 self.asked = self.asked | {source}
             return self._given(source, self._sized.count(source))
-        if (assigned := self._assigned.get(source)) is None:
+        if (assigned := self._latest(source)) is None:
             raise SynthError(f"`{source}` is read before it is assigned")
         if assigned.value is None:
             raise SynthError(f"`{source}` is assigned in only some of the branches on line {assigned.line}")

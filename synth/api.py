@@ -15,7 +15,6 @@ from synth.language.errors import SynthError
 from synth.language.json_values import in_long_form
 from synth.language.task import Task
 from synth.library.method import Method
-from synth.search.executor import cores
 from synth.search.limits import Limits
 from synth.solving.catalog import Catalog, GrammarChoice, Plugin
 from synth.solving.result import Result
@@ -59,9 +58,7 @@ def solve(
         raise SynthError("`top` is a whole number from 1, and `allow_errors` one from 0")
     if not isinstance(sketch, str | None):
         raise SynthError("`sketch` is the text of a program")
-    settings = replace(
-        settings, top=top, sketch=sketch, allowed_errors=allow_errors, cores=min(jobs, cores())
-    )
+    settings = replace(settings, top=top, sketch=sketch, allowed_errors=allow_errors).on_cores(jobs)
     return solve_task(*choice.settle(_task(task, choice)), settings)
 
 

@@ -101,8 +101,8 @@ jobs = click.option(
 )
 
 
-def bounded(flag: str, default: int, most: int, text: str) -> Decorator:
-    limit = click.IntRange(1, most)
+def bounded(flag: str, default: int, most: int, text: str, least: int = 1) -> Decorator:
+    limit = click.IntRange(least, most)
     return click.option(flag, type=limit, default=default, show_default=True, metavar="N", help=text)
 
 

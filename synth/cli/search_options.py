@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from synth.cli.options import COUNT, DURATION, SIZE, Command
+from synth.cli.options import COUNT, DURATION, SIZE, Command, bounded
 from synth.cli.terminal import note
 from synth.domains.builtin import twins
 from synth.kernel.steps import MAX_ARITY
@@ -200,7 +200,5 @@ def compression_method(command: Command) -> Command:
 
     decorated: Command = with_method
     for flag, most, default, text in reversed(_COMPRESSION_OPTIONS):
-        limit = click.IntRange(0, most)
-        option = click.option(flag, type=limit, default=default, show_default=True, metavar="N", help=text)
-        decorated = option(decorated)
+        decorated = bounded(flag, default, most, text, least=0)(decorated)
     return decorated

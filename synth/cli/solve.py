@@ -15,7 +15,6 @@ from synth.cli.terminal import note
 from synth.formats.results import save_record
 from synth.formats.sources import STDIN, read_tasks
 from synth.language.errors import SynthError
-from synth.search.executor import cores
 from synth.solving.batch import solve_all
 from synth.solving.catalog import SMTLIB, Catalog, GrammarChoice
 from synth.solving.result import Result
@@ -85,7 +84,7 @@ def solve(
     if table is not None and column is not None:
         from synth.cli.tables import solve_table
 
-        save, settings = table != "-" if save is None else save, replace(settings, cores=min(jobs, cores()))
+        save, settings = table != "-" if save is None else save, settings.on_cores(jobs)
         return solve_table(
             table, inputs, column, choice, settings, as_json=as_json, raw=raw, save=save, verbose=verbose
         )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from synth.fitting.descent import Descent, Pace
-from synth.fitting.examples import Example, by_sizes, check_alike, contradiction
+from synth.fitting.examples import Example, by_sizes, contradiction
 from synth.fitting.fitted import Fitted
 from synth.fitting.judging import Candidate, Judge
 from synth.fitting.networks import Library, Network, layer_shapes, untrained
@@ -41,6 +41,7 @@ class Standing(NamedTuple):
 def fit(
     examples: Sequence[Example], library: Library, plan: Plan, go_on: Callable[[Standing], bool]
 ) -> Outcome:
+    """The examples must have passed `check_alike`."""
     return _Fitting(examples, library, plan, go_on).outcome()
 
 
@@ -60,7 +61,6 @@ class _Fitting:
         self._counts = {cell: sized.count(cell) for cell in sized.cells("param")}
         if sum(self._counts.values()) * plan.restarts > MOST_RESTART_SLOTS:
             raise SynthError("the params have too many values for so many restarts; lower --restarts")
-        check_alike(examples, library)
         self._needed = plan.needed_share(bool(sized.designs))
         shuffled = [examples[number] for number in self._chance.permutation(len(examples))]
         held_back = min(int(HELD_BACK * len(examples)), MOST_CHECKED) if sized.designs else 0

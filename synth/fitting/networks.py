@@ -15,9 +15,7 @@ from synth.neural.model_file import ModelFile, opened_model, save_model
 
 KIND = "functions"
 ROWS_AT_ONCE = 2048
-SCALES_DIFFER = (
-    16  # times; 0 to 1 and 0 to 255 are further apart than that, and two samples of one source are not
-)
+SCALES_DIFFER = 16  # times: less than from 1 to 255, and more than between two samples of one source
 
 
 class Network(NamedTuple):

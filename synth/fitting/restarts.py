@@ -29,9 +29,8 @@ class Restarts:
         spread, self._rate, self._noise, self._decay = (
             low * (high / low) ** chance.random(restarts, FLOAT) for low, high in (SPREAD, RATE, NOISE, DECAY)
         )
-        logits = -spread * chance.gumbel(size=(ends[-1], restarts)).astype(
-            FLOAT
-        )  # at 1, the log of a Dirichlet
+        # At a spread of 1, this is the log of a Dirichlet draw.
+        logits = -spread * chance.gumbel(size=(ends[-1], restarts)).astype(FLOAT)
         self._optimiser = Adam({"logits": logits}, momentum=0, smoothing=SMOOTHING)
         self._bound()
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from synth.language.errors import SynthError
 from synth.language.grammar import Grammar
 from synth.language.task import Task
-from synth.search.executor import CAN_FORK, Died, Pool, cores
+from synth.search.executor import CAN_FORK, Died, Pool
 from synth.search.limits import default_memory, memory_in_use
 from synth.solving.result import Result
 from synth.solving.solve import Update, solve_task
@@ -45,7 +45,7 @@ def solve_all(
     if not arriving:
         tasks = iter(tasks)
         ahead = list(islice(tasks, jobs))
-        settings = replace(settings, cores=min(jobs, cores()) // max(len(ahead), 1) or 1)
+        settings = settings.on_cores(jobs, len(ahead))
         jobs, tasks = len(ahead), chain(ahead, tasks)
     if jobs > 1 and CAN_FORK:
         spare = (settings.limits.max_memory or default_memory()) - memory_in_use()

@@ -1,7 +1,7 @@
 """What the user asked of a search, and running the one that does it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from synth.kernel.steps import MAX_ARITY, UNLIMITED
@@ -12,6 +12,7 @@ from synth.language.task import Example, Task
 from synth.language.types import Type
 from synth.search.beam import Beam, BeamSettings, advised_then_plain
 from synth.search.bottom_up import BottomUp
+from synth.search.executor import cores
 from synth.search.guide import Advice, Guide
 from synth.search.limits import Limits, Stop
 from synth.search.outcome import FRONTIER_SIZE, OnProgress, Outcome
@@ -43,6 +44,10 @@ class Settings:
             if self.guide:
                 self.guide.check(grammar)
         self.sketch_for(task.type, grammar)
+
+    def on_cores(self, jobs: int, tasks: int = 1) -> "Settings":
+        """With each of so many tasks given its share of the cores that `jobs` allows."""
+        return replace(self, cores=max(1, min(jobs, cores()) // max(tasks, 1)))
 
     def sketch_for(self, type_: Type, grammar: Grammar) -> Sketch | None:
         with located(Place("--sketch")):

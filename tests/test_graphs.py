@@ -148,6 +148,18 @@ def test_no_subgraph_of_the_output_is_called_useless(directed):
         assert target.rate(flip(part) if directed else flip(part).undirected()) >= 0
 
 
+@pytest.mark.parametrize("directed", [False, True])
+def test_latent_nodes_need_places_that_are_linked_and_apart(directed):
+    def graph(*edges):
+        return Graph.of((), edges) if directed else Graph.of((), edges).undirected()
+
+    emissions = [(~0, 10), (~1, 11), (~2, 12), (~3, 13)]
+    target = GraphTarget(graph(*emissions, (~0, ~1), (~2, ~3), (~3, 14)), directed)
+    assert target.rate(graph((~5, 10), (~6, 11), (~5, ~6))) >= 0
+    assert target.rate(graph((~5, 10), (~6, 13), (~5, ~6))) < 0
+    assert target.rate(graph((~5, 13), (~6, 14))) < 0
+
+
 def test_differences_see_through_latent_numbers():
     expected = Graph.of((), [(~0, 1), (~1, 2), (~0, ~1)]).undirected()
     value = Graph.of((), [(~7, 1), (~4, 2), (1, 2)]).undirected()

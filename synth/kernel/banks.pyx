@@ -249,6 +249,7 @@ cdef class CompiledEngine:
         cdef Value* row
         cdef Group chosen = Group()
         cdef list best = []
+        cdef set scores = set()
         for position in range(group.count):
             self.count_work(1)
             group.expect(position, 0)
@@ -256,7 +257,8 @@ cdef class CompiledEngine:
             for index in range(len(self.targets)):
                 if row[index] != FAIL:
                     score += max(0, (<Target>self.targets[index]).rate(row[index], False))
-            if score > worst:
+            if score > worst and score not in scores:
+                scores.add(score)
                 (heappush if len(best) < most else heapreplace)(best, (score, -position))
                 worst = best[0][0] if len(best) == most else -1
         for _, position in sorted(best, reverse=True):

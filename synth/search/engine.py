@@ -64,7 +64,7 @@ class Engine(Protocol):
         """Among a group's first entries, those with which a step turns `values` into a row of the bank."""
 
     def nearest(self, group: Group, most: int) -> Group:
-        """The entries with the best scores. Of equals, the earlier."""
+        """The first entry with each of the best scores. Those that score alike mostly are alike."""
 
     def joined(self, groups: Sequence[Group], most: int) -> Group: ...
 

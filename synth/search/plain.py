@@ -305,7 +305,10 @@ class PlainEngine:
                 max(0, rate(v, 0)) for rate, v in zip(self._raters, node.row, strict=True) if v != FAIL
             )
 
-        return nlargest(most, group, key=score)
+        first: dict[int, Node] = {}
+        for node in group:
+            first.setdefault(score(node), node)
+        return [first[best] for best in nlargest(most, first)]
 
     def joined(self, groups: Sequence[list[Node]], most: int) -> list[Node]:
         return list(islice(chain.from_iterable(groups), most))

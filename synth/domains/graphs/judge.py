@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from synth.domains.graphs.matching import aligned, matches
-from synth.domains.graphs.target import GraphTarget, Outline
+from synth.domains.graphs.target import GraphTarget
 from synth.language.drawing import name_nodes
 from synth.language.errors import some_of
 from synth.language.graph import Edge, Graph
@@ -31,7 +31,7 @@ class GraphJudge(NamedTuple):
     def compiled_target(self, expected: Graph) -> object:
         from synth.domains.graphs.packed_target import CompiledGraphTarget
 
-        return CompiledGraphTarget(Outline(expected, self.directed), self.directed)
+        return CompiledGraphTarget(self.target(expected))
 
     def differences(self, value: Graph, expected: Graph, names: Sequence[str]) -> list[str]:
         value = aligned(value, expected, self.directed)

@@ -1,4 +1,4 @@
-from synth.domains.graphs.target import Outline
+from synth.domains.graphs.target import GraphTarget
 
 class CompiledGraphTarget:
-    def __init__(self, outline: Outline, directed: bool) -> None: ...
+    def __init__(self, target: GraphTarget) -> None: ...

@@ -12,30 +12,31 @@ from synth.kernel.values cimport EXACT, Target, Value
 # Each edge adds one of these to a tally: four counters of 16 bits in one word.
 cdef uint64_t MIXED = 1ULL, HIDDEN = 1ULL << 16, WANTED = 1ULL << 32, WANTED_FLIPPED = 1ULL << 48
 
-cdef struct Profile:
-    uint64_t parents, children
-    int latent_parents, latent_children
-
 
 @cython.final
 cdef class CompiledGraphTarget(Target):
     cdef bint directed
     cdef uint64_t observed
-    cdef int latent_count, mixed, hidden, size, profile_count
+    cdef int latent_count, mixed, hidden, size
     cdef int[LATENT] latent_neighbours
-    cdef Profile[LATENT] profiles
+    cdef uint64_t[CODES] latent_parents, latent_children
+    cdef uint64_t[LATENT + 1] with_parents, with_children
     cdef unsigned char[CODES * CODES] kinds
     cdef uint64_t[5] tallies
 
-    def __init__(self, outline, bint directed):
+    def __init__(self, target):
         cdef int start, end
+        outline, directed = target.outline, target.directed
         self.directed, self.observed, self.size = directed, outline.observed, outline.size
         self.latent_count, self.mixed, self.hidden = outline.latent_count, outline.mixed, outline.hidden
         for node, count in outline.latent_neighbours.items():
             self.latent_neighbours[node] = count
-        for parents, children, latent_parents, latent_children in set(outline.profiles):
-            self.profiles[self.profile_count] = Profile(parents, children, latent_parents, latent_children)
-            self.profile_count += 1
+        for node in {*target.latent_parents, *target.latent_children}:
+            start = node if node >= 0 else LATENT + ~node
+            self.latent_parents[start] = target.latent_parents[node]
+            self.latent_children[start] = target.latent_children[node]
+        for count in range(LATENT + 1):
+            self.with_parents[count], self.with_children[count] = target.with_parents[count], target.with_children[count]
         self.tallies[:] = [0, MIXED, HIDDEN, WANTED, HIDDEN + WANTED_FLIPPED]
         for start in range(CODES):
             for end in range(CODES):
@@ -57,13 +58,13 @@ cdef class CompiledGraphTarget(Target):
         cdef bint fits = (
             (plain == wanted) & (mixed <= self.mixed) & (hidden <= self.hidden)
             & (latent_count <= self.latent_count) & (graph.observed & ~self.observed == 0)
-        ) and (plain == count or self.holds_latents(graph, 0))
+        ) and (plain == count or self.places_latents(graph, 0))
         if fits and size == self.size:
             return EXACT
         fits = fits or (
             (hidden == wanted_flipped) & (mixed <= self.mixed) & (plain <= self.hidden)
             & (observed_count <= self.latent_count) & (graph.latent & ~self.observed == 0)
-        ) and (hidden == count or self.holds_latents(graph, LATENT))
+        ) and (hidden == count or self.places_latents(graph, LATENT))
         if not (fits or graded):
             return ~0
         cdef int common = (
@@ -73,44 +74,48 @@ cdef class CompiledGraphTarget(Target):
         cdef int rating = EXACT // 2 * common // (size + self.size - common)
         return rating if fits else ~rating
 
-    cdef bint holds_latents(self, Packed* graph, int flip) noexcept nogil:
-        """The tests on single nodes. `flip` is LATENT to read the graph flipped, and otherwise 0."""
-        cdef Profile[LATENT] profiles
-        cdef unsigned char[LATENT] neighbours
-        cdef uint64_t latent = graph.observed if flip else graph.latent, left = latent
+    cdef bint places_latents(self, Packed* graph, int flip) noexcept nogil:
+        """`flip` is LATENT to read the graph flipped, and otherwise 0."""
+        cdef uint64_t[LATENT] places
+        cdef unsigned char[LATENT] neighbours, parents, children
+        cdef uint64_t latent = graph.observed if flip else graph.latent, left = latent, taken = 0, own
         cdef int i, start, end
-        memset(neighbours, 0, sizeof(neighbours))
+        cdef bint has_hidden_edges = False
+        memset(neighbours, 0, LATENT)
+        memset(parents, 0, LATENT)
+        memset(children, 0, LATENT)
         while left:
-            profiles[lowest_bit(left)] = Profile(0, 0, 0, 0)
+            places[lowest_bit(left)] = self.with_parents[0]
             left &= left - 1
         for i in range(edge_count(graph)):
             start, end = start_of(edges_of(graph)[i]) ^ flip, end_of(edges_of(graph)[i]) ^ flip
             if start >= LATENT and end >= LATENT:
-                profiles[start - LATENT].latent_children += 1
-                profiles[end - LATENT].latent_parents += self.directed
-                profiles[end - LATENT].latent_children += not self.directed
+                has_hidden_edges = True
+                children[start - LATENT] += 1
+                parents[end - LATENT] += self.directed
+                children[end - LATENT] += not self.directed
             elif start >= LATENT or end >= LATENT:
-                if self.directed and end >= LATENT:
-                    profiles[end - LATENT].parents |= 1ULL << start
+                if start >= LATENT:
+                    places[start - LATENT] &= self.latent_parents[end]
                 else:
-                    profiles[max(start, end) - LATENT].children |= 1ULL << min(start, end)
+                    places[end - LATENT] &= self.latent_children[start]
                 neighbours[min(start, end)] += 1
                 if neighbours[min(start, end)] > self.latent_neighbours[min(start, end)]:
                     return False
         while latent:
-            if not self.covers(&profiles[lowest_bit(latent)]):
+            i, latent = lowest_bit(latent), latent & (latent - 1)
+            places[i] = own = places[i] & self.with_parents[parents[i]] & self.with_children[children[i]]
+            if not own & (own - 1):
+                if not own & ~taken:
+                    return False
+                taken |= own
+        for i in range(edge_count(graph) if has_hidden_edges else 0):
+            start, end = start_of(edges_of(graph)[i]) ^ flip, end_of(edges_of(graph)[i]) ^ flip
+            if start >= LATENT and end >= LATENT and not self.links(places[start - LATENT], places[end - LATENT]):
                 return False
-            latent &= latent - 1
         return True
 
-    cdef inline bint covers(self, Profile* part) noexcept nogil:
-        cdef Profile* whole
-        cdef int i
-        for i in range(self.profile_count):
-            whole = &self.profiles[i]
-            if (
-                ((part.parents & ~whole.parents) | (part.children & ~whole.children) == 0)
-                & (part.latent_parents <= whole.latent_parents) & (part.latent_children <= whole.latent_children)
-            ):
-                return True
-        return False
+    cdef inline bint links(self, uint64_t starts, uint64_t ends) noexcept nogil:
+        while starts and not self.latent_children[LATENT + lowest_bit(starts)] & ends:
+            starts &= starts - 1
+        return starts != 0

@@ -5,41 +5,33 @@ the output, as it stands or flipped. Search sets the others aside. packed_target
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 
 from synth.domains.graphs.operators import flip, flip_undirected
 from synth.kernel.steps import EXACT
-from synth.language.graph import Edge, Graph
-
-# A latent node's observed parents and children (as bit sets), and how many latent ones it has.
-Profile = tuple[int, int, int, int]
+from synth.language.graph import Edge, Graph, set_bits
 
 
 class Outline:
     """What is left of a graph when the numbers of its latent nodes are forgotten."""
 
-    def __init__(self, graph: Graph, directed: bool) -> None:
+    def __init__(self, graph: Graph) -> None:
         self.observed = graph.observed
         self.latent_count = graph.latent.bit_count()
         self.plain: set[Edge] = set()
         self.mixed = self.hidden = 0
         self.latent_neighbours: Counter[int] = Counter()  # of each observed node
-        profiles: defaultdict[int, list[int]] = defaultdict(lambda: [0, 0, 0, 0])
         for start, end in graph.edges:
             if start >= 0 and end >= 0:
                 self.plain.add((start, end))
             elif start < 0 and end < 0:
                 self.hidden += 1
-                profiles[start][3] += 1
-                profiles[end][2 if directed else 3] += 1
             else:
                 self.mixed += 1
                 self.latent_neighbours[max(start, end)] += 1
-                profiles[min(start, end)][start < 0] |= 1 << max(start, end)
-        self.profiles: list[Profile] = [(a, b, c, d) for a, b, c, d in profiles.values()]
         self.size = self.observed.bit_count() + self.latent_count + len(graph.edges)
 
     def holds(self, part: "Outline") -> bool:
-        """False only if no renaming makes `part` a subgraph."""
         return (
             not part.observed & ~self.observed
             and part.latent_count <= self.latent_count
@@ -47,7 +39,6 @@ class Outline:
             and part.hidden <= self.hidden
             and part.plain <= self.plain
             and all(count <= self.latent_neighbours[node] for node, count in part.latent_neighbours.items())
-            and all(any(_covers(mine, theirs) for mine in self.profiles) for theirs in part.profiles)
         )
 
     def in_common(self, other: "Outline") -> int:
@@ -60,18 +51,25 @@ class Outline:
         )
 
 
-def _covers(whole: Profile, part: Profile) -> bool:
-    return not part[0] & ~whole[0] and not part[1] & ~whole[1] and part[2] <= whole[2] and part[3] <= whole[3]
-
-
 class GraphTarget:
+    """Sets of the output's latent nodes are bits. Undirected, a neighbour is both parent and child."""
+
     def __init__(self, expected: Graph, directed: bool) -> None:
-        self.directed = directed
-        self.outline = Outline(expected, directed)
+        self.directed, self.outline = directed, Outline(expected)
+        self.latent_parents: defaultdict[int, int] = defaultdict(int)  # of each node
+        self.latent_children: defaultdict[int, int] = defaultdict(int)
+        for start, end in self._arrows(expected):
+            if start < 0:
+                self.latent_parents[end] |= 1 << ~start
+            if end < 0:
+                self.latent_children[start] |= 1 << ~end
+        # For each count, the latent nodes that have at least so many latent parents, or children.
+        self.with_parents = _with_at_least(self.latent_parents, expected.latent)
+        self.with_children = _with_at_least(self.latent_children, expected.latent)
 
     def rate(self, graph: Graph) -> int:
-        outline = Outline(graph, self.directed)
-        fits = self.outline.holds(outline)
+        outline = Outline(graph)
+        fits = self.outline.holds(outline) and self._places_latents(graph)
         if fits and outline.size == self.outline.size:
             return EXACT
         common = self.outline.in_common(outline)
@@ -79,4 +77,40 @@ class GraphTarget:
         if fits:
             return rating
         flipped = flip(graph) if self.directed else flip_undirected(graph)
-        return rating if self.outline.holds(Outline(flipped, self.directed)) else ~rating
+        return rating if self.outline.holds(Outline(flipped)) and self._places_latents(flipped) else ~rating
+
+    def _places_latents(self, part: Graph) -> bool:
+        """Whether each latent node has a place in the output, given its neighbours, and each edge too."""
+        places = {~number: self.with_parents[0] for number in set_bits(part.latent)}
+        hidden = []
+        for start, end in self._arrows(part):
+            if start < 0 and end < 0:
+                hidden.append((start, end))
+            elif start < 0:
+                places[start] &= self.latent_parents[end]
+            elif end < 0:
+                places[end] &= self.latent_children[start]
+        for node, count in Counter(start for start, _ in hidden).items():
+            places[node] &= self.with_children[count]
+        for node, count in Counter(end for _, end in hidden).items():
+            places[node] &= self.with_parents[count]
+        forced = [own for own in places.values() if own.bit_count() <= 1]
+        return (
+            all(forced)
+            and len(set(forced)) == len(forced)
+            and all(
+                any(self.latent_children[~place] & places[end] for place in set_bits(places[start]))
+                for start, end in hidden
+            )
+        )
+
+    def _arrows(self, graph: Graph) -> Iterable[Edge]:
+        return graph.edges if self.directed else [*graph.edges, *((end, start) for start, end in graph.edges)]
+
+
+def _with_at_least(neighbours: defaultdict[int, int], latent: int) -> defaultdict[int, int]:
+    nodes: defaultdict[int, int] = defaultdict(int)
+    for number in set_bits(latent):
+        for count in range(neighbours[~number].bit_count() + 1):
+            nodes[count] |= 1 << number
+    return nodes

@@ -1,29 +1,36 @@
-"""Climbing by partial credit: the programs that come nearest, each combined with every cheap one."""
+"""Climbing by partial credit: the nearest programs, combined with each other and with cheap ones."""
 
 from collections.abc import Sequence
+from math import sqrt
 
 from synth.kernel.steps import UNLIMITED
 from synth.search.deduction.workshop import Use, Workshop
 
 ROUNDS = 3
-NEAREST_OF_A_LEVEL = 3
-NEAREST_COMBINED = 12
-SHARE_OF_EFFORT = 0.15
+LEADERS = 12
+LEAST_OF_A_LEVEL = 3
+# Of the candidates so far.
+SHARE_FOR_PAIRS, SHARE_FOR_CLIMBING = 0.12, 0.15
 
 
 def combine(shop: Workshop, uses: Sequence[Use]) -> None:
     """What it finds is reported by the engine, as any candidate is."""
-    engine, goal = shop.engine, shop.goal
+    engine, levels = shop.engine, list(shop.goal.levels.values())
+    if not levels:
+        return
     operations = [shop.banks.operation(use.production) for use in uses]
-    nearest = [engine.nearest(group, NEAREST_OF_A_LEVEL) for group in goal.levels.values()]
-    candidates = int(SHARE_OF_EFFORT * engine.candidates)
+    effort = engine.candidates / len(uses)
+    # Each level has its say, since dear programs that come near by luck would crowd out the true parts.
+    of_a_level = LEAST_OF_A_LEVEL + int(sqrt(SHARE_FOR_PAIRS * effort) / len(levels))
+    near = engine.joined([engine.nearest(level, of_a_level) for level in levels], UNLIMITED)
+    cheap = engine.joined(levels, int(SHARE_FOR_CLIMBING * effort / (ROUNDS * LEADERS * 2)))
+    partners, leaders = engine.joined([cheap, near], UNLIMITED), engine.nearest(near, LEADERS)
+
     bank = engine.bank(shop.banks.top.handle, shop.banks.rules(shop.type))
-    leaders = engine.nearest(engine.joined(nearest, UNLIMITED), NEAREST_COMBINED)
-    cheap = engine.joined(
-        list(goal.levels.values()), candidates // (ROUNDS * NEAREST_COMBINED * 2 * len(uses))
-    )
+    for operation in operations:
+        engine.grow(bank, operation, [near, near])
     for _ in range(ROUNDS):
         for operation in operations:
-            engine.grow(bank, operation, [leaders, cheap])
-            engine.grow(bank, operation, [cheap, leaders])
-        leaders = engine.nearest(engine.seal(bank), NEAREST_COMBINED)
+            engine.grow(bank, operation, [leaders, partners])
+            engine.grow(bank, operation, [partners, leaders])
+        leaders = engine.nearest(engine.seal(bank), LEADERS)

@@ -122,6 +122,7 @@ cdef class CompiledEngine:
     cdef Machine* machine
     cdef tuple targets
     cdef void** target_pointers
+    cdef bint is_judged
     cdef Batch batch
     cdef Crew crew
     cdef int helpers
@@ -135,6 +136,7 @@ cdef class CompiledEngine:
         self.machine = &self.runtime.machine
         self.targets = tuple([self.target(output, output_type, theory) for output in outputs])
         self.target_pointers = pointers_to(self.targets, self.runtime)
+        self.is_judged = theory.has_judge_inside(output_type)
         self.report, self.limit = report, ENDLESS
         self.helpers = min(theory.cores - 1, MOST_HELPERS) if CAN_HELP else 0
         self.batch.scratch = <char*>malloc(BATCH_BYTES + SCRATCH_BYTES)
@@ -308,6 +310,7 @@ cdef class CompiledEngine:
         job.width, job.variables, job.examples = scope.width, scope.variables, scope.examples
         job.environments, job.most_bytes = scope.environments, bank.most_bytes
         job.target_depth, job.slack = bank.target_depth, bank.slack
+        job.is_judged = self.is_judged or bank.target_depth > 0
         for slot in range(operation.arity):
             group = groups[slot]
             job.groups[slot], job.counts[slot] = group.nodes, group.count

@@ -1,9 +1,11 @@
 """Evaluating candidates, a batch at a time. It only reads the banks, so any thread can do it."""
 
+from libc.stdint cimport int16_t, uint16_t
+
 from synth.kernel.machine cimport (
     ABSTRACT, FUEL, NATIVE, SCRATCH_BYTES, children_of, close, perform, row_of,
 )
-from synth.kernel.values cimport FAIL, Blob, Target, fold_hash, hash_of, items, length, mix
+from synth.kernel.values cimport FAIL, RATINGS, Blob, Target, fold_hash, hash_of, items, length, mix
 
 
 cdef void evaluate_batch(Machine* machine, Job* job, Batch* batch) noexcept nogil:
@@ -64,7 +66,10 @@ cdef inline bint survives(
         if found == FAIL:
             failures += 1
         elif job.target_depth >= 0:
-            rating = rate_inside(job.targets[index], found, job.target_depth, useless < job.slack)
+            if job.is_judged:
+                rating = judged(machine, job.targets[index], found, job.target_depth, useless < job.slack)
+            else:
+                rating = (<Target>job.targets[index]).rate(found, False)
             if rating < 0:
                 useless, rating = useless + 1, ~rating
                 if useless > job.slack:
@@ -105,13 +110,20 @@ cdef inline Value simple_value(Machine* machine, Operation* operation, Value** r
     return operation.function(machine, arguments, operation.option)
 
 
-cdef inline int rate_inside(void* target, Value value, int depth, bint graded) noexcept nogil:
-    return (<Target>target).rate(value, graded) if depth == 0 else rate_items(target, value, depth)
+cdef inline int judged(Machine* machine, void* target, Value value, int depth, bint graded) noexcept nogil:
+    """A remembered rating is one word: the high bits of its key, over the 16 of the rating."""
+    cdef uint64_t key = mix(fold_hash(0, hash_of(value)) + <uint64_t>target + 2 * depth + graded)
+    cdef uint64_t* known = &machine.ratings[key & (RATINGS - 1)]
+    cdef int rating
+    if (known[0] ^ key) >> 16:
+        rating = judged_items(machine, target, value, depth) if depth else (<Target>target).rate(value, graded)
+        known[0] = key >> 16 << 16 | <uint16_t>rating
+    return <int16_t>known[0]
 
 
-cdef int rate_items(void* target, Value value, int depth) noexcept nogil:
+cdef int judged_items(Machine* machine, void* target, Value value, int depth) noexcept nogil:
     cdef Py_ssize_t i
     for i in range(length(value)):
-        if rate_inside(target, items(value)[i], depth - 1, False) < 0:
+        if judged(machine, target, items(value)[i], depth - 1, False) < 0:
             return ~0
     return 0

@@ -11,7 +11,7 @@ cdef enum:
     FIRST_PAGE = 1 << 18
     LARGEST_PAGE = 1 << 23
     HUGE_PAGE = 1 << 21
-    RECENT_VALUES = 1 << 14
+    RECENT_VALUES = 1 << 16
 
 
 cdef object new_page(size_t size):

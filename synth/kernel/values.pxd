@@ -11,6 +11,7 @@ cdef enum:
     MAX_LENGTH = 1024
     EXACT = 1000
     MARKS = 1 << 14
+    RATINGS = 1 << 13
 
 cdef struct Blob:
     uint64_t hash  # equal values have equal hashes
@@ -29,6 +30,8 @@ cdef struct Machine:
     # A set for a primitive's own use. It holds n if marks[n] == mark, so a new mark clears it at no cost.
     uint32_t mark
     uint32_t marks[MARKS]
+    # Recent ratings by a judge, since most candidates give a value that another has given. See batches.pyx.
+    uint64_t ratings[RATINGS]
 
 # Arguments never hold FAIL, unless the primitive is lazy. `option` lets twins share one function.
 ctypedef Value (*Function)(Machine* machine, Value* arguments, int option) noexcept nogil

@@ -26,6 +26,7 @@ cdef class Store:
     cdef char* end
     cdef size_t next_size
     cdef Recent* recent
+    cdef size_t recent_mask
     cdef readonly size_t used
 
     cdef int add_page(self, size_t size) except -1

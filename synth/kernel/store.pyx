@@ -8,14 +8,17 @@ from libc.string cimport memcpy
 from synth.kernel.values cimport Blob, footprint, items, length
 
 cdef enum:
-    FIRST_PAGE = 1 << 18
+    FIRST_PAGE = 1 << 17
     LARGEST_PAGE = 1 << 23
     HUGE_PAGE = 1 << 21
-    RECENT_VALUES = 1 << 16
+    SMALL_PAGE = 1 << 15
+    BYTES_FOR_A_RECENT_VALUE = 128  # of a page
 
 
 cdef object new_page(size_t size):
     """Zeroed memory that goes back to the system as soon as it is dropped."""
+    if size <= SMALL_PAGE:  # a search has hundreds of small tables, and each mapping takes two system calls
+        return bytearray(size)
     page = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
     if size >= HUGE_PAGE and hasattr(mmap, "MADV_HUGEPAGE"):
         try:
@@ -35,24 +38,28 @@ cdef class Store:
     def __init__(self):
         self.pages = []
         self.next_size = FIRST_PAGE
-        self.recent = <Recent*>self.allocate(RECENT_VALUES * sizeof(Recent))
+        self.add_page(0)
 
     cdef int add_page(self, size_t size) except -1:
         page = new_page(max(self.next_size, size + 8))
         self.pages.append(page)
         self.top = start_of(page)
         self.end = self.top + len(page)
+        if self.recent_mask + 1 < self.next_size // BYTES_FOR_A_RECENT_VALUE:
+            self.recent_mask = self.next_size // BYTES_FOR_A_RECENT_VALUE - 1
+            self.pages.append(table := new_page((self.recent_mask + 1) * sizeof(Recent)))
+            self.recent = <Recent*>start_of(table)
         self.next_size = min(2 * self.next_size, <size_t>LARGEST_PAGE)
         return 0
 
     cdef Value moved(self, Value value) except? 0:
-        """Sharing goes through a small table of recent values.
+        """Sharing goes through a table of recent values, which grows with the pages and then stops.
 
         It catches the common ones, and unlike full interning it stays in the processor's cache.
         """
         cdef Blob* blob = <Blob*>value
         cdef Py_ssize_t i
-        cdef Recent* recent = &self.recent[blob.hash & (RECENT_VALUES - 1)]
+        cdef Recent* recent = &self.recent[blob.hash & self.recent_mask]
         if recent.hash == blob.hash and recent.value:
             return recent.value
         cdef Blob* copy = <Blob*>self.allocate(footprint(blob.size))

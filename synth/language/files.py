@@ -1,6 +1,7 @@
 """Reading and writing whole files."""
 
 import os
+from functools import cache
 from itertools import chain, count
 from pathlib import Path
 
@@ -84,6 +85,7 @@ def write_keeping_old(path: Path, text: str, *replaceable: str) -> Path | None:
     return backup
 
 
+@cache
 def bundled(folder: str) -> Path:
     """A folder that ships with synth: inside the package when installed, and beside it in a checkout."""
     package = Path(__file__).resolve().parent.parent

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -31,6 +31,8 @@ BOOL = Constructed("bool")
 STR = Constructed("str")
 GRAPH = Constructed("graph")
 BUILT_IN = (INT, BOOL, STR, GRAPH)
+
+REMEMBERED = 1 << 14  # setting a search up takes the same few types apart many thousands of times
 
 
 def list_of(element: Type) -> Constructed:
@@ -67,6 +69,7 @@ def is_function(type_: Type) -> bool:
     return isinstance(type_, Constructed) and type_.name == "->"
 
 
+@lru_cache(REMEMBERED)
 def signature(type_: Type) -> tuple[tuple[Type, ...], Type]:
     """Split `a -> b -> c` into `(a, b)` and `c`."""
     parameters = []
@@ -76,16 +79,16 @@ def signature(type_: Type) -> tuple[tuple[Type, ...], Type]:
     return tuple(parameters), type_
 
 
-def parts(type_: Type) -> Iterator[Type]:
+@lru_cache(REMEMBERED)
+def parts(type_: Type) -> tuple[Type, ...]:
     """A type and every type inside it, left to right."""
-    yield type_
-    if isinstance(type_, Constructed):
-        for argument in type_.arguments:
-            yield from parts(argument)
+    inside = type_.arguments if isinstance(type_, Constructed) else ()
+    return (type_, *(part for argument in inside for part in parts(argument)))
 
 
-def variables(type_: Type) -> list[Variable]:
-    return list(dict.fromkeys(part for part in parts(type_) if isinstance(part, Variable)))
+@lru_cache(REMEMBERED)
+def variables(type_: Type) -> tuple[Variable, ...]:
+    return tuple(dict.fromkeys(part for part in parts(type_) if isinstance(part, Variable)))
 
 
 def substitute(type_: Type, replacements: dict[Variable, Type]) -> Type:
@@ -131,7 +134,7 @@ def _alike(left: Type, right: Type) -> bool:
     return left.name == right.name and all(map(_alike, left.arguments, right.arguments))
 
 
-@lru_cache(1 << 14)
+@lru_cache(REMEMBERED)
 def apart(type_: Type) -> Type:
     """With variables that no canonical or freshly instantiated type has."""
     return substitute(type_, {old: Variable(-number) for number, old in enumerate(variables(type_), start=1)})
@@ -144,11 +147,8 @@ def show(type_: Type) -> str:
             return chr(ord("a") + letter) + (str(lap) if lap else "")
         if part.name == "->":
             parameter, result = part.arguments
-            return (
-                f"({text(parameter)}) -> {text(result)}"
-                if is_function(parameter)
-                else (f"{text(parameter)} -> {text(result)}")
-            )
+            left = f"({text(parameter)})" if is_function(parameter) else text(parameter)
+            return f"{left} -> {text(result)}"
         return f"{part.name}[{text(part.arguments[0])}]" if part.arguments else part.name
 
     return text(canonical(type_))

@@ -6,13 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from synth.kernel.steps import UNLIMITED, Abstract, Constant, Invoke, Rules, Step, Tick, Variable
+from synth.kernel.steps import UNLIMITED, Abstract, Constant, Invoke, Report, Rules, Step, Tick, Variable
 from synth.language import types
 from synth.language.cost import FUNCTION_FORM_BITS
 from synth.language.grammar import LET
 from synth.language.task import Example, Value
 from synth.language.types import Type
-from synth.search.deduction.rules import Commutes
 from synth.search.engine import Engine, Handle, new_engine
 from synth.search.levels import Bank, Compounds, Levels, Paced, Source
 from synth.search.probes import Probes
@@ -48,13 +47,8 @@ class Scope:
         examples: list[int],
         parameters: int = 0,
     ) -> None:
-        self.banks, self.variables, self.environments, self.examples = (
-            banks,
-            variables,
-            environments,
-            examples,
-        )
-        self.parameters = parameters
+        self.banks, self.variables, self.parameters = banks, variables, parameters
+        self.environments, self.examples = environments, examples
         self.handle = banks.engine.scope(variables, environments, examples)
         self.value_banks: dict[Type, Bank] = {}
         self._function_banks: dict[tuple[Type, bool], Bank] = {}
@@ -121,7 +115,7 @@ class Scope:
         sources += (Source(cost, banks.prepare(Constant(value, type_))) for value, cost in prices.constants)
         for production, cost in prices.productions:
             if (operation := banks.operation(production)) is not None:
-                commutes = Commutes() in banks.productions.rules(production)
+                commutes = production.name in productions.commuting
                 sources.append(Source(cost, operation, partial(self._arguments, production), commutes))
         if banks.policy.sharing and banks.productions.grammar.weight(LET):
             for shared in banks.productions.types:
@@ -172,16 +166,11 @@ class Scope:
 
     def _bank(self, type_: Type, sources: Callable[[], list[Source]]) -> Bank:
         engine, policy = self.banks.engine, self.banks.policy
-        rules = (
-            Rules(
-                type_,
-                policy.merge_functions and not self.is_blind,
-                True,
-                longest=self.banks.productions.longest,
-            )
-            if self.parameters
-            else self.banks.rules(type_)
-        )
+        if self.parameters:
+            merge = policy.merge_functions and not self.is_blind
+            rules = Rules(type_, merge, keep_failures=True, longest=self.banks.productions.longest)
+        else:
+            rules = self.banks.rules(type_)
         return self.banks.keep(Bank(engine, engine.bank(self.handle, rules), sources))
 
 
@@ -213,9 +202,10 @@ class Banks:
         budget: int | None,
         tick: Tick = lambda _: None,
         seed: int = 0,
+        report: Report = lambda derivation, score: None,
     ) -> Banks:
-        """For reading programs out of, with no ear for whether one gives the examples' outputs."""
-        engine = new_engine(type_, examples, productions.theory, tick, lambda derivation, score: None, {})
+        """For reading programs out of. `report` hears only of those that give the examples' outputs."""
+        engine = new_engine(type_, examples, productions.theory, tick, report, {})
         engine.bar, engine.limit = UNLIMITED, budget or UNLIMITED
         inputs = [example.inputs for example in examples]
         return Banks(engine, productions, type_, inputs, Probes(seed, type_, examples), policy)
@@ -253,7 +243,7 @@ class Banks:
         )
         if self.policy.slack is None:
             return rules._replace(target_depth=0 if type_ == self._output_type else None)
-        nesting = list(types.parts(type_))
+        nesting = types.parts(type_)
         target_depth = nesting.index(self._output_type) if self._output_type in nesting else None
         return rules._replace(target_depth=target_depth, slack=self.policy.slack)
 

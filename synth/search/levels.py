@@ -46,9 +46,8 @@ class Source(NamedTuple):
 
     cost: int
     operation: Handle
-    arguments: Callable[[], Sequence[Levels] | None] = (
-        tuple  # asked for when first needed; None: there are none
-    )
+    # Asked for when first needed. None: they cannot be had.
+    arguments: Callable[[], Sequence[Levels] | None] = tuple
     commutes: bool = False
 
 
@@ -134,21 +133,22 @@ def _splits(arguments: Sequence[Levels], budget: int) -> list[tuple[Group, ...]]
         return [] if budget else [()]
     floors, spare = [], budget
     for argument in arguments:
-        floor = argument.floor(spare)
-        if floor is None:
+        floor = argument.floor(spare) if argument.cheapest is None else argument.cheapest
+        if floor is None or floor > spare:
             return []
         floors.append(floor)
         spare -= floor
     for argument, floor in zip(arguments, floors, strict=True):
-        argument.build_to(floor + spare)
+        if argument.built < floor + spare:
+            argument.build_to(floor + spare)
 
-    partial: list[tuple[tuple[Group, ...], int]] = [((), spare)]
+    last, left_for_last = arguments[-1].levels, floors[-1] + spare
+    begun: list[tuple[tuple[Group, ...], int]] = [((), left_for_last)]
     for argument, floor in zip(arguments[:-1], floors, strict=False):
-        partial = [
-            ((*groups, group), left - (cost - floor))
-            for groups, left in partial
+        begun = [
+            ((*groups, group), left + floor - cost)
+            for groups, left in begun
             for cost, group in argument.levels.items()
-            if cost - floor <= left
+            if cost - floor <= left - floors[-1]
         ]
-    last, floor = arguments[-1].levels, floors[-1]
-    return [(*groups, last[floor + left]) for groups, left in partial if floor + left in last]
+    return [(*groups, last[left]) for groups, left in begun if left in last]

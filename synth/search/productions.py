@@ -28,7 +28,7 @@ from synth.language.syntax import HOLE
 from synth.language.task import Example, Value, spread
 from synth.language.terms import Apply, Literal, Name, Term, Var, apply, in_lambdas
 from synth.language.types import Type
-from synth.search.deduction.rules import Rule
+from synth.search.deduction.rules import Commutes, Rule
 from synth.search.engine import ROOM_TO_GROW
 from synth.search.theory import Theory
 
@@ -89,16 +89,11 @@ class Productions:
         self.types = _inhabited((*types.signature(task_type)[0], *constant_types), instances)
         longest = max((_longest(value) for e in examples for value in (*e.inputs, e.output)), default=0)
         self.longest = max(LONG_ENOUGH, ROOM_TO_GROW * longest)
-        self.all = [
-            p for p in instances if all(_is_available(parameter, self.types) for parameter in p.parameters)
-        ]
-        self.take_functions = any(
-            types.is_function(parameter) for p in self.all for parameter in p.parameters
-        )
-        self.roots = [
-            p for p in self.all if p.name == HOLE
-        ]  # the sketch, at each type that its holes can have
-        self.all = [p for p in self.all if p.name != HOLE]
+        usable = _usable(instances, self.types)
+        self.take_functions = any(types.is_function(part) for p in usable for part in p.parameters)
+        self.all = [p for p in usable if p.name != HOLE]
+        self.roots = [p for p in usable if p.name == HOLE]  # the sketch, at each type that its holes can have
+        self.commuting = {p.name for p in self.all if Commutes() in self.rules(p)}
         used = grammar.needed_by(entry.body or Name(entry.name) for entry in entries)
         self.forgive_failures = any(entry.meaning and entry.meaning.lazy for entry in used)
 
@@ -268,7 +263,7 @@ def _counted(function: Callable[..., Value], tally: Tally) -> Callable[..., Valu
 
 
 def _data_types(mentions: list[Type]) -> list[Type]:
-    found = (part for type_ in mentions for part in types.parts(type_))
+    found = (part for type_ in dict.fromkeys(mentions) for part in types.parts(type_))
     return list(
         dict.fromkeys(part for part in found if not types.is_function(part) and not types.variables(part))
     )
@@ -288,8 +283,7 @@ def _inhabited(inputs: tuple[Type, ...], instances: list[Production]) -> list[Ty
     new = list(inputs)
     while True:
         grown = _data_types([*found, *new])
-        usable = [p for p in instances if all(_is_available(parameter, grown) for parameter in p.parameters)]
-        new = [p.result for p in usable]
+        new = [p.result for p in _usable(instances, grown)]
         # A primitive hands its function argument values that no program need be able to make.
         for _, parameters, _ in instances:
             if all(part in grown for part in parameters if not types.is_function(part)):
@@ -299,6 +293,10 @@ def _inhabited(inputs: tuple[Type, ...], instances: list[Production]) -> list[Ty
         found = grown
 
 
-def _is_available(parameter: Type, inhabited: list[Type]) -> bool:
-    parameters, result = types.signature(parameter)
-    return result in inhabited and all(part in inhabited for part in parameters)
+def _usable(instances: list[Production], inhabited: list[Type]) -> list[Production]:
+    def is_available(parameter: Type) -> bool:
+        parameters, result = types.signature(parameter)
+        return result in inhabited and all(part in inhabited for part in parameters)
+
+    available = set(filter(is_available, {parameter for p in instances for parameter in p.parameters}))
+    return [p for p in instances if available.issuperset(p.parameters)]

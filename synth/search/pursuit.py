@@ -85,6 +85,7 @@ class Pursuit:
         self._evaluator = Evaluator(productions.grammar, self.theory.directed)
         self._engine: Engine | None = None
         self._is_combining = False
+        self._cheapest_deduced = UNLIMITED  # in this pass
         self._spent_before = self._allowance = self._limit = self._solutions = 0
         self._use(_first_examples(examples))
         self._steps = self._passes()

@@ -11,7 +11,7 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from synth.kernel.steps import EXACT, UNLIMITED, Derivation, LimitReached
+from synth.kernel.steps import EXACT, Derivation, LimitReached
 from synth.language import types
 from synth.language.evaluator import Evaluator, Failure
 from synth.language.inference import Inference
@@ -28,10 +28,8 @@ from synth.language.terms import (
 )
 from synth.language.types import Type
 from synth.search.banks import Banks, Policy
-from synth.search.engine import new_engine
 from synth.search.limits import Limits, Stop, Stopped, Watch
 from synth.search.outcome import Outcome
-from synth.search.probes import Probes
 from synth.search.productions import Productions, to_term
 from synth.search.pursuit import PACE
 from synth.search.series import Series
@@ -102,15 +100,13 @@ def _ways(
         if len(found) == MOST_FOUND:
             raise LimitReached
 
-    probes = Probes(0, type_, goals)
+    policy = Policy(PROBES, PACE, slack=0) if theory.prunes and result == types.GRAPH else Policy(PROBES)
+    banks = Banks.unaimed(productions, type_, goals, policy, limits.budget, watch.tick, report=report)
+    engine = banks.engine
     for number, trial in enumerate(trials):
         for value, parameter in zip(trial.inputs, parameters, strict=True):
             if theory.bulk(value) <= 1:
-                probes.add_computed(number % len(goals), value, parameter)
-    engine = new_engine(type_, goals, theory, watch.tick, report, {})
-    engine.bar, engine.limit = UNLIMITED, limits.budget or UNLIMITED
-    policy = Policy(PROBES, PACE, slack=0) if theory.prunes and result == types.GRAPH else Policy(PROBES)
-    banks = Banks(engine, productions, type_, [goal.inputs for goal in goals], probes, policy)
+                banks.probes.add_computed(number % len(goals), value, parameter)
     with closing(banks), suppress(LimitReached, Stopped):
         for _ in banks.levels():
             watch.tick()

@@ -19,7 +19,7 @@ from multiprocessing import get_context
 from pathlib import Path
 from typing import NamedTuple
 
-from synth.formats.corpus import compression_to_json, corpus_from_json, parse_program, show_program
+from synth.formats.corpus import compression_to_json, corpus_from_json, parse_stitch, show_stitch
 from synth.language.terms import Apply, Term, subterms
 from synth.library.corpus import BEAM_WIDTH, STITCH_COSTS, compress_corpus
 
@@ -51,7 +51,7 @@ def measure(texts: list[str], beam_width: int | None) -> Run:
         before, after, is_exact = compression.size_before, compression.size_after, compression.is_exact
     wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    library = sum(STITCH_COSTS.of(parse_program(a["body"], a["arity"])) for a in result["abstractions"])
+    library = sum(STITCH_COSTS.of(parse_stitch(a["body"], a["arity"])) for a in result["abstractions"])
     return Run(before, after, round(library), wall, cpu, peak, is_exact)
 
 
@@ -63,7 +63,7 @@ def measure_apart(texts: list[str], beam_width: int | None) -> Run:
 def enlarged(texts: list[str], scale: int) -> list[str]:
     """Add distinct new programs: each is an old one with a subterm swapped for one that starts alike."""
     rng = random.Random(0)
-    programs = [parse_program(text) for text in texts]
+    programs = [parse_stitch(text) for text in texts]
     donors: dict[Term, list[Term]] = {}
     for program in programs:
         for part in subterms(program):
@@ -73,7 +73,7 @@ def enlarged(texts: list[str], scale: int) -> list[str]:
     while len(found) < scale * len(texts):
         program = rng.choice(programs)
         old = rng.choice([part for part in subterms(program) if isinstance(part, Apply)])
-        found[show_program(swapped(program, old, rng.choice(donors[head(old)])))] = None
+        found[show_stitch(swapped(program, old, rng.choice(donors[head(old)])))] = None
     return list(found)
 
 

@@ -18,7 +18,8 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import numpy as np
 from common import ROOT, SYNTH, empty_folder, save_figure, synth_json
 
-from synth.fitting.networks import load_library, shifted
+from synth.fitting.library_file import load_library
+from synth.fitting.networks import shifted
 from synth.neural.arrays import FLOAT, Layers, affine_shapes
 from synth.neural.optimiser import Adam, random_weights
 

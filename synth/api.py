@@ -1,14 +1,17 @@
 """The Python API. `synth/__init__.py` exports all of it."""
 
+import math
 import os
 import pathlib
+import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from numbers import Integral, Real
 from typing import Any
 
 from synth.formats import results, sources
 from synth.formats.calls import Runnable
-from synth.formats.json_text import from_python
+from synth.formats.json_text import from_plain
 from synth.formats.tasks import task_from
 from synth.formats.values import Reader
 from synth.language.errors import SynthError
@@ -35,7 +38,7 @@ def solve(
     *,
     grammar: Path | None = None,
     plugins: Iterable[Plugin] = (),
-    timeout: float | None = 10.0,
+    timeout: float | None = Limits.timeout,
     budget: int | None = None,
     max_memory: int | None = None,
     seed: int = 0,
@@ -52,10 +55,8 @@ def solve(
     `jobs` is how many cores the search may use.
     """
     choice, settings = _choice(plugins, grammar), _settings(timeout, budget, max_memory, seed, neural, model)
-    if not (isinstance(jobs, int) and jobs >= 1):
-        raise SynthError("`jobs` is a whole number from 1")
-    if not (isinstance(top, int) and isinstance(allow_errors, int) and top >= 1 and allow_errors >= 0):
-        raise SynthError("`top` is a whole number from 1, and `allow_errors` one from 0")
+    _check_whole(1, jobs=jobs, top=top)
+    _check_whole(0, allow_errors=allow_errors)
     if not isinstance(sketch, str | None):
         raise SynthError("`sketch` is the text of a program")
     settings = replace(settings, top=top, sketch=sketch, allowed_errors=allow_errors).on_cores(jobs)
@@ -65,7 +66,7 @@ def solve(
 def run(result: Result, *arguments: Any, plugins: Iterable[Plugin] = ()) -> Any:
     """Apply a result's program to JSON values. A graph comes back in the long form, as a dict."""
     runnable = Runnable.from_result(_result(result), _choice(plugins, None).catalog)
-    return runnable([from_python(argument) for argument in arguments]).as_json()
+    return runnable([from_plain(argument) for argument in arguments]).as_json()
 
 
 def compress(
@@ -77,6 +78,8 @@ def compress(
     choice, path = _choice(plugins, grammar), pathlib.Path(output)
     ((reference, group),) = by_grammar(map(_result, results), choice.asked, path).items()
     report = compress_results(group, reference, path, choice.catalog, Method())
+    for warning in report.warnings:
+        warnings.warn(warning, stacklevel=2)
     return [addition.entry.name for addition in report.additions]
 
 
@@ -87,7 +90,7 @@ def learn(
     rounds: int = 3,
     grammar: Path | None = None,
     plugins: Iterable[Plugin] = (),
-    timeout: float | None = 10.0,
+    timeout: float | None = Limits.timeout,
     budget: int | None = None,
     max_memory: int | None = None,
     seed: int = 0,
@@ -96,18 +99,20 @@ def learn(
     jobs: int = 1,
 ) -> list[Result]:
     """Solve and compress, round after round. Write the grammar to `output`, and return each task's result."""
-    from synth.library.learn import State, new_learner
+    from synth.library.learn import new_learner
 
     choice, settings = _choice(plugins, grammar), _settings(timeout, budget, max_memory, seed, neural, model)
     read = [_task(task, choice) for task in tasks]
-    if not read or rounds < 1 or jobs < 1:
-        raise SynthError("learning needs at least one task, one round and one job")
+    _check_whole(1, jobs=jobs)
+    if not (read and isinstance(rounds, Real) and rounds >= 1):
+        raise SynthError("learning needs at least one task and one round")
     learner = new_learner(read, [], choice, pathlib.Path(output), settings, Method(), jobs)
-    state = State(learner.file.text, learner.file.text)
-    written = state.start
+    state = learner.first_state()
+    on_disk = state.text
     for _ in learner.rounds(state, rounds):
-        learner.file.with_text(state.text).save(written)
-        written = state.text
+        if moved := learner.save(state, on_disk):
+            warnings.warn(moved, stacklevel=2)
+        on_disk = state.text
     return state.results
 
 
@@ -127,7 +132,7 @@ def to_networkx(graph: Mapping[str, Any] | str) -> Any:
     """From a graph as `run` gives it or a task writes it. Each node has the attribute `latent`."""
     from synth.formats.graphs.networks import to_network
 
-    return to_network(Reader(None).drawing(from_python(graph)))
+    return to_network(Reader(None).drawing(from_plain(graph)))
 
 
 def from_networkx(network: Any) -> dict[str, Any]:
@@ -154,9 +159,9 @@ def _settings(
     for limit in (timeout, budget, max_memory):
         if limit is not None and not (isinstance(limit, int | float) and limit >= 0):
             raise SynthError(f"a limit is a number of seconds, candidates or bytes, and {limit!r} is not")
-    if budget == 0:
+    if budget is not None and budget < 1:
         raise SynthError("a budget is at least 1")
-    limits = Limits(timeout, budget and int(budget), max_memory)
+    limits = Limits(timeout, None if budget is None or budget == math.inf else int(budget), max_memory)
     if not isinstance(model, str | os.PathLike | None):
         raise SynthError("`model` is the path of a model file")
     if not neural and model is None:
@@ -166,6 +171,12 @@ def _settings(
     return Settings(limits, seed, guide=Ranker(None if model is None else pathlib.Path(model)))
 
 
+def _check_whole(least: int, **numbers: object) -> None:
+    for name, number in numbers.items():
+        if not (isinstance(number, Integral) and int(number) >= least):
+            raise SynthError(f"`{name}` is a whole number from {least}")
+
+
 def _task(task: TaskLike, choice: GrammarChoice) -> Task:
     if isinstance(task, Task):
         return task
@@ -173,7 +184,7 @@ def _task(task: TaskLike, choice: GrammarChoice) -> Task:
         raise SynthError(
             f"expected one task, from `read_tasks` or as a dict, and found a {type(task).__name__}"
         )
-    return task_from(from_python(dict(task)), None, "task", choice.about_graphs)
+    return task_from(from_plain(dict(task)), None, "task", choice.about_graphs)
 
 
 def _result(result: Result) -> Result:

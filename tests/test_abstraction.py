@@ -9,7 +9,7 @@ from itertools import product
 
 import pytest
 
-from synth.formats.corpus import parse_program, show_program
+from synth.formats.corpus import parse_stitch, show_stitch
 from synth.language.terms import Apply, Lambda, Name, Var, apply, names, shift, subterms, uses
 from synth.library import abstraction
 from synth.library.abstraction import Abstraction, Costs, best_abstraction, expand, plain, rewrite
@@ -159,10 +159,10 @@ def test_rewriting_other_programs_saves_and_expands_back():
 
 
 def learn(texts, search, weights=None, **options):
-    programs = [parse_program(text) for text in texts]
+    programs = [parse_stitch(text) for text in texts]
     found = best_abstraction(programs, weights or [1] * len(texts), COSTS, 2, search=search, **options)
-    return show_program(found.body, found.arity), [
-        show_program(program) for program in rewrite(programs, found, "new", COSTS)
+    return show_stitch(found.body, found.arity), [
+        show_stitch(program) for program in rewrite(programs, found, "new", COSTS)
     ]
 
 
@@ -172,9 +172,9 @@ def test_arguments_are_shifted_out_of_the_bodys_lambdas(search):
 
 
 def test_overlapping_matches_are_counted_once(search):
-    chain = parse_program("(f " * 9 + "x" + ")" * 9)
+    chain = parse_stitch("(f " * 9 + "x" + ")" * 9)
     found = best_abstraction([chain], [1], COSTS, 1, search=search)
-    assert (show_program(found.body, 1), found.uses, found.saving) == ("(f (f (f #0)))", 3, 303)
+    assert (show_stitch(found.body, 1), found.uses, found.saving) == ("(f (f (f #0)))", 3, 303)
 
 
 def test_weights_and_accept_steer_the_choice(search):
@@ -187,21 +187,21 @@ def test_weights_and_accept_steer_the_choice(search):
 
 
 def test_closed_term_takes_the_arguments_in_order():
-    swap = Abstraction(parse_program("(f #1 #0)", 2), 2)
-    assert swap.term == parse_program("(lam (lam (f $0 $1)))")
-    assert expand([parse_program("(new a b c)")], swap, "new") == [parse_program("(f b a c)")]
+    swap = Abstraction(parse_stitch("(f #1 #0)", 2), 2)
+    assert swap.term == parse_stitch("(lam (lam (f $0 $1)))")
+    assert expand([parse_stitch("(new a b c)")], swap, "new") == [parse_stitch("(f b a c)")]
 
 
 def test_nothing_to_find(search):
     assert best_abstraction([], [], COSTS, 2, search=search) is None
     assert best_abstraction([Name("a")] * 3, [1] * 3, COSTS, 2, search=search) is None
-    twins = [parse_program("(a b c)")] * 2
+    twins = [parse_stitch("(a b c)")] * 2
     assert best_abstraction(twins, [1, 1], replace(COSTS, body_constant=102), 2, search=search) is None
 
 
 def test_a_name_in_use_is_refused():
     with pytest.raises(ValueError, match="already use"):
-        rewrite([parse_program("(f a)")], Abstraction(parse_program("(g a)"), 0), "f", COSTS)
+        rewrite([parse_stitch("(f a)")], Abstraction(parse_stitch("(g a)"), 0), "f", COSTS)
 
 
 def test_falls_back_without_the_extension(monkeypatch):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from conftest import ROOT, SYNTH, TASKS, cli, needs_kernel, records, write
+from conftest import ROOT, SAMPLES, SYNTH, TASKS, cli, needs_kernel, records, write
 
 ISING, HMM = TASKS / "ising.yaml", TASKS / "hmm.yaml"
 CHAIN = {"grammar": "graphs", "examples": [{"input": list("abcd"), "output": "a -- b -- c -- d"}]}
@@ -227,3 +227,21 @@ def test_without_the_kernel_synth_says_so_and_still_solves():
     done = cli("solve", ROOT / "examples" / "ladder.synth", env={"PYTHONPATH": "site"})
     assert done.returncode == 0
     assert "plain Python" in done.stderr
+
+
+@pytest.mark.parametrize("command", [("train", "--grammar", "lists"), ("reason", "train", "stories.txt")])
+def test_training_replaces_no_other_kind_of_file(command):
+    done = cli(*command, "-o", write("notes.npz", "precious"))
+    assert done.returncode == 2 and "-o would replace" in done.stderr
+    assert Path("notes.npz").read_text(encoding="utf-8") == "precious"
+
+
+def test_text_goes_into_a_pipe_as_it_is():
+    assert cli("run", "--program", "trim", '"a\\u0001b"').stdout == "a\x01b\n"
+
+
+@pytest.mark.parametrize("damage", [{"bits": "many"}, {"given_up": [1e999]}, {"message": 3}])
+def test_a_damaged_result_is_bad_input(damage):
+    record = json.loads((SAMPLES / "result-1.json").read_text(encoding="utf-8")) | damage
+    done = cli("export", write("r.json", json.dumps(record)))
+    assert done.returncode == 2 and "damaged" in done.stderr

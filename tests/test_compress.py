@@ -137,7 +137,8 @@ def test_a_failed_write_leaves_the_old_file_whole(results, monkeypatch):
 
 def test_another_grammar_in_the_way_is_kept(results):
     write(MINE, "use strings # precious\n")
-    synth.compress([results["chain"]], MINE)
+    with pytest.warns(UserWarning, match=r"is now in mine\.synth\.bak"):
+        synth.compress([results["chain"]], MINE)
     assert Path("mine.synth.bak").read_text(encoding="utf-8") == "use strings # precious\n"
 
 

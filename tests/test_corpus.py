@@ -16,9 +16,9 @@ from synth.formats.corpus import (
     corpus_from_json,
     is_corpus,
     library_from_json,
-    read_corpus,
     read_library,
 )
+from synth.formats.material import read_material
 from synth.language.errors import SynthError
 from synth.library.abstraction import choosing
 from synth.library.corpus import apply_library, compress_corpus
@@ -164,10 +164,10 @@ def test_bad_programs(program, cause):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"[]", "no programs"),
-        (b'["a",\n]', ":2: not JSON"),
-        (b"\xff", "not readable"),
-        (b"{}", "a corpus is"),
+        (b"[]", "no results or programs"),
+        (b'["a",\n]', ":2: bad JSON"),
+        (b"\xff", "not UTF-8"),
+        (b"{}", "not a result"),
         (b'{"frontiers": [3]}', "frontier 1: expected"),
         (b'{"frontiers": [{"programs": [{}]}]}', "frontier 1, program 1: expected"),
     ],
@@ -175,7 +175,7 @@ def test_bad_programs(program, cause):
 def test_bad_files(tmp_path, content, cause):
     (tmp_path / "bad.json").write_bytes(content)
     with pytest.raises(SynthError, match=rf"bad\.json.*{cause}"):
-        read_corpus(tmp_path / "bad.json")
+        read_material([str(tmp_path / "bad.json")])
 
 
 @pytest.mark.parametrize(
@@ -197,5 +197,5 @@ def test_bad_libraries(change, cause):
 
 
 def test_a_library_of_another_format_is_refused():
-    with pytest.raises(SynthError, match="`format` is 2"):
+    with pytest.raises(SynthError, match="has format 2"):
         library_from_json({"format": 2, "abstractions": []}, "lib.json")

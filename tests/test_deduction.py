@@ -69,6 +69,11 @@ def test_deduction_finds_what_the_banks_alone_do_not(name, monkeypatch):
     assert synth.solve(DEDUCED[name], budget=300_000, timeout=None).status == "budget"
 
 
+def test_two_dear_graphs_are_combined():
+    (task,) = synth.read_tasks(TASKS / "graphs/textbook/row-hmms.yaml")
+    assert synth.solve(task, budget=1_000_000, timeout=None).status == "solved"
+
+
 @pytest.mark.parametrize("name", ["pieces", "tree in a map", "subtraction"])
 def test_both_engines_deduce_the_same(name):
     task = synth.solve(DEDUCED[name], budget=1).task

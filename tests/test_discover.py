@@ -303,3 +303,8 @@ def test_matrices_as_people_save_them():
     ]:
         with pytest.raises(synth.SynthError, match=cause):
             read(text)
+
+
+def test_an_excluded_column_of_a_matrix_is_not_read():
+    write("m.csv", "a,b,c,d\n1,.5,.2,.1\n.5,1,.3,oops\n.2,.3,1,.1\n.1,oops,.1,1\n")
+    assert read_similarities("m.csv", ["d"]).rows == [[1, 0.5, 0.2], [0.5, 1, 0.3], [0.2, 0.3, 1]]

@@ -16,8 +16,8 @@ from synth.domains.builtin import primitives
 from synth.domains.strings.operators import CLASS
 from synth.formats.calls import ProgramFailed, Runnable
 from synth.formats.export.idioms import IDIOMS
-from synth.formats.export.module import to_python
-from synth.formats.json_text import from_python
+from synth.formats.export.module import module_text
+from synth.formats.json_text import from_plain
 from synth.language import types
 from synth.language.errors import SynthError
 from synth.language.grammar import new_grammar
@@ -36,11 +36,11 @@ def loaded(text):
 
 
 def assert_agree(runnable, rows):
-    text = to_python(runnable, "task")
+    text = module_text(runnable, "task")
     solve, values = loaded(text), 0
     for row in rows:
         try:
-            wanted = json.dumps(runnable([from_python(value) for value in row]).as_json())
+            wanted = json.dumps(runnable([from_plain(value) for value in row]).as_json())
         except ProgramFailed as error:
             if "grew past" not in str(error) and "below" not in str(error):
                 with pytest.raises((IndexError, ValueError, TypeError, KeyError, ZeroDivisionError)):
@@ -196,13 +196,13 @@ DOMAIN = Domain("mine", [
 
 def test_a_plug_in_s_own_code_is_copied_if_it_can_stand_alone():
     grammar = Catalog([write("mine.py", PLUGIN)]).exactly("mine")
-    text = to_python(
+    text = module_text(
         Runnable.from_text(r"\n -> both (root (times n (jump (times n one))))", grammar, False), "t"
     )
     assert loaded(text)(9) == [10, -10]
     assert "click" not in text
     with pytest.raises(SynthError, match="`loud` cannot be exported: it needs `click`"):
-        to_python(Runnable.from_text("loud", grammar, False), "t")
+        module_text(Runnable.from_text("loud", grammar, False), "t")
 
 
 @pytest.mark.parametrize(
@@ -229,7 +229,7 @@ def test_a_plug_in_is_exported_rightly_or_not_at_all(code, cause):
     "given", ["a; b", ["a"], {"nodes": [{"id": "a"}]}, {"edges": [[1, 2]], "directed": True}]
 )
 def test_a_graph_that_the_module_cannot_read_is_refused(given):
-    solve = loaded(to_python(Runnable.from_text("explode", Catalog().exactly("graphs"), False), "t"))
+    solve = loaded(module_text(Runnable.from_text("explode", Catalog().exactly("graphs"), False), "t"))
     with pytest.raises(ValueError):
         solve(given)
 

@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 from conftest import SAMPLES, SYNTH, TASKS, cli, needs_kernel, records, write
 
-from synth.fitting.networks import load_library, shifted
+from synth.fitting.library_file import load_library
+from synth.fitting.networks import shifted
 
 pytestmark = needs_kernel
 MACHINES = TASKS / "machines"
@@ -276,3 +277,9 @@ def test_solve_passes_over_models_and_their_data_in_a_folder():
     shutil.copytree(MACHINES, "folder")
     write("folder/t.yaml", "examples: [{input: [1, 2], output: [2, 1]}]")
     assert [result["name"] for result in records(cli("solve", "folder", "--json", "--no-save"))] == ["t"]
+
+
+def test_yaml_can_come_from_standard_input():
+    write("m.synth", "model m:\n  param p : 3\n  output y : 3\n  y = p\n")
+    (result,) = records(cli("fit", "m.synth", "-", "--json", stdin="examples:\n  - y: 2\n"))
+    assert result["params"] == {"p": 2}

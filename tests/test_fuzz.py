@@ -13,7 +13,7 @@ import synth
 from synth.fitting.problem import Problem
 from synth.fitting.syntax import find_model
 from synth.formats.calls import Runnable
-from synth.formats.export.module import to_python
+from synth.formats.export.module import module_text
 from synth.formats.graphs.files import WRITERS
 from synth.formats.machine_data import read_data
 from synth.formats.material import read_material
@@ -55,7 +55,9 @@ def table(name):
 
 
 def result(name):
-    return [to_python(Runnable.from_result(each, Catalog()), each.name) for each in synth.read_results(name)]
+    return [
+        module_text(Runnable.from_result(each, Catalog()), each.name) for each in synth.read_results(name)
+    ]
 
 
 def sketch(name):

@@ -15,7 +15,7 @@ from synth.domains.graphs.matching import matches
 from synth.domains.graphs.operators import flip
 from synth.domains.graphs.target import GraphTarget
 from synth.formats.calls import Runnable
-from synth.formats.json_text import from_python
+from synth.formats.json_text import from_plain
 from synth.kernel.steps import EXACT
 
 XS = list("abcdefgh")
@@ -99,7 +99,7 @@ def test_programs_build_the_graphs_that_networkx_does(graphs, program, directed)
     given, names, edges = (
         (XS, XS, FAMILIES[program]) if program in FAMILIES else (ROWS, CELLS, GRID_FAMILIES[program])
     )
-    built = Runnable.from_text(DEFINITIONS + program, graphs, directed)([from_python(given)]).as_json()
+    built = Runnable.from_text(DEFINITIONS + program, graphs, directed)([from_plain(given)]).as_json()
     found = to_networkx(built["nodes"], [tuple(edge) for edge in built["edges"]], directed, built["latent"])
     assert same(found, to_networkx(names, edges, directed))
 

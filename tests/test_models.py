@@ -7,11 +7,12 @@ import numpy as np
 import pytest
 from conftest import TASKS, needs_kernel
 
-from synth.fitting.evaluation import Cell
 from synth.fitting.examples import Example
 from synth.fitting.fitted import Fitted
 from synth.fitting.marginals import plain_slopes, slopes_of
+from synth.fitting.model import Cell
 from synth.fitting.problem import Problem
+from synth.fitting.showing import printed
 from synth.fitting.sizes import Sized, all_sizes
 from synth.fitting.syntax import find_model
 from synth.language.errors import SynthError
@@ -248,3 +249,19 @@ def test_model_is_still_a_name_and_a_block_may_stand_among_other_statements():
     kinds = [type(statement).__name__ for statement in parse_file(text, "f")]
     assert kinds == ["Define", "Define", "ModelBlock", "Define"]
     assert find_model(text, "f").body[0].line == 10
+
+
+def test_a_size_cannot_read_a_param_through_a_function():
+    text = "model m:\n  param p : 3\n  function f(x) = p + x\n  size n = f(1)\n  output y : 3\n  y = p\n"
+    with pytest.raises(SynthError, match=r"m\.synth:4: a size cannot depend on `p`"):
+        find_model(text, "m.synth")
+
+
+def test_a_shown_line_has_the_params_behind_its_names():
+    model = find_model(
+        "model m:\n  param p : 3\n  param q : 2\n  output y : 3\n  y = p\n  show:\n"
+        '    let v = p\n    print "{v}"\n    print "plain"\n    if v:\n      print "{q}"\n',
+        "m.synth",
+    )
+    p, q = Cell("p", ()), Cell("q", ())
+    assert printed(Sized(model, {}), {p: 2, q: 1}) == [("2", {p}), ("plain", set()), ("1", {p, q})]

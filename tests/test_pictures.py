@@ -10,7 +10,7 @@ import pytest
 from conftest import SAMPLES, TASKS, cli, write
 
 from synth.formats.calls import Runnable
-from synth.formats.json_text import from_python
+from synth.formats.json_text import from_plain
 from synth.language.graph import Graph
 from synth.pictures.entries import library_plate
 from synth.pictures.layout import arranged
@@ -27,7 +27,7 @@ def texts(svg):
 
 def stages(program, grammar, *arguments):
     runnable = Runnable.from_text(program, Catalog().exactly(grammar), False)
-    example = runnable.example([from_python(argument) for argument in arguments])
+    example = runnable.example([from_plain(argument) for argument in arguments])
     return result_plate(Result(name="t", status="solved"), runnable, example).panels, runnable
 
 
@@ -54,7 +54,7 @@ def test_the_cylinder_is_two_rings_and_their_join():
 )
 def test_the_last_stage_is_the_program_s_value(program, grammar, argument):
     panels, runnable = stages(program, grammar, argument)
-    assert panels[-1].output == runnable([from_python(argument)])
+    assert panels[-1].output == runnable([from_plain(argument)])
     assert len(panels) > 2
 
 
@@ -112,3 +112,8 @@ def test_a_stored_checkpoint_is_drawn():
 def test_what_cannot_be_shown_is_refused(arguments, cause):
     done = cli("show", *arguments)
     assert (done.returncode, cause in done.stderr) == (2, True)
+
+
+def test_a_checkpoint_is_known_whatever_the_order_of_its_keys():
+    record = json.loads((SAMPLES / "checkpoint-1.json").read_text(encoding="utf-8"))
+    assert "learned entries" in texts(cli("show", write("c.json", json.dumps(record, sort_keys=True))).stdout)

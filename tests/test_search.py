@@ -290,3 +290,9 @@ def test_a_test_that_is_cut_short_is_not_called_wrong():
     task = examples((1, 2)) | {"tests": [{"input": n, "output": n + 1} for n in range(100, 140)]}
     result = synth.solve(task, plugins=[Domain("slow", [slow])], timeout=0.2)
     assert (result.status, result.program) == ("timeout", r"\n -> next n")
+
+
+@pytest.mark.parametrize("options", [{"jobs": "2"}, {"rounds": None}, {"budget": 0.5}])
+def test_learn_refuses_a_bad_option(options):
+    with pytest.raises(synth.SynthError):
+        synth.learn([{"examples": [{"input": 1, "output": 2}]}], "mine.synth", **options)

@@ -132,3 +132,9 @@ def test_a_slip_in_one_answer_does_not_turn_nodes_into_labels():
     with pytest.raises(SynthError, match=r"s\.txt:11: `h` is not in this story"):
         form_of(asked)
     assert form_of(asked, as_labels=True).labels == ("H", "h")
+
+
+def test_stories_with_no_edge_are_refused():
+    story = {"nodes": ["a", "b"], "edges": [], "questions": [{"ask": "q", "about": ["a"], "answer": "a"}]}
+    done = cli("reason", "train", write("s.json", json.dumps([story] * 5)), "-o", "m.npz")
+    assert done.returncode == 2 and "no story has an edge" in done.stderr

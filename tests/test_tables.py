@@ -4,7 +4,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import SYNTH, cli, write
+from conftest import SYNTH, cli, records, write
 
 UPPER = ("run", "--program", "upper", "--input", "name", "--output", "loud", "--csv")
 
@@ -110,3 +110,12 @@ def test_a_filled_table_can_be_solved_again():
     assert filled(first + "34 6,\n", "solve", "--output", "phone", "--csv")[0].endswith(
         "'+1 888 3\n34 6,'+1 34 6\n"
     )
+
+
+@pytest.mark.parametrize("heading", ["2023,2024", "Price $,Price €"])
+def test_columns_with_like_names_get_their_own_variables(heading):
+    write("t.csv", f"{heading},out\nab,c,c ab\nde,fg,fg de\nh,ijk,ijk h\n")
+    table = ("--csv", "t.csv", "--output", "out")
+    (result,) = records(cli("solve", *table, "--json"))
+    (checked,) = records(cli("check", *table, "--program", result["program"], "--no-search", "--json"))
+    assert checked["status"] == "solved"

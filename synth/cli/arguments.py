@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from synth.cli.terminal import note
-from synth.formats.json_text import read_json, to_python
+from synth.formats.json_text import read_json, to_plain
 from synth.formats.results import results_in
 from synth.formats.sources import Record, read_records
 from synth.language.errors import Place, SynthError, unknown
@@ -21,13 +21,18 @@ def chosen_result(source: str, name: str | None) -> Result:
 def pick_result(records: Iterable[Record], name: str | None) -> Result:
     results = list(results_in(records))
     chosen = results[_only([result.name for result in results], name)]
-    if chosen.program is not None and chosen.status != "solved":
-        note(f"warning: `{chosen.name}` has status {chosen.status}, so its program may be wrong")
+    if chosen.program is not None:
+        warn_unless_solved(f"`{chosen.name}`", chosen.status)
     return chosen
 
 
+def warn_unless_solved(result: str, status: str) -> None:
+    if status != "solved":
+        note(f"warning: {result} has status {status}, so its program may be wrong")
+
+
 def pick_fitted(records: Sequence[Record], name: str | None) -> dict[str, Any]:
-    found = [to_python(record.content) for record in records]  # type: ignore[arg-type]
+    found = [to_plain(record.content) for record in records]  # type: ignore[arg-type]
     chosen: dict[str, Any] = found[_only([str(record.get("name")) for record in found], name)]
     return chosen
 
@@ -43,7 +48,11 @@ def _only(names: Sequence[str], name: str | None) -> int:
     return named[0]
 
 
-def read_argument(word: str, number: int) -> Written:
+def read_arguments(words: Sequence[str]) -> list[Written]:
+    return [_read_argument(word, number) for number, word in enumerate(words, start=1)]
+
+
+def _read_argument(word: str, number: int) -> Written:
     place = Place(f"argument {number}")
     try:
         return read_json(word, place)

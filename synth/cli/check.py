@@ -10,8 +10,7 @@ from synth.cli import options, search_options
 from synth.cli.progress import LiveProgress
 from synth.cli.report import status_span
 from synth.cli.terminal import BAD_INPUT, DONE, UNSOLVED, complain, note, say
-from synth.domains.builtin import theory_for
-from synth.formats.results import json_line
+from synth.formats.json_text import json_line
 from synth.formats.sources import read_tasks, source_name
 from synth.language.cost import CostModel
 from synth.language.errors import Place, SynthError, located, plural
@@ -90,7 +89,7 @@ def check(
 
 
 def _examine(task: Task, grammar: Grammar, text: str | None, settings: Settings | None) -> dict[str, Any]:
-    examiner = Examiner(task, grammar, theory_for(grammar, task.type, task.directed, compiled=False))
+    examiner = Examiner.plain(task, grammar)
     contradiction, _ = examiner.contradiction()
     finding: dict[str, Any] = {
         "name": task.name,

@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING
 import click
 
 from synth.cli import options, search_options
+from synth.cli.report import how_to_use
 from synth.cli.terminal import BAD_INPUT, DONE, complain, note, say, table
-from synth.formats.results import RECORDS, json_line
+from synth.formats.json_text import json_line
+from synth.formats.results import RECORDS
 from synth.language.errors import SynthError, plural
 from synth.language.printer import show_program
 from synth.library.method import Method
-from synth.solving.catalog import Catalog, is_path, learned_path
+from synth.solving.catalog import Catalog
 from synth.solving.result import Result
 
 if TYPE_CHECKING:
@@ -102,12 +104,6 @@ def _compress_results(
         if report.changed:
             say("wrote ", (str(report.path), "bold"), f"; {how_to_use(report.path, reference)}")
     return code
-
-
-def how_to_use(path: Path, reference: str) -> str:
-    if not is_path(reference) and path.resolve() == learned_path(reference).resolve():
-        return f"`synth solve` now uses it in this folder, in place of `{reference}`"
-    return f"use it with --grammar {path if is_path(str(path)) else f'./{path}'}"
 
 
 def print_additions(additions: Sequence[Addition]) -> None:

@@ -5,10 +5,10 @@ from pathlib import Path
 from synth.cli.progress import LiveProgress
 from synth.cli.terminal import DONE, note, say, table
 from synth.formats.corpus import compression_to_json, read_library
-from synth.formats.results import json_line
+from synth.formats.json_text import json_line
 from synth.language.errors import plural
 from synth.language.files import write_keeping_old
-from synth.library.corpus import Compression, Corpus, Entry, apply_library, compress_corpus
+from synth.library.corpus import Compression, Corpus, NamedAbstraction, apply_library, compress_corpus
 from synth.library.method import Method
 
 
@@ -18,11 +18,11 @@ def compress_a_corpus(
     if library is not None:
         _finish(apply_library(corpus, read_library(Path(library))), output, as_json)
         return DONE
-    so_far: list[Entry] = []
+    so_far: list[NamedAbstraction] = []
     try:
         with LiveProgress() as progress:
 
-            def on_round(entries: list[Entry]) -> None:
+            def on_round(entries: list[NamedAbstraction]) -> None:
                 so_far[:] = entries
                 progress.show(f"{plural(len(entries), 'abstraction')} so far")
 

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from synth.cli import options
+from synth.cli.pictures import picture_format, write_picture
 from synth.cli.progress import LiveProgress
-from synth.cli.show import picture_format, write_picture
 from synth.cli.terminal import DONE, INTERRUPTED, first_interrupt, note, say, table
 from synth.formats.calls import Output
-from synth.formats.results import json_line
+from synth.formats.json_text import json_line
 from synth.formats.sources import source_name
 from synth.language.drawing import draw
 from synth.language.errors import Place, located
@@ -57,7 +57,7 @@ USUAL_SAMPLES, USUAL_HELD_OUT = 100, 0.2
     "--held-out",
     type=click.FloatRange(0, 0.5),
     metavar="SHARE",
-    help="Rows that search does not see, for the held-out likelihood.  [default: 0.2]",
+    help=f"Rows that search does not see, for the held-out likelihood.  [default: {USUAL_HELD_OUT}]",
 )
 @click.option(
     "--timeout", type=options.DURATION, default="5m", show_default=True, help="For the search; 0 means none."
@@ -90,7 +90,7 @@ def discover(
     Rows are samples, and columns are variables. The grammar's programs propose graphs, with latent nodes,
     and each is fitted as a Gaussian Markov random field. A score is in bits, and lower is better.
     """
-    from synth.discover import ranking
+    from synth.discover import discovery
     from synth.formats.measurements import read_samples, read_similarities
 
     if samples is not None and not similarity:
@@ -112,11 +112,11 @@ def discover(
             return not interrupted.is_set()
 
         share = USUAL_HELD_OUT if held_out is None else held_out
-        asked = ranking.Options(chosen, keep_order, share, timeout or None, seed, report)
+        asked = discovery.Options(chosen, keep_order, share, timeout or None, seed, report)
         if similarity:
-            found = ranking.from_covariance(names, rows, samples or USUAL_SAMPLES, asked)
+            found = discovery.from_covariance(names, rows, samples or USUAL_SAMPLES, asked)
         else:
-            found = ranking.from_rows(names, rows, asked)
+            found = discovery.from_rows(names, rows, asked)
     for text in found.notes:
         note(text)
     motifs = [finding for finding in found.findings if finding.program][:top] + found.rivals()

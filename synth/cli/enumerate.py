@@ -6,7 +6,7 @@ import click
 
 from synth.cli import options, search_options
 from synth.cli.terminal import DONE, UNSOLVED, note, say
-from synth.formats.results import json_line
+from synth.formats.json_text import json_line
 from synth.formats.sources import read_tasks
 from synth.formats.tasks import check_task_type
 from synth.language import types
@@ -64,6 +64,7 @@ def enumerate_(
     """
     if settings.beam:
         raise click.UsageError("enumerate lists the programs of the default search; leave --search out")
+    settings = settings.on_cores(jobs)
     choice = GrammarChoice(Catalog(plugins), grammar)
     if source is None:
         chosen = choice.exact or choice.catalog.exactly("graphs")

@@ -15,7 +15,8 @@ from synth.cli.progress import LiveProgress
 from synth.cli.report import exit_code, status_span
 from synth.cli.terminal import INTERRUPTED, first_interrupt, note, say
 from synth.fitting.plan import ACCURACY_WITH_PERCEPTION, Plan
-from synth.formats.results import FITTED, json_line
+from synth.formats.json_text import json_line
+from synth.formats.results import FITTED
 from synth.formats.sources import read_whole, source_name
 from synth.language.errors import plural
 from synth.language.files import check_writable, for_unfinished, write_text
@@ -84,10 +85,11 @@ def fit(
     DATA is JSON or YAML, with `sizes`, `examples` and `tests`; - is standard input.
     """
     from synth.fitting.examples import check_alike
-    from synth.fitting.networks import load_library
+    from synth.fitting.library_file import load_library
     from synth.fitting.outcome import tested
     from synth.fitting.syntax import find_model
-    from synth.formats.fitted import check_size_names, outcome_to_json, scale_warnings
+    from synth.formats.fitted import outcome_to_json
+    from synth.formats.fitted_calls import check_size_names, scale_warnings
     from synth.formats.machine_data import read_data
 
     _check_files(model_file, data_file, library, output)
@@ -128,15 +130,13 @@ def _holds_networks(output: Path | None) -> bool:
 
 
 def _check_files(model_file: str, data_file: str, library: Path | None, output: Path | None) -> None:
-    from synth.neural.model_file import check_replaceable
-
     if model_file == data_file == "-":
         raise click.UsageError("the model and the data cannot both come from standard input")
     if data_file.endswith(".synth") and not model_file.endswith(".synth"):
         raise click.UsageError("the model comes first, and then the data")
     options.check_output(output, [model_file, data_file, *([str(library)] if library else [])])
     if output and _holds_networks(output):
-        check_replaceable(output, FITTED)
+        options.check_model_output(output, [], FITTED)
     if library:
         check_writable(library)
 
@@ -158,7 +158,7 @@ def _fit(data: Data, functions: Library, plan: Plan) -> tuple[Outcome, bool]:
 def _save(
     record: dict[str, Any], networks: Library, fits: bool, output: Path | None, library: Path | None
 ) -> None:
-    from synth.fitting.networks import load_library, save_library
+    from synth.fitting.library_file import load_library, save_library
     from synth.formats.fitted import save_fitted
 
     if output is not None:

@@ -23,7 +23,7 @@ from synth.cli.terminal import (
     note,
     say,
 )
-from synth.formats.results import json_line
+from synth.formats.json_text import json_line
 from synth.imitation.plan import Plan
 from synth.language.errors import SynthError, plural
 from synth.language.files import for_unfinished, write_text
@@ -112,12 +112,8 @@ def train(sources: Sequence[str], output: Path, plugins: Sequence[str], as_json:
     from synth.formats.traces import read_traces
     from synth.imitation import training
     from synth.imitation.controller import KIND
-    from synth.neural.model_file import check_replaceable
 
-    options.check_output(output, [*sources, *plugins])
-    if str(output) == "-":
-        raise click.UsageError("a model is not text; give -o a file's name")
-    check_replaceable(output, KIND)
+    options.check_model_output(output, [*sources, *plugins], KIND)
     world, traces, errors = read_traces(sources, plugins)
     if errors:
         _complain_of(errors)

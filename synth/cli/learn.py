@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 import click
 
 from synth.cli import options, search_options
-from synth.cli.compress import how_to_use
 from synth.cli.progress import LiveProgress
-from synth.cli.report import exit_code, print_expected, print_result, print_summary
+from synth.cli.report import exit_code, how_to_use, print_expected, print_result, print_summary
 from synth.cli.terminal import note, say, table_row
-from synth.formats.results import json_line, result_to_json
+from synth.formats.json_text import json_line
+from synth.formats.results import result_to_json
 from synth.formats.sources import read_good_tasks
 from synth.language.files import read_text
 from synth.library.method import Method
@@ -78,7 +78,7 @@ def learn(
     At the end each task's result is printed. A task's tests are only ever checked, never learned from.
     """
     from synth.formats.checkpoints import checkpoint_for, read_checkpoint, save_checkpoint
-    from synth.library.learn import State, new_learner
+    from synth.library.learn import new_learner
 
     choice = GrammarChoice(Catalog(plugins), grammar)
     tasks, tests = (read_good_tasks(given, choice.about_graphs) for given in (sources, held_out))
@@ -89,7 +89,7 @@ def learn(
     if output and output.exists() and read_text(output) != learner.file.text:
         options.check_output(output, {task.place.source for task in (*tasks, *tests) if task.place})
     checkpoint = checkpoint_for(learner.file.path)
-    state = State(learner.file.text, learner.file.text)
+    state = learner.first_state()
     if resume and checkpoint.exists():
         state = read_checkpoint(checkpoint, learner)
         note(f"resuming after round {state.rounds_done}")
@@ -129,10 +129,8 @@ def learn(
 
 
 def _save(learner: Learner, state: State, on_disk: str) -> str:
-    if state.rounds_done and (backup := learner.file.with_text(state.text).save(on_disk, state.start)):
-        note(
-            f"what was in {learner.file.path} is now in {backup}; to build on a grammar, pass it as --grammar"
-        )
+    if moved := learner.save(state, on_disk):
+        note(f"{moved}; to build on a grammar, pass it as --grammar")
     return state.text
 
 

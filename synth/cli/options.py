@@ -138,6 +138,15 @@ def check_output(output: Path | None, inputs: Iterable[str]) -> None:
         check_writable(output)
 
 
+def check_model_output(output: Path, inputs: Iterable[str], kind: str) -> None:
+    from synth.neural.model_file import check_replaceable
+
+    check_output(output, inputs)
+    if str(output) == "-":
+        raise click.UsageError("a model is not text; give -o a file's name")
+    check_replaceable(output, kind)
+
+
 def table_options(command: Command) -> Command:
     for option in (
         click.option(

@@ -11,7 +11,7 @@ import click
 from synth.cli import options
 from synth.cli.progress import LiveProgress
 from synth.cli.terminal import DONE, note, say, table
-from synth.formats.results import json_line
+from synth.formats.json_text import json_line
 from synth.language.errors import plural
 from synth.neural.stories.plan import Plan
 
@@ -55,8 +55,9 @@ def train(
     """
     from synth.formats.stories import read_stories
     from synth.neural.stories import training
+    from synth.neural.stories.reasoner import KIND
 
-    options.check_output(output, [source, *filter(None, [valid])])
+    options.check_model_output(output, [source, *filter(None, [valid])], KIND)
     stories = read_stories(source)
     if limit is not None and limit > len(stories):
         note(f"warning: --limit is {limit}, and there are only {len(stories)} stories")

@@ -1,14 +1,19 @@
 """Results as people and scripts see them."""
 
+from __future__ import annotations
+
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from pathlib import Path
 from typing import TextIO
 
 from synth.cli.terminal import BAD_INPUT, DONE, UNSOLVED, Span, complain, is_fancy, note, say, table
-from synth.formats.results import json_line, result_to_json
+from synth.formats.json_text import json_line
+from synth.formats.results import result_to_json
 from synth.language.errors import plural, some_of
+from synth.solving.catalog import is_path, learned_path
 from synth.solving.result import Result
 
 ENTRIES_SHOWN = 8
@@ -106,3 +111,9 @@ def print_summary(results: Sequence[Result]) -> None:
 def exit_code(statuses: Iterable[str]) -> int:
     found = set(statuses)
     return BAD_INPUT if "error" in found else DONE if found <= {"solved"} else UNSOLVED
+
+
+def how_to_use(path: Path, reference: str) -> str:
+    if not is_path(reference) and path.resolve() == learned_path(reference).resolve():
+        return f"`synth solve` now uses it in this folder, in place of `{reference}`"
+    return f"use it with --grammar {path if is_path(str(path)) else f'./{path}'}"

@@ -8,14 +8,15 @@ from typing import Any
 import click
 
 from synth.cli import options
-from synth.cli.arguments import Answering, pick_fitted, pick_result, read_argument
-from synth.cli.terminal import BAD_INPUT, DONE, UNSOLVED, complain, say
+from synth.cli.arguments import Answering, pick_fitted, pick_result, read_arguments
+from synth.cli.terminal import BAD_INPUT, DONE, UNSOLVED, complain, put, say
 from synth.formats.calls import Output, ProgramFailed, Runnable
 from synth.formats.graphs.files import WRITERS
-from synth.formats.json_text import read_json
-from synth.formats.results import is_fitted, json_line
+from synth.formats.json_text import json_line, read_json
+from synth.formats.results import is_fitted
 from synth.formats.sources import numbered_lines, read_records, source_name
 from synth.formats.values import Reader
+from synth.imitation.plan import MOST_STEPS
 from synth.language.drawing import draw
 from synth.language.errors import Place, SynthError, located, unknown
 from synth.language.files import decode
@@ -52,7 +53,7 @@ from synth.solving.catalog import DEFAULTS, Catalog
     "--max-steps",
     type=click.IntRange(1),
     metavar="N",
-    help="For a controller: stop after so many steps.  [default: 100,000]",
+    help=f"For a controller: stop after so many steps.  [default: {MOST_STEPS:,}]",
 )
 @options.as_json
 def run(
@@ -133,7 +134,7 @@ def _apply(answer: Answering, words: Sequence[str], each: str | None, format_: s
     if each is not None:
         return _run_each(answer, each, format_)
     try:
-        say(answer([read_argument(word, number) for number, word in enumerate(words, start=1)], "\n"))
+        put(answer(read_arguments(words), "\n") + "\n")
     except ProgramFailed as failure:
         complain(str(failure))
         return UNSOLVED
@@ -173,7 +174,7 @@ def _run_each(answer: Answering, file: str, format_: str) -> int:
         try:
             if text := decode(line, place).strip():
                 arguments = Reader(None).items(read_json(text, place), "a JSON array of arguments")
-                say(answer(arguments, "; "))
+                put(answer(arguments, "; ") + "\n")
         except SynthError as error:
             complain(f"{place}: {error.cause}")
             if format_ not in WRITERS:

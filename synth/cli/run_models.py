@@ -6,14 +6,15 @@ from typing import Any, NamedTuple
 
 import click
 
-from synth.cli.arguments import Answering
+from synth.cli.arguments import Answering, warn_unless_solved
 from synth.cli.terminal import note, say
 from synth.fitting import model as m
 from synth.fitting.fitted import Fitted
 from synth.formats import fitted as fitted_files
 from synth.formats.calls import ProgramFailed
-from synth.formats.json_text import to_python
-from synth.formats.results import FITTED, json_line
+from synth.formats.fitted_calls import FittedCall
+from synth.formats.json_text import json_line, to_plain
+from synth.formats.results import FITTED
 from synth.formats.traces import steps_to_json
 from synth.imitation import controller as controllers
 from synth.imitation.plan import MOST_STEPS
@@ -46,14 +47,14 @@ def answering(path: Path, record: Mapping[str, Any] | None, options: ModelOption
 def _by_fitted(fitted: Fitted, status: str, options: ModelOptions) -> Answering:
     if options.trace or options.max_steps:
         raise click.UsageError("--trace and --max-steps are for what `imitate train` saves")
-    if status != "solved":
-        note(f"warning: this result has status {status}, so its program may be wrong")
-    call, warned = fitted_files.FittedCall(fitted, options.sizes), set[str]()
+    warn_unless_solved("this result", status)
+    call, warned = FittedCall(fitted, options.sizes), False
 
     def answer(arguments: Sequence[Written], separator: str) -> str:
+        nonlocal warned
         outputs = call(arguments)
         if call.warnings and not warned:
-            warned.update(call.warnings)
+            warned = True
             note(f"warning: {call.warnings[0]}")
         if options.as_json:
             return json_line(outputs if len(outputs) > 1 else next(iter(outputs.values())))
@@ -68,7 +69,7 @@ def _by_fitted(fitted: Fitted, status: str, options: ModelOptions) -> Answering:
 def _shown(value: Any, declared: m.Declaration) -> str:
     if isinstance(value, list):
         return f"[{', '.join(_shown(item, declared) for item in value)}]"
-    return declared.holds.names[value] if isinstance(declared.holds, m.Labels) else str(value)
+    return declared.show(value)
 
 
 def _by_controller(controller: controllers.Controller, options: ModelOptions) -> Answering:
@@ -78,15 +79,13 @@ def _by_controller(controller: controllers.Controller, options: ModelOptions) ->
     controller.check(world)
 
     def answer(arguments: Sequence[Written], separator: str) -> str:
-        episode = Episode(world, list(map(to_python, arguments)))
-        steps, failure = controller.run(episode, options.max_steps or MOST_STEPS)
+        episode = Episode(world, list(map(to_plain, arguments)))
+        steps, failure, is_endless = controller.run(episode, options.max_steps or MOST_STEPS)
         tree = list(_call_tree(steps)) if options.trace and not options.as_json else []
         if failure is not None:
             if tree:
                 say("\n".join(tree))
-            raise ProgramFailed(
-                f"the controller failed: {failure}" + "; see --max-steps" * ("not ended" in failure)
-            )
+            raise ProgramFailed(f"the controller failed: {failure}" + "; see --max-steps" * is_endless)
         output = episode.output()
         if options.as_json:
             return json_line({"output": output, "steps": steps_to_json(steps)} if options.trace else output)

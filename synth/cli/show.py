@@ -3,29 +3,24 @@
 from __future__ import annotations
 
 import sys
-import warnings
 from collections.abc import Iterator
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from synth.cli import options
-from synth.cli.arguments import read_argument
-from synth.cli.terminal import DONE, note
+from synth.cli.arguments import read_arguments
+from synth.cli.pictures import FORMATS, picture_format, write_picture
+from synth.cli.terminal import DONE
 from synth.formats.calls import Runnable
 from synth.formats.results import RECORDS, read_results
 from synth.formats.sources import source_name
 from synth.language.errors import Place, SynthError, located, plural, unknown
-from synth.language.files import write_bytes
 from synth.solving.catalog import LOCAL_FOLDER, Catalog, is_path
 
 if TYPE_CHECKING:
     from synth.pictures.plates import Plate
-
-FORMATS = ("svg", "png", "html")
-MOST_PANELS = 400  # in one SVG or PNG
 
 
 @click.command(
@@ -80,34 +75,6 @@ def show(
     return DONE
 
 
-def picture_format(output: Path | None, asked: str | None) -> str:
-    format_ = asked or (output.suffix[1:].lower() if output else "svg")
-    if format_ not in FORMATS:
-        raise click.UsageError("a picture's name ends in .svg, .png or .html")
-    if find_spec("matplotlib") is None:
-        raise SynthError("pictures need matplotlib; `pip install matplotlib`, or synth's extra `pictures`")
-    return format_
-
-
-def write_picture(plates: list[Plate], format_: str, output: Path | None) -> None:
-    from synth.pictures.figures import poster
-    from synth.pictures.report import report
-
-    if format_ != "html" and sum(len(plate.panels) + 1 for plate in plates) > MOST_PANELS:
-        raise SynthError(
-            "this is too much for one picture; write an .html report, or pick a result with --name"
-        )
-    with warnings.catch_warnings(record=True) as caught:
-        data = report(plates) if format_ == "html" else poster(plates, format_)
-    if any("Glyph" in str(warning.message) for warning in caught):
-        note("warning: the font lacks some letters, which are drawn as boxes; SVG and HTML show them")
-    if output is None:
-        sys.stdout.buffer.write(data)
-    else:
-        write_bytes(output, data)
-        note(f"wrote {output}")
-
-
 def _plates(
     source: str, catalog: Catalog, name: str | None, on: tuple[str, ...], directed: bool
 ) -> Iterator[Plate]:
@@ -136,5 +103,5 @@ def _plates(
             if name in (None, result.name):
                 with located(Place(source_name(source))):
                     runnable = Runnable.from_result(result, catalog) if result.program else None
-                arguments = [read_argument(word, number) for number, word in enumerate(on, start=1)]
+                arguments = read_arguments(on)
                 yield result_plate(result, runnable, runnable.example(arguments) if runnable and on else None)

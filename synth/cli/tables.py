@@ -17,7 +17,7 @@ from synth.formats.calls import Runnable
 from synth.formats.filling import filled_in, needed_columns
 from synth.formats.results import save_record
 from synth.formats.sheets import open_sheet
-from synth.formats.sources import source_name
+from synth.formats.sources import default_name, source_name
 from synth.formats.table_tasks import Reading, readings
 from synth.kernel.steps import UNLIMITED
 from synth.language.errors import Place, SynthError, plural
@@ -78,9 +78,8 @@ def table_tasks(
     source: str,
 ) -> list[tuple[Reading, Grammar, str | None]]:
     """The readings that a user's program or sketch suits, each with that as a function of its columns."""
-    name = "stdin" if source == source_name("-") else Path(source).stem
     with open_sheet(table, [output, *inputs], source) as sheet:
-        ways = readings(sheet, name, inputs, output, settings.top > 1)
+        ways = readings(sheet, default_name(source), inputs, output, settings.top > 1)
     found, faults = [], []
     for way in ways:
         task, grammar = choice.settle(way.task)

@@ -57,10 +57,11 @@ def say(*spans: Span | str, stream: TextIO | None = None) -> None:
     stream.flush()
 
 
-def put(text: str, path: Path | None) -> None:
-    """A whole file's text, to that file or to standard output."""
+def put(text: str, path: Path | None = None) -> None:
+    """Data, to a file or to standard output. Only for a terminal is anything in it changed."""
     if path is None:
         sys.stdout.write(harmless(text) if sys.stdout.isatty() else text)
+        sys.stdout.flush()
     else:
         write_text(path, text)
 
@@ -79,13 +80,10 @@ def table_row(headings: Sequence[str], cells: Sequence[str], style: str = "") ->
     say((line, style), stream=sys.stderr)
 
 
-def table(
-    headings: Sequence[str], rows: Sequence[Sequence[Span | str]], stream: TextIO | None = None
-) -> None:
+def table(headings: Sequence[str], rows: Sequence[Sequence[Span | str]]) -> None:
     """A heading that starts with `>` is that of a column of numbers."""
-    stream = stream or sys.stdout
     cells = [[(cell, "") if isinstance(cell, str) else cell for cell in row] for row in rows]
-    if is_fancy(stream):
+    if is_fancy(sys.stdout):
         from rich.box import SIMPLE_HEAD
         from rich.console import Console
         from rich.table import Column, Table
@@ -98,7 +96,7 @@ def table(
         drawn = Table(*columns, box=SIMPLE_HEAD)
         for row in cells:
             drawn.add_row(*(Text(harmless(text), style) for text, style in row))
-        Console(file=stream).print(drawn)
+        Console(file=sys.stdout).print(drawn)
         return
     lines = [[heading.lstrip(">") for heading in headings], *([text for text, _ in row] for row in cells)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
@@ -107,4 +105,4 @@ def table(
             text.rjust(w) if h[0] == ">" else text.ljust(w)
             for text, w, h in zip(line, widths, headings, strict=True)
         )
-        say("  ".join(padded).rstrip(), stream=stream)
+        say("  ".join(padded).rstrip())

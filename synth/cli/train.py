@@ -11,7 +11,8 @@ import click
 from synth.cli import options
 from synth.cli.progress import LiveProgress
 from synth.cli.terminal import DONE, note, say, table_row
-from synth.formats.results import json_line, read_results
+from synth.formats.json_text import json_line
+from synth.formats.results import read_results
 from synth.language.errors import SynthError, plural
 from synth.language.grammar import Grammar
 from synth.language.syntax import parse_type
@@ -89,9 +90,10 @@ def train(
     """
     from synth.library.lessons import lessons_from
     from synth.neural.ranker import syllabus
+    from synth.neural.ranker.model import KIND
     from synth.neural.ranker.training import Trainer, split
 
-    options.check_output(output, sources)
+    options.check_model_output(output, [*sources, *plugins], KIND)
     catalog, results = Catalog(plugins), list(read_results(sources)) if sources else []
     guided = _grammar_for(results, grammar, catalog)
     lessons = [lesson for lesson in lessons_from(results, guided, catalog) if lesson.solutions]

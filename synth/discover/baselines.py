@@ -8,7 +8,7 @@ import numpy as np
 
 from synth.discover.data import Array, Data, strongest_tree
 from synth.discover.fields import Field
-from synth.discover.scoring import both_fits
+from synth.discover.scoring import best_fit
 
 MOST_NEIGHBOURS = 12
 STRICTNESS = (0.5, 1.0, 2.0)  # what an edge has to gain, as a share of what it costs
@@ -25,9 +25,7 @@ def baselines(data: Data) -> Iterator[Baseline]:
     yield Baseline("independent", Field(columns, columns, []), 0.0)
     tree = np.transpose(strongest_tree(data.correlation).nonzero())
     yield Baseline("chow-liu", Field(columns, columns, tree), (columns - 2) * log2(columns))  # Cayley's count
-    yield min(
-        _sparse_graphs(data), key=lambda each: each.bits + min(s.bits for s in both_fits(each.field, data))
-    )
+    yield min(_sparse_graphs(data), key=lambda each: each.bits + best_fit(each.field, data).bits)
     yield Baseline("full", Field(columns, columns, np.transpose(np.triu_indices(columns, 1))), 0.0)
 
 

@@ -34,16 +34,16 @@ class Program(NamedTuple):
     bits: float
 
 
-class Library:
+class Programs:
     def __init__(self, grammar: Grammar) -> None:
         self.grammar = grammar
         self._costs, self._evaluator = CostModel(grammar), Evaluator(grammar, directed=False)
 
     @property
     def makes_graphs(self) -> bool:
-        return any(self.programs(type_, 3) for type_ in SAMPLES)
+        return any(self.cheapest(type_, 3) for type_ in SAMPLES)
 
-    def programs(self, input_type: Type, most: int) -> list[Program]:
+    def cheapest(self, input_type: Type, most: int) -> list[Program]:
         rows = [(shape.input(),) for shape in SAMPLES[input_type]]
         terms = self._plausible(types.function([input_type], types.GRAPH), rows, most)
         return [self._priced(term, input_type) for term in terms]
@@ -80,7 +80,7 @@ class Library:
         productions = Productions(self.grammar, type_, theory)
         if types.GRAPH not in productions.types:
             return
-        banks = Banks.unaimed(productions, type_, examples, Policy(probes=10), budget)
+        banks = Banks.standalone(productions, type_, examples, Policy(probes=10), budget)
         engine = banks.engine
         with closing(banks), suppress(LimitReached):
             for cost in banks.levels():

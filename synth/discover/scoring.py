@@ -4,6 +4,8 @@ from collections.abc import Callable
 from math import comb, log, log2
 from typing import NamedTuple
 
+import numpy as np
+
 from synth.discover.data import Array, Data
 from synth.discover.fields import Field, Fit, fit_free, fit_shared
 
@@ -47,3 +49,11 @@ def _with_gaps(fitter: Callable[[Array, Array], Fit], data: Data, start: Array) 
             break
         before = now
     return fit
+
+
+def best_fit(field: Field, data: Data) -> Scored:
+    """The complete graph needs no fitting."""
+    if field.size > field.observed or len(field.edges) < comb(field.size, 2):
+        return min(both_fits(field, data), key=lambda each: each.bits)
+    covariance = data.completed(data.correlation)
+    return scored(Fit(covariance, np.linalg.inv(covariance), comb(data.columns + 1, 2)), False, data)

@@ -10,8 +10,8 @@ import numpy as np
 from synth.discover.arranging import best_order, grown, likenesses, order_bits
 from synth.discover.data import Array, Data, as_correlation
 from synth.discover.fields import Field, fit_shared
-from synth.discover.programs import Library, Program
-from synth.discover.scoring import both_fits, scored
+from synth.discover.programs import Program, Programs
+from synth.discover.scoring import best_fit, scored
 from synth.discover.screening import fingerprint, least_deviance
 from synth.discover.shapes import LIST, ROWS, Shape, groupings, tables
 from synth.language.terms import Name, eta_reduce
@@ -65,14 +65,14 @@ class Structure(NamedTuple):
 class Search:
     def __init__(
         self,
-        library: Library,
+        programs: Programs,
         data: Data,
         keep_order: bool,
         timeout: float | None,
         report: Callable[[str], bool],
     ) -> None:
         """`report` is told of progress, and says whether to go on."""
-        self.library, self.data, self.keep_order, self.report = library, data, keep_order, report
+        self.programs, self.data, self.keep_order, self.report = programs, data, keep_order, report
         self.was_cut_short, self._timeout, self._began = False, timeout, time.monotonic()
         self._likenesses, self._seen = likenesses(data), set[bytes]()
         self._clustered, self._groupings = groupings(data.correlation, keep_order)
@@ -118,7 +118,7 @@ class Search:
         pairs = [
             (p, shape)
             for type_ in shapes
-            for p in self.library.programs(type_, most)
+            for p in self.programs.cheapest(type_, most)
             for shape in shapes[type_]
         ]
         pairs.sort(key=lambda pair: pair[0].bits + pair[1].bits)
@@ -145,7 +145,7 @@ class Search:
     def _moves(self, starts: Iterable[Structure]) -> list[tuple[Template, Array]]:
         found = []
         for (program, shape, _), order, *_ in starts:
-            programs = self.library.moved(program, shape.type, self._scaled(MOVES, FEWEST_MOVES))
+            programs = self.programs.moved(program, shape.type, self._scaled(MOVES, FEWEST_MOVES))
             found += [
                 (template, order) for template in self._templates(((p, shape) for p in programs), set())
             ]
@@ -157,7 +157,7 @@ class Search:
         """The first for each graph. The empty and the complete graph are baselines."""
         seen = self._seen if seen is None else seen
         for program, shape in pairs:
-            if (graph := self.library.graph(program, shape)) is None or not graph.edges:
+            if (graph := self.programs.graph(program, shape)) is None or not graph.edges:
                 continue
             field = Field.of(graph)
             mark = field.edges.tobytes() if self.keep_order else fingerprint(field)
@@ -201,7 +201,7 @@ class Search:
             found += [grown(precision, likeness, width) for likeness in self._likenesses[1:]]
             found += [self._clustered] if template.shape in self._groupings else []
             orders = list({template.field.placed(order).mark(): order for order in found}.values())
-        scores = [min(s.bits for s in both_fits(template.field.placed(order), self.data)) for order in orders]
+        scores = [best_fit(template.field.placed(order), self.data).bits for order in orders]
         best = int(np.argmin(scores))
         return rough._replace(order=orders[best], score=template.bits + rough.order_bits + scores[best])
 

@@ -51,10 +51,9 @@ def theory_for(grammar: Grammar, type_: Type, directed: bool, compiled: bool = T
     # A plug-in's primitive may take edges away, and then no graph can be called useless.
     prunes = not grammar.has_plugins and types.signature(type_)[1] == types.GRAPH
     compiled = compiled and not any(map(_may_keep_a_function, grammar.entries.values()))
-    judges = {types.GRAPH: GraphJudge(directed)}
     return Theory(
         directed,
-        dict(judges.items()),
+        {types.GRAPH: GraphJudge(directed)},
         bulk,
         twins(directed) if compiled else None,
         codecs,

@@ -3,12 +3,13 @@
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from synth.fitting import model as m
-from synth.fitting.graph import JOINT_CELLS, LARGEST, Graph, Joint, Node, Value, cells, given, possible
+from synth.fitting.graph import JOINT_CELLS, LARGEST, Dataflow, Joint, Node, Value, cells, given, possible
+from synth.fitting.model import Cell, Sighting
 from synth.language.errors import SynthError
 
 OPERATORS: dict[str, Callable[..., Any]] = {
@@ -34,23 +35,6 @@ MOST_WORK, TABLE_WORK = 20_000_000, 100
 Scope = Mapping[str, Value]
 
 
-class Cell(NamedTuple):
-    """One element of a param, variable, input or output."""
-
-    name: str
-    at: tuple[int, ...]
-
-    def __str__(self) -> str:
-        return m.element_name(self.name, self.at)
-
-
-class Sighting(NamedTuple):
-    """A neural function, applied to these inputs."""
-
-    function: str
-    arguments: tuple[Cell, ...]
-
-
 class Evaluation:
     """`read` gives the value of a cell or a sighting, and `shapes` the lengths of each array."""
 
@@ -61,7 +45,7 @@ class Evaluation:
         shapes: Mapping[str, tuple[int, ...]],
         read: Callable[[Cell | Sighting], Value],
     ) -> None:
-        self.model, self.graph, self._shapes, self._read = model, Graph(), shapes, read
+        self.model, self.graph, self._shapes, self._read = model, Dataflow(), shapes, read
         self._constants = {**sizes, **model.labels}
         self._guards: list[Joint] = []  # the conditions of the branches that we are in
         self._known: dict[Node, int] = {}  # and the nodes that they fix

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from synth.fitting.evaluation import Cell
+from synth.fitting.model import Cell
 from synth.fitting.networks import Library, check_designs
 from synth.fitting.sizes import Sized
 from synth.language.errors import Place, SynthError

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from synth.fitting import model as m
-from synth.fitting.evaluation import Cell, Sighting
 from synth.fitting.examples import Example
+from synth.fitting.model import Cell, Sighting, Source
 from synth.fitting.networks import Library, check_designs
+from synth.fitting.showing import printed
 from synth.fitting.sizes import Sized, following
-from synth.fitting.unrolling import Source, printed, unroll
+from synth.fitting.unrolling import unroll
 from synth.language.errors import SynthError
 
 UNUSED = "no example uses this"
@@ -71,10 +72,9 @@ class Fitted(NamedTuple):
 
     def _rows(self) -> Iterable[tuple[str, set[Cell]]]:
         for declared in self.sized.model.declared("param"):
-            labels = declared.holds.names if isinstance(declared.holds, m.Labels) else None
             rows: dict[tuple[int, ...], list[Cell]] = {}
             for cell in self.sized.cells_of(declared.name):
                 rows.setdefault(cell.at[:-1], []).append(cell)
             for at, cells in rows.items():
-                values = (labels[self.params[cell]] if labels else str(self.params[cell]) for cell in cells)
+                values = (declared.show(self.params[cell]) for cell in cells)
                 yield f"{m.element_name(declared.name, at)} = {' '.join(values)}", set(cells)

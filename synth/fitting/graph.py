@@ -76,7 +76,7 @@ def value_of(node: Node | int) -> Value:
     return node if isinstance(node, int) else Joint((node,), np.array(node.values))
 
 
-class Graph:
+class Dataflow:
     def __init__(self) -> None:
         self.nodes: list[Node] = []
         self._made: dict[Hashable, Node] = {}

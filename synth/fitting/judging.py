@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from synth.fitting.evaluation import Cell
+from synth.fitting.model import Cell
 from synth.fitting.networks import Library
 from synth.fitting.problem import UNSEEN, Problem, Program, Sights
 from synth.neural.arrays import Array

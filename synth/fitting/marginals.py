@@ -1,5 +1,7 @@
 """A circuit's loss and its gradient, for every restart on every example. compiled.pyx is its twin."""
 
+from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -23,8 +25,8 @@ def plain_slopes(
     circuit: Circuit, params: Array, inputs: Array, wanted: Array, say: Array, floor: float
 ) -> Slopes:
     """`wanted` has the slots of the observed outputs, by example. Each adds -log(its marginal + floor)."""
-    (first_input, restarts), examples = params.shape, wanted.shape[1]
-    first_input += 1
+    restarts, examples = params.shape[1], wanted.shape[1]
+    first_input = 1 + len(params)  # the slots are CERTAIN, then the params, then the inputs
     marginals = np.full((circuit.size, examples, restarts), TINY, params.dtype)
     marginals[CERTAIN] = 1
     marginals[1:first_input] += params[:, None, :]
@@ -46,12 +48,19 @@ def plain_slopes(
     return Slopes(losses, slopes[1:first_input].sum(axis=1), slopes[first_input:][: len(inputs)] @ say)
 
 
-def slopes_of(
-    circuit: Circuit, params: Array, inputs: Array, wanted: Array, say: Array, floor: float
-) -> Slopes:
+@cache
+def _compiled_slopes() -> Callable[..., None] | None:
     try:
         from synth.fitting.compiled import slopes
     except ImportError:
+        return None
+    return slopes
+
+
+def slopes_of(
+    circuit: Circuit, params: Array, inputs: Array, wanted: Array, say: Array, floor: float
+) -> Slopes:
+    if (slopes := _compiled_slopes()) is None:
         return plain_slopes(circuit, params, inputs, wanted, say, floor)
     arrays = [np.ascontiguousarray(array, np.float32) for array in (params, inputs, say)]
     found = Slopes(np.zeros(len(say), np.float32), np.zeros_like(arrays[0]), np.zeros_like(arrays[1]))

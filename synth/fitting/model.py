@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from synth.language.errors import Place
@@ -115,6 +116,13 @@ class Declaration(NamedTuple):
     axes: tuple[Axis, ...]
     holds: Expression | Labels | Tensor
 
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.holds.names if isinstance(self.holds, Labels) else ()
+
+    def show(self, value: int) -> str:
+        return self.labels[value] if self.labels else str(value)
+
 
 class Function(NamedTuple):
     line: int
@@ -160,3 +168,38 @@ def indexed(expression: Expression, more: tuple[int, ...]) -> Expression:
 
 def element_name(name: str, index: tuple[int, ...]) -> str:
     return name + "".join(f"[{position}]" for position in index)
+
+
+class Cell(NamedTuple):
+    """One element of a param, variable, input or output."""
+
+    name: str
+    at: tuple[int, ...]
+
+    def __str__(self) -> str:
+        return element_name(self.name, self.at)
+
+
+class Sighting(NamedTuple):
+    """A neural function, applied to these inputs."""
+
+    function: str
+    arguments: tuple[Cell, ...]
+
+
+Source = Cell | Sighting
+
+
+def parts(expression: Expression) -> Iterator[Expression]:
+    """It, and every expression inside it."""
+    yield expression
+    inner: Iterable[Expression] = ()
+    match expression:
+        case Element(_, inner) | Operation(_, inner) | Call(_, inner):
+            pass
+        case Conditional(conditions, options):
+            inner = (*conditions, *options)
+        case Pick(options, position):
+            inner = (*options, position)
+    for part in inner:
+        yield from parts(part)

@@ -1,9 +1,10 @@
 """Checking a model's names, in every branch, whether or not it is taken at some size."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from synth.fitting import model as m
+from synth.fitting.model import parts
 from synth.language.errors import Place, SynthError, located, plural, unknown
 
 BUILT_IN = {"min": 2, "max": 2, "abs": 1}  # and their numbers of arguments
@@ -23,25 +24,11 @@ def checked_model(name: str, text: str, place: Place, members: Sequence[Any]) ->
     return checker.model
 
 
-def parts(expression: m.Expression) -> Iterator[m.Expression]:
-    """It, and every expression inside it."""
-    yield expression
-    inner: Iterable[m.Expression] = ()
-    match expression:
-        case m.Element(_, inner) | m.Operation(_, inner) | m.Call(_, inner):
-            pass
-        case m.Conditional(conditions, options):
-            inner = (*conditions, *options)
-        case m.Pick(options, position):
-            inner = (*options, position)
-    for part in inner:
-        yield from parts(part)
-
-
 class _Checker:
     def __init__(self, model: m.Model) -> None:
         self.model = model
         self._lines: dict[str, int] = {}
+        self._read_by: dict[str, list[str]] = {}  # each function
 
     def member(self, member: Any, local: set[str]) -> None:
         model = self.model
@@ -58,6 +45,7 @@ class _Checker:
                 if any(isinstance(part, m.Call) and part.name == name for part in parts(body)):
                     raise SynthError("a function cannot call itself; use a `for` loop")
                 self._expression(body, set(parameters))
+                self._read_by[name] = self._data_in(body, parameters)
                 model.functions[self._new(name, line, local)] = member
             case m.Neural(line, name, inputs, classes, hidden, shift):
                 self._constants(
@@ -97,9 +85,18 @@ class _Checker:
     def _constants(self, expressions: Iterable[m.Expression], local: set[str] | None = None) -> None:
         for expression in expressions:
             self._expression(expression, local or set())
-            for part in parts(expression):
-                if isinstance(part, m.Element) and part.name in self.model.declarations:
-                    raise SynthError(f"a size cannot depend on `{part.name}`, which is not a size")
+            if data := self._data_in(expression):
+                raise SynthError(f"a size cannot depend on `{data[0]}`, which is not a size")
+
+    def _data_in(self, expression: m.Expression, parameters: Sequence[str] = ()) -> list[str]:
+        """The declarations that it reads, itself or through functions."""
+        found: list[str] = []
+        for part in parts(expression):
+            if isinstance(part, m.Call):
+                found += self._read_by.get(part.name, [])[:1]
+            elif isinstance(part, m.Element) and part.name not in parameters:
+                found += [part.name] * (part.name in self.model.declarations)
+        return found
 
     def _block(self, block: m.Block, local: set[str], is_show: bool) -> None:
         for statement in block:

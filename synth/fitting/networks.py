@@ -1,19 +1,16 @@
-"""Neural functions: classifiers of images or vectors, and the library files that keep them."""
+"""Neural functions: classifiers of images or vectors."""
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from synth.fitting.sizes import Design, Sized
 from synth.language.errors import SynthError
-from synth.neural.arrays import FLOAT, Array, Layers, Shapes, Weights, affine_shapes, within
-from synth.neural.model_file import ModelFile, opened_model, save_model
+from synth.neural.arrays import FLOAT, Array, Layers, Shapes, Weights, affine_shapes
 
-KIND = "functions"
 ROWS_AT_ONCE = 2048
 SCALES_DIFFER = 16  # times: less than from 1 to 255, and more than between two samples of one source
 
@@ -91,38 +88,3 @@ def check_designs(sized: Sized, library: Library) -> None:
                 f"{cause}; declare it alike, or give it another name",
                 sized.model.at(sized.model.neural[name].line),
             )
-
-
-def stored(library: Library) -> tuple[list[dict[str, Any]], Weights]:
-    """For a model file: an entry of its header, and its arrays."""
-    entries = []
-    arrays: dict[str, Array] = {}
-    for number, (name, network) in enumerate(library.items()):
-        entries.append({"name": name, **network.design._asdict(), "largest": network.largest})
-        own = {**network.weights, "centre": network.centre, "spread": network.spread}
-        arrays |= {f"{number}.{part}": array for part, array in own.items()}
-    return entries, arrays
-
-
-def read_functions(file: ModelFile) -> dict[str, Network]:
-    library = {}
-    for number, entry in enumerate(file.header["functions"]):
-        inputs = tuple(tuple(map(int, shape)) for shape in entry["inputs"])
-        design = Design(inputs, tuple(map(int, entry["hidden"])), int(entry["classes"]))
-        shapes = layer_shapes(design) | dict.fromkeys(("centre", "spread"), design.widths[:1])
-        own = {
-            name.partition(".")[2]: array for name, array in file.weights(within(str(number), shapes)).items()
-        }
-        centre, spread = own.pop("centre"), own.pop("spread")
-        library[str(entry["name"])] = Network(design, own, centre, spread, float(entry["largest"]))
-    return library
-
-
-def load_library(path: Path) -> dict[str, Network]:
-    with opened_model(path, KIND) as file:
-        return read_functions(file)
-
-
-def save_library(path: Path, library: Library) -> None:
-    entries, arrays = stored(library)
-    save_model(path, KIND, {"functions": entries}, arrays)

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from synth.fitting.evaluation import Cell
 from synth.fitting.examples import Example
 from synth.fitting.fitted import Fitted
+from synth.fitting.model import Cell
 from synth.language.errors import SynthError
 
 NO_BETTER = 0.02  # a share of the examples, beyond those that one constant answer passes

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from synth.fitting.circuit import CERTAIN, Circuit, lower
-from synth.fitting.evaluation import Cell, Sighting
 from synth.fitting.exact import ExactRun
 from synth.fitting.examples import Example
 from synth.fitting.graph import Leaf, Node
+from synth.fitting.model import Cell, Sighting
 from synth.fitting.networks import Library
 from synth.fitting.unrolling import unroll
 from synth.neural.arrays import FLOAT, Array

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from synth.fitting.evaluation import Cell
+from synth.fitting.model import Cell
 from synth.neural.arrays import FLOAT, Array
 from synth.neural.optimiser import Adam
 

@@ -6,8 +6,8 @@ from math import prod
 from typing import NamedTuple, NoReturn
 
 from synth.fitting import model as m
-from synth.fitting.evaluation import Cell, Evaluation
-from synth.fitting.names import parts
+from synth.fitting.evaluation import Evaluation
+from synth.fitting.model import Cell, parts
 from synth.language.errors import SynthError, located
 
 MOST_CELLS = 2_000_000
@@ -58,7 +58,7 @@ def following(model: m.Model, changed: Iterable[str]) -> set[str]:
 
 
 def _not_a_size(source: object) -> NoReturn:
-    raise SynthError("a size can depend only on other sizes")
+    raise AssertionError("names.py refuses such a size")
 
 
 class Sized:

@@ -6,32 +6,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
+from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 from lark.indenter import DedentError, Indenter
 
 from synth.fitting import model as m
 from synth.fitting.names import checked_model
-from synth.language.errors import Place, SynthError, unknown
+from synth.fitting.slips import describe_slip
+from synth.language.errors import Misread, Place, SynthError, unknown
 from synth.language.statements import ModelBlock
 from synth.language.syntax import parse_file
 
-LINE_WORDS = ("size", "param", "var", "input", "output", "function", "neural", "show")
-LINE_WORDS_IN_BLOCKS = ("let", "print", "for", "if", "with")
-MENDS = {
-    "/": "write `//` to divide",
-    "&": "write `and`",
-    "|": "write `or`",
-    "!": "write `not`",
-    "=": "write `==` to compare",
-}
-SLIPS = {
-    r"^\s*else\s+if\b": "write `elif`",
-    r"^\s*print\s*\(": 'write `print "..."`, with no brackets',
-    r"[-+*%^]=": "a cell is assigned only once; use an array with a cell for each step",
-    r"\*\*": "there are no powers; multiply, or pick from a list as in `[1, 2, 4][i]`",
-    r"[<>]=?[^<>=:]*[<>]": "join two comparisons with `and`",
-    r"\w\[[^][]*,": "write a pair of brackets for each index, as in `a[i][j]`",
-}
 MOST_DIGITS = 9
 
 
@@ -51,11 +35,6 @@ def find_model(text: str, source: str, name: str | None = None) -> m.Model:
     return _parse(named[0], source)
 
 
-class _Misread(Exception):
-    def __init__(self, cause: str, line: int | None) -> None:
-        self.cause, self.line = cause, line or 1
-
-
 class _Indentation(Indenter):
     NL_type = "_NEWLINE"
     OPEN_PAREN_types = ["LPAR", "LSQB", "LBRACE"]  # noqa: RUF012
@@ -68,7 +47,7 @@ class _Indentation(Indenter):
         try:
             yield from super().handle_NL(token)
         except DedentError:
-            raise _Misread("this line is indented like none above it", token.end_line) from None
+            raise Misread("this line is indented like none above it", token.end_line) from None
 
 
 @cache
@@ -89,8 +68,8 @@ def _parse(block: ModelBlock, source: str) -> m.Model:
         members: Any = _parser().parse(text, start="file")
         return checked_model(block.name, block.text, Place(source, block.line), members)
     except UnexpectedInput as error:
-        cause, line = _describe(error, text)
-    except _Misread as error:
+        cause, line = describe_slip(error, text)
+    except Misread as error:
         cause, line = error.cause, error.line
     except RecursionError:
         cause, line = "this model is nested too deeply", block.line
@@ -103,47 +82,7 @@ def _check_indentation(text: str) -> None:
     for indent in indents:
         if set(indent[0]) != {indents[0][0][0]} or indent[0][0] not in " \t":
             line = text.count("\n", 0, indent.start()) + 1
-            raise _Misread("indent with plain spaces alone, or with tabs alone", line)
-
-
-def _describe(error: UnexpectedInput, text: str) -> tuple[str, int]:
-    lines = text.rstrip().split("\n")
-    number = min(error.line, len(lines)) if error.line > 0 else len(lines)
-    line = lines[number - 1]
-    if isinstance(error, UnexpectedToken) and error.token.type == "_INDENT":
-        return (
-            "this line is indented, and the one above does not end in `:`",
-            error.token.end_line or number,
-        )
-    code = [line.partition("#")[0] for line in lines[:number]]
-    opened: list[int] = []
-    for earlier, written in enumerate(code[:-1], start=1):
-        for bracket in re.findall(r"[][(){}]", re.sub(r'"[^"]*"', "", written)):
-            opened = [*opened, earlier] if bracket in "[({" else opened[:-1]
-    before, rest = line[: error.column - 1].split(), code[-1][error.column - 1 :].strip()
-    found = (re.findall(r"^(?:[\w.]+|[<=>!]=)", rest) or [rest[:1]])[0]
-    above = next((written.rstrip() for written in reversed(code[:-1]) if written.strip()), "")
-    is_unindented = not before and above.endswith(":") and not _is_deeper(line, above)
-    if is_unindented or (not found and code[-1].rstrip().endswith(":")):
-        return "an indented block should start here", number
-    if opened and not before:
-        return "a bracket on this line is never closed", opened[0]
-    if not found:
-        lacks_colon = isinstance(error, UnexpectedToken) and "COLON" in error.expected
-        return f"`{line.strip()[:60]}` ends too early" + "; is a `:` missing?" * lacks_colon, number
-    if slips := [mend for pattern, mend in SLIPS.items() if re.search(pattern, code[-1])]:
-        return f"unexpected `{found}` in `{line.strip()[:60]}`; {slips[0]}", number
-    if len(before) == 1 and before[0].isidentifier() and found.isidentifier():
-        if before[0] in LINE_WORDS and "NAME" not in getattr(error, "expected", ()):
-            return f"`{before[0]}` goes at the top level of the model, outside any block", number
-        if before[0] not in LINE_WORDS_IN_BLOCKS:
-            return unknown("statement", before[0], (*LINE_WORDS, *LINE_WORDS_IN_BLOCKS)), number
-    mend = f"; {MENDS[found]}" if found in MENDS else ""
-    return f"unexpected `{found}` in `{line.strip()[:60]}`{mend}", number
-
-
-def _is_deeper(line: str, other: str) -> bool:
-    return len(line) - len(line.lstrip()) > len(other) - len(other.lstrip())
+            raise Misread("indent with plain spaces alone, or with tabs alone", line)
 
 
 @v_args(inline=True)
@@ -205,8 +144,8 @@ class _Meaning(Transformer[Token, Any]):
         for position in range(1, len(pieces), 2):
             try:
                 pieces[position] = _expression_parser().parse(pieces[position], start="expression")
-            except (UnexpectedInput, _Misread):
-                raise _Misread(f"`{{{pieces[position]}}}` holds no expression", text.line) from None
+            except (UnexpectedInput, Misread):
+                raise Misread(f"`{{{pieces[position]}}}` holds no expression", text.line) from None
         return m.Print(text.line, tuple(pieces))
 
     def loop(self, name: Any, first: m.Expression, second: Any, step: Any, body: m.Block) -> m.Loop:
@@ -241,7 +180,7 @@ class _Meaning(Transformer[Token, Any]):
 
     def number(self, digits: Token) -> int:
         if len(digits) > MOST_DIGITS:
-            raise _Misread(f"a number has at most {MOST_DIGITS} digits", digits.line)
+            raise Misread(f"a number has at most {MOST_DIGITS} digits", digits.line)
         return int(digits)
 
     def call(self, name: Token, arguments: tuple[m.Expression, ...] | None) -> m.Call:

@@ -5,12 +5,12 @@ from itertools import product
 from typing import NamedTuple
 
 from synth.fitting import model as m
-from synth.fitting.evaluation import MOST_WORK, Cell, Evaluation, Sighting
+from synth.fitting.evaluation import MOST_WORK, Evaluation
 from synth.fitting.graph import Joint, Node, Value, leading_to, value_of
+from synth.fitting.model import Cell, Sighting, Source
 from synth.fitting.sizes import MOST_VALUES, Sized
 from synth.language.errors import SynthError
 
-Source = Cell | Sighting
 Knowledge = Callable[[Source], int | None]  # the value of a param, an input or a sighting, if it is known
 
 
@@ -20,24 +20,10 @@ class Unrolled(NamedTuple):
 
 
 def unroll(sized: Sized, knowledge: Knowledge) -> Unrolled:
-    run = _Run(sized, knowledge)
+    run = Run(sized, knowledge)
     run.whole(sized.model.body)
     outputs = [run.output(cell) for cell in sized.cells("output")]
     return Unrolled(leading_to(outputs, run.evaluation.graph.nodes), outputs)
-
-
-def printed(sized: Sized, params: Mapping[Cell, int]) -> list[tuple[str, set[Cell]]]:
-    """The lines that the model's `show:` block prints, each with the params that it shows."""
-
-    def known(source: Source) -> int:
-        if source not in params:
-            raise SynthError("a `show:` block can read only params and sizes")
-        return params[source]  # type: ignore[index]
-
-    run = _Run(sized, known)
-    run.asked = set()
-    run.whole(sized.model.show)
-    return run.lines
 
 
 class _Assigned(NamedTuple):
@@ -45,12 +31,10 @@ class _Assigned(NamedTuple):
     value: Value | None  # None: in only some branches of the statement on that line
 
 
-class _Run:
+class Run:
     def __init__(self, sized: Sized, knowledge: Knowledge) -> None:
         self._sized, self._model, self._knowledge = sized, sized.model, knowledge
         self.evaluation = Evaluation(sized.model, sized.sizes, sized.shapes, self._read)
-        self.lines: list[tuple[str, set[Cell]]] = []
-        self.asked: set[Cell] | None = None  # in `show:`, the params that the statement at hand has read
         self._assigned: list[dict[Cell, _Assigned]] = [{}]  # one map more for each branch that we are in
 
     def whole(self, block: m.Block) -> None:
@@ -67,9 +51,8 @@ class _Run:
             raise SynthError(cause, self._model.at(self._model.declarations[cell.name].line)) from None
 
     def _block(self, block: m.Block, outer: Mapping[str, Value]) -> None:
-        scope, asked = dict(outer), self.asked
+        scope = dict(outer)
         for statement in block:
-            self.asked = asked
             try:
                 self._statement(statement, scope)
             except SynthError as error:
@@ -100,10 +83,6 @@ class _Run:
             case m.Cases(line, subject, name, body):
                 selector = evaluation.value(subject, scope)
                 self._branch(line, selector, lambda case: self._block(body, scope | {name: case}))
-            case m.Print(_, pieces):
-                self.lines.append(
-                    ("".join(self._shown(piece, scope) for piece in pieces), self.asked or set())
-                )
 
     def _branch(self, line: int, selector: Value, run: Callable[[int], None]) -> None:
         """A cell that every branch assigns gets their mixture. Any other is local to its branches."""
@@ -166,8 +145,6 @@ class _Run:
                     raise SynthError(f"`{source.function}` takes {takes}, and `{cell.name}` holds {holds}")
             return self._given(source, design.classes)
         if self._model.declarations[source.name].role in ("param", "input"):
-            if self.asked is not None:
-                self.asked = self.asked | {source}
             return self._given(source, self._sized.count(source))
         if (assigned := self._latest(source)) is None:
             raise SynthError(f"`{source}` is read before it is assigned")
@@ -183,12 +160,3 @@ class _Run:
             cause = f"`{declared.name}` has {count:,} values, and fitting allows {MOST_VALUES:,}"
             raise SynthError(cause, self._model.at(declared.line))
         return self.evaluation.graph.leaf(source, count)
-
-    def _shown(self, piece: str | m.Expression, scope: dict[str, Value]) -> str:
-        if isinstance(piece, str):
-            return piece
-        value = self.evaluation.constant(piece, scope, "what is printed")
-        declared = self._model.declarations.get(piece.name) if isinstance(piece, m.Element) else None
-        return (
-            declared.holds.names[value] if declared and isinstance(declared.holds, m.Labels) else str(value)
-        )

@@ -2,16 +2,15 @@
 
 import hashlib
 import json
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from synth.formats.json_text import from_python
+from synth.formats.json_text import from_plain
 from synth.formats.results import result_from, result_to_json
 from synth.formats.tasks import task_to_json
-from synth.language.errors import Place, SynthError, located
+from synth.language.errors import Place, SynthError, located, other_format
 from synth.language.files import read_text, write_text
 from synth.library.learn import Learner, Round, State
 
@@ -40,7 +39,11 @@ def save_checkpoint(path: Path, learner: Learner, state: State) -> None:
 
 
 def is_checkpoint(path: Path) -> bool:
-    return path.is_file() and bool(re.match(r'\s*\{\s*"format": *\d+,\s*"run":', read_text(path)))
+    try:
+        record = json.loads(read_text(path)) if path.is_file() else None
+    except (ValueError, RecursionError):
+        return False
+    return isinstance(record, dict) and {"run", "rounds"} <= record.keys()
 
 
 def read_rounds(path: Path) -> tuple[list[Round], int]:
@@ -55,9 +58,7 @@ def _opened(path: Path) -> Iterator[Any]:
         try:
             record = json.loads(read_text(path))
             if record["format"] != FORMAT:
-                raise SynthError(
-                    f"this checkpoint has format {record['format']}, and this synth reads {FORMAT}"
-                )
+                raise SynthError(other_format("checkpoint", record["format"], FORMAT))
             yield record
         except (KeyError, TypeError, ValueError, AttributeError) as error:
             raise SynthError(
@@ -83,10 +84,10 @@ def read_checkpoint(path: Path, learner: Learner) -> State:
             str(record["start"]),
             str(record["text"]),
             [Round(**row) for row in record["rounds"]],
-            [result_from(from_python(result)) for result in record["results"]],
-            [result_from(from_python(result)) for result in record["held_out"]],
+            [result_from(from_plain(result)) for result in record["results"]],
+            [result_from(from_plain(result)) for result in record["held_out"]],
             dict(record["own_entries"]),
-            {int(index): result_from(from_python(result)) for index, result in record["explored"].items()},
+            {int(index): result_from(from_plain(result)) for index, result in record["explored"].items()},
             bool(record["settled"]),
         )
 

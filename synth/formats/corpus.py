@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from synth.language.errors import Place, SynthError, located, plural
+from synth.language.errors import Place, SynthError, located, other_format, plural
+from synth.language.files import read_text
 from synth.language.terms import Apply, Lambda, Name, Term, Var, names, spine
 from synth.library.abstraction import Abstraction
-from synth.library.corpus import Compression, Corpus, Entry
+from synth.library.corpus import Compression, Corpus, NamedAbstraction
 
 FORMAT = 1
 MAX_NESTING = 5_000
@@ -28,16 +29,12 @@ def is_corpus(data: object) -> bool:
     return isinstance(data, list) and bool(data) and isinstance(data[0], str)
 
 
-def read_corpus(path: Path) -> Corpus:
-    return corpus_from_json(_read_json(path), str(path))
-
-
 def corpus_from_json(data: object, source: str) -> Corpus:
     programs, weights = [], []
     with located(Place(source)):
         for where, text, weight in _listed_programs(data):
             with located(None, where):
-                programs.append(parse_program(text))
+                programs.append(parse_stitch(text))
             weights.append(weight)
         if not programs:
             raise SynthError("the corpus has no programs")
@@ -51,30 +48,28 @@ def compression_to_json(compression: Compression) -> dict[str, Any]:
             {
                 "name": name,
                 "arity": entry.arity,
-                "body": show_program(entry.body, entry.arity),
+                "body": show_stitch(entry.body, entry.arity),
                 "uses": entry.uses,
             }
             for name, entry in compression.library
         ],
-        "programs": [show_program(program) for program in compression.programs],
+        "programs": [show_stitch(program) for program in compression.programs],
         "size_before": compression.size_before,
         "size_after": compression.size_after,
     }
 
 
-def read_library(path: Path) -> list[Entry]:
+def read_library(path: Path) -> list[NamedAbstraction]:
     return library_from_json(_read_json(path), str(path))
 
 
-def library_from_json(data: object, source: str) -> list[Entry]:
+def library_from_json(data: object, source: str) -> list[NamedAbstraction]:
     """The abstractions in an object that `compression_to_json` made."""
     with located(Place(source)):
         if not isinstance(data, dict) or not isinstance(data.get("abstractions"), list):
             raise SynthError("a library is a JSON object with an `abstractions` array, as `-o` saves it")
         if data.get("format") != FORMAT:
-            raise SynthError(
-                f"`format` is {json.dumps(data.get('format'))}; this version reads format {FORMAT}"
-            )
+            raise SynthError(other_format("library", json.dumps(data.get("format")), FORMAT))
         library = []
         taken: set[str] = set()
         for number, item in enumerate(data["abstractions"], 1):
@@ -99,7 +94,7 @@ class _Bracket:
     term: Term | None = None
 
 
-def parse_program(text: object, arity: int = 0) -> Term:
+def parse_stitch(text: object, arity: int = 0) -> Term:
     """Read an S-expression. In a body with parameters, `#0` and the rest become its free variables."""
     if not isinstance(text, str):
         raise SynthError(f"expected an S-expression in a string, not {_described(text)}")
@@ -134,7 +129,7 @@ def parse_program(text: object, arity: int = 0) -> Term:
     return brackets[0].term
 
 
-def show_program(term: Term, arity: int = 0, keyword: str = "lam") -> str:
+def show_stitch(term: Term, arity: int = 0, keyword: str = "lam") -> str:
     pieces = []
     waiting: list[str | tuple[Term, int]] = [(term, 0)]
     while waiting:
@@ -180,7 +175,7 @@ def _closed(bracket: _Bracket) -> Term:
     if not bracket.is_invention:
         return term
     # An invention is already a library entry, so it is one symbol, spelt as DreamCoder spells it.
-    text = show_program(term, keyword="lambda")
+    text = show_stitch(term, keyword="lambda")
     return Name(f"#({text})" if isinstance(term, Name) else f"#{text}")
 
 
@@ -202,7 +197,7 @@ def _listed_programs(data: object) -> Iterator[tuple[str, object, float]]:
             yield where, item["program"], 1 / len(frontier["programs"])
 
 
-def _entry(item: object) -> Entry:
+def _entry(item: object) -> NamedAbstraction:
     if not isinstance(item, dict) or not {"name", "arity", "body"} <= item.keys():
         raise SynthError("expected an object with `name`, `arity` and `body`")
     name, arity, text = item["name"], item["arity"], item["body"]
@@ -210,12 +205,12 @@ def _entry(item: object) -> Entry:
         raise SynthError(f"`name` must be one symbol, not {_described(name)}")
     if type(arity) is not int or arity < 0:
         raise SynthError(f"`arity` must be a whole number, not {_described(arity)}")
-    body = parse_program(text, arity)
+    body = parse_stitch(text, arity)
     mentioned = {int(token[1:]) for token in _TOKEN.findall(text) if re.fullmatch("#[0-9]+", token)}
     if len(mentioned) < arity:
         unused = next(number for number in range(arity) if number not in mentioned)
         raise SynthError(f"`arity` is {arity}, but the body never mentions `#{unused}`")
-    return Entry(name, Abstraction(body, arity))
+    return NamedAbstraction(name, Abstraction(body, arity))
 
 
 def _described(value: object) -> str:
@@ -226,9 +221,7 @@ def _described(value: object) -> str:
 
 def _read_json(path: Path) -> object:
     try:
-        return json.loads(path.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise SynthError(error.strerror or "cannot be read", Place(str(path))) from None
+        return json.loads(read_text(path))
     except json.JSONDecodeError as error:
         raise SynthError(f"not JSON: {error.msg}", Place(str(path), error.lineno)) from None
     except (ValueError, RecursionError) as error:

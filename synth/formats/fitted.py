@@ -1,25 +1,22 @@
 """What `fit` finds, as JSON or in a model file with its networks."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from synth.fitting import model as m
-from synth.fitting.evaluation import Cell
-from synth.fitting.examples import Example
 from synth.fitting.fitted import Fitted
-from synth.fitting.networks import Library, load_library, read_functions, stored
+from synth.fitting.library_file import load_library, read_functions, stored
+from synth.fitting.model import Cell
+from synth.fitting.networks import Library
 from synth.fitting.outcome import Outcome
 from synth.fitting.sizes import Sized, all_sizes
 from synth.fitting.syntax import find_model
-from synth.formats.json_text import from_python
+from synth.formats.json_text import from_plain
 from synth.formats.machine_data import Data, ExampleReader
-from synth.formats.results import FITTED
-from synth.formats.values import Reader
-from synth.language.errors import SynthError, plural, unknown
-from synth.language.written import Written
+from synth.formats.results import FITTED, reading_a_result
+from synth.language.errors import SynthError, other_format
 from synth.neural.model_file import ModelFile, save_model
 
 FORMAT = 1
@@ -73,22 +70,16 @@ def fitted_from(
 ) -> tuple[Fitted, str]:
     """The program and its status. Its networks are `functions`, or a library's, found from `folder`."""
     if record.get("format") != FORMAT:
-        raise SynthError(
-            f"this result has format {record.get('format')}, and this synth reads format {FORMAT}"
-        )
-    try:
+        raise SynthError(other_format("result", record.get("format"), FORMAT))
+    with reading_a_result():
         if record["params"] is None:
             raise SynthError(f"`{record['name']}` has no program; its status is {record['status']}")
         model = find_model(record["model"], "the saved model")
         reader = ExampleReader(model, None, Path())
-        sized = Sized(model, all_sizes(model, reader.sizes(from_python(record["sizes"]))))
-        params = {d.name: from_python(record["params"][d.name]) for d in model.declared("param")}
+        sized = Sized(model, all_sizes(model, reader.sizes(from_plain(record["sizes"]))))
+        params = {d.name: from_plain(record["params"][d.name]) for d in model.declared("param")}
         calls, status = list(map(str, record["calls"])), str(record["status"])
         library = library or (record["library"] and folder / record["library"])
-    except (KeyError, TypeError) as error:
-        raise SynthError(
-            f"this result is damaged: {'it lacks ' * isinstance(error, KeyError)}{error}"
-        ) from None
     if functions is None:
         functions = load_library(library) if calls and library and library.exists() else {}
     if missing := [name for name in calls if name not in functions]:
@@ -97,48 +88,3 @@ def fitted_from(
     fitted = Fitted(sized, reader.filled(sized, params).values, functions)
     fitted.check(sized)
     return fitted, status
-
-
-class FittedCall:
-    """Applying a fitted program to arguments as users write them."""
-
-    def __init__(self, fitted: Fitted, sizes: Mapping[str, int]) -> None:
-        self._fitted, self._sizes, self._model = fitted, sizes, fitted.sized.model
-        self._reader = ExampleReader(self._model, None, Path())
-        self.warnings: list[str] = []
-        check_size_names(self._model, sizes)
-
-    def __call__(self, arguments: Sequence[Written]) -> dict[str, Any]:
-        """The outputs, by name."""
-        names = [declared.name for declared in self._model.declared("input")]
-        if len(arguments) == 1 and isinstance(arguments[0].value, dict):
-            fields = Reader(None).fields(arguments[0], "a mapping of inputs", names)
-            arguments = [fields[name] for name in names if name in fields]
-        if len(arguments) != len(names):
-            wanted = plural(len(names), "argument") + f" ({', '.join(names)})" * bool(names)
-            raise SynthError(f"`{self._model.name}` takes {wanted}, not {len(arguments)}")
-        fields = dict(zip(names, arguments, strict=True))
-        sized = self._reader.sized(
-            self._fitted.sizes_with({**self._reader.implied_sizes(fields), **self._sizes})
-        )
-        self._fitted.check(sized)
-        example = self._reader.filled(sized, fields)
-        self.warnings = list(scale_warnings(self._fitted.library, [example]))
-        return nested(sized, "output", self._fitted.outputs(example))
-
-
-def check_size_names(model: m.Model, sizes: Mapping[str, int]) -> None:
-    for name in sizes:
-        if name not in model.sizes:
-            raise SynthError(f"--size: {unknown('size', name, model.sizes)}")
-
-
-def scale_warnings(library: Library, examples: Sequence[Example]) -> Iterator[str]:
-    for name, network in library.items():
-        tensors = [t for e in examples for t in e.tensors.values() if t.shape in network.design.inputs]
-        if (
-            name in examples[0].sized.designs
-            and tensors
-            and (warning := network.scale_warning(name, tensors))
-        ):
-            yield warning

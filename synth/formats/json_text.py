@@ -10,10 +10,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from synth.language.drawing import Drawing
-from synth.language.errors import Place, SynthError
-from synth.language.written import MAX_DEPTH, Written
-
-TOO_DEEP = f"this is nested more than {MAX_DEPTH} deep"
+from synth.language.errors import Place, SynthError, located
+from synth.language.written import MAX_DEPTH, TOO_DEEP, Written
 
 
 def read_json_values(text: str, place: Place) -> Iterator[Written]:
@@ -73,13 +71,13 @@ def json_records(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
         yield first, "".join(pieces)
 
 
-def from_python(value: Any, depth: int = 0) -> Written:
+def from_plain(value: Any, depth: int = 0) -> Written:
     if depth > MAX_DEPTH:
         raise SynthError(TOO_DEEP)
     if isinstance(value, dict):
-        return Written({str(key): from_python(item, depth + 1) for key, item in value.items()})
+        return Written({str(key): from_plain(item, depth + 1) for key, item in value.items()})
     if isinstance(value, list | tuple):
-        return Written([from_python(item, depth + 1) for item in value])
+        return Written([from_plain(item, depth + 1) for item in value])
     if value is None or isinstance(value, bool | int | float | str):
         return _located(value, None)
     if (networkx := sys.modules.get("networkx")) and isinstance(value, networkx.Graph):
@@ -89,11 +87,11 @@ def from_python(value: Any, depth: int = 0) -> Written:
     raise SynthError(f"{value!r:.40} is not a JSON value")
 
 
-def to_python(written: Written) -> Any:
+def to_plain(written: Written) -> Any:
     if isinstance(written.value, dict):
-        return {key: to_python(item) for key, item in written.value.items()}
+        return {key: to_plain(item) for key, item in written.value.items()}
     if isinstance(written.value, list):
-        return [to_python(item) for item in written.value]
+        return [to_plain(item) for item in written.value]
     return str(written.value) if isinstance(written.value, Drawing) else written.value
 
 
@@ -138,3 +136,21 @@ class _Decoder(json.JSONDecoder):
             repeated = next(key for key in keys if keys.count(key) > 1)
             raise SynthError(f"the key `{repeated}` is given twice", Place(self._place.source, line))
         return Written(fields, line), end
+
+
+def one_or_many(written: Written) -> list[Written]:
+    return written.value if isinstance(written.value, list) else [written]
+
+
+def read_json_objects(text: str, place: Place) -> Iterator[Written]:
+    """Each value or, for an array, each of its items."""
+    with located(place):
+        for value in read_json_values(text, place):
+            yield from one_or_many(value)
+
+
+def json_line(value: Any) -> str:
+    """Readable, but with nothing in it that some reader would take for the end of a line."""
+    return json.dumps(value, ensure_ascii=False).translate(
+        {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+    )

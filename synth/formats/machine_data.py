@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from synth.fitting import model as m
-from synth.fitting.evaluation import Cell
 from synth.fitting.examples import Example
+from synth.fitting.model import Cell
 from synth.fitting.sizes import Sized, all_sizes
 from synth.formats.json_text import read_json
-from synth.formats.sources import read_whole, source_name
+from synth.formats.sources import JSON_START, default_name, read_whole, source_name
 from synth.formats.values import Reader, describe
 from synth.language import types
 from synth.language.errors import Place, SynthError, located, plural, unknown
@@ -37,7 +37,7 @@ class Data(NamedTuple):
 def read_data(argument: str, model: m.Model, sizes: Mapping[str, int]) -> Data:
     """`sizes` override those of the file."""
     source, text = source_name(argument), read_whole(argument)
-    if Path(argument).suffix.lower() in (".yaml", ".yml"):
+    if Path(argument).suffix.lower() in (".yaml", ".yml") or (argument == "-" and not JSON_START.match(text)):
         from synth.formats.yaml_text import read_yaml
 
         documents = read_yaml(text, source)
@@ -48,9 +48,7 @@ def read_data(argument: str, model: m.Model, sizes: Mapping[str, int]) -> Data:
         written = read_json(text, Place(source))
     plain = Reader(source)
     fields = plain.fields(written, "a mapping with `examples`", KEYS)
-    if "format" in fields and fields["format"].text != str(FORMAT):
-        cause = f"this has format {describe(fields['format'])}, and this synth reads format {FORMAT}"
-        raise plain.error(cause, fields["format"])
+    plain.check_format(fields, "data", FORMAT)
     reader = ExampleReader(model, source, Path(argument).parent)
     shared = reader.sizes(fields.get("sizes"))
 
@@ -59,13 +57,7 @@ def read_data(argument: str, model: m.Model, sizes: Mapping[str, int]) -> Data:
             with located(plain.place(one), f"{key[:-1]} {number}"):
                 yield reader.example(one, shared, sizes)._replace(number=number)
 
-    name = (
-        plain.text(fields["name"])
-        if "name" in fields
-        else "stdin"
-        if argument == "-"
-        else Path(argument).stem
-    )
+    name = plain.text(fields["name"]) if "name" in fields else default_name(source)
     data = Data(name, list(examples("examples")), list(examples("tests")))
     if not data.examples:
         raise plain.error("there are no examples", written)
@@ -146,7 +138,7 @@ class ExampleReader:
             yield from self._cells(name, (*at, position), item, shape, may_be_unseen)
 
     def _integer(self, written: Written, declared: m.Declaration, count: int) -> int:
-        labels = declared.holds.names if isinstance(declared.holds, m.Labels) else ()
+        labels = declared.labels
         if written.text in labels:
             return labels.index(written.text)
         if labels and isinstance(written.value, str) and not written.value.isdigit():

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from synth.formats.corpus import corpus_from_json, is_corpus
-from synth.formats.json_text import read_json_values
+from synth.formats.json_text import read_json_objects
 from synth.formats.results import read_results, result_from
 from synth.formats.sources import read_whole, source_name
 from synth.language.errors import Place, SynthError, located
@@ -33,11 +33,9 @@ def _read(argument: str) -> Corpus | list[Result]:
         if is_corpus(data := json.loads(text)):
             return corpus_from_json(data, place.source)
     results = []
-    with located(place):
-        for value in read_json_values(text, place):
-            for record in value.value if isinstance(value.value, list) else [value]:
-                with located(Place(place.source, record.line)):
-                    results.append(result_from(record))
+    for record in read_json_objects(text, place):
+        with located(Place(place.source, record.line)):
+            results.append(result_from(record))
     if not results:
         raise SynthError("there are no results or programs here", place)
     return results

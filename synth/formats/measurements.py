@@ -92,7 +92,7 @@ def read_similarities(argument: str, excluded: Sequence[str]) -> Measurements:
     with open_sheet(argument, excluded) as sheet:
         rows = _rows(sheet)
     top, labelled = Place(sheet.source, sheet.header.line), len(rows) == len(sheet.names) - 1
-    names, commas = sheet.names[labelled:], _has_decimal_commas(rows, range(len(sheet.names)))
+    names = sheet.names[labelled:]
     if len(rows) != len(names):
         raise SynthError(f"a matrix is square, and this has {len(rows)} rows and {len(names)} columns", top)
     if labelled:
@@ -101,7 +101,10 @@ def read_similarities(argument: str, excluded: Sequence[str]) -> Measurements:
         rows.sort(key=lambda row: names.index(column_key(row.cells[0])))
     kept = [at for at, name in enumerate(names) if name not in map(column_key, excluded)]
     _check_count(len(kept), top)
-    columns = [_column(sheet, rows, sheet.position(name), commas) or [nan] * len(rows) for name in names]
+    names, rows = [names[at] for at in kept], [rows[at] for at in kept]
+    positions = [sheet.position(name) for name in names]
+    commas = _has_decimal_commas(rows, positions)
+    columns = [_column(sheet, rows, at, commas) or [nan] * len(rows) for at in positions]
 
     def entry(one: int, other: int) -> float:
         given = [value for value in (columns[one][other], columns[other][one]) if not isnan(value)]
@@ -114,7 +117,7 @@ def read_similarities(argument: str, excluded: Sequence[str]) -> Measurements:
             raise SynthError(f"{pair} is {given[0]:g} one way and {given[-1]:g} the other", place)
         return sum(given) / len(given)
 
-    return Measurements([names[at] for at in kept], [[entry(a, b) for b in kept] for a in kept], [])
+    return Measurements(names, [[entry(a, b) for b in range(len(names))] for a in range(len(names))], [])
 
 
 def _rows(sheet: Sheet) -> list[Row]:

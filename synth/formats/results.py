@@ -3,15 +3,16 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any
 
-from synth.formats.json_text import to_python
+from synth.formats.json_text import json_line, to_plain
 from synth.formats.sources import Record, read_records
 from synth.formats.tasks import task_from, task_to_json
-from synth.language.errors import Place, SynthError, located
+from synth.language.errors import Place, SynthError, located, other_format
 from synth.language.files import write_text
 from synth.language.task import Task
 from synth.language.written import Written
@@ -36,13 +37,6 @@ def result_to_json(result: Result) -> dict[str, Any]:
     }
 
 
-def json_line(value: Any) -> str:
-    """Readable, but with nothing in it that some reader would take for the end of a line."""
-    return json.dumps(value, ensure_ascii=False).translate(
-        {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
-    )
-
-
 def read_results(arguments: Sequence[str]) -> Iterator[Result]:
     return results_in(read_records(arguments, "results"))
 
@@ -64,54 +58,60 @@ def results_in(records: Iterable[Record]) -> Iterator[Result]:
 
 
 def result_from(written: Written) -> Result:
-    record = to_python(written)
+    record = to_plain(written)
     if is_fitted(written):
         raise SynthError("this is from `synth fit`, and only `synth run` takes it")
     if not isinstance(record, dict) or "status" not in record:
         raise SynthError("this is not a result; make one with `synth solve TASK --json > result.json`")
     if record.get("format") != FORMAT:
-        raise SynthError(
-            f"this result has format {record.get('format')}, and this synth reads format {FORMAT}"
-        )
-    try:
+        raise SynthError(other_format("result", record.get("format"), FORMAT))
+    with reading_a_result():
         known = {
             field.name: record[field.name] for field in fields(Result) if record.get(field.name) is not None
         }
-        texts = [known.get(key, "") for key in ("name", "status", "type", "grammar", "program")]
-        if not all(isinstance(text, str) for text in texts):
-            raise TypeError("its name, status, type, grammar and program must be text")
-        known["warnings"], known["plugins"] = (
-            tuple(map(str, known.get(key, ()))) for key in ("warnings", "plugins")
-        )
-        if "columns" in known:
-            columns = known["columns"]
-            known["columns"] = {"inputs": list(map(str, columns["inputs"])), "output": str(columns["output"])}
-        if "guide" in known:
-            model, odds = str(known["guide"]["model"]), dict(known["guide"]["odds"])
-            known["guide"] = {"model": model, "odds": {name: float(n) for name, n in odds.items()}}
-        known["primitives"] = {
-            name: str(domain) for name, domain in dict(known.get("primitives", {})).items()
-        }
-        known["definitions"] = tuple(
-            Definition(*(str(d[key]) for key in ("name", "type", "body")))
-            for d in known.get("definitions", ())
-        )
-        known["frontier"] = tuple(
-            Candidate(str(c["program"]), float(c["bits"]), float(c["likelihood"]))
-            for c in known.get("frontier", ())
-        )
-        known["alternatives"] = tuple(
-            OtherAnswer(*(other[field.name] for field in fields(OtherAnswer)))
-            for other in known.get("alternatives", ())
-        )
-        known["given_up"] = tuple(map(int, known.get("given_up", ())))
+        for key in _TEXTS & known.keys():
+            if not isinstance(known[key], str):
+                raise TypeError(f"its `{key}` must be text")
+        known |= {key: _CONVERTERS[key](known[key]) for key in _CONVERTERS if key in known}
         if "task" in known:
             known["task"] = task_from(written.value["task"], None, known["name"], lambda _: False)
         return Result(**known)
-    except (KeyError, TypeError, ValueError) as error:
-        raise SynthError(
-            f"this result is damaged: {'it lacks ' * isinstance(error, KeyError)}{error}"
-        ) from None
+
+
+@contextmanager
+def reading_a_result() -> Iterator[None]:
+    try:
+        yield
+    except (KeyError, TypeError, ValueError, OverflowError) as error:
+        lacks = "it lacks " * isinstance(error, KeyError)
+        raise SynthError(f"this result is damaged: {lacks}{error}") from None
+
+
+def _each(convert: Callable[[Any], Any]) -> Callable[[Any], tuple[Any, ...]]:
+    return lambda items: tuple(map(convert, items))
+
+
+def _values(convert: Callable[[Any], Any]) -> Callable[[Any], dict[str, Any]]:
+    return lambda pairs: {name: convert(value) for name, value in dict(pairs).items()}
+
+
+_TEXTS = {"name", "status", "type", "grammar", "program", "message", "sygus"}
+_COUNTS = ("passed", "examples", "tests_passed", "tests", "candidates", "bits_reached", "next_line")
+_CONVERTERS: dict[str, Callable[[Any], Any]] = {
+    **dict.fromkeys(_COUNTS, int),
+    "bits": float,
+    "seconds": float,
+    "warnings": _each(str),
+    "plugins": _each(str),
+    "given_up": _each(int),
+    "primitives": _values(str),
+    "raised": _values(int),
+    "columns": lambda c: {"inputs": list(map(str, c["inputs"])), "output": str(c["output"])},
+    "guide": lambda guide: {"model": str(guide["model"]), "odds": _values(float)(guide["odds"])},
+    "definitions": _each(lambda d: Definition(str(d["name"]), str(d["type"]), str(d["body"]))),
+    "frontier": _each(lambda c: Candidate(str(c["program"]), float(c["bits"]), float(c["likelihood"]))),
+    "alternatives": _each(lambda other: OtherAnswer(*(other[field.name] for field in fields(OtherAnswer)))),
+}
 
 
 def save_record(result: Result) -> None:

@@ -7,10 +7,10 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from synth.formats.json_text import json_records, read_json_values
+from synth.formats.json_text import json_records, one_or_many, read_json_objects
 from synth.formats.tasks import AboutGraphs, is_no_task, task_from
 from synth.language import statements
-from synth.language.errors import Place, SynthError, located
+from synth.language.errors import Place, SynthError
 from synth.language.files import MOST_BYTES, check_size, decode, read_text
 from synth.language.syntax import STATEMENT_WORDS, parse_file
 from synth.language.task import Task
@@ -28,7 +28,7 @@ Line = tuple[int, str]
 
 class Record(NamedTuple):
     source: str
-    default_name: str
+    name: str  # unless the content gives one
     content: Written | Task | SynthError
 
 
@@ -77,6 +77,10 @@ def source_name(argument: str) -> str:
     return STDIN if argument == "-" else argument
 
 
+def default_name(source: str) -> str:
+    return "stdin" if source == STDIN else Path(source).stem
+
+
 def _task(record: Record, about_graphs: AboutGraphs) -> Task | BadTask:
     source, name, content = record
     if isinstance(content, SynthError):
@@ -118,7 +122,7 @@ def _at_least_one(argument: str, paths: list[str], what: str) -> Iterator[Record
 
 def _records(argument: str) -> Iterator[Record]:
     source, suffix = source_name(argument), Path(argument).suffix.lower()
-    stem = "stdin" if argument == "-" else Path(argument).stem
+    stem = default_name(source)
     try:
         if suffix in (".csv", ".tsv"):
             raise SynthError("this is a table; use `synth solve --csv FILE --output COLUMN`", Place(source))
@@ -127,7 +131,7 @@ def _records(argument: str) -> Iterator[Record]:
         elif suffix in (".yaml", ".yml", ".synth"):
             yield from _named(_document(read_text(Path(argument)), source, suffix == ".synth"), source, stem)
         elif suffix == ".json" and not _is_json_lines(text := read_text(Path(argument))):
-            yield from _named(list(_json_objects(text, Place(source))), source, stem)
+            yield from _named(list(read_json_objects(text, Place(source))), source, stem)
         else:
             yield from _stream(argument, stem, is_json=suffix in TASK_SUFFIXES)
     except SynthError as error:
@@ -156,17 +160,7 @@ def _document(text: str, source: str, is_synth: bool) -> list[Written]:
         return _task_blocks(text, source)
     from synth.formats.yaml_text import read_yaml
 
-    return [task for document in read_yaml(text, source) for task in _one_or_many(document)]
-
-
-def _one_or_many(written: Written) -> list[Written]:
-    return written.value if isinstance(written.value, list) else [written]
-
-
-def _json_objects(text: str, place: Place) -> Iterator[Written]:
-    with located(place):
-        for value in read_json_values(text, place):
-            yield from _one_or_many(value)
+    return [task for document in read_yaml(text, source) for task in one_or_many(document)]
 
 
 def _task_blocks(text: str, source: str) -> list[Written]:
@@ -229,7 +223,9 @@ def _stream(argument: str, stem: str, is_json: bool) -> Iterator[Record]:
     for number, text in json_records(lines):
         unanswered = 0
         try:
-            yield from _named(list(_json_objects(text, Place(source, number))), source, f"{stem}-{number}")
+            yield from _named(
+                list(read_json_objects(text, Place(source, number))), source, f"{stem}-{number}"
+            )
         except SynthError as error:
             yield Record(source, f"{stem}-{number}", error)
     yield from undecoded

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from synth.formats.json_text import read_json_values
+from synth.formats.json_text import read_json_objects
 from synth.formats.sources import JSON_START, read_whole, source_name
 from synth.formats.values import describe
 from synth.language.errors import Place, SynthError, located, unknown
@@ -40,14 +40,13 @@ def _story(edges: list[Edge], lone: list[str], questions: list[Question], place:
 
 
 def _from_json(text: str, source: str) -> Iterator[Story]:
-    for value in read_json_values(text, Place(source)):
-        for written in value.value if isinstance(value.value, list) else [value]:
-            with located(place := Place(source, written.line)):
-                fields = _fields(written, "a story", ("edges", "questions"), ("nodes", "name"))
-                edges = [_edge(edge) for edge in _items(fields["edges"], "`edges`")]
-                lone = _names(fields["nodes"], "`nodes`") if "nodes" in fields else []
-                questions = [_question(item, source) for item in _items(fields["questions"], "`questions`")]
-                yield _story(edges, lone, questions, place)
+    for written in read_json_objects(text, Place(source)):
+        with located(place := Place(source, written.line)):
+            fields = _fields(written, "a story", ("edges", "questions"), ("nodes", "name"))
+            edges = [_edge(edge) for edge in _items(fields["edges"], "`edges`")]
+            lone = _names(fields["nodes"], "`nodes`") if "nodes" in fields else []
+            questions = [_question(item, source) for item in _items(fields["questions"], "`questions`")]
+            yield _story(edges, lone, questions, place)
 
 
 def _edge(written: Written) -> Edge:

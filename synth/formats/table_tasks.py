@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
 from functools import reduce
+from itertools import count
 from typing import NamedTuple
 
 from synth.formats.filling import CODE, undefused
@@ -39,7 +40,7 @@ class Reading(NamedTuple):
 
     def over_columns(self, text: str, entries: Container[str]) -> str:
         """A program whose variables are named after columns, as a function of them all. Any other is left."""
-        variables, term = [_variable(name) for name in self.inputs], parse_program(text)
+        variables, term = self._variables(), parse_program(text)
         named = []
         while isinstance(term, Lambda) and (term.hint in variables or term.hint.startswith("_")):
             named.append(term.hint)
@@ -53,15 +54,18 @@ class Reading(NamedTuple):
     def _renamed(self, program: str) -> str:
         body, arity = without_lambdas(parse_program(program))
         hints = [
-            _variable(name) if uses(body, arity - 1 - at) else "_"
-            for at, name in enumerate(self.inputs[:arity])
+            name if uses(body, arity - 1 - at) else "_" for at, name in enumerate(self._variables()[:arity])
         ]
         return show_program(reduce(Lambda, reversed(hints), body))
 
-
-def _variable(column: str) -> str:
-    name = "_".join(re.findall(r"\w+", column.lower()))
-    return name if is_name(name) else "cell"
+    def _variables(self) -> list[str]:
+        """Headings may differ only in what a name cannot hold, so repeats are numbered."""
+        words = ["_".join(re.findall(r"\w+", column.lower())) for column in self.inputs]
+        stems, found = [word if is_name(word) else "cell" for word in words], list[str]()
+        for stem in stems:
+            numbered = (f"{stem}{number}" for number in count(2))
+            found.append(next(n for n in numbered if n not in stems + found) if stem in found else stem)
+        return found
 
 
 def _shape(text: str) -> str:

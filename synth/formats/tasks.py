@@ -44,10 +44,7 @@ def task_from(written: Written, source: str | None, default_name: str, about_gra
         )
     fields = reader.fields(written, "a task, which is a mapping with `examples`", TASK_KEYS)
     fields = {key: value for key, value in fields.items() if (value.value, value.text) != (None, None)}
-    if "format" in fields and fields["format"].text != str(FORMAT):
-        raise reader.error(
-            f"this task has format {fields['format'].text}, and this synth reads {FORMAT}", fields["format"]
-        )
+    reader.check_format(fields, "task", FORMAT)
     examples, tests = (_pairs(reader, fields.get(key), key[:-1]) for key in ("examples", "tests"))
     if not examples:
         raise reader.error(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from synth.formats.json_text import json_records, read_json_values, to_python
+from synth.formats.json_text import json_records, read_json_objects, to_plain
 from synth.formats.sources import read_whole, source_name
 from synth.formats.values import Reader, describe
 from synth.imitation.traces import Call, Trace, replay
@@ -70,23 +70,18 @@ def _records(arguments: Sequence[str], errors: list[SynthError]) -> Iterator[tup
             raise SynthError("there are no traces here", Place(source))
         for number, record in json_records(enumerate((f"{line}\n" for line in text.split("\n")), start=1)):
             try:
-                with located(Place(source, number)):
-                    values = list(read_json_values(record.rstrip(), Place(source, number)))
+                values = list(read_json_objects(record.rstrip(), Place(source, number)))
             except SynthError as error:
                 errors.append(error)
                 continue
-            for value in values:
-                yield from (
-                    (source, each) for each in (value.value if isinstance(value.value, list) else [value])
-                )
+            yield from ((source, value) for value in values)
 
 
 def _fields(written: Written, reader: Reader) -> dict[str, Written]:
     fields = reader.fields(written, "a trace, with `world`, `inputs` and `steps`", KEYS)
     if missing := [key for key in ("world", "inputs", "steps") if key not in fields]:
         raise SynthError(f"this trace lacks `{missing[0]}`")
-    if "format" in fields and fields["format"].text != str(FORMAT):
-        raise SynthError(f"this has format {describe(fields['format'])}, and this synth reads {FORMAT}")
+    reader.check_format(fields, "trace", FORMAT)
     return fields
 
 
@@ -103,12 +98,12 @@ def _replayed(world: type[World], fields: dict[str, Written], reader: Reader) ->
         raise SynthError(f"`full` is true or false, not {describe(fields['full'])}")
     if has_calls and not full:
         raise SynthError("this trace has calls, so `full` cannot be false")
-    inputs = list(map(to_python, reader.items(fields["inputs"], "a list of the world's arguments")))
+    inputs = list(map(to_plain, reader.items(fields["inputs"], "a list of the world's arguments")))
     trace = replay(Episode(world, inputs), steps, full)
-    if "output" in fields and to_python(fields["output"]) not in (trace.output, str(trace.output)):
+    if "output" in fields and to_plain(fields["output"]) not in (trace.output, str(trace.output)):
         raise SynthError(
             f"after the last step, {len(trace.observations) - 1}, the output is {trace.output!s:.60}, "
-            f"and the trace has {to_python(fields['output'])!r:.60}"
+            f"and the trace has {to_plain(fields['output'])!r:.60}"
         )
     return trace
 

@@ -2,14 +2,14 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
 from synth.formats.graphs.files import SUFFIXES, names_a_graph_file, read_graph_file
 from synth.formats.graphs.node_link import from_node_link, is_node_link
 from synth.language import types
 from synth.language.drawing import Drawing, Node
-from synth.language.errors import Place, SynthError, located, some_of, unknown
+from synth.language.errors import Place, SynthError, located, other_format, some_of, unknown
 from synth.language.syntax import MAX_DIGITS, parse_graph
 from synth.language.task import Value, found_in
 from synth.language.types import Type
@@ -31,6 +31,11 @@ class Reader:
 
     def __init__(self, source: str | None) -> None:
         self.source = source
+
+    def check_format(self, fields: Mapping[str, Written], kind: str, ours: int) -> None:
+        """A file that people write may leave its format out."""
+        if (found := fields.get("format")) is not None and found.text != str(ours):
+            raise self.error(other_format(kind, describe(found), ours), found)
 
     def place(self, written: Written) -> Place | None:
         return None if self.source is None else Place(self.source, written.line)

@@ -7,10 +7,9 @@ from typing import Any
 from ruamel.yaml import YAML, events
 from ruamel.yaml.error import YAMLError
 
-from synth.formats.json_text import TOO_DEEP
 from synth.language.errors import Place, SynthError
 from synth.language.syntax import MAX_DIGITS
-from synth.language.written import MAX_DEPTH, Written
+from synth.language.written import MAX_DEPTH, TOO_DEEP, Written
 
 MAX_VALUES_FROM_ALIASES = 1_000_000
 MOST_CHARACTERS = 8 << 20

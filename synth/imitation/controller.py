@@ -13,12 +13,13 @@ from synth.neural.model_file import ModelFile, save_model
 
 KIND = "controller"
 DEEPEST = 200
-STEPS_AN_OPERATION = 10  # the limit, beside a trace
+STEPS_AN_OPERATION, SPARE_STEPS = 10, 200  # the limit, beside a trace
 
 
 class Run(NamedTuple):
     steps: list[str | Call]
     failure: str | None
+    is_endless: bool = False
 
 
 class Controller(NamedTuple):
@@ -50,12 +51,12 @@ class Controller(NamedTuple):
                     return Run(whole.steps, f"at step {step:,}, {error.cause}")
                 calls[-1].steps.append(design.operations[decision])
                 features = design.features([episode.observe()])
-        return Run(whole.steps, f"it has not ended after {most_steps:,} steps")
+        return Run(whole.steps, f"it has not ended after {most_steps:,} steps", is_endless=True)
 
     def attempt(self, world: type[World], trace: Trace) -> tuple[str | None, bool]:
         """Why it fails to give a trace's output, if it does; and whether it gives the same operations."""
         episode = Episode(world, trace.arguments)
-        steps, failure = self.run(episode, STEPS_AN_OPERATION * len(trace.observations) + DEEPEST)
+        steps, failure, _ = self.run(episode, STEPS_AN_OPERATION * len(trace.observations) + SPARE_STEPS)
         if failure is not None:
             return failure, False
         output = episode.output()

@@ -309,8 +309,7 @@ cdef class CompiledEngine:
         job.operation, job.total, job.targets = operation, 1, self.target_pointers
         job.width, job.variables, job.examples = scope.width, scope.variables, scope.examples
         job.environments, job.most_bytes = scope.environments, bank.most_bytes
-        job.target_depth, job.slack = bank.target_depth, bank.slack
-        job.is_judged = self.is_judged or bank.target_depth > 0
+        job.target_depth, job.slack, job.is_judged = bank.target_depth, bank.slack, self.is_judged
         for slot in range(operation.arity):
             group = groups[slot]
             job.groups[slot], job.counts[slot] = group.nodes, group.count

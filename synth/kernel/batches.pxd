@@ -20,7 +20,7 @@ cdef struct Job:
     uint32_t most_bytes  # of a list or text; 0 for any other type
     int target_depth, slack
     void** targets
-    bint is_judged  # if not, a rating is only a test of equality
+    bint is_judged  # if not, a rating is only a test of equality, and the depth is 0
 
 # A candidate that may be worth banking. Its children, and then its row, are in its batch's scratch space.
 cdef struct Survivor:

@@ -67,7 +67,7 @@ cdef inline bint survives(
             failures += 1
         elif job.target_depth >= 0:
             if job.is_judged:
-                rating = judged(machine, job.targets[index], found, job.target_depth, useless < job.slack)
+                rating = remembered_rating(machine, job.targets[index], found, job.target_depth, useless < job.slack)
             else:
                 rating = (<Target>job.targets[index]).rate(found, False)
             if rating < 0:
@@ -110,20 +110,20 @@ cdef inline Value simple_value(Machine* machine, Operation* operation, Value** r
     return operation.function(machine, arguments, operation.option)
 
 
-cdef inline int judged(Machine* machine, void* target, Value value, int depth, bint graded) noexcept nogil:
+cdef inline int remembered_rating(Machine* machine, void* target, Value value, int depth, bint graded) noexcept nogil:
     """A remembered rating is one word: the high bits of its key, over the 16 of the rating."""
     cdef uint64_t key = mix(fold_hash(0, hash_of(value)) + <uint64_t>target + 2 * depth + graded)
     cdef uint64_t* known = &machine.ratings[key & (RATINGS - 1)]
     cdef int rating
     if (known[0] ^ key) >> 16:
-        rating = judged_items(machine, target, value, depth) if depth else (<Target>target).rate(value, graded)
+        rating = rating_of_items(machine, target, value, depth) if depth else (<Target>target).rate(value, graded)
         known[0] = key >> 16 << 16 | <uint16_t>rating
     return <int16_t>known[0]
 
 
-cdef int judged_items(Machine* machine, void* target, Value value, int depth) noexcept nogil:
+cdef int rating_of_items(Machine* machine, void* target, Value value, int depth) noexcept nogil:
     cdef Py_ssize_t i
     for i in range(length(value)):
-        if judged(machine, target, items(value)[i], depth - 1, False) < 0:
+        if remembered_rating(machine, target, items(value)[i], depth - 1, False) < 0:
             return ~0
     return 0

@@ -3,7 +3,7 @@
 cimport cython
 
 from synth.kernel.machine cimport Runtime
-from synth.kernel.values cimport FAIL, Blob, find_text, hash_of, items, length, mix
+from synth.kernel.values cimport FAIL, Blob, find_text, fold_hash, hash_of, items, length, mix
 
 from synth.kernel import steps
 from synth.language import types
@@ -20,7 +20,7 @@ cdef int item_bytes(object type) except -1:
 
 
 cdef inline uint64_t keyed(int row, Value value) noexcept:
-    return mix(hash_of(value) + (row + 1) * 0x9E3779B97F4A7C15ULL)
+    return mix(fold_hash(0, hash_of(value)) + row)
 
 
 cdef inline int remember(Seen seen, uint64_t hash) except -1:

@@ -25,6 +25,7 @@ cdef class Store:
     cdef char* top
     cdef char* end
     cdef size_t next_size
+    cdef object recent_page
     cdef Recent* recent
     cdef size_t recent_mask
     cdef readonly size_t used

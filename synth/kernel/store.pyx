@@ -47,8 +47,8 @@ cdef class Store:
         self.end = self.top + len(page)
         if self.recent_mask + 1 < self.next_size // BYTES_FOR_A_RECENT_VALUE:
             self.recent_mask = self.next_size // BYTES_FOR_A_RECENT_VALUE - 1
-            self.pages.append(table := new_page((self.recent_mask + 1) * sizeof(Recent)))
-            self.recent = <Recent*>start_of(table)
+            self.recent_page = new_page((self.recent_mask + 1) * sizeof(Recent))
+            self.recent = <Recent*>start_of(self.recent_page)
         self.next_size = min(2 * self.next_size, <size_t>LARGEST_PAGE)
         return 0
 
@@ -68,7 +68,7 @@ cdef class Store:
         if copy.is_list:
             for i in range(length(<Value>copy)):
                 items(<Value>copy)[i] = self.keep(items(<Value>copy)[i])
-        recent.hash, recent.value = copy.hash, <Value>copy
+        self.recent[copy.hash & self.recent_mask] = Recent(copy.hash, <Value>copy)  # it may be a new table
         return <Value>copy
 
 

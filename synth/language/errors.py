@@ -26,6 +26,13 @@ class SynthError(Exception):
         return self.cause if self.place is None else f"{self.place}: {self.cause}"
 
 
+class Misread(Exception):
+    """Text that parses but means nothing. The line counts from the start of the parsed text."""
+
+    def __init__(self, cause: str, line: int | None) -> None:
+        self.cause, self.line = cause, line or 1
+
+
 @contextmanager
 def located(place: Place | None, context: str = "") -> Iterator[None]:
     """Give errors raised inside a place, if they have none, and say what was being read."""
@@ -47,6 +54,10 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
     if 0 < len(by_folded) <= 12:
         return f"{message}; the choices are {', '.join(by_folded.values())}"
     return message
+
+
+def other_format(kind: str, found: object, ours: int) -> str:
+    return f"this {kind} has format {found}, and this synth reads format {ours}"
 
 
 def plural(count: int, noun: str) -> str:

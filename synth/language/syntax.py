@@ -13,7 +13,7 @@ from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedInput
 
 from synth.language import statements, types
 from synth.language.drawing import Drawing, Node
-from synth.language.errors import Place, SynthError, unknown
+from synth.language.errors import Misread, Place, SynthError, other_format, unknown
 from synth.language.statements import Statement
 from synth.language.terms import Apply, Lambda, Literal, Name, Term, Var, replace_leaves
 from synth.language.types import Type
@@ -50,13 +50,6 @@ def is_name(text: str) -> bool:
     return bool(re.fullmatch(r"[^\W\d]\w*'*", text)) and text not in RESERVED
 
 
-class _Misread(Exception):
-    """Text that parses but means nothing. The line counts from the start of the parsed text."""
-
-    def __init__(self, cause: str, line: int | None) -> None:
-        self.cause, self.line = cause, line or 1
-
-
 @cache
 def _parser() -> Lark:
     return Lark(
@@ -72,7 +65,7 @@ def _parse(text: str, start: str, place: Place | None) -> Any:
         return _parser().parse(text, start=start)
     except UnexpectedInput as error:
         cause, line = _describe(error, text, start), max(error.line, 1)
-    except _Misread as error:
+    except Misread as error:
         cause, line = error.cause, error.line
     except RecursionError:
         cause, line = f"this is nested more than {MAX_NESTING} deep", 1
@@ -120,7 +113,7 @@ def _with_variable(body: Term, parameter: Name) -> Term:
 
 def _new_name(token: Token) -> str:
     if token in RESERVED:
-        raise _Misread(f"`{token}` is a word of the language, and cannot be a name", token.line)
+        raise Misread(f"`{token}` is a word of the language, and cannot be a name", token.line)
     return str(token)
 
 
@@ -128,19 +121,19 @@ def _drawing(token: Token) -> Drawing:
     try:
         return parse_graph(token[1:-1], Place("", token.line))
     except SynthError as error:
-        raise _Misread(error.cause, error.place.line if error.place else None) from None
+        raise Misread(error.cause, error.place.line if error.place else None) from None
 
 
 def _unquoted(token: Token) -> str:
     try:
         return str(json.loads(token, strict=False))
     except ValueError:
-        raise _Misread(f"{token} has a backslash that starts no JSON escape", token.line) from None
+        raise Misread(f"{token} has a backslash that starts no JSON escape", token.line) from None
 
 
 def _integer(token: Token) -> int:
     if not re.fullmatch(r"[+-]?\d+", token) or len(token) > MAX_DIGITS:
-        raise _Misread(f"`{token[:20]}` is not an integer of at most {MAX_DIGITS} digits", token.line)
+        raise Misread(f"`{token[:20]}` is not an integer of at most {MAX_DIGITS} digits", token.line)
     return int(token)
 
 
@@ -153,7 +146,7 @@ class _Meaning(Transformer[Token, Any]):
 
     def format(self, version: Token) -> None:
         if version != str(statements.FORMAT):
-            raise _Misread(f"this file has format {version}, and this synth reads format 1", version.line)
+            raise Misread(other_format("file", version, statements.FORMAT), version.line)
 
     def grammar(self, word: Any, name: str) -> Statement:
         return statements.GrammarName(word.line, str(name))
@@ -163,14 +156,14 @@ class _Meaning(Transformer[Token, Any]):
 
     def lambdas(self, word: Any, setting: str) -> Statement:
         if setting not in ("on", "off"):
-            raise _Misread("write `lambdas on` or `lambdas off`", word.line)
+            raise Misread("write `lambdas on` or `lambdas off`", word.line)
         return statements.Lambdas(word.line, setting == "on")
 
     def constants(self, word: Any, *tokens: Token) -> Statement:
         read = {"STRING": self.text_literal, "NAME": self.name}
         listed = [read.get(token.type, self.number)(token) for token in tokens if token != "examples"]
         if odd := [term.name for term in listed if isinstance(term, Name)]:
-            raise _Misread(f"`{odd[0]}` is not a number, quoted text, true, false or `examples`", word.line)
+            raise Misread(f"`{odd[0]}` is not a number, quoted text, true, false or `examples`", word.line)
         literals = tuple(term for term in listed if isinstance(term, Literal))
         return statements.Constants(word.line, literals, len(literals) < len(tokens))
 
@@ -186,7 +179,7 @@ class _Meaning(Transformer[Token, Any]):
 
     def weight(self, word: Any, name: str | None, weight: Any) -> Statement:
         if not (float(weight) == 0 or 1e-9 <= float(weight) <= 1e9):
-            raise _Misread("a weight is 0, or between 1e-9 and 1e9", word.line)
+            raise Misread("a weight is 0, or between 1e-9 and 1e9", word.line)
         return statements.Weight(
             word.line, name and str(name), float(weight), (word.start_pos, weight.end_pos)
         )
@@ -239,7 +232,7 @@ class _Meaning(Transformer[Token, Any]):
         if re.fullmatch(r"[a-z]\d{0,3}", name):
             return types.Variable(int(name, 36))
         if name == "list":
-            raise _Misread("`list` needs an element type, as in `list[int]`", name.line)
+            raise Misread("`list` needs an element type, as in `list[int]`", name.line)
         return types.Constructed(str(name))
 
     def list_type(self, element: Type) -> Type:
@@ -273,7 +266,7 @@ class _Meaning(Transformer[Token, Any]):
         drawing = _drawing(token)
         if observed := [node for node in drawing.nodes if not node.latent]:
             cause = f"a graph in a program has only latent nodes, and `{observed[0]}` is observed"
-            raise _Misread(cause, token.line)
+            raise Misread(cause, token.line)
         in_order = sorted(drawing.nodes, key=lambda node: (len(node.name), node.name))
         return Literal(drawing._replace(nodes=tuple(in_order)).numbered({}, directed=True), types.GRAPH)
 
@@ -283,7 +276,7 @@ class _Meaning(Transformer[Token, Any]):
         values = []
         for item in items:
             if not isinstance(item, Literal) or not unifier.unify(element, unifier.instantiate(item.type)):
-                raise _Misread("a list in a program holds constants of one type", None)
+                raise Misread("a list in a program holds constants of one type", None)
             values.append(item.value)
         return Literal(tuple(values), types.canonical(types.list_of(unifier.resolve(element))))
 
@@ -293,13 +286,13 @@ class _Meaning(Transformer[Token, Any]):
     def graph(self, *paths: tuple[Any, ...]) -> Drawing:
         links = [link for path in paths for link in path[1::2]]
         if odd := [link for link in links if link != links[0]]:
-            raise _Misread("a graph has `--` edges or `->` edges, not both", odd[0].line)
+            raise Misread("a graph has `--` edges or `->` edges, not both", odd[0].line)
         nodes = [node for path in paths for node in path[::2]]
         edges = [edge for path in paths for edge in pairwise(path[::2])]
         try:
             return Drawing.of(nodes, edges, directed=links[0] == "->" if links else None)
         except SynthError as error:
-            raise _Misread(error.cause, None) from None
+            raise Misread(error.cause, None) from None
 
     def path(self, *nodes_and_links: Any) -> tuple[Any, ...]:
         return nodes_and_links
@@ -307,7 +300,7 @@ class _Meaning(Transformer[Token, Any]):
     def bare_node(self, token: Token) -> Node:
         # In many scripts a letter is followed by marks, which `\w` leaves out.
         if odd := [c for c in token if c != "_" and unicodedata.category(c)[0] not in "LMN"]:
-            raise _Misread(
+            raise Misread(
                 f"unexpected `{odd[0]}` in `{token}`; an edge is `a -- b` or `a -> b`, "
                 "and a name with anything but letters, digits and `_` goes in double quotes",
                 token.line,

@@ -13,3 +13,6 @@ class Written(NamedTuple):
     value: Any
     line: int | None = None
     text: str | None = None  # a scalar as typed, so that `007` and `no` can still be read as text
+
+
+TOO_DEEP = f"this is nested more than {MAX_DEPTH} deep"

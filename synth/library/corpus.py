@@ -20,6 +20,7 @@ from synth.library.abstraction.choosing import (
 from synth.library.abstraction.forest import Forest
 from synth.library.abstraction.rewriting import Definition, rewrite_nodes, steadiest_parameters_first
 from synth.library.abstraction.together import rewrite_with_library
+from synth.library.method import Method
 
 STITCH_COSTS = Costs(leaf=lambda _: 100, application=1, lambda_=1, name=100)
 BEAM_WIDTH = 4
@@ -30,21 +31,21 @@ class Corpus(NamedTuple):
     weights: Sequence[float]  # they steer the search; reported sizes count every program once
 
 
-class Entry(NamedTuple):
+class NamedAbstraction(NamedTuple):
     name: str
     abstraction: Abstraction  # its body may call earlier entries
 
 
 @dataclass(frozen=True)
 class Compression:
-    library: list[Entry]  # `uses` counts the calls in `programs` and in later entries
+    library: list[NamedAbstraction]  # `uses` counts the calls in `programs` and in later entries
     programs: list[Term]
     size_before: int
     size_after: int  # of the programs, without the library
     is_exact: bool = True  # False if a search reached its limit of work, and kept its best so far
 
 
-class _Draft(NamedTuple):
+class _Growing(NamedTuple):
     """A library under construction, and the corpus rewritten with it."""
 
     library: dict[str, Definition]
@@ -54,10 +55,10 @@ class _Draft(NamedTuple):
 
 def compress_corpus(
     corpus: Corpus,
-    max_abstractions: int = 10,
-    max_arity: int = 3,
+    max_abstractions: int = Method.max_abstractions,
+    max_arity: int = Method.max_arity,
     beam_width: int = BEAM_WIDTH,
-    progress: Callable[[list[Entry]], None] | None = None,
+    progress: Callable[[list[NamedAbstraction]], None] | None = None,
 ) -> Compression:
     """Add one abstraction at a time to each of the best `beam_width` libraries so far.
 
@@ -71,7 +72,7 @@ def compress_corpus(
     taken = _symbols(corpus.programs)
     unused_names = (name for number in count() if (name := f"fn_{number}") not in taken)
 
-    best = _Draft({}, {}, roots)
+    best = _Growing({}, {}, roots)
     beam, is_exact = [best], True
     for _, name in zip(range(max_abstractions), unused_names, strict=False):
         shortlist = Shortlist(beam_width, rounding)
@@ -87,7 +88,7 @@ def compress_corpus(
     return _finished(forest, roots, best, is_exact)
 
 
-def apply_library(corpus: Corpus, library: Sequence[Entry]) -> Compression:
+def apply_library(corpus: Corpus, library: Sequence[NamedAbstraction]) -> Compression:
     """Rewrite a corpus with a library that may have come from another."""
     taken = _symbols(corpus.programs)
     for name, _ in library:
@@ -99,38 +100,38 @@ def apply_library(corpus: Corpus, library: Sequence[Entry]) -> Compression:
     roots = [forest.add(program) for program in corpus.programs]
     definitions = {name: Definition(forest.add(entry.body), entry.arity) for name, entry in library}
     savings = {name: entry.saving for name, entry in library}
-    return _finished(forest, roots, _Draft(definitions, savings, roots), is_exact=True)
+    return _finished(forest, roots, _Growing(definitions, savings, roots), is_exact=True)
 
 
 def _symbols(programs: Sequence[Term]) -> Counter[str]:
     return Counter(name for program in programs for name in names(program))
 
 
-def _total(draft: _Draft) -> float:
+def _total(draft: _Growing) -> float:
     return sum(draft.savings.values())
 
 
 def _extended(
-    forest: Forest, beam: list[_Draft], candidate: Candidate, name: str, weights: Sequence[float]
-) -> _Draft:
+    forest: Forest, beam: list[_Growing], candidate: Candidate, name: str, weights: Sequence[float]
+) -> _Growing:
     draft = next(draft for draft in beam if draft.roots is candidate.roots)
     definition = steadiest_parameters_first(forest, draft.roots, candidate.definition)
     roots = rewrite_nodes(forest, draft.roots, definition, name)
     before, after = weighted_size(forest, draft.roots, weights), weighted_size(forest, roots, weights)
     check_saving(forest, candidate, before, after)
-    return _Draft({**draft.library, name: definition}, {**draft.savings, name: candidate.saving}, roots)
+    return _Growing({**draft.library, name: definition}, {**draft.savings, name: candidate.saving}, roots)
 
 
-def _entries(forest: Forest, draft: _Draft, uses: Counter[str]) -> list[Entry]:
+def _entries(forest: Forest, draft: _Growing, uses: Counter[str]) -> list[NamedAbstraction]:
     bodies = forest.terms([definition.body for definition in draft.library.values()])
     uses = uses + _symbols(bodies)
     return [
-        Entry(name, Abstraction(body, definition.arity, draft.savings[name], uses[name]))
+        NamedAbstraction(name, Abstraction(body, definition.arity, draft.savings[name], uses[name]))
         for (name, definition), body in zip(draft.library.items(), bodies, strict=True)
     ]
 
 
-def _finished(forest: Forest, roots: Sequence[int], draft: _Draft, is_exact: bool) -> Compression:
+def _finished(forest: Forest, roots: Sequence[int], draft: _Growing, is_exact: bool) -> Compression:
     rewritten = rewrite_with_library(forest, roots, draft.library)
     programs = forest.terms(rewritten)
     before, after = (round(sum(forest.size[root] for root in some)) for some in (roots, rewritten))

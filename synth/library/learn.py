@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from synth.domains.builtin import theory_for
 from synth.language.errors import SynthError
 from synth.language.grammar import Grammar
 from synth.language.task import Task
@@ -78,6 +77,14 @@ class Learner:
     on_update: Callable[[int, Update], None] = lambda index, update: None
     on_result: Callable[[int], None] = lambda index: None
 
+    def first_state(self) -> State:
+        return State(self.file.text, self.file.text)
+
+    def save(self, state: State, on_disk: str) -> str | None:
+        """Write the grammar over `on_disk`. Any other text is kept, and where is returned for the user."""
+        backup = state.rounds_done and self.file.with_text(state.text).save(on_disk, state.start)
+        return f"what was in {self.file.path} is now in {backup}" if backup else None
+
     def rounds(self, state: State, last: int) -> Iterator[Round]:
         """Bring the state up to each round in turn. It can be saved at any moment."""
         if self.held_out and not state.rounds:
@@ -138,7 +145,7 @@ class Learner:
         programs = [speaker.cheapest(speaker.rewritten(p, task.type), task.type)[1] for p in lesson.programs]
         if own is not None:
             programs.insert(0, grammar.entries[own].body or Name(own))
-        examiner = Examiner(task, grammar, theory_for(grammar, task.type, task.directed, compiled=False))
+        examiner = Examiner.plain(task, grammar)
         scored = examiner.scored(readable(p, task.type, grammar, self.settings.combinators) for p in programs)
         first = scored[:1] if own else ranked(scored)[:1]
         rest = sorted((s for s in scored if s not in first), key=lambda s: -s.log_posterior)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from synth.domains.builtin import theory_for
 from synth.language.combinators import to_combinators
 from synth.language.errors import SynthError, located
 from synth.language.grammar import Grammar
@@ -38,7 +37,7 @@ def lessons_from(results: Iterable[Result], grammar: Grammar, catalog: Catalog) 
 
 def _without_slips(task: Task, result: Result, catalog: Catalog) -> Task:
     own = catalog.of_result(result)
-    examiner = Examiner(task, own, theory_for(own, task.type, task.directed, compiled=False))
+    examiner = Examiner.plain(task, own)
     return examiner.without(
         examiner.failures(own.read_program(result.program or ""), len(task.examples))
     ).task

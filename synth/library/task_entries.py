@@ -2,7 +2,6 @@
 
 from collections.abc import Container, Iterable, Sequence
 
-from synth.domains.builtin import theory_for
 from synth.language import types
 from synth.language.grammar import Entry, Grammar
 from synth.language.task import Task
@@ -70,5 +69,5 @@ def _simplest_first(lessons: Sequence[Lesson], base: Speaker) -> list[Lesson]:
 
 
 def _first_that_solves(task: Task, programs: Iterable[Term], grammar: Grammar) -> Term | None:
-    examiner = Examiner(task, grammar, theory_for(grammar, task.type, task.directed, compiled=False))
+    examiner = Examiner.plain(task, grammar)
     return next((p for p in programs if all(examiner.credits(p, [e]) == [1] for e in task.examples)), None)

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from synth.language.errors import Place, SynthError, located
+from synth.language.errors import Place, SynthError, located, other_format
 from synth.language.files import write_bytes
 from synth.neural.arrays import FLOAT, Array, Shapes, Weights
 
@@ -78,9 +78,7 @@ def opened_model(path: Path, *kinds: str) -> Iterator[ModelFile]:
                     raise SynthError("this model is larger than 1 GB")
                 header = json.loads(archive.read(HEADER))
                 if header["format"] != FORMAT:
-                    raise SynthError(
-                        f"this model has format {header['format']}, and this synth reads {FORMAT}"
-                    )
+                    raise SynthError(other_format("model", header["format"], FORMAT))
                 if header["kind"] not in kinds:
                     maker = MADE_BY.get(header["kind"], "another command")
                     raise SynthError(f"this model is from `{maker}`, and one from {makers} is needed")

@@ -194,7 +194,7 @@ class Banks:
         )
 
     @staticmethod
-    def unaimed(
+    def standalone(
         productions: Productions,
         type_: Type,
         examples: Sequence[Example],

@@ -131,6 +131,7 @@ def _splits(arguments: Sequence[Levels], budget: int) -> list[tuple[Group, ...]]
     """Each way to take one level from each argument so that their costs add up to `budget`."""
     if not arguments:
         return [] if budget else [()]
+    # An easy task spends a tenth of its time here, so a call that would do nothing is not made.
     floors, spare = [], budget
     for argument in arguments:
         floor = argument.floor(spare) if argument.cheapest is None else argument.cheapest
@@ -142,13 +143,13 @@ def _splits(arguments: Sequence[Levels], budget: int) -> list[tuple[Group, ...]]
         if argument.built < floor + spare:
             argument.build_to(floor + spare)
 
-    last, left_for_last = arguments[-1].levels, floors[-1] + spare
-    begun: list[tuple[tuple[Group, ...], int]] = [((), left_for_last)]
+    begun: list[tuple[tuple[Group, ...], int]] = [((), spare)]
     for argument, floor in zip(arguments[:-1], floors, strict=False):
         begun = [
-            ((*groups, group), left + floor - cost)
+            ((*groups, group), left - (cost - floor))
             for groups, left in begun
             for cost, group in argument.levels.items()
-            if cost - floor <= left - floors[-1]
+            if cost - floor <= left
         ]
-    return [(*groups, last[left]) for groups, left in begun if left in last]
+    last, floor = arguments[-1].levels, floors[-1]
+    return [(*groups, last[floor + left]) for groups, left in begun if floor + left in last]

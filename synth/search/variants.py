@@ -101,7 +101,7 @@ def _ways(
             raise LimitReached
 
     policy = Policy(PROBES, PACE, slack=0) if theory.prunes and result == types.GRAPH else Policy(PROBES)
-    banks = Banks.unaimed(productions, type_, goals, policy, limits.budget, watch.tick, report=report)
+    banks = Banks.standalone(productions, type_, goals, policy, limits.budget, watch.tick, report=report)
     engine = banks.engine
     for number, trial in enumerate(trials):
         for value, parameter in zip(trial.inputs, parameters, strict=True):

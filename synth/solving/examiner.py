@@ -7,6 +7,7 @@ from itertools import islice
 from math import inf, log2
 from typing import NamedTuple
 
+from synth.domains.builtin import theory_for
 from synth.language.cost import CostModel
 from synth.language.evaluator import Evaluator, Failure
 from synth.language.grammar import Grammar
@@ -42,6 +43,11 @@ class Examiner:
     def __init__(self, task: Task, grammar: Grammar, theory: Theory) -> None:
         self.task, self.grammar, self.theory = task, grammar, theory
         self._evaluator = Evaluator(grammar, task.directed)
+
+    @staticmethod
+    def plain(task: Task, grammar: Grammar) -> "Examiner":
+        """For where nothing is searched, so that the kernel need not be loaded."""
+        return Examiner(task, grammar, theory_for(grammar, task.type, task.directed, compiled=False))
 
     def scored(self, programs: Iterable[Term]) -> list[Scored]:
         """On a sample of the examples, if they are very many. See `confirmed`."""

@@ -1,6 +1,7 @@
 """A grammar's programs, cheapest first."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from synth.domains.builtin import theory_for
 from synth.kernel.steps import LimitReached
@@ -23,7 +24,7 @@ def list_programs(
 
     With examples, only the first program of each behaviour on their inputs. Raises Stopped at a limit.
     """
-    theory = theory_for(grammar, type_, directed, settings.compiled)
+    theory = replace(theory_for(grammar, type_, directed, settings.compiled), cores=settings.cores)
     productions, costs, watch = (
         Productions(grammar, type_, theory, examples),
         CostModel(grammar, examples),
@@ -31,7 +32,7 @@ def list_programs(
     )
     merge = bool(examples)
     policy = Policy(probes=10, merge_functions=merge, merge_values=merge)
-    banks = Banks.unaimed(
+    banks = Banks.standalone(
         productions, type_, examples, policy, settings.limits.budget, watch.tick, settings.seed
     )
     seen = set()

@@ -9,14 +9,17 @@ from synth.domains.graphs.layout cimport (
 )
 from synth.kernel.values cimport EXACT, Target, Value
 
-# Each edge adds one of these to a tally: four counters of 16 bits in one word.
+cdef enum EdgeKind:  # the first three are its number of latent ends
+    UNWANTED_PLAIN, ONE_LATENT, TWO_LATENT, WANTED_PLAIN, WANTED_IF_FLIPPED
+
+# By its kind, each edge adds one of these to a tally: four counters of 16 bits in one word.
 cdef uint64_t MIXED = 1ULL, HIDDEN = 1ULL << 16, WANTED = 1ULL << 32, WANTED_FLIPPED = 1ULL << 48
 
 
 @cython.final
 cdef class CompiledGraphTarget(Target):
     cdef bint directed
-    cdef uint64_t observed
+    cdef uint64_t observed, latent
     cdef int latent_count, mixed, hidden, size
     cdef int[LATENT] latent_neighbours
     cdef uint64_t[CODES] latent_parents, latent_children
@@ -28,6 +31,7 @@ cdef class CompiledGraphTarget(Target):
         cdef int start, end
         outline, directed = target.outline, target.directed
         self.directed, self.observed, self.size = directed, outline.observed, outline.size
+        self.latent = target.latent
         self.latent_count, self.mixed, self.hidden = outline.latent_count, outline.mixed, outline.hidden
         for node, count in outline.latent_neighbours.items():
             self.latent_neighbours[node] = count
@@ -42,7 +46,8 @@ cdef class CompiledGraphTarget(Target):
             for end in range(CODES):
                 self.kinds[edge(start, end)] = (start >= LATENT) + (end >= LATENT)
         for start, end in outline.plain:
-            self.kinds[edge(start, end)], self.kinds[edge(LATENT + start, LATENT + end)] = 3, 4
+            self.kinds[edge(start, end)] = WANTED_PLAIN
+            self.kinds[edge(LATENT + start, LATENT + end)] = WANTED_IF_FLIPPED
 
     cdef int rate(self, Value value, bint graded) noexcept nogil:
         cdef Packed* graph = <Packed*>value
@@ -85,12 +90,13 @@ cdef class CompiledGraphTarget(Target):
         memset(parents, 0, LATENT)
         memset(children, 0, LATENT)
         while left:
-            places[lowest_bit(left)] = self.with_parents[0]
+            places[lowest_bit(left)] = self.latent
             left &= left - 1
         for i in range(edge_count(graph)):
             start, end = start_of(edges_of(graph)[i]) ^ flip, end_of(edges_of(graph)[i]) ^ flip
             if start >= LATENT and end >= LATENT:
                 has_hidden_edges = True
+                # With no directions, parents and children are the same nodes, and one count will do.
                 children[start - LATENT] += 1
                 parents[end - LATENT] += self.directed
                 children[end - LATENT] += not self.directed

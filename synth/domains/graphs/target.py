@@ -1,7 +1,8 @@
 """Rating a graph against an example's output, by cheap tests that hold under any renaming of latent nodes.
 
-The operators only add to their arguments, so a graph that is to be part of the answer has to fit inside
-the output, as it stands or flipped. Search sets the others aside. packed_target.pyx is the compiled twin.
+Most operators only add to their arguments, so a graph that is to be part of the answer has to fit inside
+the output, as it stands or flipped. Search sets the others aside, but for its last passes, since `explode`,
+`latents`, `observed` and `nodes` take things away. packed_target.pyx is the compiled twin.
 """
 
 from collections import Counter, defaultdict
@@ -55,7 +56,7 @@ class GraphTarget:
     """Sets of the output's latent nodes are bits. Undirected, a neighbour is both parent and child."""
 
     def __init__(self, expected: Graph, directed: bool) -> None:
-        self.directed, self.outline = directed, Outline(expected)
+        self.directed, self.outline, self.latent = directed, Outline(expected), expected.latent
         self.latent_parents: defaultdict[int, int] = defaultdict(int)  # of each node
         self.latent_children: defaultdict[int, int] = defaultdict(int)
         for start, end in self._arrows(expected):
@@ -81,7 +82,7 @@ class GraphTarget:
 
     def _places_latents(self, part: Graph) -> bool:
         """Whether each latent node has a place in the output, given its neighbours, and each edge too."""
-        places = {~number: self.with_parents[0] for number in set_bits(part.latent)}
+        places = {~number: self.latent for number in set_bits(part.latent)}
         hidden = []
         for start, end in self._arrows(part):
             if start < 0 and end < 0:

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from synth.formats.calls import Runnable
 from synth.formats.export.excerpts import Script, mentioned, standalone
 from synth.formats.export.translation import MustInline, Translator, identifier
-from synth.formats.json_text import from_python
+from synth.formats.json_text import from_plain
 from synth.formats.tasks import task_to_json
 from synth.language import combinators, types
 from synth.language.errors import SynthError, located
@@ -29,10 +29,10 @@ OWN_NAMES = ("solve", "program", "numbers")
 def exported(result: Result, catalog: Catalog) -> str:
     """A plug-in's code may lean on more than its text shows, so then the module is tried on the examples."""
     runnable = Runnable.from_result(result, catalog)
-    text = to_python(runnable, result.name)
+    text = module_text(runnable, result.name)
     if result.plugins and result.fits and result.task and not result.given_up:
         rows = [example["inputs"] for example in task_to_json(result.task)["examples"]]
-        wanted = [runnable([from_python(value) for value in row]).as_json() for row in rows]
+        wanted = [runnable([from_plain(value) for value in row]).as_json() for row in rows]
         trial = (
             f"__name__ = ''\n{text}\nimport sys\nsys.exit([solve(*row) for row in {rows!r}] != {wanted!r})"
         )
@@ -45,7 +45,7 @@ def exported(result: Result, catalog: Catalog) -> str:
     return text
 
 
-def to_python(runnable: Runnable, title: str) -> str:
+def module_text(runnable: Runnable, title: str) -> str:
     """It has a function `solve`, which takes and gives JSON values."""
     runtime, inlined = Script(Path(__file__).with_name("runtime.py")), set(combinators.DEFINITIONS)
     while True:

@@ -12,7 +12,7 @@ from lark import Lark, Token, Tree, UnexpectedInput
 from synth.formats.graphs.marks import is_latent
 from synth.language.drawing import Drawing, Node
 from synth.language.errors import Place, SynthError, located
-from synth.language.written import MAX_DEPTH
+from synth.language.written import MAX_DEPTH, TOO_DEEP
 
 DAGITTY_KINDS = ("dag", "pdag", "mag", "pag")
 DAGITTY_LATENT = {"latent", "unobserved", "l", "u"}
@@ -58,7 +58,7 @@ class _Reading:
     def body(self, body: Any, defaults: Defaults, depth: int) -> list[str]:
         """Take in its statements, and give the nodes that they mention."""
         if depth > MAX_DEPTH:
-            raise SynthError(f"this is nested more than {MAX_DEPTH} deep")
+            raise SynthError(TOO_DEEP)
         mentioned: list[str] = []
         for statement in body.children:
             if statement.data == "defaults":

@@ -43,7 +43,7 @@ def best_abstraction(
 
     def described(candidate: Candidate) -> Abstraction:
         body, arity = candidate.definition
-        uses = count_calls(forest, roots, nodes, plan(forest, roots, nodes, candidate.definition))
+        uses = count_calls(forest, roots, nodes, plan(forest, nodes, candidate.definition))
         return Abstraction(forest.terms([body])[0], arity, candidate.saving, uses)
 
     def accepted(candidate: Candidate) -> bool:

@@ -20,11 +20,7 @@ class Argument(NamedTuple):
     depth: int  # the lambdas of the body that are around it
 
 
-class Plan(NamedTuple):
-    """The cheapest way to rewrite some programs."""
-
-    calls: dict[int, list[Argument]]  # the subterms that become calls, unless a call above absorbs them
-    saved: list[float]  # by each program
+Plan = dict[int, list[Argument]]  # the subterms that become calls, unless a call above absorbs them
 
 
 def _parts(forest: Forest, definition: Definition) -> list[tuple[int, int, int | None]]:
@@ -82,8 +78,8 @@ def matches(forest: Forest, nodes: Sequence[int], definition: Definition) -> dic
     }
 
 
-def plan(forest: Forest, roots: Sequence[int], nodes: Sequence[int], definition: Definition) -> Plan:
-    """Choose among overlapping matches from the leaves up. `nodes` is `forest.below(roots)`."""
+def plan(forest: Forest, nodes: Sequence[int], definition: Definition) -> Plan:
+    """Choose among overlapping matches from the leaves up. `nodes` is `forest.below` some roots."""
     found = matches(forest, nodes, definition)
     left, right, size, costs = forest.left, forest.right, forest.size, forest.costs
     saved = {NOTHING: 0.0}
@@ -96,7 +92,7 @@ def plan(forest: Forest, roots: Sequence[int], nodes: Sequence[int], definition:
                 by_call -= costs.application + size[argument] - saved[argument]
             if by_call > saved[node]:
                 saved[node], calls[node] = by_call, found[node]
-    return Plan(calls, [saved[root] for root in roots])
+    return calls
 
 
 def rewrite_nodes(forest: Forest, roots: Sequence[int], definition: Definition, name: str) -> list[int]:
@@ -105,7 +101,7 @@ def rewrite_nodes(forest: Forest, roots: Sequence[int], definition: Definition, 
     symbol = forest.leaf(Name(name))
     if symbol in nodes:
         raise ValueError(f"the programs already use the name `{name}`")
-    calls = plan(forest, roots, nodes, definition).calls
+    calls = plan(forest, nodes, definition)
     left, right = forest.left, forest.right
     new = {NOTHING: NOTHING}
     for node in nodes:
@@ -160,7 +156,7 @@ def expand_nodes(forest: Forest, roots: Sequence[int], definition: Definition, n
 def steadiest_parameters_first(forest: Forest, roots: Sequence[int], definition: Definition) -> Definition:
     """Reorder the parameters so that calls tend to begin alike, and a later abstraction can share that."""
     nodes = forest.below(roots)
-    calls = plan(forest, roots, nodes, definition).calls.values()
+    calls = plan(forest, nodes, definition).values()
     order = sorted(range(definition.arity), key=lambda old: len({call[old].node for call in calls}))
     call = forest.leaf(Name(""))
     for old in range(definition.arity):
@@ -172,13 +168,13 @@ def count_calls(forest: Forest, roots: Sequence[int], nodes: Sequence[int], chos
     """How many calls the rewritten programs hold."""
     occurrences = Counter(roots)
     for node in reversed(nodes):
-        if node in chosen.calls:
-            for argument in chosen.calls[node]:
+        if node in chosen:
+            for argument in chosen[node]:
                 occurrences[argument.node] += occurrences[node]
         elif node in occurrences:
             occurrences[forest.left[node]] += occurrences[node]
             occurrences[forest.right[node]] += occurrences[node]
-    return sum(occurrences[node] for node in chosen.calls)
+    return sum(occurrences[node] for node in chosen)
 
 
 def size_without_parameters(forest: Forest, definition: Definition) -> float:

@@ -90,7 +90,7 @@ def dreams(grammar: Grammar, type_: Type, chance: Random) -> Iterator[Solved]:
 
 def _banks_for(grammar: Grammar, type_: Type, examples: Sequence[Example], directed: bool) -> Banks:
     productions = Productions(grammar, type_, theory_for(grammar, type_, directed), examples)
-    return Banks.unaimed(productions, type_, examples, Policy(probes=10, failures_kept=0), 8 * CANDIDATES)
+    return Banks.standalone(productions, type_, examples, Policy(probes=10, failures_kept=0), 8 * CANDIDATES)
 
 
 def _build(bank: Bank, candidates: int, entries: int = UNLIMITED) -> None:

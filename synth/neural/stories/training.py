@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from synth.language.errors import SynthError
 from synth.neural.arrays import Layers, Weights
 from synth.neural.optimiser import Adam, random_weights
 from synth.neural.stories.network import Design, Encoded, Questions, encode, in_batches
@@ -43,6 +44,8 @@ def split(
 def designs_for(stories: Sequence[Story], valid: Sequence[Story], plan: Plan) -> dict[str, Design]:
     need_answers([*stories, *valid])
     relations = tuple(sorted({relation for story in (*stories, *valid) for _, relation, _ in story.edges}))
+    if not relations:
+        raise SynthError("no story has an edge, so there is nothing to reason over")
     designs = {
         ask: Design(form_of(asked, plan.as_labels), relations, plan.state, plan.steps)
         for ask, asked in by_ask(stories).items()

@@ -18,19 +18,21 @@ def combine(shop: Workshop, uses: Sequence[Use]) -> None:
     engine, levels = shop.engine, list(shop.goal.levels.values())
     if not levels:
         return
-    operations = [shop.banks.operation(use.production) for use in uses]
+    operations = {use.production.name: shop.banks.operation(use.production) for use in uses}
     effort = engine.candidates / len(uses)
     # Each level has its say, since dear programs that come near by luck would crowd out the true parts.
     of_a_level = LEAST_OF_A_LEVEL + int(sqrt(SHARE_FOR_PAIRS * effort) / len(levels))
     near = engine.joined([engine.nearest(level, of_a_level) for level in levels], UNLIMITED)
     cheap = engine.joined(levels, int(SHARE_FOR_CLIMBING * effort / (ROUNDS * LEADERS * 2)))
-    partners, leaders = engine.joined([cheap, near], UNLIMITED), engine.nearest(near, LEADERS)
+    leaders, partners = engine.nearest(near, LEADERS), cheap
 
     bank = engine.bank(shop.banks.top.handle, shop.banks.rules(shop.type))
-    for operation in operations:
+    for operation in operations.values():
         engine.grow(bank, operation, [near, near])
     for _ in range(ROUNDS):
-        for operation in operations:
+        for name, operation in operations.items():
             engine.grow(bank, operation, [leaders, partners])
-            engine.grow(bank, operation, [partners, leaders])
+            if name not in shop.banks.productions.commuting:
+                engine.grow(bank, operation, [partners, leaders])
         leaders = engine.nearest(engine.seal(bank), LEADERS)
+        partners = engine.joined([cheap, near], UNLIMITED)

@@ -37,7 +37,7 @@ class _Index:
         """The pieces with which every rest begins. Of those that are alike on these rows, the first."""
         if not self._rows or not self._pieces:
             return self._pieces[:1]
-        if len(self._pieces) == 1:
+        if len(self._pieces) == 1:  # most branches soon are, and need no index of their own
             values = self._pieces[0].values
             for row, rest in zip(self._rows, rests, strict=True):
                 if rest[: len(values[row])] != values[row]:

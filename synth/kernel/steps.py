@@ -71,6 +71,10 @@ class Derivation(NamedTuple):
     step: Step
     children: tuple[Derivation, ...] = ()
 
+    @property
+    def size(self) -> int:
+        return 1 + sum(child.size for child in self.children)
+
 
 class Rules(NamedTuple):
     """How a bank treats its candidates."""

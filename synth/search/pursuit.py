@@ -25,6 +25,7 @@ from synth.search.productions import Productions, to_term
 
 EXAMPLES_AT_FIRST = 8
 MOST_SOLUTIONS = 2 * FRONTIER_SIZE
+MOST_COMBINED = 1_000  # they come in no order of cost, so past MOST_SOLUTIONS a smaller one is still heard
 PROBES_FROM_A_LEVEL = 4
 PACE = 3.0  # pruned banks double about once in this many bits
 FAILURES_KEPT = 5_000  # a value that fails on some examples is of use only under an `if`
@@ -86,6 +87,7 @@ class Pursuit:
         self._engine: Engine | None = None
         self._is_combining = False
         self._cheapest_deduced = UNLIMITED  # in this pass
+        self._smallest_solution = UNLIMITED
         self._spent_before = self._allowance = self._limit = self._solutions = 0
         self._use(_first_examples(examples))
         self._steps = self._passes()
@@ -194,6 +196,8 @@ class Pursuit:
         return len(self.in_use) < MAX_SIFTED_ROWS and (is_table or cost < evidence(self.in_use))
 
     def _found(self, derivation: Derivation, score: int) -> None:
+        if self._solutions >= MOST_SOLUTIONS and derivation.size >= self._smallest_solution:
+            return self._count_solution()
         engine, program = self._engine, to_term(derivation, len(self.input_types))
         assert engine is not None
         if self.productions.sketch:
@@ -203,15 +207,18 @@ class Pursuit:
                 self.is_solved |= not self._is_combining
                 engine.bar = UNLIMITED
                 self._on_solution(program, self._is_combining)
-                self._solutions += 1
-                if self._solutions == MOST_SOLUTIONS:
-                    raise _Enough
-                return
+                self._smallest_solution = min(self._smallest_solution, derivation.size)
+                return self._count_solution()
             if failed not in self.in_use and not self.is_solved:
                 self._note_near_miss(program, score - 1, engine)
                 self._use([*self.in_use, failed])
                 raise _NewExample
-        self._note_near_miss(program, score, engine)
+        return self._note_near_miss(program, score, engine)
+
+    def _count_solution(self) -> None:
+        self._solutions += 1
+        if self._solutions == (MOST_COMBINED if self._is_combining else MOST_SOLUTIONS):
+            raise _Enough
 
     def _note_near_miss(self, program: Term, score: int, engine: Engine) -> None:
         if self._is_combining:

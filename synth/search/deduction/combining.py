@@ -24,15 +24,14 @@ def combine(shop: Workshop, uses: Sequence[Use]) -> None:
     of_a_level = LEAST_OF_A_LEVEL + int(sqrt(SHARE_FOR_PAIRS * effort) / len(levels))
     near = engine.joined([engine.nearest(level, of_a_level) for level in levels], UNLIMITED)
     cheap = engine.joined(levels, int(SHARE_FOR_CLIMBING * effort / (ROUNDS * LEADERS * 2)))
-    leaders, partners = engine.nearest(near, LEADERS), cheap
+    leaders, partners = engine.nearest(near, LEADERS), engine.joined([cheap, near], UNLIMITED)
 
     bank = engine.bank(shop.banks.top.handle, shop.banks.rules(shop.type))
-    for operation in operations.values():
-        engine.grow(bank, operation, [near, near])
     for _ in range(ROUNDS):
         for name, operation in operations.items():
             engine.grow(bank, operation, [leaders, partners])
             if name not in shop.banks.productions.commuting:
                 engine.grow(bank, operation, [partners, leaders])
         leaders = engine.nearest(engine.seal(bank), LEADERS)
-        partners = engine.joined([cheap, near], UNLIMITED)
+    for operation in operations.values():
+        engine.grow(bank, operation, [near, near])

@@ -12,9 +12,11 @@ import pytest
 from synth.formats.corpus import parse_stitch, show_stitch
 from synth.language.terms import Apply, Lambda, Name, Var, apply, names, shift, subterms, uses
 from synth.library import abstraction
-from synth.library.abstraction import Abstraction, Costs, best_abstraction, expand, plain, rewrite
+from synth.library.abstraction import plain
 from synth.library.abstraction.choosing import fastest_search
 from synth.library.abstraction.forest import Forest
+from synth.library.abstraction.model import Abstraction, Costs
+from synth.library.abstraction.on_terms import best_abstraction, expand, rewrite
 from synth.library.abstraction.table import tabulate
 
 COSTS = Costs(lambda _: 100, 1, 1, 100)

@@ -12,15 +12,10 @@ from synth.cli.report import status_span
 from synth.cli.terminal import BAD_INPUT, DONE, UNSOLVED, complain, note, say
 from synth.formats.json_text import json_line
 from synth.formats.sources import read_tasks, source_name
-from synth.language.cost import CostModel
-from synth.language.errors import Place, SynthError, located, plural
-from synth.language.grammar import Grammar
-from synth.language.task import Task
-from synth.language.terms import Term
+from synth.language.errors import SynthError, plural
 from synth.solving.batch import BadTask
-from synth.solving.catalog import Catalog, GrammarChoice, label
-from synth.solving.examiner import Examiner
-from synth.solving.solve import solve_task
+from synth.solving.catalog import Catalog, GrammarChoice
+from synth.solving.checking import check_task
 from synth.solving.strategy import Settings
 
 CODES = {"valid": DONE, "solved": DONE, "error": BAD_INPUT}
@@ -48,10 +43,7 @@ def check(
     grammar: str | None,
     plugins: tuple[str, ...],
     settings: Settings,
-    table: str | None,
-    column: str | None,
-    inputs: tuple[str, ...],
-    raw: bool,
+    table: options.Table | None,
     as_json: bool,
 ) -> int:
     """Validate tasks, or say why a program fails them or was not found.
@@ -61,22 +53,22 @@ def check(
     is set beside what search reached.
     """
     choice = GrammarChoice(Catalog(plugins), grammar)
-    options.check_tasks_or_table(sources, table, column, inputs, raw)
-    if raw:
+    options.check_tasks_or_table(sources, table)
+    if table is not None and table.raw:
         note("warning: --raw does nothing here, since `check` writes no table")
     code, tasks = DONE, read_tasks(sources, choice.about_graphs)
-    if table is not None and column is not None:
+    if table is not None:
         from synth.cli.tables import table_tasks
 
-        (way, _, program), *_ = table_tasks(
-            table, inputs, column, choice, program, settings, source_name(table)
-        )
+        (way, _, program), *_ = table_tasks(table, choice, program, settings, source_name(table.file))
         tasks = iter([way.task])
     for task in tasks:
         try:
             if isinstance(task, BadTask):
                 raise task.error
-            finding = _examine(*choice.settle(task), program, None if no_search else settings)
+            with LiveProgress() as progress:
+                searching = None if no_search else settings
+                finding = check_task(*choice.settle(task), program, searching, partial(progress.update, 0))
         except SynthError as error:
             complain(str(error))
             finding = {"name": task.name, "status": "error", "message": str(error)}
@@ -86,58 +78,6 @@ def check(
             _print(finding)
         code = max(code, CODES.get(finding["status"], UNSOLVED))
     return code
-
-
-def _examine(task: Task, grammar: Grammar, text: str | None, settings: Settings | None) -> dict[str, Any]:
-    examiner = Examiner.plain(task, grammar)
-    contradiction, _ = examiner.contradiction()
-    finding: dict[str, Any] = {
-        "name": task.name,
-        "status": "valid",
-        "type": str(task.type),
-        "grammar": label(grammar),
-    }
-    finding |= {
-        "directed": task.directed,
-        "examples": len(task.examples),
-        "tests": len(task.tests),
-        "message": None,
-    }
-    if text is not None:
-        with located(Place("--program")):
-            program = grammar.read_program(text, task.type)
-        examples, tests = examiner.credits(program, task.examples), examiner.credits(program, task.tests)
-        bits = round(CostModel(grammar, task.examples).bits(program, task.type), 3)
-        finding |= {
-            "status": "solved",
-            "passed": examples.count(1),
-            "tests_passed": tests.count(1),
-            "bits": bits,
-        }
-        if min(examples) < 1:
-            finding |= {
-                "status": "wrong",
-                "message": examiner.first_fault(program, task.examples, examples, "example"),
-            }
-        elif min(tests, default=1) < 1:
-            finding |= {
-                "status": "overfit",
-                "message": examiner.first_fault(program, task.tests, tests, "test"),
-            }
-        if settings is not None and min(examples) == 1:
-            finding |= _beside_search(program, examiner, settings)
-    return finding | ({"status": "contradictory", "message": contradiction} if contradiction else {})
-
-
-def _beside_search(program: Term, examiner: Examiner, settings: Settings) -> dict[str, Any]:
-    from synth.solving.diagnosis import diagnose
-
-    with LiveProgress() as progress:
-        result = solve_task(examiner.task, examiner.grammar, settings, partial(progress.update, 0))
-    search = {
-        key: getattr(result, key) for key in ("status", "program", "bits", "bits_reached", "candidates")
-    }
-    return {"search": search | {"message": "\n".join(diagnose(program, examiner, result, settings.seed))}}
 
 
 def _print(finding: dict[str, Any]) -> None:

@@ -59,7 +59,7 @@ trace_files = click.argument("sources", metavar="TRACES...", nargs=-1, required=
     type=click.IntRange(1),
     multiple=True,
     metavar="N",
-    help="For addition, the digits. May be repeated.  [default: the world's own]",
+    help="For addition, the digits; nanocraft has one size. May be repeated.  [default: the world's own]",
 )
 @click.option("--seed", type=int, default=0, show_default=True, help="The same seed gives the same traces.")
 @options.plugins

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
@@ -147,37 +148,41 @@ def check_model_output(output: Path, inputs: Iterable[str], kind: str) -> None:
     check_replaceable(output, kind)
 
 
+class Table(NamedTuple):
+    file: str
+    column: str | None
+    inputs: tuple[str, ...]
+    raw: bool
+
+
 def table_options(command: Command) -> Command:
-    for option in (
-        click.option(
-            "--raw", is_flag=True, help="With --csv: write a cell that looks like a formula as it is."
-        ),
-        click.option(
-            "--input",
-            "inputs",
-            metavar="COLUMN",
-            multiple=True,
-            help="With --csv: a column that the program reads. May be repeated.",
-        ),
-        click.option("--output", "column", metavar="COLUMN", help="With --csv: the column to fill in."),
-        click.option(
-            "--csv", "table", metavar="FILE", help="Fill in the empty cells of a column, and print the table."
-        ),
-    ):
-        command = option(command)
-    return command
+    """Add --csv and its options, and pass a command its `table`, or None."""
+
+    @click.option(
+        "--csv", "table", metavar="FILE", help="Fill in the empty cells of a column, and print the table."
+    )
+    @click.option("--output", "column", metavar="COLUMN", help="With --csv: the column to fill in.")
+    @click.option(
+        "--input",
+        "inputs",
+        metavar="COLUMN",
+        multiple=True,
+        help="With --csv: a column that the program reads. May be repeated.",
+    )
+    @click.option("--raw", is_flag=True, help="With --csv: write a cell that looks like a formula as it is.")
+    @wraps(command)
+    def with_table(
+        table: str | None, column: str | None, inputs: tuple[str, ...], raw: bool, **rest: Any
+    ) -> Any:
+        if table is None and (column is not None or inputs or raw):
+            raise click.UsageError("--output, --input and --raw go with --csv")
+        return command(table=None if table is None else Table(table, column, inputs, raw), **rest)
+
+    return with_table
 
 
-def check_table_options(table: str | None, column: str | None, inputs: tuple[str, ...], raw: bool) -> None:
-    if table is None and (column is not None or inputs or raw):
-        raise click.UsageError("--output, --input and --raw go with --csv")
-
-
-def check_tasks_or_table(
-    sources: tuple[str, ...], table: str | None, column: str | None, inputs: tuple[str, ...], raw: bool
-) -> None:
-    check_table_options(table, column, inputs, raw)
-    if bool(sources) == (table is not None) or (table is not None and column is None):
+def check_tasks_or_table(sources: tuple[str, ...], table: Table | None) -> None:
+    if bool(sources) == (table is not None) or (table is not None and table.column is None):
         raise click.UsageError("give TASKS, or else --csv FILE with --output COLUMN")
 
 

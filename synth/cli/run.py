@@ -65,10 +65,7 @@ def run(
     plugins: tuple[str, ...],
     each: str | None,
     format_: str | None,
-    table: str | None,
-    column: str | None,
-    inputs: tuple[str, ...],
-    raw: bool,
+    table: options.Table | None,
     as_json: bool,
     **for_models: Any,
 ) -> int:
@@ -79,10 +76,9 @@ def run(
     a graph file.
     """
     _check_usage(words, program, grammar, directed, each)
-    options.check_table_options(table, column, inputs, raw)
     if table is not None and (each or format_ or as_json or len(words) > (program is None)):
         raise click.UsageError("--csv takes the place of arguments, --each, --format and --json")
-    if table == "-" and words == ("-",):
+    if table is not None and table.file == "-" and words == ("-",):
         raise click.UsageError("the result and --csv cannot both come from standard input")
     if as_json and format_ not in (None, "json"):
         raise click.UsageError(f"--json and --format {format_} disagree")
@@ -117,9 +113,9 @@ def run(
     if table is not None:
         from synth.cli.tables import fill_table
 
-        if (column := column or columns.get("output")) is None:
+        if (column := table.column or columns.get("output")) is None:
             raise click.UsageError("name the column to fill in with --output, and those to read with --input")
-        return fill_table(table, runnable, inputs or columns.get("inputs", ()), column, raw)
+        return fill_table(table.file, runnable, table.inputs or columns.get("inputs", ()), column, table.raw)
     return _apply(lambda given, separator: _text(runnable(given), format_, separator), words, each, format_)
 
 

@@ -64,10 +64,7 @@ def solve(
     verbose: bool,
     jobs: int,
     cluster: "Cluster | None",
-    table: str | None,
-    column: str | None,
-    inputs: tuple[str, ...],
-    raw: bool,
+    table: options.Table | None,
     as_json: bool,
     in_order: bool,
     save: bool | None,
@@ -79,15 +76,13 @@ def solve(
 
     With --csv, the rows whose --output cell is filled are the examples, and every other column is an input.
     """
-    options.check_tasks_or_table(sources, table, column, inputs, raw)
+    options.check_tasks_or_table(sources, table)
     choice = GrammarChoice(Catalog(plugins), grammar)
-    if table is not None and column is not None:
+    if table is not None:
         from synth.cli.tables import solve_table
 
-        save, settings = table != "-" if save is None else save, settings.on_cores(jobs)
-        return solve_table(
-            table, inputs, column, choice, settings, as_json=as_json, raw=raw, save=save, verbose=verbose
-        )
+        save, settings = table.file != "-" if save is None else save, settings.on_cores(jobs)
+        return solve_table(table, choice, settings, as_json=as_json, save=save, verbose=verbose)
     tasks = read_tasks(sources, choice.about_graphs)
     arriving = any(not Path(source).is_file() and not Path(source).is_dir() for source in sources)
     finished: list[Result] = []

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
+from synth.cli.options import Table
 from synth.cli.progress import LiveProgress
 from synth.cli.report import exit_code, print_expected, print_result
 from synth.cli.terminal import DONE, UNSOLVED, harmless, note
@@ -29,25 +30,22 @@ from synth.solving.strategy import Settings
 
 
 def solve_table(
-    table: str,
-    inputs: Sequence[str],
-    output: str,
+    table: Table,
     choice: GrammarChoice,
     settings: Settings,
     *,
     as_json: bool,
-    raw: bool,
     save: bool,
     verbose: bool,
 ) -> int:
     """The table is read twice: the examples may be anywhere in it."""
-    source = source_name(table)
+    source = source_name(table.file)
     with TemporaryDirectory() as folder:
-        if table == "-" or Path(table).is_fifo():
-            with click.open_file(table, "rb") as stream, Path(folder, "table").open("wb") as copy:
+        if table.file == "-" or Path(table.file).is_fifo():
+            with click.open_file(table.file, "rb") as stream, Path(folder, "table").open("wb") as copy:
                 shutil.copyfileobj(stream, copy)
-            table = copy.name
-        found = table_tasks(table, inputs, output, choice, settings.sketch, settings, source)
+            table = table._replace(file=copy.name)
+        found = table_tasks(table, choice, settings.sketch, settings, source)
         problems = [(way.task, grammar, replace(settings, sketch=sketch)) for way, grammar, sketch in found]
         with LiveProgress() as progress:
             best, result = solve_best_reading(problems, partial(progress.update, 0))
@@ -63,23 +61,17 @@ def solve_table(
             note(f"warning: the result was not saved: {error}")
         if as_json or not result.fits:
             return exit_code([result.status])
-        return fill_table(
-            table, Runnable.from_result(result, choice.catalog), reading.inputs, output, raw, source
-        )
+        runnable = Runnable.from_result(result, choice.catalog)
+        return fill_table(table.file, runnable, reading.inputs, reading.output, table.raw, source)
 
 
 def table_tasks(
-    table: str,
-    inputs: Sequence[str],
-    output: str,
-    choice: GrammarChoice,
-    program: str | None,
-    settings: Settings,
-    source: str,
+    table: Table, choice: GrammarChoice, program: str | None, settings: Settings, source: str
 ) -> list[tuple[Reading, Grammar, str | None]]:
     """The readings that a user's program or sketch suits, each with that as a function of its columns."""
-    with open_sheet(table, [output, *inputs], source) as sheet:
-        ways = readings(sheet, default_name(source), inputs, output, settings.top > 1)
+    assert table.column is not None
+    with open_sheet(table.file, [table.column, *table.inputs], source) as sheet:
+        ways = readings(sheet, default_name(source), table.inputs, table.column, settings.top > 1)
     found, faults = [], []
     for way in ways:
         task, grammar = choice.settle(way.task)

@@ -69,7 +69,7 @@ def order_bits(field: Field) -> float:
     The graph's symmetries are counted by fixing one node after another, and telling the rest apart by their
     covariance with those.
     """
-    marks = np.log(field.covariance(field.usual_precision()).clip(1e-200)).round(7)
+    marks = np.log(field.usual_covariance().clip(1e-200)).round(7)
     cells = np.unique(np.sort(marks, axis=1), axis=0, return_inverse=True)[1].ravel()
     symmetries = 0.0
     while (sizes := np.bincount(cells)).max() > 1:

@@ -47,7 +47,7 @@ class Field:
 
     def mark(self) -> bytes:
         """The same for graphs that differ only in how their latent nodes are numbered."""
-        return bytes(self.covariance(self.usual_precision()).round(6).tobytes())
+        return bytes(self.usual_covariance().round(6).tobytes())
 
     def adjacency(self, edges: Array | None = None) -> Array:
         matrix = np.zeros((self.size, self.size))
@@ -64,6 +64,9 @@ class Field:
         """With shared weights, the precision is a sum of these: the identity, and each kind's Laplacian."""
         links = [self.adjacency(edges) for edges in self.kinds]
         return np.array([np.eye(self.size), *(np.diag(each.sum(axis=0)) - each for each in links)])
+
+    def usual_covariance(self) -> Array:
+        return self.covariance(self.usual_precision())
 
     def usual_precision(self) -> Array:
         links = self.adjacency()

@@ -172,7 +172,7 @@ class Search:
         if self.keep_order:
             return self._rated(template, self._clustered)
         if known is None:
-            covariance = field.covariance(field.usual_precision())
+            covariance = field.usual_covariance()
         else:
             covariance = fit_shared(field, correlation[np.ix_(known, known)], ROUGH).covariance
         precision = np.linalg.inv(as_correlation(covariance))
@@ -196,7 +196,7 @@ class Search:
         """Free weights may favour another order than shared ones do, so each likeness suggests its own."""
         template, orders = rough.template, [rough.order]
         if not self.keep_order:
-            precision = np.linalg.inv(template.field.covariance(template.field.usual_precision()))
+            precision = np.linalg.inv(template.field.usual_covariance())
             found = [self._arranged(template, width, rough.order).order]
             found += [grown(precision, likeness, width) for likeness in self._likenesses[1:]]
             found += [self._clustered] if template.shape in self._groupings else []

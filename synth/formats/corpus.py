@@ -10,7 +10,7 @@ from typing import Any
 from synth.language.errors import Place, SynthError, located, other_format, plural
 from synth.language.files import read_text
 from synth.language.terms import Apply, Lambda, Name, Term, Var, names, spine
-from synth.library.abstraction import Abstraction
+from synth.library.abstraction.model import Abstraction
 from synth.library.corpus import Compression, Corpus, NamedAbstraction
 
 FORMAT = 1

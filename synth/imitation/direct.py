@@ -5,11 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from synth.imitation.network import MAIN, Design, Network
+from synth.imitation.network import MAIN, TINY, Design, Network
 from synth.imitation.traces import Call, Trace
 from synth.neural.arrays import Array
-
-TINY = 1e-200
 
 
 class Frame(NamedTuple):

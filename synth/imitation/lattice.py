@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from synth.imitation.direct import TINY
-from synth.imitation.network import MAIN, Design, Network
+from synth.imitation.network import MAIN, TINY, Design, Network
 from synth.imitation.traces import Trace, operations_in
 from synth.neural.arrays import Array
 

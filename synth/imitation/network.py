@@ -97,3 +97,6 @@ class Thought(NamedTuple):
     hidden: Array
     chances: Array  # of each decision
     after: Array  # the states
+
+
+TINY = 1e-200  # added to a chance that will be divided by

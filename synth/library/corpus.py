@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from synth.language.errors import SynthError
 from synth.language.terms import Term, names
-from synth.library.abstraction import Abstraction, Costs
 from synth.library.abstraction.choosing import (
     ROUNDING,
     Candidate,
@@ -18,6 +17,7 @@ from synth.library.abstraction.choosing import (
     weighted_size,
 )
 from synth.library.abstraction.forest import Forest
+from synth.library.abstraction.model import Abstraction, Costs
 from synth.library.abstraction.rewriting import Definition, rewrite_nodes, steadiest_parameters_first
 from synth.library.abstraction.together import rewrite_with_library
 from synth.library.method import Method

@@ -8,8 +8,8 @@ from synth.language.inference import infer
 from synth.language.terms import Apply, Term, eta_reduce, names, replace_names, uses, without_lambdas
 from synth.language.types import Type
 from synth.language.unfolding import Unfolder
-from synth.library.abstraction import Costs
 from synth.library.abstraction.forest import Forest
+from synth.library.abstraction.model import Costs
 from synth.library.abstraction.rewriting import Definition
 from synth.library.abstraction.together import rewrite_at_once
 from synth.library.sharing import with_lets

@@ -26,7 +26,8 @@ from synth.language.terms import (
     without_lambdas,
 )
 from synth.language.types import Type
-from synth.library.abstraction import Abstraction, Costs, best_abstraction, rewrite
+from synth.library.abstraction.model import Abstraction, Costs
+from synth.library.abstraction.on_terms import best_abstraction, rewrite
 from synth.library.draft import Draft, Item
 from synth.library.expressing import Speaker, has_type
 from synth.library.fingerprints import fingerprint

@@ -59,7 +59,7 @@ def propagation_shapes(sizes: Sizes) -> Shapes:
 
 
 def propagate(net: Layers, batch: Batch, annotations: Array, steps: int) -> Array:
-    """Each node's last state, with its annotation beside it. The talk's equations are numbered."""
+    """Each node's last state, with its annotation beside it. Equations have their numbers in the talk."""
     ops, (nodes, width) = net.ops, annotations.shape
     ways = [
         (net[way], senders, receivers, ops.add_up(ops.fetch(net[f"{way}.bias"], batch.types), receivers))

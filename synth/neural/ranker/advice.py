@@ -17,9 +17,10 @@ from synth.language.terms import Literal, Term, names
 from synth.language.types import Type
 from synth.neural.arrays import PLAIN, Array, Layers, Pointers, log_softmax
 from synth.neural.ranker.model import Model, marks
-from synth.neural.ranker.network import Column, Network, Rivals
+from synth.neural.ranker.network import Network, Rivals
 from synth.neural.ranker.picture import Pictures
 from synth.neural.ranker.reading import read
+from synth.neural.ranker.situations import Column, Situation
 from synth.neural.ranker.syntax import syntax_picture
 from synth.search.guide import Advice
 from synth.search.productions import offered_constants
@@ -48,7 +49,7 @@ class GuidedCosts(CostModel):
             return super().price(choice)
         key = (choice.is_inner, choice.type, choice.options)
         if key not in self._chances:
-            columns = [Column(choice.is_inner, str(choice.type), name) for name in choice.options]
+            columns = map(Situation.of(choice).column, choice.options)
             own = np.array([self.grammar.weight(name) for name in choice.options])
             guided = own * [self.odds.get(c) or self.odds_anywhere.get(c.name, 1.0) for c in columns]
             chances = (1 - DOUBT) * guided / guided.sum() + DOUBT * own / own.sum()

@@ -13,7 +13,8 @@ from synth.language.grammar import Grammar
 from synth.language.terms import Apply, Lambda, Name, Var, subterms
 from synth.neural.arrays import FLOAT, Array, Weights
 from synth.neural.model_file import opened_model, save_model
-from synth.neural.ranker.network import Column, Design
+from synth.neural.ranker.network import Design
+from synth.neural.ranker.situations import Column
 
 KIND = "ranker"
 READING = 1  # the version of the clues' wording and the layers' sizes, which the weights depend on

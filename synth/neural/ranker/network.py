@@ -12,19 +12,12 @@ from synth.neural import ggnn
 from synth.neural.arrays import FLOAT, Array, Layers, Pointers, Shapes, affine_shapes, within
 from synth.neural.ranker.picture import EDGE_TYPES, Flags, Pictures, batch_of, table
 from synth.neural.ranker.reading import Impression
+from synth.neural.ranker.situations import Column
 
 GRAPHS = {"examples": ggnn.Sizes(24, 32, EDGE_TYPES, 3), "programs": ggnn.Sizes(24, 24, EDGE_TYPES, 2)}
 GRAPH_VECTOR = 48
 TASK_VECTOR = 192
 CONSTANT_VECTOR = 32
-
-
-class Column(NamedTuple):
-    """An option where a value of some type is needed. The network gives each a score."""
-
-    is_inner: bool
-    type: str
-    name: str
 
 
 class Rivals(NamedTuple):

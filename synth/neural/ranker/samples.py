@@ -17,14 +17,9 @@ from synth.neural.ranker.dreams import Solved
 from synth.neural.ranker.network import Rivals
 from synth.neural.ranker.picture import Pictures
 from synth.neural.ranker.reading import Impression, read
+from synth.neural.ranker.situations import Situation
 from synth.neural.ranker.syntax import syntax_picture
 from synth.search.productions import offered_constants
-
-
-class Situation(NamedTuple):
-    is_inner: bool
-    type: str
-    options: tuple[str, ...]
 
 
 class Sample(NamedTuple):
@@ -48,7 +43,7 @@ class Sampler:
         except NoLongForm:
             return None
         choices = Counter(
-            (Situation(choice.is_inner, str(choice.type), choice.options), choice.chosen)
+            (Situation.of(choice), choice.chosen)
             for choice in self._costs.form_choices(form)
             if choice.chosen is not None and choice.chosen in choice.options
         )

@@ -12,9 +12,9 @@ from synth.language.grammar import Grammar
 from synth.neural.arrays import FLOAT, Array, Layers, Pointers, log_softmax
 from synth.neural.optimiser import Adam, random_weights
 from synth.neural.ranker.model import Model, marks
-from synth.neural.ranker.network import Column, Design, Network
+from synth.neural.ranker.network import Design, Network
 from synth.neural.ranker.picture import Flags
-from synth.neural.ranker.samples import Sample, Situation
+from synth.neural.ranker.samples import Sample
 from synth.neural.ranker.syllabus import Family
 
 BATCH = 64
@@ -57,15 +57,13 @@ class Trainer:
         )
         common = [situation for situation, count in met.items() if count >= RAREST * len(samples)]
         self._situations = {situation: number for number, situation in enumerate(common)}
-        columns = dict.fromkeys(
-            _column(situation, name) for situation in common for name in situation.options
-        )
+        columns = dict.fromkeys(situation.column(name) for situation in common for name in situation.options)
         self._columns = {column: n for n, column in enumerate(c for c in columns if grammar.weight(c.name))}
         self._priors = np.array([grammar.weight(column.name) for column in self._columns], FLOAT)
         self._offers = np.zeros((len(self._columns), len(common)), FLOAT)  # the weights in each situation
         for situation, number in self._situations.items():
             for name in filter(grammar.weight, situation.options):
-                self._offers[self._columns[_column(situation, name)], number] = grammar.weight(name)
+                self._offers[self._columns[situation.column(name)], number] = grammar.weight(name)
         self.design = Design(list(self._columns), _common_flags(samples))
 
     def epochs(self, epochs: int, on_progress: Callable[[float], None]) -> Iterator[tuple[Standing, Model]]:
@@ -115,7 +113,7 @@ class Trainer:
         chosen, visits = (np.zeros((len(batch), size), FLOAT) for size in self._offers.shape)
         for row, sample in enumerate(batch):
             for (situation, name), times in sample.choices.items():
-                if situation in self._situations and (column := _column(situation, name)) in self._columns:
+                if situation in self._situations and (column := situation.column(name)) in self._columns:
                     chosen[row, self._columns[column]] += times
                     visits[row, self._situations[situation]] += times
         return chosen, visits
@@ -127,10 +125,6 @@ class Trainer:
             unguided = self._nats(batch, net, np.zeros((len(batch), len(self._columns))), 0)
             totals += (nats / log(2), unguided / log(2), (matches.diagonal() >= matches.max(axis=1)).sum())
         return Standing(epoch, *(totals / len(self.checks)).tolist())
-
-
-def _column(situation: Situation, name: str) -> Column:
-    return Column(situation.is_inner, situation.type, name)
 
 
 def _batches(samples: Sequence[Sample]) -> Iterator[Sequence[Sample]]:

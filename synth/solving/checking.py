@@ -1,0 +1,65 @@
+"""What `check` finds of a task, and of a program offered for it. The keys are those of --json."""
+
+from collections.abc import Callable
+from typing import Any
+
+from synth.language.cost import CostModel
+from synth.language.errors import Place, located
+from synth.language.grammar import Grammar
+from synth.language.task import Task
+from synth.language.terms import Term
+from synth.solving.catalog import label
+from synth.solving.diagnosis import diagnose
+from synth.solving.examiner import Examiner
+from synth.solving.solve import Update, solve_task
+from synth.solving.strategy import Settings
+
+SEARCH_KEYS = ("status", "program", "bits", "bits_reached", "candidates")
+
+
+def check_task(
+    task: Task,
+    grammar: Grammar,
+    text: str | None,
+    settings: Settings | None,
+    on_update: Callable[[Update], None],
+) -> dict[str, Any]:
+    """With `settings`, a program that fits is set beside what search finds."""
+    examiner = Examiner.plain(task, grammar)
+    finding: dict[str, Any] = {
+        "name": task.name,
+        "status": "valid",
+        "type": str(task.type),
+        "grammar": label(grammar),
+        "directed": task.directed,
+        "examples": len(task.examples),
+        "tests": len(task.tests),
+        "message": None,
+    }
+    if text is not None:
+        with located(Place("--program")):
+            program = grammar.read_program(text, task.type)
+        finding |= _tried(program, examiner)
+        if settings is not None and finding["status"] != "wrong":
+            result = solve_task(task, grammar, settings, on_update)
+            message = "\n".join(diagnose(program, examiner, result, settings.seed))
+            finding["search"] = {key: getattr(result, key) for key in SEARCH_KEYS} | {"message": message}
+    contradiction, _ = examiner.contradiction()
+    return finding | ({"status": "contradictory", "message": contradiction} if contradiction else {})
+
+
+def _tried(program: Term, examiner: Examiner) -> dict[str, Any]:
+    task = examiner.task
+    examples, tests = examiner.credits(program, task.examples), examiner.credits(program, task.tests)
+    status, message = "solved", None
+    if min(examples) < 1:
+        status, message = "wrong", examiner.first_fault(program, task.examples, examples, "example")
+    elif min(tests, default=1) < 1:
+        status, message = "overfit", examiner.first_fault(program, task.tests, tests, "test")
+    return {
+        "status": status,
+        "message": message,
+        "passed": examples.count(1),
+        "tests_passed": tests.count(1),
+        "bits": round(CostModel(examiner.grammar, task.examples).bits(program, task.type), 3),
+    }

@@ -11,8 +11,8 @@ from synth.version import VERSION
 
 DATE = "2026-12-25"
 EXIT_STATUS = {
-    0: "Done, and every task solved.",
-    1: "Some task has another status, or a program failed.",
+    0: "Done, and any task that was given is solved.",
+    1: "A task is not solved, or a program failed.",
     2: "Bad input or usage.",
     70: "A bug in synth.",
     130: "Interrupted.",

@@ -219,6 +219,13 @@ def test_a_latent_hub_is_found_and_larger_graphs_that_fit_alike_are_named():
 @needs_kernel
 def test_few_rows_leave_it_unclear_and_a_short_timeout_is_confessed():
     assert discovered(sample(networkx.cycle_graph(5), 12), "--exclude", "x0")[0]["verdict"] == "unclear"
+    printed = cli("discover", "d.csv", "--exclude", "x0").stdout
+    assert "cannot tell" in printed
+    assert "\nprogram  " in printed
+    assert (
+        "--program"
+        in cli("run", "-", "[a]", stdin=cli("discover", "d.csv", "--json").stdout.split("\n")[0]).stderr
+    )
     assert "cut short" in cli("discover", "d.csv", "--timeout", "1ms").stdout
 
 
@@ -243,8 +250,8 @@ def test_correlated_factors_with_uneven_loadings_and_groups(options):
     assert len(best["input"]) == 3
 
 
-def contents(text):
-    found = read_samples(str(write("t.csv", text)), ())
+def contents(text, *missing):
+    found = read_samples(str(write("t.csv", text)), (), missing)
     return found.names, json.dumps(found.rows), " ".join(found.notes)
 
 
@@ -284,6 +291,19 @@ def test_tables_as_people_save_them(text, note):
 def test_a_bad_table_is_refused(text, cause):
     with pytest.raises(synth.SynthError, match=cause):
         contents(text)
+
+
+@pytest.mark.parametrize(("cell", "given"), [("-999.0", "-999"), ("lost", "lost")])
+def test_a_value_that_marks_a_gap(cell, given):
+    *found, notes = contents(TABLE.replace(",,", f",{cell},"), given)
+    assert found == list(contents(TABLE)[:2])
+    assert f"`{given}` stands in 2 cells" in notes
+
+
+def test_an_id_that_repeats_is_kept_with_a_warning():
+    names, _, notes = contents(TABLE.replace("b", "subject"))
+    assert "subject" in names
+    assert "if it is an ID" in notes
 
 
 def test_a_wild_value_is_pointed_out():

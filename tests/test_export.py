@@ -176,6 +176,17 @@ def test_the_module_stands_alone_and_names_what_was_learned():
     )
 
 
+def test_a_file_that_synth_did_not_write_is_kept():
+    table = "id,name,loud\n1,ada,ADA\n2,bo,BO\n"
+    result = cli("solve", "--csv", "-", "--output", "loud", "--json", stdin=table).stdout
+    path = write("mine.py", "precious = 1\n")
+    for name in ("first", "second"):
+        cli("export", "-", "-o", path, stdin=json.dumps(json.loads(result) | {"name": name}))
+    assert [kept.read_text() for kept in path.parent.glob("*.bak")] == ["precious = 1\n"]
+    assert "'second'" in path.read_text()
+    assert "the columns 'id', 'name'" in path.read_text()
+
+
 PLUGIN = """
 import math, operator
 import click

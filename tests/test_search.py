@@ -187,6 +187,18 @@ def test_a_plug_in_may_take_functions_and_have_types_of_its_own():
     assert synth.run(result, ["hello"], plugins=[words]) == ["EHLO"]
 
 
+@pytest.mark.parametrize(
+    ("type_", "warning"),
+    [("string -> str", "search cannot call `shout`"), ("str -> string", "nothing takes the type `string`")],
+)
+def test_a_misspelt_type_is_pointed_out(type_, warning):
+    domain = Domain(
+        "typo", [Primitive("shout", type_, str.upper), Primitive("trim", "str -> str", str.strip)]
+    )
+    result = synth.solve(examples(("a", "A"), ("bc", "BC")), plugins=[domain])
+    assert [warning in text for text in result.warnings] == [True]
+
+
 def test_a_primitive_that_raises_is_counted_and_one_that_always_does_is_reported():
     broken = [Primitive("oops", "int -> int", lambda n: n.nothing), Primitive("text", "int -> int", str)]
     result = synth.solve(

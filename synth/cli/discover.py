@@ -22,7 +22,7 @@ from synth.language.json_values import to_json
 from synth.solving.catalog import FOR_GRAPHS, Catalog, label
 
 if TYPE_CHECKING:
-    from synth.discover.ranking import Finding
+    from synth.discover.ranking import Finding, Ranking
 
 USUAL_SAMPLES, USUAL_HELD_OUT = 100, 0.2
 
@@ -42,6 +42,9 @@ USUAL_SAMPLES, USUAL_HELD_OUT = 100, 0.2
     help=f"With --similarity: how many samples the matrix is worth.  [default: {USUAL_SAMPLES}]",
 )
 @click.option("--exclude", metavar="COLUMN", multiple=True, help="Leave this column out. May be repeated.")
+@click.option(
+    "--missing", metavar="VALUE", multiple=True, help="Take cells such as -999 as empty. May be repeated."
+)
 @click.option("--keep-order", is_flag=True, help="Give programs the columns in the order that they stand.")
 @click.option("--grammar", metavar="NAME|PATH", help=f"Where candidates come from.  [default: {FOR_GRAPHS}]")
 @options.plugins
@@ -75,6 +78,7 @@ def discover(
     similarity: bool,
     samples: int | None,
     exclude: tuple[str, ...],
+    missing: tuple[str, ...],
     keep_order: bool,
     grammar: str | None,
     plugins: tuple[str, ...],
@@ -89,6 +93,9 @@ def discover(
 
     Rows are samples, and columns are variables. The grammar's programs propose graphs, with latent nodes,
     and each is fitted as a Gaussian Markov random field. A score is in bits, and lower is better.
+    `behind` is the distance from the best score, and 6 bits is a clear lead. `held out` is the mean
+    log-likelihood of a row that the search has not seen, and higher is better. `weights` says whether the
+    edges share a weight or each has its own.
     """
     from synth.discover import discovery
     from synth.formats.measurements import read_samples, read_similarities
@@ -97,10 +104,14 @@ def discover(
         raise click.UsageError("--samples goes with --similarity; a table's rows are its samples")
     if similarity and held_out is not None:
         raise click.UsageError("a matrix has no rows to hold out; leave --held-out out")
+    if similarity and missing:
+        raise click.UsageError("--missing is for a table of samples; a matrix needs every pair")
     options.check_output(picture, [source])
     format_, catalog = picture and picture_format(picture, None), Catalog(plugins)
     chosen = catalog.exactly(grammar) if grammar else catalog.latest(FOR_GRAPHS)
-    names, rows, notes = (read_similarities if similarity else read_samples)(source, exclude)
+    names, rows, notes = (
+        read_similarities(source, exclude) if similarity else read_samples(source, exclude, missing)
+    )
     if similarity and samples is None:
         notes.append(f"the matrix is taken to be worth {USUAL_SAMPLES} samples; --samples says otherwise")
     for text in notes:
@@ -131,7 +142,7 @@ def discover(
             }
             say(json_line({"format": 1, "rank": rank} | record))
     else:
-        _print(shown, found.names)
+        _print(shown, found)
     say((sentence, "bold"), stream=sys.stderr if as_json else sys.stdout)
     if picture and format_:
         from synth.pictures.plates import Panel, Plate
@@ -158,7 +169,7 @@ def _record(finding: Finding, names: Sequence[str]) -> dict[str, Any]:
     }
 
 
-def _print(findings: Sequence[Finding], names: Sequence[str]) -> None:
+def _print(findings: Sequence[Finding], ranking: Ranking) -> None:
     rows = [
         (
             f.name if f.program else (f"{f.name} (baseline)", "dim"),
@@ -172,10 +183,14 @@ def _print(findings: Sequence[Finding], names: Sequence[str]) -> None:
         for at, f in enumerate(findings)
     ]
     table(("structure", ">score", ">behind", ">held out", ">edges", ">latent", "weights"), rows)
-    best = findings[0]
-    say("")
-    if best.program:
-        say("program  ", (best.program, "bold cyan"))
-        say("input    ", json_line(best.input))
-    if best.name != "full" or best.program:
-        say("graph    ", str(draw(best.graph, names, False)))
+    best, motif = findings[0], ranking.contender()
+    if not best.program and best.name != "full" and (motif is None or motif.graph != best.graph):
+        say("")
+        say("baseline ", best.name)
+        say("graph    ", str(draw(best.graph, ranking.names, False)))
+    if motif and motif.program:
+        order = [name for row in motif.input for name in (row if isinstance(row, list) else [row])]
+        say("")
+        say("program  ", (motif.program, "bold cyan"))
+        say("input    ", json_line(motif.input))
+        say("graph    ", str(draw(motif.graph, ranking.names, False, order)))

@@ -1,4 +1,4 @@
-"""Live progress on a terminal's standard error."""
+"""Live progress on standard error."""
 
 from __future__ import annotations
 
@@ -6,11 +6,13 @@ import sys
 import time
 from typing import TYPE_CHECKING
 
-from synth.cli.terminal import harmless, is_fancy
+from synth.cli.terminal import harmless, is_fancy, note
 from synth.solving.solve import Update
 
 if TYPE_CHECKING:
     from rich.live import Live
+
+SECONDS_BETWEEN_LINES = 20
 
 
 class LiveProgress:
@@ -21,6 +23,7 @@ class LiveProgress:
         self.heading = ""
         self._live: Live | None = None
         self._next_showing = 0.0
+        self._next_line = time.monotonic() + SECONDS_BETWEEN_LINES
 
     def __enter__(self) -> LiveProgress:
         return self
@@ -33,10 +36,13 @@ class LiveProgress:
         self.show(self.heading)
 
     def show_at_times(self, heading: str) -> None:
-        """For news that comes faster than it can be read."""
-        if time.monotonic() >= self._next_showing:
-            self._next_showing = time.monotonic() + 0.2
+        """For news that comes faster than it can be read. A log gets a line of it now and then."""
+        if (now := time.monotonic()) >= self._next_showing:
+            self._next_showing = now + 0.2
             self.show(heading)
+            if now >= self._next_line and not is_fancy(sys.stderr):
+                self._next_line = now + SECONDS_BETWEEN_LINES
+                note(heading)
 
     def show(self, heading: str) -> None:
         self.heading = heading

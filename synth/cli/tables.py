@@ -19,13 +19,14 @@ from synth.formats.filling import filled_in, needed_columns
 from synth.formats.results import save_record
 from synth.formats.sheets import open_sheet
 from synth.formats.sources import default_name, source_name
-from synth.formats.table_tasks import Reading, readings
+from synth.formats.table_tasks import Reading, readings, unlike_the_examples
 from synth.kernel.steps import UNLIMITED
 from synth.language.errors import Place, SynthError, plural
 from synth.language.grammar import Grammar
 from synth.language.sketch import Sketch
-from synth.solving.catalog import GrammarChoice
+from synth.solving.catalog import Catalog, GrammarChoice
 from synth.solving.readings import solve_best_reading
+from synth.solving.result import Result
 from synth.solving.strategy import Settings
 
 
@@ -38,7 +39,7 @@ def solve_table(
     save: bool,
     verbose: bool,
 ) -> int:
-    """The table is read twice: the examples may be anywhere in it."""
+    """The table is read more than once: the examples may be anywhere in it."""
     source = source_name(table.file)
     with TemporaryDirectory() as folder:
         if table.file == "-" or Path(table.file).is_fifo():
@@ -51,6 +52,8 @@ def solve_table(
             best, result = solve_best_reading(problems, partial(progress.update, 0))
         reading = found[best][0]
         result = reading.labelled(result)
+        if result.fits:
+            result = _with_warning(result, table.file, reading, choice.catalog, source)
         print_result(result, as_json, sys.stdout if as_json else sys.stderr, settings.top)
         if verbose:
             print_expected(result)
@@ -63,6 +66,13 @@ def solve_table(
             return exit_code([result.status])
         runnable = Runnable.from_result(result, choice.catalog)
         return fill_table(table.file, runnable, reading.inputs, reading.output, table.raw, source)
+
+
+def _with_warning(result: Result, table: str, reading: Reading, catalog: Catalog, source: str) -> Result:
+    columns = needed_columns(Runnable.from_result(result, catalog), reading.inputs)
+    with open_sheet(table, [reading.output, *columns], source) as sheet:
+        warning = unlike_the_examples(sheet, columns, reading.output)
+    return replace(result, warnings=(*result.warnings, warning)) if warning else result
 
 
 def table_tasks(

@@ -22,7 +22,7 @@ from synth.solving.result import Result
 if TYPE_CHECKING:
     from synth.neural.ranker.training import Standing, Trainer
 
-HEADINGS = ("epoch", "bits a program", "with no guide", "tells its program")
+HEADINGS = ("epoch", "bits a program", "with no guide", "own program first")
 
 
 @click.command(
@@ -87,6 +87,10 @@ def train(
 
     It learns from programs drawn from the grammar and run on random inputs, and from any RESULTS:
     files written by `synth solve --json`, or the folder .synth/results.
+
+    Each epoch prints the mean length in bits of the programs kept aside, with the model and with no guide.
+    Each bit saved about halves a search. The last column is the share of those tasks whose own program the
+    model ranks first, among up to 64.
     """
     from synth.library.lessons import lessons_from
     from synth.neural.ranker import syllabus
@@ -118,7 +122,10 @@ def train(
     if as_json:
         say(json_line({"format": 1, "output": str(output), "grammar": label(guided), **best._asdict()}))
     else:
-        say("wrote ", (str(output), "bold"), f"; use it with `synth solve TASKS --model {output}`")
+        flags = "".join(f" --plugin {plugin}" for plugin in plugins) + f" --model {output}"
+        gain = best.grammar_bits - best.bits
+        saved = f", which saves {gain:.1f} bits a program" if gain > 0 else ""
+        say("wrote ", (str(output), "bold"), f"{saved}; use it with `synth solve TASKS{flags}`")
     return DONE
 
 

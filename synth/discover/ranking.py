@@ -39,26 +39,30 @@ class Ranking(NamedTuple):
         best = self.findings[0]
         return [f for f in self.findings if f.graph != best.graph and f.score - best.score < CLEAR_LEAD]
 
+    def contender(self) -> Finding | None:
+        """The motif that makes the best graph or, failing that, the best that is not clearly behind."""
+        same = [f for f in self.findings if f.graph == self.findings[0].graph]
+        return next((f for f in (*same, *self.rivals()) if f.program), None)
+
     def verdict(self) -> tuple[str, str]:
         """`motif`, `baseline` or `unclear`; and that in a sentence."""
         best, motifs = self.findings[0], [f for f in self.findings if f.program]
         if not self.is_complete:
             return "unclear", f"`{best.name}` leads, but the search was cut short; raise --timeout"
-        same = next((motif for motif in motifs if motif.graph == best.graph), None)
-        if same is None and not any(rival.program for rival in self.rivals()):
+        if (motif := self.contender()) is None:
             lead = f", {motifs[0].score - best.score:,.0f} bits ahead of the best motif" if motifs else ""
             return "baseline", f"no motif is supported: the baseline `{best.name}` wins{lead}"
-        if same is None or self.rivals():
+        if self.rivals():
             return (
                 "unclear",
                 f"the data cannot tell `{best.name}` from {listed(f.name for f in self.rivals())}",
             )
         second = next(f for f in self.findings if f.graph != best.graph)
-        wins = "wins" if same is best else f"wins (as the graph that `{best.name}` finds)"
-        alike = f"; the larger {listed(same.alike)} would fit just the same" if same.alike else ""
+        wins = "wins" if motif is best else f"wins (as the graph that `{best.name}` finds)"
+        alike = f"; the larger {listed(motif.alike)} would fit just the same" if motif.alike else ""
         return (
             "motif",
-            f"`{same.name}` {wins}, {second.score - best.score:,.0f} bits ahead of `{second.name}`{alike}",
+            f"`{motif.name}` {wins}, {second.score - best.score:,.0f} bits ahead of `{second.name}`{alike}",
         )
 
 

@@ -5,17 +5,18 @@ import signal
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from inspect import signature
+from itertools import filterfalse
 from pathlib import Path
 from types import FrameType
 from typing import Any
 
 from synth.kernel.steps import MAX_ARITY
 from synth.language import types
-from synth.language.errors import Place, SynthError, located, plural
+from synth.language.errors import Place, SynthError, located, plural, some_of
 from synth.language.evaluator import Failure, Raised
 from synth.language.grammar import Entry, Grammar, Meaning, new_grammar
 from synth.language.graph import Graph
@@ -106,6 +107,32 @@ def as_grammar(domain: Domain) -> Grammar:
                 raise SynthError("it is listed twice")
             entries[primitive.name] = _entry(primitive, domain.name)
     return new_grammar(domain.name, entries.values())
+
+
+def stranded_primitives(grammar: Grammar) -> Iterator[str]:
+    """A misspelt type counts as the user's own, and leaves its primitives with nothing to join."""
+    takes, gives, taken = {}, {}, set[str]()
+    for entry in grammar.entries.values():
+        parameters, result = types.signature(entry.type)
+        takes[entry.name] = _own_types(filterfalse(types.is_function, parameters))
+        gives[entry.name] = _own_types([result, *filter(types.is_function, parameters)])
+        taken |= _own_types(parameters)
+    made: set[str] = set()
+    while more := {own for name in takes if takes[name] <= made for own in gives[name]} - made:
+        made |= more
+    hint = "the built-in types are int, bool, str, graph and list"
+    for own in sorted(taken - made):
+        names = some_of([f"`{name}`" for name in takes if own in takes[name]], 3)
+        yield f"search cannot call {names}: nothing makes the type `{own}` from the inputs; {hint}"
+    for own in sorted(made - taken):
+        names = some_of([f"`{name}`" for name in gives if own in gives[name]], 3)
+        yield f"nothing takes the type `{own}`, which comes from {names}; {hint}"
+
+
+def _own_types(given: Iterable[Type]) -> set[str]:
+    parts = (types.sort_of(part) for type_ in given for part in types.parts(type_))
+    bases = (part for part in parts if isinstance(part, types.Constructed) and not part.arguments)
+    return {base.name for base in bases if base not in types.BUILT_IN}
 
 
 def _entry(primitive: Primitive, domain: str) -> Entry:

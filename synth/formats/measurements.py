@@ -8,7 +8,7 @@ from math import isnan, nan
 from typing import NamedTuple
 
 from synth.formats.sheets import Row, Sheet, column_key, open_sheet
-from synth.language.errors import Place, SynthError
+from synth.language.errors import Place, SynthError, plural
 
 FEWEST_COLUMNS, MOST_COLUMNS, FEWEST_ROWS, MOST_CELLS = 3, 300, 10, 20_000_000
 EMPTY = {"", "na", "n/a", "#n/a", "nan", "null", "none", "?", ".", "-"}
@@ -31,7 +31,7 @@ class Measurements(NamedTuple):
     notes: list[str]  # on what was left out, or changed
 
 
-def read_samples(argument: str, excluded: Sequence[str]) -> Measurements:
+def read_samples(argument: str, excluded: Sequence[str], missing: Sequence[str] = ()) -> Measurements:
     with open_sheet(argument, excluded) as sheet:
         rows, notes = _rows(sheet), []
         skipped = {sheet.position(name) for name in excluded}
@@ -46,6 +46,7 @@ def read_samples(argument: str, excluded: Sequence[str]) -> Measurements:
         raise SynthError("its rows are named as its columns are; for a matrix, pass --similarity", top)
     _check_rows(len(rows), top, "; for a matrix, pass --similarity" if len(rows) == len(sheet.names) else "")
     commas = _has_decimal_commas(rows, [at for at in range(len(sheet.names)) if at not in skipped])
+    notes += [_emptied(rows, value, commas) for value in missing]
     columns, used = dict[str, list[float]](), []
     for at, name in enumerate(sheet.names):
         if at not in skipped:
@@ -56,6 +57,8 @@ def read_samples(argument: str, excluded: Sequence[str]) -> Measurements:
                 assert values is not None
                 columns[sheet.names[sheet.position(name)]] = values
                 used.append(at)
+                if NAMES_AN_ID.fullmatch(name) and all(isnan(v) or v.is_integer() for v in values):
+                    notes.append(f"warning: `{name}` is taken as a measurement; if it is an ID, --exclude it")
     _check_count(len(columns), top, "".join(f"; {note}" for note in notes[:4]))
     samples = [list(row) for row in zip(*columns.values(), strict=True) if not all(map(isnan, row))]
     _check_rows(len(samples), top)
@@ -74,6 +77,16 @@ def read_samples(argument: str, excluded: Sequence[str]) -> Measurements:
     return Measurements(list(columns), samples, notes)
 
 
+def _emptied(rows: Sequence[Row], value: str, commas: bool) -> str:
+    """Empty the cells that hold the value, however a number is spelled, and say how many there were."""
+    number, count = _number(value, commas and "." not in value), 0
+    for row in rows:
+        for at, cell in enumerate(row.cells):
+            if cell.strip() == value.strip() or (number is not None and _number(cell, commas) == number):
+                row.cells[at], count = "", count + 1
+    return f"`{value}` stands in {plural(count, 'cell')}"
+
+
 def _outlier(name: str, values: Sequence[float], rows: Sequence[Row]) -> str | None:
     """One wild row makes columns look related."""
     known = sorted(value for value in values if not isnan(value))
@@ -81,9 +94,8 @@ def _outlier(name: str, values: Sequence[float], rows: Sequence[Row]) -> str | N
     far = max(known[0], known[-1], key=lambda value: abs(value - middle))
     if high > low and abs(far - middle) > WILD * (high - low):
         line = rows[values.index(far)].line
-        return (
-            f"warning: on line {line} `{name}` is {far:g}, far from the rest; if that means missing, empty it"
-        )
+        mend = "if that marks a gap, pass it as --missing"
+        return f"warning: on line {line} `{name}` is {far:g}, far from the rest; {mend}"
     return None
 
 

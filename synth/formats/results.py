@@ -61,6 +61,11 @@ def result_from(written: Written) -> Result:
     record = to_plain(written)
     if is_fitted(written):
         raise SynthError("this is from `synth fit`, and only `synth run` takes it")
+    if isinstance(record, dict) and {"rank", "baseline"} <= record.keys():
+        raise SynthError(
+            "this is from `synth discover`; give its `program` and `grammar` to "
+            "`synth run --program PROGRAM --grammar GRAMMAR INPUT`"
+        )
     if not isinstance(record, dict) or "status" not in record:
         raise SynthError("this is not a result; make one with `synth solve TASK --json > result.json`")
     if record.get("format") != FORMAT:

@@ -1,6 +1,7 @@
 """A column of a table as a task."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
 from functools import reduce
@@ -11,7 +12,7 @@ from synth.formats.filling import CODE, undefused
 from synth.formats.sheets import Row, Sheet
 from synth.formats.tasks import MAX_INPUTS
 from synth.language import types
-from synth.language.errors import Place, SynthError
+from synth.language.errors import Place, SynthError, plural
 from synth.language.printer import show_program
 from synth.language.syntax import is_name, parse_program
 from synth.language.task import Example, Task, Value
@@ -20,6 +21,7 @@ from synth.solving.result import Result
 
 WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 FIRST_UNFILLED, MOST_UNFILLED = 100, 400
+MOST_SHAPES = 10_000
 
 
 class Reading(NamedTuple):
@@ -74,6 +76,30 @@ def _shape(text: str) -> str:
         r"[^\W_]+",
         lambda run: "0" if run[0].isdecimal() else "Aa"[run[0][0].islower()] + "aA"[run[0].isupper()],
         text,
+    )
+
+
+def unlike_the_examples(sheet: Sheet, inputs: Sequence[str], output: str) -> str | None:
+    """A warning about the rows to fill that no example resembles, where a program is only a guess."""
+    target, given = sheet.position(output), [sheet.position(name) for name in inputs]
+    known, counts, firsts = set(), Counter[tuple[int, str]](), dict[tuple[int, str], Row]()
+    for row in sheet.rows():
+        for at in given if row.cells else ():
+            kind = at, _shape(row.cells[at])
+            if row.cells[target].strip():
+                known.add(kind)
+            elif kind in counts or len(counts) < MOST_SHAPES:
+                counts[kind] += 1
+                firsts.setdefault(kind, row)
+    strange = [(kind, count) for kind, count in counts.most_common() if kind not in known]
+    if not strange:
+        return None
+    (at, _), row = strange[0][0], firsts[strange[0][0]]
+    total = sum(count for (column, _), count in strange if column == at)
+    rows = "at least " * (len(counts) == MOST_SHAPES) + plural(total, "row")
+    return (
+        f"in {rows}, `{sheet.names[at]}` is unlike any example in its words, capitals or punctuation; "
+        f"check line {row.line} (`{row.cells[at][:40]}`), and fill it in if it is wrong"
     )
 
 

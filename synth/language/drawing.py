@@ -68,8 +68,11 @@ def name_nodes(graph: Graph, names: Sequence[str]) -> dict[int, Node]:
     return named | {~n: Node(next(free), latent=True) for n in set_bits(graph.latent)}
 
 
-def draw(graph: Graph, names: Sequence[str], directed: bool) -> Drawing:
+def draw(graph: Graph, names: Sequence[str], directed: bool, first: Sequence[str] = ()) -> Drawing:
+    """The nodes named in `first` lead, in that order."""
     named = name_nodes(graph, names)
+    if places := {Node(name): at for at, name in enumerate(first)}:
+        named = dict(sorted(named.items(), key=lambda pair: places.get(pair[1], len(first))))
     rank = {code: position for position, code in enumerate(named)}
     nodes = tuple(named.values())
     pairs = [(rank[start], rank[end]) for start, end in graph.edges]

@@ -47,12 +47,13 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
     """Say that a name is unknown, with the nearest known name, or all of them if they are few."""
     from difflib import get_close_matches
 
+    known = list(dict.fromkeys(known))
     by_folded = {candidate.lower(): candidate for candidate in known}
     message = f"unknown {kind} `{name}`"
     if nearest := get_close_matches(name.lower(), by_folded, n=1):
         return f"{message}; did you mean `{by_folded[nearest[0]]}`?"
-    if 0 < len(by_folded) <= 12:
-        return f"{message}; the choices are {', '.join(by_folded.values())}"
+    if 0 < len(known) <= 12:
+        return f"{message}; the choices are {', '.join(known)}"
     return message
 
 

@@ -26,7 +26,8 @@ from synth.library.fingerprints import fingerprint
 from synth.solving.catalog import Catalog
 
 HEADER = (
-    "# Learned by synth. You may rename, edit, reweigh or delete entries: compression keeps your changes."
+    "# Learned by synth. You may rename, edit, reweigh or delete entries: compression keeps your changes.\n"
+    "# Rename an entry wherever this file uses it."
 )
 WEIGHTS_HEADING = "# Fitted weights. One that you change stays as you set it."
 LEDGER_HEADING = "# What synth wrote, by fingerprint, so that it can tell your changes from its own."

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from synth.domains.plugins import stranded_primitives
 from synth.language.combinators import to_combinators
 from synth.language.errors import plural
 from synth.language.grammar import Grammar
@@ -51,6 +52,8 @@ def conclude(
     ]
     memorised = bool(frontier) and frontier[0].fits and frontier[0].is_memorised
     warnings = (*task.notes, *outcome.notes, *_plugin_warnings(outcome), *_doubts(frontier, task))
+    if outcome.stop is not Stop.SOLVED:
+        warnings += tuple(stranded_primitives(grammar))
     result = Result(
         name=task.name,
         status="contradictory" if contradiction else status,

@@ -4,7 +4,7 @@ import ast
 import builtins
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -24,12 +24,13 @@ from synth.solving.catalog import Catalog
 from synth.solving.result import Result
 
 OWN_NAMES = ("solve", "program", "numbers")
+SIGNATURE = "Written by synth for"
 
 
 def exported(result: Result, catalog: Catalog) -> str:
     """A plug-in's code may lean on more than its text shows, so then the module is tried on the examples."""
     runnable = Runnable.from_result(result, catalog)
-    text = module_text(runnable, result.name)
+    text = module_text(runnable, result.name, result.columns["inputs"] if result.columns else ())
     if result.plugins and result.fits and result.task and not result.given_up:
         rows = [example["inputs"] for example in task_to_json(result.task)["examples"]]
         wanted = [runnable([from_plain(value) for value in row]).as_json() for row in rows]
@@ -45,7 +46,7 @@ def exported(result: Result, catalog: Catalog) -> str:
     return text
 
 
-def module_text(runnable: Runnable, title: str) -> str:
+def module_text(runnable: Runnable, title: str, columns: Sequence[str] = ()) -> str:
     """It has a function `solve`, which takes and gives JSON values."""
     runtime, inlined = Script(Path(__file__).with_name("runtime.py")), set(combinators.DEFINITIONS)
     while True:
@@ -58,7 +59,8 @@ def module_text(runnable: Runnable, title: str) -> str:
     imports, helpers = runtime.excerpt(set().union(*(mentioned(ast.parse(text)) for text in functions)))
     setting = f"DIRECTED = {runnable.directed}"
     helpers = [setting if text.startswith("DIRECTED =") else text for text in helpers]
-    about = f"Written by synth for {title!r}. `solve` takes and gives JSON values."
+    about = f"{SIGNATURE} {title!r}. `solve` takes and gives JSON values."
+    about += f"\n\nIts arguments are the columns {', '.join(map(repr, columns))}.\n" * bool(columns)
     heading = ast.unparse(ast.Module([ast.Expr(ast.Constant(about))], []))
     return "\n\n\n".join(["\n".join([heading, "", *imports]), *helpers, *functions]) + "\n"
 

@@ -53,7 +53,8 @@ class Ranker:
                 names = some_of([f"`{name}`" for name in lacking], NAMES_SHOWN, "or")
                 raise SynthError(
                     f"the model {self._path} is for the grammar `{model.grammar}`, "
-                    f"and does not know {names} of `{label(grammar)}`; {mend}"
+                    f"and does not know {names} of `{label(grammar)}`; "
+                    f"choose the model's grammar with --grammar or --plugin, or {mend}"
                 )
             return self._path
         suited = [path for path, known in _shipped().items() if known >= set(needed.values())]

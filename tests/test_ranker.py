@@ -163,3 +163,10 @@ def test_tasks_are_still_read_as_stored_models_expect(name):
     """If this fails and no model was trained again, keep the old clues for `reading` 1."""
     (task,) = synth.read_tasks(TASKS / f"{name}.yaml")
     assert odds(task) == pytest.approx(json.loads(PINNED.read_text())[name], abs=0.02)
+
+
+def test_a_tiny_grammar_is_not_drawn_from_for_ever():
+    write("tiny.synth", "primitive upper\nprimitive lower\n")
+    done = cli("train", "--grammar", "tiny.synth", "--type", "str -> str", "--epochs", 1, "-o", "tiny.npz")
+    assert done.returncode == 0
+    assert "the grammar has few programs" in done.stderr

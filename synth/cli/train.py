@@ -40,7 +40,7 @@ HEADINGS = ("epoch", "bits a program", "with no guide", "own program first")
     type=options.COUNT_OR_NONE,
     default="20k",
     show_default=True,
-    help="How many programs to draw from the grammar.",
+    help="How many programs to draw from the grammar, at most.",
 )
 @click.option(
     "--type",
@@ -111,7 +111,9 @@ def train(
         families = syllabus.sampled(
             guided, source, types, int(samples), seed, jobs, lambda n: progress.show_at_times(f"{n:,} drawn")
         )
-        families += syllabus.recorded(guided, lessons, int(samples), seed)
+        if (drawn := sum(map(len, families))) < int(samples):
+            note(f"the grammar has few programs, so {drawn:,} draws are enough")
+        families += syllabus.recorded(guided, lessons, drawn, seed)
         if not families:
             raise SynthError("there is nothing to learn from; give RESULTS, or raise --samples")
         trainer = Trainer(guided, *split(families, validation, seed), seed)

@@ -11,7 +11,7 @@ from synth.language import combinators
 from synth.language.cost import CostModel
 from synth.language.grammar import Grammar
 from synth.language.longform import NoLongForm, long_form
-from synth.language.terms import Literal, subterms
+from synth.language.terms import Literal, Term, subterms
 from synth.neural.arrays import FLOAT, Array
 from synth.neural.ranker.dreams import Solved
 from synth.neural.ranker.network import Rivals
@@ -28,6 +28,7 @@ class Sample(NamedTuple):
     rivals: Rivals
     constants_used: Array  # how often, for each of the rivals
     program: Pictures
+    term: Term
 
 
 class Sampler:
@@ -60,4 +61,5 @@ class Sampler:
             Rivals.among(constants, CostModel(self.grammar, examples) if used else self._costs),
             np.array([used[constant] for constant in constants], FLOAT),
             Pictures.of([syntax_picture(form, {})]),
+            program,
         )

@@ -20,6 +20,7 @@ from synth.neural.ranker.samples import Sample, Sampler
 from synth.search.executor import CAN_FORK, Died, Pool
 
 BARREN_DRAWS = 100  # sets of inputs in a row that give no task, before giving up
+DRAWS_OF_A_PROGRAM = 50  # on average; a tiny grammar has no more to teach, and is slow to draw from
 RECORDED_SHARE = 0.25  # of all that is learned from, however few the solutions are
 MOST_REPEATS = 40
 
@@ -86,11 +87,12 @@ def sampled(
         return [sample for sample in samples if sample]
 
     families: list[Family] = []
+    programs: set[Term] = set()
     total = barren = 0
     with ExitStack() as stack:
         is_shared = jobs > 1 and CAN_FORK
         found = _in_order(stack.enter_context(Pool(family, jobs))) if is_shared else map(family, count())
-        while total < wanted:
+        while total < min(wanted, DRAWS_OF_A_PROGRAM * max(len(programs), 1)):
             samples = next(found)[: wanted - total]
             total, barren = total + len(samples), 0 if samples else barren + 1
             if barren == BARREN_DRAWS:
@@ -99,6 +101,7 @@ def sampled(
                     f"the grammar `{source.name}` makes no programs of type {listed}; pass --type"
                 )
             families += [samples] * bool(samples)
+            programs.update(sample.term for sample in samples)
             on_progress(total)
     return families
 

@@ -293,7 +293,7 @@ def test_a_bad_table_is_refused(text, cause):
         contents(text)
 
 
-@pytest.mark.parametrize(("cell", "given"), [("-999.0", "-999"), ("lost", "lost")])
+@pytest.mark.parametrize(("cell", "given"), [("-999.0", "-999"), ("lost", "lost"), ("no", "no")])
 def test_a_value_that_marks_a_gap(cell, given):
     *found, notes = contents(TABLE.replace(",,", f",{cell},"), given)
     assert found == list(contents(TABLE)[:2])

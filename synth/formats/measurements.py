@@ -79,10 +79,15 @@ def read_samples(argument: str, excluded: Sequence[str], missing: Sequence[str] 
 
 def _emptied(rows: Sequence[Row], value: str, commas: bool) -> str:
     """Empty the cells that hold the value, however a number is spelled, and say how many there were."""
-    number, count = _number(value, commas and "." not in value), 0
+
+    def meaning(text: str, commas: bool) -> float | str:
+        number = _number(text, commas) if any(map(str.isdigit, text)) else None  # `no` is not a spelling of 0
+        return text.strip() if number is None else number
+
+    gap, count = meaning(value, commas and "." not in value), 0
     for row in rows:
         for at, cell in enumerate(row.cells):
-            if cell.strip() == value.strip() or (number is not None and _number(cell, commas) == number):
+            if meaning(cell, commas) == gap:
                 row.cells[at], count = "", count + 1
     return f"`{value}` stands in {plural(count, 'cell')}"
 

@@ -218,14 +218,12 @@ def test_a_latent_hub_is_found_and_larger_graphs_that_fit_alike_are_named():
 
 @needs_kernel
 def test_few_rows_leave_it_unclear_and_a_short_timeout_is_confessed():
-    assert discovered(sample(networkx.cycle_graph(5), 12), "--exclude", "x0")[0]["verdict"] == "unclear"
+    first = discovered(sample(networkx.cycle_graph(5), 12), "--exclude", "x0")[0]
+    assert first["verdict"] == "unclear"
+    assert "--program" in cli("run", "-", "[a]", stdin=json.dumps(first)).stderr
     printed = cli("discover", "d.csv", "--exclude", "x0").stdout
     assert "cannot tell" in printed
     assert "\nprogram  " in printed
-    assert (
-        "--program"
-        in cli("run", "-", "[a]", stdin=cli("discover", "d.csv", "--json").stdout.split("\n")[0]).stderr
-    )
     assert "cut short" in cli("discover", "d.csv", "--timeout", "1ms").stdout
 
 

@@ -3,11 +3,10 @@
 from pathlib import Path
 
 from synth.cli.progress import LiveProgress
-from synth.cli.terminal import DONE, note, say, table
+from synth.cli.terminal import DONE, note, save, say, table
 from synth.formats.corpus import compression_to_json, read_library
 from synth.formats.json_text import json_line
 from synth.language.errors import plural
-from synth.language.files import write_keeping_old
 from synth.library.corpus import Compression, Corpus, NamedAbstraction, apply_library, compress_corpus
 from synth.library.method import Method
 
@@ -39,8 +38,8 @@ def compress_a_corpus(
 
 def _finish(compression: Compression, output: Path | None, as_json: bool) -> None:
     record = compression_to_json(compression)
-    if output is not None and (backup := write_keeping_old(output, json_line(record) + "\n")):
-        note(f"what was in {output} is now in {backup}")
+    if output is not None:
+        save(output, json_line(record) + "\n")
     if not compression.is_exact:
         note("warning: a search reached its limit of work, so an abstraction may not be the best possible")
     if as_json:

@@ -6,10 +6,9 @@ import click
 
 from synth.cli import options
 from synth.cli.arguments import chosen_result
-from synth.cli.terminal import DONE, note, put
+from synth.cli.terminal import DONE, put
 from synth.formats.sources import source_name
 from synth.language.errors import Place, located
-from synth.language.files import read_text, write_keeping_old
 from synth.solving.catalog import Catalog
 
 
@@ -31,14 +30,10 @@ def export(source: str, name: str | None, output: Path | None, plugins: tuple[st
     The module needs only the standard library. Its function `solve` takes and gives JSON values, as
     `synth run --json` does.
     """
-    from synth.formats.export.module import SIGNATURE, exported
+    from synth.formats.export.module import exported
 
     options.check_output(output, [source, *plugins])
     with located(Place(source_name(source))):
         text = exported(chosen_result(source, name), Catalog(plugins))
-    if output and output.is_file() and SIGNATURE not in read_text(output).partition("\n")[0]:
-        if backup := write_keeping_old(output, text):
-            note(f"synth did not write the old {output}, so it is kept as {backup}")
-    else:
-        put(text, output)
+    put(text, output)
     return DONE

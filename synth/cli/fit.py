@@ -13,13 +13,13 @@ import click
 from synth.cli import options
 from synth.cli.progress import LiveProgress
 from synth.cli.report import exit_code, status_span
-from synth.cli.terminal import INTERRUPTED, first_interrupt, note, say
+from synth.cli.terminal import INTERRUPTED, first_interrupt, note, save, say
 from synth.fitting.plan import ACCURACY_WITH_PERCEPTION, Plan
 from synth.formats.json_text import json_line
 from synth.formats.results import FITTED
 from synth.formats.sources import read_whole, source_name
 from synth.language.errors import plural
-from synth.language.files import check_writable, for_unfinished, write_text
+from synth.language.writing import check_writable, for_unfinished
 
 if TYPE_CHECKING:
     from synth.fitting.fit import Standing
@@ -167,13 +167,20 @@ def _save(
             save_fitted(path, record, networks)
         else:
             relative = library and os.path.relpath(library.resolve(), path.resolve().parent)
-            write_text(path, json_line(record | {"library": relative}) + "\n")
+            save(path, json_line(record | {"library": relative}) + "\n", _is_fitted_record)
         if not fits:
             note(f"the nearest program is in {path}")
     if library is not None:
         # It is read again, for what another run has put there meanwhile.
         save_library(library, {**(load_library(library) if library.exists() else {}), **networks})
         note(f"kept {', '.join(networks)} in {library}")
+
+
+def _is_fitted_record(path: Path) -> bool:
+    from synth.formats.results import is_fitted
+    from synth.formats.sources import read_records
+
+    return all(is_fitted(record.content) for record in read_records([str(path)], "results"))
 
 
 def _print(record: Mapping[str, Any]) -> None:

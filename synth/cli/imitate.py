@@ -21,12 +21,13 @@ from synth.cli.terminal import (
     first_interrupt,
     is_fancy,
     note,
+    save,
     say,
 )
 from synth.formats.json_text import json_line
 from synth.imitation.plan import Plan
 from synth.language.errors import SynthError, plural
-from synth.language.files import for_unfinished, write_text
+from synth.language.writing import for_unfinished
 
 if TYPE_CHECKING:
     from synth.imitation.controller import Controller
@@ -88,7 +89,7 @@ def demos(
     traces = demonstrations(world, sizes or world.sizes, count or world.traces, full, seed)
     lines = (json_line(trace_to_json(world, trace)) for trace in traces)
     if output is not None:
-        write_text(output, "".join(f"{line}\n" for line in lines))
+        save(output, "".join(f"{line}\n" for line in lines))
     else:
         for line in lines:
             say(line)

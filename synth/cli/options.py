@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from synth.language.files import check_writable
+from synth.language.writing import check_writable
 from synth.search.executor import cores
 
 Command = Callable[..., Any]

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from synth.cli.terminal import note
+from synth.cli.terminal import note, save
 from synth.language.errors import SynthError
-from synth.language.files import write_bytes
+from synth.language.writing import sealed
 
 if TYPE_CHECKING:
     from synth.pictures.plates import Plate
@@ -40,10 +40,11 @@ def write_picture(plates: list[Plate], format_: str, output: Path | None) -> Non
         )
     with warnings.catch_warnings(record=True) as caught:
         data = report(plates) if format_ == "html" else poster(plates, format_)
+    data = sealed(data, format_)
     if any("Glyph" in str(warning.message) for warning in caught):
         note("warning: the font lacks some letters, which are drawn as boxes; SVG and HTML show them")
     if output is None:
         sys.stdout.buffer.write(data)
     else:
-        write_bytes(output, data)
+        save(output, data)
         note(f"wrote {output}")

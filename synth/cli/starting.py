@@ -7,7 +7,8 @@ import click
 from synth.cli import options
 from synth.cli.terminal import DONE, note, put, say
 from synth.language.errors import plural
-from synth.language.files import bundled, read_text, write_bytes
+from synth.language.files import bundled, read_text
+from synth.language.writing import write
 
 SCHEMA = Path(__file__).resolve().parent.parent / "formats" / "task.schema.json"
 FIRST_TASK = """\
@@ -41,7 +42,7 @@ def init(folder: Path, examples: bool) -> int:
         contents |= {path.relative_to(source.parent): path.read_bytes() for path in files}
     new = {folder / name: data for name, data in contents.items() if not (folder / name).exists()}
     for path, data in new.items():
-        write_bytes(path, data)
+        write(path, data)
     if ".synth" not in read_text(folder / ".gitignore"):
         note("add .synth/ and *.learned.synth to .gitignore")
     if kept := len(contents) - len(new):

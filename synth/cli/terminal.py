@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from synth.language.files import write_text
+from synth.language.writing import IsSpare, is_sealed, kept_as, write
 
 DONE, UNSOLVED, BAD_INPUT, OUR_BUG, INTERRUPTED = 0, 1, 2, 70, 130
 
@@ -63,7 +63,12 @@ def put(text: str, path: Path | None = None) -> None:
         sys.stdout.write(harmless(text) if sys.stdout.isatty() else text)
         sys.stdout.flush()
     else:
-        write_text(path, text)
+        save(path, text)
+
+
+def save(path: Path, data: str | bytes, is_spare: IsSpare = is_sealed) -> None:
+    if backup := write(path, data, is_spare):
+        note(kept_as(path, backup))
 
 
 def note(text: str) -> None:

@@ -11,11 +11,12 @@ from synth.formats.json_text import from_plain
 from synth.formats.results import result_from, result_to_json
 from synth.formats.tasks import task_to_json
 from synth.language.errors import Place, SynthError, located, other_format
-from synth.language.files import read_text, write_text
+from synth.language.files import read_text
+from synth.language.writing import STATE_FOLDER, write_state
 from synth.library.learn import Learner, Round, State
 
 FORMAT = 1
-FOLDER = Path(".synth", "checkpoints")
+FOLDER = STATE_FOLDER / "checkpoints"
 
 
 def checkpoint_for(output: Path) -> Path:
@@ -35,7 +36,7 @@ def save_checkpoint(path: Path, learner: Learner, state: State) -> None:
         "explored": {index: result_to_json(result) for index, result in state.explored.items()},
         "settled": state.settled,
     }
-    write_text(path, json.dumps(record) + "\n")
+    write_state(path, json.dumps(record) + "\n")
 
 
 def is_checkpoint(path: Path) -> bool:

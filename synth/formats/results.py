@@ -13,15 +13,15 @@ from synth.formats.json_text import json_line, to_plain
 from synth.formats.sources import Record, read_records
 from synth.formats.tasks import task_from, task_to_json
 from synth.language.errors import Place, SynthError, located, other_format
-from synth.language.files import write_text
 from synth.language.task import Task
+from synth.language.writing import STATE_FOLDER, write_state
 from synth.language.written import Written
 from synth.solving.catalog import is_path
 from synth.solving.result import Candidate, Definition, OtherAnswer, Result
 
 FORMAT = 1
 FITTED = "fitted"  # the `kind` of what `synth fit` prints and saves
-RECORDS = Path(".synth", "results")
+RECORDS = STATE_FOLDER / "results"
 
 
 def result_to_json(result: Result) -> dict[str, Any]:
@@ -129,7 +129,7 @@ def save_record(result: Result) -> None:
     content = task_to_json(result.task) | {"name": result.examples, "grammar": grammar}
     path = RECORDS / f"{hashlib.sha256(json.dumps(content).encode()).hexdigest()[:24]}.json"
     if result.fits or not _holds_solution(path):
-        write_text(path, json_line(result_to_json(result)) + "\n")
+        write_state(path, json_line(result_to_json(result)) + "\n")
 
 
 def _holds_solution(path: Path) -> bool:

@@ -15,11 +15,12 @@ from pathlib import Path
 
 from synth.language import statements
 from synth.language.errors import SynthError
-from synth.language.files import bundled, read_text, write_keeping_old
+from synth.language.files import bundled, read_text
 from synth.language.grammar import DEFAULT_SPECIAL_WEIGHTS, Grammar
 from synth.language.printer import show_definition
 from synth.language.syntax import parse_file
 from synth.language.terms import Name
+from synth.language.writing import write
 from synth.library.compress import Addition, Growth, Start
 from synth.library.expressing import Speaker
 from synth.library.fingerprints import fingerprint
@@ -117,7 +118,9 @@ class GrammarFile:
         return self.with_text(f"{grown.text}\n{footer}\n")
 
     def save(self, *replaceable: str) -> Path | None:
-        return write_keeping_old(self.path, self.text, *replaceable)
+        """A file in the way with any other text is kept, under the name that is returned."""
+        ending = "\r\n" if self.path.is_file() and b"\r\n" in self.path.read_bytes() else "\n"
+        return write(self.path, self.text.replace("\n", ending), lambda old: read_text(old) in replaceable)
 
     def _statements(self) -> list[statements.Statement]:
         return parse_file(self.text, str(self.path))

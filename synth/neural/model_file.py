@@ -6,13 +6,14 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from synth.language.errors import Place, SynthError, located, other_format
-from synth.language.files import write_bytes
+from synth.language.writing import write
 from synth.neural.arrays import FLOAT, Array, Shapes, Weights
 
 FORMAT = 1
@@ -36,18 +37,22 @@ def save_model(path: Path, kind: str, header: Mapping[str, Any], weights: Weight
         for name, weight in weights.items():
             with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w") as member:
                 np.save(member, weight, allow_pickle=False)
-    write_bytes(path, data.getvalue())
+    write(path, data.getvalue(), partial(_is_model, kind=kind))
 
 
 def check_replaceable(path: Path, kind: str) -> None:
     """Pictures and other kinds of model are .npz files too, and a slip must not destroy one."""
-    if path.is_file() and path.stat().st_size:
-        try:
-            with opened_model(path, kind):
-                pass
-        except SynthError:
-            cause = f"-o would replace this file, which is not from `{MADE_BY[kind]}`; choose another name"
-            raise SynthError(cause, Place(str(path))) from None
+    if path.is_file() and path.stat().st_size and not _is_model(path, kind):
+        cause = f"-o would replace this file, which is not from `{MADE_BY[kind]}`; choose another name"
+        raise SynthError(cause, Place(str(path)))
+
+
+def _is_model(path: Path, kind: str) -> bool:
+    try:
+        with opened_model(path, kind):
+            return True
+    except SynthError:
+        return False
 
 
 class ModelFile:

@@ -14,8 +14,9 @@ from tempfile import TemporaryDirectory
 
 from synth.domains.plugins import MODULE_PREFIX
 from synth.language.errors import SynthError
-from synth.language.files import read_text, write_text
+from synth.language.files import read_text
 from synth.language.grammar import Grammar
+from synth.language.writing import write
 from synth.solving.strategy import Settings
 
 
@@ -70,7 +71,7 @@ def _unpacked(packed: bytes) -> tuple[tuple[Grammar, Settings], object]:
     sources, content = pickle.loads(packed)
     folder, modules = TemporaryDirectory(prefix=MODULE_PREFIX), set(map(_module_of, sources))
     for path, text in sources.items():
-        write_text(Path(folder.name, path), text)
+        write(Path(folder.name, path), text)
     for stale in [name for name in sys.modules if name.partition(".")[0] in modules]:
         del sys.modules[stale]
     sys.path[:] = [folder.name, *(entry for entry in sys.path if MODULE_PREFIX not in entry)]

@@ -20,11 +20,11 @@ from synth.language.longform import Call, Form, Function, NoLongForm, long_form,
 from synth.language.printer import show_definition, show_program
 from synth.language.terms import Lambda, Name, Term
 from synth.language.types import Type
+from synth.language.writing import sealed
 from synth.solving.catalog import Catalog
 from synth.solving.result import Result
 
 OWN_NAMES = ("solve", "program", "numbers")
-SIGNATURE = "Written by synth for"
 
 
 def exported(result: Result, catalog: Catalog) -> str:
@@ -43,7 +43,7 @@ def exported(result: Result, catalog: Catalog) -> str:
         if done.returncode:
             last = done.stderr.decode(errors="replace").strip().split("\n")[-1] or "it gives other values"
             raise SynthError(f"the plug-in's code does not work by itself, so it cannot be exported: {last}")
-    return text
+    return sealed(text.encode(), "python").decode()
 
 
 def module_text(runnable: Runnable, title: str, columns: Sequence[str] = ()) -> str:
@@ -59,7 +59,7 @@ def module_text(runnable: Runnable, title: str, columns: Sequence[str] = ()) -> 
     imports, helpers = runtime.excerpt(set().union(*(mentioned(ast.parse(text)) for text in functions)))
     setting = f"DIRECTED = {runnable.directed}"
     helpers = [setting if text.startswith("DIRECTED =") else text for text in helpers]
-    about = f"{SIGNATURE} {title!r}. `solve` takes and gives JSON values."
+    about = f"Written by synth for {title!r}. `solve` takes and gives JSON values."
     about += f"\n\nIts arguments are the columns {', '.join(map(repr, columns))}.\n" * bool(columns)
     heading = ast.unparse(ast.Module([ast.Expr(ast.Constant(about))], []))
     return "\n\n\n".join(["\n".join([heading, "", *imports]), *helpers, *functions]) + "\n"

@@ -80,7 +80,8 @@ def bulk(value: Value) -> float:
     if isinstance(value, Graph):
         return (value.observed | value.latent).bit_length() / MAX_NODE_NUMBERS
     if type(value) is tuple:
-        return max([len(value) / MAX_LENGTH, *map(bulk, value)])
+        parts = (min(value), max(value)) if len(value) > 2 and set(map(type, value)) == {int} else value
+        return max([len(value) / MAX_LENGTH, *map(bulk, parts)])
     if isinstance(value, str):
         return len(value) / MAX_LENGTH
     return value.bit_length() / MAX_INTEGER_BITS if isinstance(value, int) else 0.0

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 
 from synth.language import types
 from synth.language.task import Example, Value
@@ -15,6 +15,7 @@ FURTHEST_POSITION = 40
 MOST_OF_A_KIND = 12
 MOST_THRESHOLDS = 4
 LONGEST_COMPARED = 200
+MOST_SCALARS = 50_000  # of one example
 
 
 def suggested_constants(examples: Sequence[Example]) -> dict[Type, list[Value]]:
@@ -24,7 +25,13 @@ def suggested_constants(examples: Sequence[Example]) -> dict[Type, list[Value]]:
 
 
 def _scalars(values: Iterable[Value]) -> list[Value]:
-    return [part for value in values for part in (_scalars(value) if type(value) is tuple else [value])]
+    """Of very many, the first."""
+    found: list[Value] = []
+    for value in values:
+        if len(found) >= MOST_SCALARS:
+            break
+        found += _scalars(value) if type(value) is tuple else [value]
+    return found
 
 
 def _recurring(by_example: Sequence[Iterable[Value]], share: float) -> list[Value]:
@@ -34,10 +41,13 @@ def _recurring(by_example: Sequence[Iterable[Value]], share: float) -> list[Valu
     return [value for value, count in counts.most_common(MOST_OF_A_KIND) if count >= least]
 
 
+def _missing(values: Iterable[Value], others: Iterable[Value]) -> list[Value]:
+    return list(filterfalse(set(others).__contains__, values))
+
+
 def _integers(inputs: list[list[Value]], outputs: list[list[Value]]) -> list[int]:
     before, after = ([[v for v in values if type(v) is int] for values in side] for side in (inputs, outputs))
-    added = [[v for v in new if v not in old] for old, new in zip(before, after, strict=True)]
-    removed = [[v for v in old if v not in new] for old, new in zip(before, after, strict=True)]
+    added, removed = list(map(_missing, after, before)), list(map(_missing, before, after))
     longest = max((len(v) for values in (*inputs, *outputs) for v in values if isinstance(v, str)), default=0)
     positions = range(min(longest, FURTHEST_POSITION) + 1)
     return list(
@@ -62,8 +72,9 @@ def _thresholds(inputs: list[list[Value]], examples: Sequence[Example]) -> list[
         if type(output) is not tuple:
             fates |= {(number, repr(output)) for number in numbers}
         else:
-            items = output if len(output) == len(numbers) and not set(output) & set(numbers) else None
-            fates |= set(zip(numbers, map(repr, items or [n in output for n in numbers]), strict=True))
+            kept = set(output)
+            items = output if len(output) == len(numbers) and kept.isdisjoint(numbers) else None
+            fates |= set(zip(numbers, map(repr, items or [n in kept for n in numbers]), strict=True))
     changes = [(below, above) for (below, old), (above, new) in pairwise(sorted(fates)) if old != new]
     return [number for pair in changes for number in pair] if len(changes) <= MOST_THRESHOLDS else []
 
@@ -78,13 +89,9 @@ def _texts(inputs: list[list[Value]], outputs: list[list[Value]]) -> list[str]:
         found += _recurring([_all(r"[\W_]{2,}", texts) for texts in side], 0.4)
         found += _recurring([_all(r"[^\W\d_]+|\d+", texts) for texts in side], 0.25)
         found += _in_common([texts[0][:LONGEST_COMPARED] for texts in side if texts])
-    given = ["".join(texts) for texts in before]
-    found += _recurring(
-        [[c for c in "".join(new) if c not in old] for old, new in zip(given, after, strict=True)], 0.4
-    )
-    found += _recurring(
-        [[c for c in old if c not in "".join(new)] for old, new in zip(given, after, strict=True)], 1
-    )[:4]
+    given, wanted = (list(map("".join, side)) for side in (before, after))
+    found += _recurring(list(map(_missing, wanted, given)), 0.4)
+    found += _recurring(list(map(_missing, given, wanted)), 1)[:4]
     return list(dict.fromkeys(found))
 
 

@@ -1,12 +1,10 @@
 """A user's own primitives, written in Python."""
 
 import importlib.util
-import signal
 import sys
-import threading
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from inspect import signature
 from itertools import filterfalse
@@ -14,6 +12,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
+from synth.domains.numbers.operators import bounded
 from synth.kernel.steps import MAX_ARITY
 from synth.language import types
 from synth.language.errors import Place, SynthError, located, plural, some_of
@@ -23,7 +22,6 @@ from synth.language.graph import Graph
 from synth.language.syntax import is_name, parse_type
 from synth.language.task import Value
 from synth.language.types import Type
-from synth.search.limits import Stop, Stopped
 
 ENTRY_POINT_GROUP = "synth.plugins"
 MODULE_PREFIX = "synth_plugin_"
@@ -176,34 +174,10 @@ def _guarded(primitive: Primitive, type_: Type, directed: bool) -> Callable[...,
     return call_plugin
 
 
-@contextmanager
-def cutting_calls_after(seconds: float | None) -> Iterator[list[str]]:
-    """Once time is up, raise Stopped inside a primitive that is stuck in one call. Yields their names."""
-    cut: list[str] = []
-    if (
-        not seconds
-        or not hasattr(signal, "setitimer")
-        or threading.current_thread() is not threading.main_thread()
-    ):
-        yield cut
-        return
-    stuck: list[FrameType] = []
-
-    def check(_: int, frame: FrameType | None) -> None:
-        stack = [] if frame is None else [outer for outer, _ in traceback.walk_stack(frame)]
-        calls = [outer for outer in stack if outer.f_code.co_name == "call_plugin"][:1]
-        if calls and calls == stuck:
-            cut.append(calls[0].f_locals["primitive"].name)
-            raise Stopped(Stop.TIMEOUT)
-        stuck[:] = calls
-
-    previous = signal.signal(signal.SIGALRM, check)
-    signal.setitimer(signal.ITIMER_REAL, min(seconds, 1e8), 0.1)
-    try:
-        yield cut
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, previous)
+def running_primitive(frame: FrameType) -> str | None:
+    """The plug-in's primitive that a frame is inside, if any."""
+    calls = (outer for outer, _ in traceback.walk_stack(frame) if outer.f_code.co_name == "call_plugin")
+    return next((call.f_locals["primitive"].name for call in calls), None)
 
 
 def _outward(value: Value, type_: Type, directed: bool) -> Value:
@@ -230,5 +204,7 @@ def _inward(value: Value, type_: Type, directed: bool) -> Value:
         if min(value.observed, value.latent) < 0 or value != Graph.of(value.nodes(), value.edges):
             raise TypeError("it returned a graph with a self-loop or a loose edge; build it with Graph.of")
         return value if directed else value.undirected()
+    if type(value) is str:
+        value.encode()  # half of a surrogate pair could not be written
     hash(value)  # search compares values by hash
-    return value
+    return bounded(value) if type(value) is int else value

@@ -7,7 +7,7 @@ from libc.stdlib cimport free, malloc, realloc
 from synth.kernel.batches cimport BATCH_BYTES, WORK_BETWEEN_TICKS, Batch, Job, Survivor, evaluate_batch
 from synth.kernel.crew cimport SMALLEST_BATCH, Crew
 from synth.kernel.machine cimport (
-    ABSTRACT, SCRATCH_BYTES, VARIABLE, Node, Operation, Runtime, children_of, perform, row_of,
+    ABSTRACT, FUEL, SCRATCH_BYTES, VARIABLE, Node, Operation, Runtime, children_of, perform, row_of,
 )
 from synth.kernel.sieves cimport Sieve, item_bytes
 from synth.kernel.store cimport Seen, prefetch
@@ -23,6 +23,8 @@ from synth.kernel.steps import LimitReached
 cdef enum:
     OWN_BATCH = 32  # small enough to stay in the nearest cache
     LOOK_AHEAD = 12
+    SCRATCH_FOR_A_PART = 32  # of the examples
+    FUEL_FOR_A_PART = 4
     CANDIDATES_BEFORE_HELP = 20_000
     MOST_HELPERS = 3  # the loop banks what they find alone, and more would only wait for it
 
@@ -127,19 +129,23 @@ cdef class CompiledEngine:
     cdef Crew crew
     cdef int helpers
     cdef object report
-    cdef int64_t work
+    cdef int64_t work, fuel
     cdef size_t index_bytes
     cdef public int64_t candidates, entries, limit, bar
+    cdef readonly bint dropped
 
-    def __init__(self, inputs, outputs, output_type, theory, tick, report):
-        self.runtime = Runtime(inputs, theory.codecs(), tick)
+    def __init__(self, inputs, outputs, output_type, theory, tick, report, sizes):
+        """`sizes` says how many parts each example has."""
+        cdef size_t scratch_bytes = max(SCRATCH_BYTES, SCRATCH_FOR_A_PART * sum(sizes))
+        self.fuel = max(FUEL, FUEL_FOR_A_PART * max(sizes, default=0))
+        self.runtime = Runtime(inputs, theory.codecs(), tick, scratch_bytes)
         self.machine = &self.runtime.machine
         self.targets = tuple([self.target(output, output_type, theory) for output in outputs])
         self.target_pointers = pointers_to(self.targets, self.runtime)
         self.is_judged = theory.has_judge_inside(output_type)
         self.report, self.limit = report, ENDLESS
-        self.helpers = min(theory.cores - 1, MOST_HELPERS) if CAN_HELP else 0
-        self.batch.scratch = <char*>malloc(BATCH_BYTES + SCRATCH_BYTES)
+        self.helpers = min(theory.cores - 1, MOST_HELPERS) if CAN_HELP and self.fuel == FUEL and scratch_bytes == SCRATCH_BYTES else 0
+        self.batch.scratch = <char*>malloc(BATCH_BYTES + scratch_bytes)
         if self.batch.scratch == NULL:
             raise MemoryError
 
@@ -167,7 +173,9 @@ cdef class CompiledEngine:
 
     def prepare(self, step):
         cdef Prepared prepared = Prepared()
+        self.machine.dropped = False
         prepared.operation = self.runtime.prepare(step)
+        self.dropped |= self.machine.dropped
         return prepared
 
     def scope(self, types, environments, examples):
@@ -176,10 +184,12 @@ cdef class CompiledEngine:
         scope.examples = <int*>self.runtime.store.allocate(8 * scope.width)
         scope.row = <Value*>self.runtime.store.allocate(sizeof(Value) * scope.width)
         scope.environments = <Value*>self.runtime.store.allocate(sizeof(Value) * scope.width * scope.variables)
+        self.machine.dropped = False
         for row, environment in enumerate(environments):
             scope.examples[row] = examples[row]
             for level, type in enumerate(types):
                 scope.environments[row * scope.variables + level] = self.runtime.pack(environment[level], type)
+        self.dropped |= self.machine.dropped
         return scope
 
     def bank(self, Scope scope, rules):
@@ -307,6 +317,7 @@ cdef class CompiledEngine:
         cdef Group group
         cdef Scope scope = bank.scope
         job.operation, job.total, job.targets = operation, 1, self.target_pointers
+        job.fuel, job.scratch_bytes = self.fuel, self.runtime.scratch_bytes
         job.width, job.variables, job.examples = scope.width, scope.variables, scope.examples
         job.environments, job.most_bytes = scope.environments, bank.most_bytes
         job.target_depth, job.slack, job.is_judged = bank.target_depth, bank.slack, self.is_judged
@@ -334,6 +345,7 @@ cdef class CompiledEngine:
             if self.machine.aborted:
                 self.candidates += batch.counted
                 raise self.runtime.error
+            self.dropped |= batch.dropped
             if bank.seen is not None:
                 for position in range(min(batch.survived, LOOK_AHEAD)):
                     bank.seen.expect(batch.survivors[position].hash)

@@ -6,6 +6,7 @@ from synth.kernel.values cimport Machine, Value
 cdef enum:
     LARGEST_BATCH = 128
     WORK_BETWEEN_TICKS = 1 << 14
+    BYTES_FOR_WORK = 256  # to make a value of this size counts as much as a candidate
     BATCH_BYTES = 1 << 17  # a batch stops for now once its rows take this much
 
 # The candidates of one call of `grow`. Nothing in it changes while they are evaluated.
@@ -14,6 +15,8 @@ cdef struct Job:
     Node** groups[MAX_ARITY + 1]
     int64_t counts[MAX_ARITY + 1]
     int64_t total
+    int64_t fuel
+    size_t scratch_bytes
     int width, variables
     int* examples
     Value* environments
@@ -33,6 +36,7 @@ cdef struct Batch:
     int64_t next, end  # in the job's order
     int64_t work
     int counted, survived
+    bint dropped
     char* scratch
     Survivor survivors[LARGEST_BATCH]
 

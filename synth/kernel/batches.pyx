@@ -2,10 +2,8 @@
 
 from libc.stdint cimport int16_t, uint16_t
 
-from synth.kernel.machine cimport (
-    ABSTRACT, FUEL, NATIVE, SCRATCH_BYTES, children_of, close, perform, row_of,
-)
-from synth.kernel.values cimport FAIL, RATINGS, Blob, Target, fold_hash, hash_of, items, length, mix
+from synth.kernel.machine cimport ABSTRACT, NATIVE, children_of, close, perform, row_of
+from synth.kernel.values cimport FAIL, RATINGS, Blob, Target, drop, fold_hash, hash_of, items, length, mix
 
 
 cdef void evaluate_batch(Machine* machine, Job* job, Batch* batch) noexcept nogil:
@@ -16,18 +14,21 @@ cdef void evaluate_batch(Machine* machine, Job* job, Batch* batch) noexcept nogi
     cdef int64_t rest = batch.next
     cdef char* top = batch.scratch
     cdef Survivor* survivor
+    cdef bint survived
     cdef int slot, arity = operation.arity
     for slot in range(arity - 1, -1, -1):
         position[slot], rest = rest % job.counts[slot], rest // job.counts[slot]
         children[slot] = job.groups[slot][position[slot]]
-    batch.counted = batch.survived = batch.work = 0
-    while batch.next < batch.end and top < batch.scratch + BATCH_BYTES and batch.work < 64 * WORK_BETWEEN_TICKS:
+    batch.counted = batch.survived = batch.work = machine.dropped = 0
+    while batch.next < batch.end and top < batch.scratch + BATCH_BYTES and batch.work < WORK_BETWEEN_TICKS:
         if operation.kind != ABSTRACT or children[0].twice & operation.must_share == operation.must_share:
             batch.counted += 1
             survivor = &batch.survivors[batch.survived]
             survivor.children, survivor.counted = <Node**>top, batch.counted
-            machine.top, machine.end = top + sizeof(Value) * (arity + job.width), top + SCRATCH_BYTES
-            if survives(machine, job, children, <Value*>top + arity, survivor, &batch.work):
+            machine.top, machine.end = top + sizeof(Value) * (arity + job.width), top + job.scratch_bytes
+            survived = survives(machine, job, children, <Value*>top + arity, survivor, &batch.work)
+            batch.work += <size_t>(machine.top - top) // BYTES_FOR_WORK
+            if survived:
                 for slot in range(arity):
                     survivor.children[slot] = children[slot]
                 top = machine.top
@@ -38,7 +39,7 @@ cdef void evaluate_batch(Machine* machine, Job* job, Batch* batch) noexcept nogi
             children[slot] = job.groups[slot][position[slot]]
             if position[slot]:
                 break
-    batch.work += batch.counted
+    batch.work, batch.dropped = batch.work + batch.counted, machine.dropped
 
 
 cdef inline bint survives(
@@ -59,9 +60,9 @@ cdef inline bint survives(
             found = simple_value(machine, operation, rows, index)
         else:
             found = value(machine, job, children, index)
-            work[0] += FUEL - machine.fuel
+            work[0] += job.fuel - machine.fuel
         if job.most_bytes and found != FAIL and (<Blob*>found).size > job.most_bytes:
-            found = FAIL
+            found = drop(machine)
         row[index], hash = found, fold_hash(hash, hash_of(found))
         if found == FAIL:
             failures += 1
@@ -85,7 +86,7 @@ cdef inline Value value(Machine* machine, Job* job, Node** children, int index) 
     cdef Value[MAX_ARITY + 1] arguments
     cdef int slot
     cdef bint failed = False
-    machine.example, machine.fuel = job.examples[index], FUEL
+    machine.example, machine.fuel = job.examples[index], job.fuel
     if operation.kind == ABSTRACT:
         return row_of(children[0])[index]
     for slot in range(operation.arity):

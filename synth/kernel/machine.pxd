@@ -7,8 +7,10 @@ from synth.kernel.values cimport FAIL, Function, Machine, Value, reserve
 cdef enum:
     MAX_ARITY = 8
     MAX_VARIABLES = 32
-    FUEL = 50000  # steps for one candidate on one row
+    # Large examples get more of these two.
+    FUEL = 50000  # calls for one candidate on one row
     SCRATCH_BYTES = 1 << 23  # for one candidate
+    CALLS_BETWEEN_TICKS = 1 << 8
 
 cdef enum Kind:
     VARIABLE, CONSTANT, NATIVE, PYTHON, DEFINED, ABSTRACT, INVOKE
@@ -65,6 +67,7 @@ cdef Value perform(Machine* machine, Operation* operation, Value* arguments, Val
 cdef class Runtime:
     cdef Machine machine
     cdef char* scratch
+    cdef size_t scratch_bytes
     cdef Store store
     cdef dict codecs
     cdef object tick
@@ -73,7 +76,7 @@ cdef class Runtime:
     cdef bint calls_python
 
     cdef inline void clear_scratch(self) noexcept:
-        self.machine.top, self.machine.end = self.scratch, self.scratch + SCRATCH_BYTES
+        self.machine.top, self.machine.end = self.scratch, self.scratch + self.scratch_bytes
 
     cdef Value pack(self, object value, object type) except? 0
     cdef Operation* prepare(self, object step) except NULL

@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport uint64_t
 from libc.stdlib cimport free, malloc
 
-from synth.kernel.values cimport Codec, Native, codec_for, fold_hash, hash_of, mix
+from synth.kernel.values cimport Codec, Native, codec_for, drop, fold_hash, hash_of, mix
 
 from synth.kernel import steps
 from synth.language import types
@@ -59,12 +59,27 @@ cdef Value call_python(void* callback, Value* arguments) noexcept with gil:
     return (<Callback>callback).call(arguments)
 
 
+cdef void tick(Machine* machine) noexcept with gil:
+    """On large examples one candidate can take seconds."""
+    try:
+        if not machine.aborted:
+            (<Runtime>machine.runtime).tick(0)
+    except BaseException as error:  # raised again by the bank loop
+        (<Runtime>machine.runtime).error, machine.aborted = error, True
+    if machine.aborted:
+        machine.fuel = -1
+
+
 cdef Value call(Machine* machine, Value function, Value* arguments) noexcept nogil:
     cdef Closure* closure = <Closure*>function
     cdef Value[MAX_VARIABLES] frame
     cdef int i
     machine.fuel -= 1
-    if function == FAIL or machine.fuel < 0:
+    if not machine.fuel % CALLS_BETWEEN_TICKS and machine.runtime != NULL:
+        tick(machine)
+    if machine.fuel < 0:
+        return drop(machine)
+    if function == FAIL:
         return FAIL
     cdef Operation* abstract = closure.node.operation
     if abstract.bare:
@@ -144,14 +159,14 @@ cdef class Callback:
 cdef class Runtime:
     """A machine, with the memory and the Python objects that it points to."""
 
-    def __init__(self, int inputs, codecs, tick):
-        self.scratch = <char*>malloc(SCRATCH_BYTES)
+    def __init__(self, int inputs, codecs, tick, size_t scratch_bytes):
+        self.scratch, self.scratch_bytes = <char*>malloc(scratch_bytes), scratch_bytes
         if self.scratch == NULL:
             raise MemoryError
         self.clear_scratch()
         self.machine.inputs = (1U << inputs) - 1
-        self.machine.call = call
-        self.store, self.codecs, self.tick, self.alive = Store(), dict(codecs), tick, []
+        self.machine.call, self.machine.runtime = call, <void*>self
+        self.store, self.codecs, self.tick, self.alive = Store(tick), dict(codecs), tick, []
 
     def __dealloc__(self):
         free(self.scratch)
@@ -161,6 +176,8 @@ cdef class Runtime:
         return FAIL if value is None else self.store.keep(codec_for(type, self.codecs).pack(&self.machine, value))
 
     cdef Operation* prepare(self, object step) except NULL:
+        if not steps.fits_kernel(step):
+            raise ValueError("a step has more arguments or variables than the kernel holds")
         cdef Operation* operation = <Operation*>self.store.allocate(sizeof(Operation))
         self.alive.append(step)
         operation.step = <void*>step

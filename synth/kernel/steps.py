@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
 from synth.language.task import Value
-from synth.language.types import Type
+from synth.language.types import Type, parts, signature
 
-# What a packed value can hold. A larger result is a failure; nothing wraps or is cut short.
+# What a packed value can hold. A larger result is dropped; nothing wraps or is cut short.
 MAX_INTEGER_BITS = 61
 MAX_LENGTH = 1024
 MAX_ARITY = 8
@@ -74,6 +74,32 @@ class Derivation(NamedTuple):
     @property
     def size(self) -> int:
         return 1 + sum(child.size for child in self.children)
+
+
+def fits_kernel(step: Step) -> bool:
+    """Whether its arguments and variables fit the kernel's arrays, which have a fixed size."""
+    match step:
+        case Defined(_, arity, body):
+            return arity <= MAX_ARITY and all(map(fits_kernel, _steps_in(body)))
+        case Builtin():
+            return arities_fit(step.type)
+        case Abstract(outer, arity):
+            return arity <= MAX_ARITY and outer + arity <= MAX_VARIABLES
+        case Invoke(arity):
+            return arity <= MAX_ARITY
+        case Variable(level):
+            return level < MAX_VARIABLES
+    return True
+
+
+def arities_fit(type_: Type) -> bool:
+    return all(len(signature(part)[0]) <= MAX_ARITY for part in parts(type_))
+
+
+def _steps_in(derivation: Derivation) -> Iterator[Step]:
+    for part in (waiting := [derivation]):
+        waiting += part.children
+        yield part.step
 
 
 class Rules(NamedTuple):

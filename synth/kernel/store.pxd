@@ -22,6 +22,7 @@ cdef struct Recent:
 @cython.final
 cdef class Store:
     cdef list pages
+    cdef object tick
     cdef char* top
     cdef char* end
     cdef size_t next_size

@@ -35,12 +35,14 @@ cdef char* start_of(object page) except NULL:
 
 @cython.final
 cdef class Store:
-    def __init__(self):
-        self.pages = []
+    def __init__(self, tick):
+        self.pages, self.tick = [], tick
         self.next_size = FIRST_PAGE
         self.add_page(0)
 
     cdef int add_page(self, size_t size) except -1:
+        if self.next_size >= HUGE_PAGE:
+            self.tick(max(self.next_size, size))
         page = new_page(max(self.next_size, size + 8))
         self.pages.append(page)
         self.top = start_of(page)

@@ -26,6 +26,8 @@ cdef struct Machine:
     int example
     uint32_t inputs  # a bit for each variable that is an input of the task
     bint aborted  # Python code raised; the error waits in the Runtime
+    bint dropped  # some value that the reference evaluator would give was too large, or took too long
+    void* runtime  # NULL on a thread that may not call Python
     Value (*call)(Machine*, Value, Value*) noexcept nogil
     # A set for a primitive's own use. It holds n if marks[n] == mark, so a new mark clears it at no cost.
     uint32_t mark
@@ -56,19 +58,28 @@ cdef inline uint64_t hash_of(Value value) noexcept nogil:
     return (<Blob*>value).hash if is_blob(value) else value
 
 
+cdef inline Value drop(Machine* machine) noexcept nogil:
+    """In the place of a value that does not fit."""
+    machine.dropped = True
+    return FAIL
+
+
 cdef inline Value from_integer(int64_t n) noexcept nogil:
-    if n >= (1LL << MAX_INTEGER_BITS) or n <= -(1LL << MAX_INTEGER_BITS):
-        return FAIL
+    """For one that is sure to fit."""
     return (<uint64_t>n << 1) | 1
+
+
+cdef inline Value checked_integer(Machine* machine, int64_t n) noexcept nogil:
+    return from_integer(n) if -(1LL << MAX_INTEGER_BITS) < n < 1LL << MAX_INTEGER_BITS else drop(machine)
 
 
 cdef inline int64_t to_integer(Value value) noexcept nogil:
     return <int64_t>value >> 1
 
 
-cdef inline Value product(Value a, Value b) noexcept nogil:
+cdef inline Value product(Machine* machine, Value a, Value b) noexcept nogil:
     cdef double estimate = <double>to_integer(a) * <double>to_integer(b)
-    return from_integer(to_integer(a) * to_integer(b)) if -4e18 < estimate < 4e18 else FAIL
+    return checked_integer(machine, to_integer(a) * to_integer(b)) if -4e18 < estimate < 4e18 else drop(machine)
 
 
 cdef inline Py_ssize_t clamped(Value position, Py_ssize_t count) noexcept nogil:
@@ -85,7 +96,7 @@ cdef inline void* reserve(Machine* machine, size_t size) noexcept nogil:
     """Scratch bytes, or NULL. `size` is a multiple of 8."""
     cdef char* start = machine.top
     if size > <size_t>(machine.end - start):
-        return NULL
+        return <void*>drop(machine)
     machine.top = start + size
     return start
 
@@ -99,7 +110,7 @@ cdef inline Blob* new_blob(Machine* machine, size_t size, bint is_list) noexcept
 
 cdef inline Value* new_list(Machine* machine, Py_ssize_t count) noexcept nogil:
     """Room for the items of a list, or NULL. Fill it, then call finish_list."""
-    cdef Blob* blob = new_blob(machine, count * sizeof(Value), True) if count <= MAX_LENGTH else NULL
+    cdef Blob* blob = new_blob(machine, count * sizeof(Value), True) if count <= MAX_LENGTH else <Blob*>drop(machine)
     return <Value*>(blob + 1) if blob != NULL else NULL
 
 
@@ -123,7 +134,7 @@ cdef inline Py_ssize_t length(Value sequence) noexcept nogil:
 
 cdef inline uint32_t* new_text(Machine* machine, Py_ssize_t count) noexcept nogil:
     """Room for one 32-bit word for each code point, or NULL. Fill it, then call finish_text."""
-    cdef Blob* blob = new_blob(machine, 4 * count, False) if count <= MAX_LENGTH else NULL
+    cdef Blob* blob = new_blob(machine, 4 * count, False) if count <= MAX_LENGTH else <Blob*>drop(machine)
     return <uint32_t*>(blob + 1) if blob != NULL else NULL
 
 

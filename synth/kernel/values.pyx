@@ -40,7 +40,7 @@ cdef class Codec:
 
 cdef class IntegerCodec(Codec):
     cdef Value pack(self, Machine* machine, object value) except? 0:
-        return from_integer(value) if value.bit_length() <= MAX_INTEGER_BITS else FAIL
+        return from_integer(value) if value.bit_length() <= MAX_INTEGER_BITS else drop(machine)
 
     cdef object unpack(self, Value value):
         return to_integer(value)

@@ -34,6 +34,7 @@ class Policy(NamedTuple):
     merge_values: bool = True
     failures_kept: int = UNLIMITED  # see Rules.failures_until
     deduces: bool = False
+    roomy: bool = False  # no value or entry is too large, so it runs in plain Python
 
 
 class Scope:
@@ -168,7 +169,7 @@ class Scope:
         engine, policy = self.banks.engine, self.banks.policy
         if self.parameters:
             merge = policy.merge_functions and not self.is_blind
-            rules = Rules(type_, merge, keep_failures=True, longest=self.banks.productions.longest)
+            rules = Rules(type_, merge, keep_failures=True, longest=self.banks.longest)
         else:
             rules = self.banks.rules(type_)
         return self.banks.keep(Bank(engine, engine.bank(self.handle, rules), sources))
@@ -185,6 +186,8 @@ class Banks:
         policy: Policy,
     ) -> None:
         self.engine, self.productions, self.probes, self.policy = engine, productions, probes, policy
+        self.longest = UNLIMITED if policy.roomy else productions.longest
+        self.left_out: dict[str, None] = {}  # entries with more arguments or variables than the kernel holds
         self._every: list[Levels] = []
         self._prepared: dict[object, Handle] = {}
         input_types, self._output_type = types.signature(task_type)
@@ -226,7 +229,11 @@ class Banks:
                 bank.build_to(bank.horizon())
         return all(bank.built >= bank.horizon() for bank in self._every)
 
-    def lost_nothing(self) -> bool:
+    def dropped(self) -> bool:
+        """Whether a value or an entry was too large, so that a roomy pass could find more."""
+        return self.engine.dropped or bool(self.left_out)
+
+    def tries_everything(self) -> bool:
         """Whether the policy can have set no useful program aside."""
         return (
             self.policy.slack is None
@@ -238,7 +245,7 @@ class Banks:
         """For the task's own scope."""
         rules = Rules(type_, self.policy.merge_values, self.productions.forgive_failures)._replace(
             failures_until=self.policy.failures_kept,
-            longest=self.productions.longest,
+            longest=self.longest,
             reports=not self.productions.sketch,
         )
         if self.policy.slack is None:
@@ -260,6 +267,8 @@ class Banks:
     def operation(self, production: Production) -> Handle | None:
         if production not in self._prepared:
             step = self.productions.step(production)
+            if step is not None and not self.policy.roomy and not self.productions.fit_kernel(production):
+                step, self.left_out[production.name] = None, None
             self._prepared[production] = None if step is None else self.engine.prepare(step)
         return self._prepared[production]
 

@@ -75,7 +75,7 @@ class BottomUp:
                     pursuit.close()
         mains = [lane.main for lane in self.lanes]
         notes = [note for main in mains for note in main.notes]
-        if skipped := ", ".join(dict.fromkeys(self.productions.skipped)):
+        if skipped := ", ".join(dict.fromkeys([*self.productions.skipped, *mains[0].left_out])):
             notes.append(
                 f"search left out {skipped}: too many arguments or variables, or functions kept in data"
             )

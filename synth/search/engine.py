@@ -1,11 +1,13 @@
 """What search asks of an engine: the inner loop, which plain.py and the kernel each supply."""
 
 from collections.abc import Sequence, Sized
+from math import inf
 from typing import Any, Protocol, cast
 
 from synth.kernel.steps import Derivation, Need, Report, Rules, Step, Test, Tick
 from synth.language.task import Example, Value
 from synth.language.types import Type, signature
+from synth.search.probes import size
 from synth.search.theory import Theory
 
 ROOM_TO_GROW = 4  # past the packed form, a value may be this many times the largest in the examples
@@ -19,6 +21,10 @@ class Engine(Protocol):
     entries: int
     limit: int  # `grow` raises LimitReached rather than evaluate more candidates than this
     bar: int  # a candidate is reported if its score is full, or if it is new and scores above this
+
+    @property
+    def dropped(self) -> bool:
+        """Whether a value was ever taken for a failure because it was past one of the engine's limits."""
 
     def prepare(self, step: Step) -> Handle: ...
 
@@ -78,8 +84,9 @@ def new_engine(
     tick: Tick,
     report: Report,
     notes: dict[str, None],
+    roomy: bool = False,
 ) -> Engine:
-    """The kernel, if it is built and the examples fit its packed values."""
+    """The kernel, if it is built and the examples fit its packed values. A `roomy` engine drops nothing."""
     input_types, output_type = signature(type_)
     arguments = (
         len(input_types),
@@ -90,12 +97,12 @@ def new_engine(
         report,
     )
     bulk = max((theory.bulk(value) for e in examples for value in (*e.inputs, e.output)), default=0)
-    if theory.twins is not None and bulk <= 1:
+    if theory.twins is not None and bulk <= 1 and not roomy:
         from synth.kernel.banks import CompiledEngine
 
-        return cast(Engine, CompiledEngine(*arguments))
-    if theory.twins is not None:
+        return cast(Engine, CompiledEngine(*arguments, [size((*e.inputs, e.output)) for e in examples]))
+    if theory.twins is not None and bulk > 1:
         notes["the examples are too large for the compiled kernel, so search ran in plain Python"] = None
     from synth.search.plain import PlainEngine
 
-    return cast(Engine, PlainEngine(*arguments, max_bulk=1 if bulk <= 1 else ROOM_TO_GROW * bulk))
+    return cast(Engine, PlainEngine(*arguments, inf if roomy else 1 if bulk <= 1 else ROOM_TO_GROW * bulk))

@@ -84,7 +84,7 @@ class PlainEngine:
         max_bulk: float = 1.0,
     ) -> None:
         self.candidates = self.entries = self.bar = 0
-        self.limit = UNLIMITED
+        self.limit, self.dropped = UNLIMITED, False
         self._theory, self._tick, self._report, self._max_bulk = theory, tick, report, max_bulk
         self._inputs = (1 << inputs) - 1
         self._values: list[Value] = [Failure("an argument failed")]
@@ -109,7 +109,7 @@ class PlainEngine:
             self._example = bank.scope.examples[index]
             value = self._value(operation, children, index, environment)
             if bank.is_sequence and value != FAIL and len(self._values[value]) > rules.longest:
-                value = FAIL
+                value, self.dropped = FAIL, True
             values.append(value)
             if value != FAIL and rules.target_depth is not None:
                 rating = self._raters[index](value, rules.target_depth)
@@ -220,7 +220,10 @@ class PlainEngine:
         def intern(value: Value) -> int:
             number = numbers.get(value)
             if number is None:
-                if isinstance(value, Failure) or self._theory.bulk(value) > self._max_bulk:
+                if isinstance(value, Failure):
+                    return FAIL
+                if self._theory.bulk(value) > self._max_bulk:
+                    self.dropped = True
                     return FAIL
                 number = numbers[value] = len(values)
                 values.append(value)

@@ -62,8 +62,12 @@ class Probes:
 def size(value: Value) -> int:
     """Roughly how many parts a value has."""
     if isinstance(value, tuple):
-        return 1 + sum(map(size, value))
+        return 1 + (len(value) if _is_flat(value) else sum(map(size, value)))
     return len(value) if isinstance(value, str | frozenset) else 1
+
+
+def _is_flat(value: tuple[Value, ...]) -> bool:
+    return len(value) > 8 and set(map(type, value)) == {int}
 
 
 def _add(pool: Pool, example: int, value: Value, type_: Type) -> None:

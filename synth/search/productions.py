@@ -7,8 +7,6 @@ from itertools import product
 from typing import NamedTuple
 
 from synth.kernel.steps import (
-    MAX_ARITY,
-    MAX_VARIABLES,
     Abstract,
     Builtin,
     Constant,
@@ -17,6 +15,8 @@ from synth.kernel.steps import (
     Invoke,
     Step,
     Variable,
+    arities_fit,
+    fits_kernel,
 )
 from synth.language import combinators, types
 from synth.language.cost import Choice, CostModel
@@ -76,6 +76,7 @@ class Productions:
         self.tallies: dict[str, Tally] = {}
         self.skipped: list[str] = []  # definitions that have no long form
         self._steps: dict[Production, Step | None] = {}
+        self._fit: dict[Production, bool] = {}
         self._prices: dict[tuple[Type, int], Prices] = {}
         self._definitions = {name for name, entry in grammar.entries.items() if entry.body is not None}
 
@@ -155,6 +156,12 @@ class Productions:
             self._steps[production] = self._new_step(production)
         return self._steps[production]
 
+    def fit_kernel(self, production: Production) -> bool:
+        if production not in self._fit:
+            step, type_ = self.step(production), types.function(production.parameters, production.result)
+            self._fit[production] = step is not None and arities_fit(type_) and fits_kernel(step)
+        return self._fit[production]
+
     def _new_step(self, production: Production) -> Step | None:
         entry = (
             self.sketch.entry
@@ -174,8 +181,6 @@ class Productions:
     def _builtin(self, entry: Entry, type_: Type) -> Builtin:
         meaning = entry.meaning
         assert meaning is not None
-        if any(len(types.signature(part)[0]) > MAX_ARITY for part in types.parts(type_)):
-            raise NoLongForm
         function = meaning.directed if self.theory.directed else meaning.undirected
         if meaning.plugin is not None:
             return Builtin(
@@ -188,8 +193,6 @@ class Productions:
         return Builtin(entry.name, type_, function, (self.theory.twins or {}).get(meaning.name), meaning.lazy)
 
     def _lower(self, form: Form, variables: int) -> Derivation:
-        if variables > MAX_VARIABLES or (isinstance(form, Function) and len(form.parameters) > MAX_ARITY):
-            raise NoLongForm
         if isinstance(form, Function):
             arity = len(form.parameters)
             return Derivation(
@@ -270,11 +273,21 @@ def _data_types(mentions: list[Type]) -> list[Type]:
 
 
 def _instances(entry: Entry, candidates: list[Type]) -> Iterator[Production]:
-    variables = types.variables(entry.type)
-    for choice in product(candidates, repeat=len(variables)):
-        type_ = types.substitute(entry.type, dict(zip(variables, choice, strict=True)))
-        if all(types.is_function(part) or part in candidates for part in types.parts(type_)):
-            yield Production(entry.name, *types.signature(type_))
+    """Each variable is first narrowed by the parts that mention it alone, since deep lists are many."""
+    variables, known = types.variables(entry.type), set(candidates)
+    parts = [part for part in dict.fromkeys(types.parts(entry.type)) if not types.is_function(part)]
+
+    def choices(variable: types.Variable) -> list[Type]:
+        own = [part for part in parts if types.variables(part) == (variable,)]
+        return [t for t in candidates if known.issuperset(types.substitute(p, {variable: t}) for p in own)]
+
+    if known.issuperset(part for part in parts if not types.variables(part)):
+        for choice in product(*map(choices, variables)):
+            chosen = dict(zip(variables, choice, strict=True))
+            if known.issuperset(
+                types.substitute(part, chosen) for part in parts if types.variables(part)[1:]
+            ):
+                yield Production(entry.name, *types.signature(types.substitute(entry.type, chosen)))
 
 
 def _inhabited(inputs: tuple[Type, ...], instances: list[Production]) -> list[Type]:
@@ -294,9 +307,11 @@ def _inhabited(inputs: tuple[Type, ...], instances: list[Production]) -> list[Ty
 
 
 def _usable(instances: list[Production], inhabited: list[Type]) -> list[Production]:
+    known = set(inhabited)
+
     def is_available(parameter: Type) -> bool:
         parameters, result = types.signature(parameter)
-        return result in inhabited and all(part in inhabited for part in parameters)
+        return result in known and known.issuperset(parameters)
 
     available = set(filter(is_available, {parameter for p in instances for parameter in p.parameters}))
     return [p for p in instances if available.issuperset(p.parameters)]

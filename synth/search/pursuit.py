@@ -5,6 +5,7 @@ It moves a level at a time, so that several goals can take turns.
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from synth.kernel.steps import EXACT, MAX_SIFTED_ROWS, UNLIMITED, Derivation, LimitReached
 from synth.language.evaluator import Evaluator
@@ -29,6 +30,7 @@ MOST_COMBINED = 1_000  # they come in no order of cost, so past MOST_SOLUTIONS a
 PROBES_FROM_A_LEVEL = 4
 PACE = 3.0  # pruned banks double about once in this many bits
 FAILURES_KEPT = 5_000  # a value that fails on some examples is of use only under an `if`
+ROOMY_BUDGET = 30_000  # where later passes may yet find an answer
 GROWTH_BETWEEN_DEDUCTIONS = 1.6
 FIRST_DEDUCTION, FIRST_COMBINING = 1_000, 100_000
 TABLE_OUTPUTS, TABLE_EFFORT = 12, 500_000  # when a task starts to be taken for a lookup table
@@ -51,6 +53,13 @@ def schedule(prunes: bool, take_functions: bool) -> Iterator[tuple[Policy, int]]
     for probes in (16, 48):
         yield Policy(probes, deduces=not prunes), 1_000_000_000
     yield Policy(probes=8, merge_functions=False), UNLIMITED
+
+
+class _Closure(NamedTuple):
+    """What is known of banks that can grow no more."""
+
+    tried_everything: bool
+    dropped: bool
 
 
 class _NewExample(Exception):
@@ -80,6 +89,7 @@ class Pursuit:
         self.subgoals: list[Subgoal] = []
         self.verified: Term | None = None  # the reference evaluator has run it on every example
         self.notes: dict[str, None] = {}
+        self.left_out: list[str] = []
         self.cost_reached = self.levels_built = 0
         self.is_exhausted = self.is_solved = False
         self._on_solution, self._delegates = on_solution, delegates
@@ -114,20 +124,23 @@ class Pursuit:
             self.is_exhausted = True
             return
         for policy, allowance in schedule(self.theory.prunes, self.productions.take_functions):
-            while True:
-                try:
-                    lost_nothing = yield from self._pass(policy, allowance)
-                    break
-                except _NewExample:
-                    continue
-            self.is_exhausted = lost_nothing
-            if lost_nothing or self.is_solved or self.spent >= self._limit:
+            closure = yield from self._closed(policy, allowance)
+            if closure and closure.dropped and not self.is_solved:
+                allowance = UNLIMITED if closure.tried_everything else ROOMY_BUDGET
+                closure = yield from self._closed(policy._replace(roomy=True), allowance)
+            self.is_exhausted = closure is not None and closure.tried_everything and not closure.dropped
+            if self.is_exhausted or self.is_solved or self.spent >= self._limit:
                 return
 
-    def _pass(self, policy: Policy, allowance: int) -> Generator[bool, None, bool]:
-        """Build banks until the allowance is spent. True if they came to hold every behaviour."""
+    def _closed(self, policy: Policy, allowance: int) -> Generator[bool, None, _Closure | None]:
+        while True:
+            with suppress(_NewExample):
+                return (yield from self._pass(policy, allowance))
+
+    def _pass(self, policy: Policy, allowance: int) -> Generator[bool, None, _Closure | None]:
+        """Build banks until they can grow no more or, returning None, until the allowance is spent."""
         self._engine = engine = new_engine(
-            self.type, self.in_use, self.theory, self.watch.tick, self._found, self.notes
+            self.type, self.in_use, self.theory, self.watch.tick, self._found, self.notes, policy.roomy
         )
         self._allowance = allowance
         self.allow(self._limit - self.spent)
@@ -144,7 +157,7 @@ class Pursuit:
                 self.cost_reached, self.levels_built = max(self.cost_reached, cost), self.levels_built + 1
                 self.watch.tick()
                 if (levels_since_solved := levels_since_solved + self.is_solved) == 3:
-                    return False
+                    return None
                 if deducer and engine.candidates >= next_deduction and not self.is_solved:
                     self._deduce(deducer)
                     next_deduction = int(GROWTH_BETWEEN_DEDUCTIONS * engine.candidates)
@@ -154,12 +167,12 @@ class Pursuit:
         except (LimitReached, _Enough):
             if not self.is_solved and self.spent < self._limit:
                 self._gather_probes(banks)
-            return False
+            return None
         else:
             self._gather_probes(banks)
-            return banks.lost_nothing()
+            return _Closure(banks.tries_everything(), banks.dropped())
         finally:
-            self._spent_before, self._engine = self.spent, None
+            self._spent_before, self._engine, self.left_out = self.spent, None, list(banks.left_out)
             banks.close()
 
     def _deduce(self, deducer: Deducer) -> None:

@@ -7,7 +7,7 @@ from synth.domains.graphs.layout cimport (
     CODES, HEADER, LATENT, Packed, bit_count, bit_length, edge, edge_count, edges_of, end_of, lowest_bit, start_of,
 )
 from synth.kernel.values cimport (
-    FAIL, MARKS, Codec, Machine, Value, finish_list, fold_hash, footprint, mix, native, new_blob, new_list,
+    FAIL, MARKS, Codec, Machine, Value, drop, finish_list, fold_hash, footprint, mix, native, new_blob, new_list,
 )
 
 from synth.language.graph import Graph
@@ -119,7 +119,7 @@ cdef Value merge(Machine* machine, Value* arguments, int option) noexcept nogil:
     if option & RENUMBER and a_latent & b_latent:
         by = bit_length(a_latent) - lowest_bit(b_latent)
         if bit_length(b_latent) + by > LATENT:
-            return FAIL
+            return drop(machine)
         b_latent <<= by
     if links == ALL_PAIRS:
         room = CODES * CODES
@@ -250,7 +250,7 @@ cdef class GraphCodec(Codec):
     cdef Value pack(self, Machine* machine, object value) except? 0:
         cdef Builder builder
         if (value.observed | value.latent).bit_length() > LATENT:
-            return FAIL
+            return drop(machine)
         if not begin(&builder, machine, value.observed, value.latent, len(value.edges)):
             return FAIL
         for start, end in value.edges:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import reduce
 from itertools import accumulate, chain, dropwhile, takewhile
 
+from synth.domains.numbers.operators import bounded
 from synth.language.evaluator import Failure
 from synth.language.grammar import Entry, primitive
 from synth.language.task import Value
@@ -114,7 +115,7 @@ def primitives() -> list[Entry]:
         primitive("repeat", "int -> a -> list[a]", repeat),
         primitive("sort", "list[int] -> list[int]", lambda xs: tuple(sorted(xs))),
         primitive("sortBy", "(a -> int) -> list[a] -> list[a]", lambda f, xs: tuple(sorted(xs, key=f))),
-        primitive("sum", "list[int] -> int", sum),
+        primitive("sum", "list[int] -> int", lambda xs: bounded(sum(xs))),
         primitive("minimum", "list[int] -> int", lambda xs: min(_filled(xs, "minimum"))),
         primitive("maximum", "list[int] -> int", lambda xs: max(_filled(xs, "maximum"))),
         primitive("filter", "(a -> bool) -> list[a] -> list[a]", lambda f, xs: tuple(filter(f, xs))),

@@ -4,7 +4,8 @@ from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcpy
 
 from synth.kernel.values cimport (
-    FAIL, Machine, Value, clamped, finish_list, from_integer, hash_of, items, length, native, new_list, to_integer,
+    FAIL, Machine, Value, checked_integer, clamped, drop, finish_list, from_integer, hash_of, items, length, native,
+    new_list, to_integer,
 )
 
 cdef enum:
@@ -278,7 +279,7 @@ cdef Value total(Machine* machine, Value* arguments, int _) noexcept nogil:
     for i in range(length(arguments[0])):
         exact += <uint64_t>to_integer(items(arguments[0])[i])
         estimate += to_integer(items(arguments[0])[i])
-    return from_integer(<int64_t>exact) if -4e18 < estimate < 4e18 else FAIL
+    return checked_integer(machine, <int64_t>exact) if -4e18 < estimate < 4e18 else drop(machine)
 
 
 cdef Value extreme(Machine* machine, Value* arguments, int greatest) noexcept nogil:

@@ -7,26 +7,23 @@ from synth.language.evaluator import Failure
 from synth.language.grammar import Entry, Meaning, primitive
 from synth.language.syntax import parse_type
 from synth.language.task import Value
+from synth.language.written import MAX_DIGITS, TOO_LARGE
 
-MOST_BITS = 13_000  # a fold can square a number again and again; this much can still be printed
 PRIMES_BELOW = 1 << 32
 
 
-def _check_bits(bits: int) -> None:
-    if bits > MOST_BITS:
-        raise Failure(f"a number grew past {MOST_BITS:,} bits")
-
-
-def multiply(a: int, b: int) -> int:
-    _check_bits(a.bit_length() + b.bit_length())
-    return a * b
+def bounded(number: int) -> int:
+    """A fold can double a number again and again, and an answer has to be fit to read back."""
+    if abs(number) >= TOO_LARGE:
+        raise Failure(f"a number grew past {MAX_DIGITS:,} digits")
+    return number
 
 
 def power(base: int, exponent: int) -> int:
     if exponent < 0:
         raise Failure("`pow` was given a negative exponent")
-    _check_bits(base.bit_length() * exponent if abs(base) > 1 else 0)
-    return int(base**exponent)
+    is_far_too_large = (base.bit_length() - 1) * exponent > TOO_LARGE.bit_length()
+    return bounded(TOO_LARGE if is_far_too_large else base**exponent)
 
 
 def divisor(number: int) -> int:
@@ -49,9 +46,9 @@ def choose(condition: Value, then: Value, otherwise: Value) -> Value:
 
 def primitives() -> list[Entry]:
     return [
-        primitive("add", "int -> int -> int", operator.add),
-        primitive("sub", "int -> int -> int", operator.sub),
-        primitive("mul", "int -> int -> int", multiply),
+        primitive("add", "int -> int -> int", lambda a, b: bounded(a + b)),
+        primitive("sub", "int -> int -> int", lambda a, b: bounded(a - b)),
+        primitive("mul", "int -> int -> int", lambda a, b: bounded(a * b)),
         primitive("div", "int -> int -> int", lambda a, b: a // divisor(b)),
         primitive("mod", "int -> int -> int", lambda a, b: a % divisor(b)),
         primitive("pow", "int -> int -> int", power),
@@ -59,7 +56,7 @@ def primitives() -> list[Entry]:
         primitive("max", "int -> int -> int", max),
         primitive("negate", "int -> int", operator.neg),
         primitive("abs", "int -> int", abs),
-        primitive("square", "int -> int", lambda n: multiply(n, n)),
+        primitive("square", "int -> int", lambda n: bounded(n * n)),
         primitive("equal", "a -> a -> bool", operator.eq),
         primitive("less", "int -> int -> bool", operator.lt),
         primitive("greater", "int -> int -> bool", operator.gt),

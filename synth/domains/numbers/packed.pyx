@@ -3,7 +3,7 @@
 from libc.math cimport fabs, sqrt
 from libc.stdint cimport int32_t, int64_t
 
-from synth.kernel.values cimport FAIL, Machine, Value, from_integer, hash_of, native, product, to_integer
+from synth.kernel.values cimport FAIL, Machine, Value, checked_integer, from_integer, hash_of, native, product, to_integer
 
 cdef enum:
     QUOTIENT, REMAINDER
@@ -13,11 +13,11 @@ cdef enum:
 
 
 cdef Value add(Machine* machine, Value* arguments, int sign) noexcept nogil:
-    return from_integer(to_integer(arguments[0]) + sign * to_integer(arguments[1]))
+    return checked_integer(machine, to_integer(arguments[0]) + sign * to_integer(arguments[1]))
 
 
 cdef Value multiply(Machine* machine, Value* arguments, int other) noexcept nogil:
-    return product(arguments[0], arguments[other])
+    return product(machine, arguments[0], arguments[other])
 
 
 cdef Value divide(Machine* machine, Value* arguments, int part) noexcept nogil:
@@ -38,7 +38,7 @@ cdef Value power(Machine* machine, Value* arguments, int _) noexcept nogil:
     if -1 <= base <= 1 and exponent > 2:
         exponent = 2 - (exponent & 1)
     while exponent and result != FAIL:
-        result, exponent = product(result, arguments[0]), exponent - 1
+        result, exponent = product(machine, result, arguments[0]), exponent - 1
     return result
 
 

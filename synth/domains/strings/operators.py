@@ -12,7 +12,7 @@ from synth.domains.lists.operators import check_length
 from synth.language import types
 from synth.language.evaluator import Failure
 from synth.language.grammar import Entry, primitive
-from synth.language.syntax import MAX_DIGITS
+from synth.language.written import MAX_DIGITS
 
 CLASS = types.Constructed("charClass")  # its values are positions in this table
 CLASSES: dict[str, Callable[[str], bool]] = {
@@ -70,6 +70,11 @@ def substitute(old: str, new: str, text: str) -> str:
     return text.replace(old, new)
 
 
+def substitute_first(old: str, new: str, text: str) -> str:
+    check_length(len(text) + (len(new) - len(old)) * (old in text))
+    return text.replace(old, new, 1)
+
+
 def pad(on_left: bool, width: int, filler: str, text: str) -> str:
     if len(filler) != 1:
         raise Failure("padding takes exactly one character")
@@ -117,7 +122,7 @@ def primitives() -> list[Entry]:
         primitive("padLeft", "int -> str -> str -> str", partial(pad, True)),
         primitive("padRight", "int -> str -> str -> str", partial(pad, False)),
         primitive("substitute", "str -> str -> str -> str", substitute),
-        primitive("substituteFirst", "str -> str -> str -> str", lambda old, new, s: s.replace(old, new, 1)),
+        primitive("substituteFirst", "str -> str -> str -> str", substitute_first),
         primitive("contains", "str -> str -> bool", lambda part, s: part in s),
         primitive("startsWith", "str -> str -> bool", lambda part, s: s.startswith(part)),
         primitive("endsWith", "str -> str -> bool", lambda part, s: s.endswith(part)),

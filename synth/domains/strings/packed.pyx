@@ -4,8 +4,8 @@ from libc.stdint cimport int64_t, uint32_t
 from libc.string cimport memcpy
 
 from synth.kernel.values cimport (
-    FAIL, MAX_LENGTH, Blob, Machine, Value, characters, clamped, codec_for, find_text, finish_list, finish_text, from_integer, items,
-    length, native, new_list, new_text, packed_text, text_at, text_length, to_integer, unpacked_text,
+    FAIL, MAX_LENGTH, Blob, Machine, Value, characters, checked_integer, clamped, codec_for, find_text, finish_list,
+    finish_text, from_integer, items, length, native, new_list, new_text, packed_text, text_at, text_length, to_integer, unpacked_text,
 )
 
 from synth.language import types
@@ -308,7 +308,7 @@ cdef Value number_in(Machine* machine, Value* arguments, int is_signed) noexcept
         if not ord("0") <= text[i] <= ord("9"):
             return otherwise
         number = 10 * min(number, 1LL << 58) + text[i] - ord("0")  # once too large, it stays so
-    return otherwise if start == whole else from_integer(-number if text[0] == ord("-") else number)
+    return otherwise if start == whole else checked_integer(machine, -number if text[0] == ord("-") else number)
 
 
 cdef Value digits_of(Machine* machine, Value* arguments, int is_signed) noexcept nogil:

@@ -8,7 +8,7 @@ from synth.formats.json_text import read_json, to_plain
 from synth.formats.results import results_in
 from synth.formats.sources import Record, read_records
 from synth.language.errors import Place, SynthError, unknown
-from synth.language.written import Written
+from synth.language.written import Written, whole_characters
 from synth.solving.result import Result
 
 Answering = Callable[[Sequence[Written], str], str]  # from arguments, and what to put between lines, to text
@@ -58,7 +58,7 @@ def _read_argument(word: str, number: int) -> Written:
         return read_json(word, place)
     except SynthError:
         if not word.lstrip().startswith(("[", "{")):
-            return Written(word, None, word)
+            return Written(whole_characters(word), None, word)
     from synth.formats.yaml_text import read_yaml
 
     return read_yaml(word, place.source)[0]

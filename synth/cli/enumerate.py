@@ -77,7 +77,7 @@ def enumerate_(
                 raise SynthError("give a type without variables")
         programs = list_programs(chosen, type_, [], False, settings)
     else:
-        task, *more = islice(read_tasks([source], choice.about_graphs), 2)
+        task, *more = islice(read_tasks([source], choice.about_graphs, settings.limits), 2)
         if isinstance(task, BadTask):
             raise task.error
         if more or type_text:

@@ -45,8 +45,9 @@ def print_result(result: Result, as_json: bool, stream: TextIO | None = None, to
     if result.program is not None:
         show("  " if result.fits else "  nearest: ", (result.program, "bold cyan" if result.fits else "cyan"))
     _print_remarks(result, top, stream)
-    show((f"  {result.type}, grammar {result.grammar}", "dim"))
-    show((f"  {', '.join(_figures(result))}", "dim"))
+    if result.type is not None:
+        show((f"  {result.type}, grammar {result.grammar}", "dim"))
+        show((f"  {', '.join(_figures(result))}", "dim"))
 
 
 def _print_remarks(result: Result, top: int, stream: TextIO | None) -> None:

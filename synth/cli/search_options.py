@@ -17,11 +17,13 @@ from synth.search.beam import BeamSettings
 from synth.search.limits import Limits
 from synth.solving.strategy import Settings
 
+BEAM_TIMEOUT = 120  # it runs in Python, and mostly ends by itself well before this
+
 _SEARCH_OPTIONS = (
     click.option(
         "--timeout",
         type=DURATION,
-        help="Seconds a task, or 2m; 0 means none.  [default: 10; none for the beam, which ends by itself]",
+        help="Seconds a task, or 2m; 0 means none.  [default: 10, or 120 for the beam]",
     ),
     click.option(
         "--budget",
@@ -102,8 +104,8 @@ def search_settings(command: Command) -> Command:
                 "warning: the kernel is not built, so search runs in plain Python, far slower; "
                 "reinstall with a C compiler"
             )
-        if timeout is None and beam is None:
-            timeout = Limits.timeout
+        if timeout is None:
+            timeout = BEAM_TIMEOUT if beam else Limits.timeout
         limits = Limits(
             timeout or None, int(budget) if budget else None, int(max_memory) if max_memory else None
         )

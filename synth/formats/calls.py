@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from synth.formats.guessing import column_type
 from synth.formats.tasks import check_task_type
 from synth.formats.values import Reader, node_numbers, numbered
 from synth.language import types
@@ -88,7 +89,7 @@ class Runnable:
         for number, (argument, parameter) in enumerate(zip(arguments, parameters, strict=True), start=1):
             with located(None, f"argument {number}"):
                 if types.variables(wanted := unifier.resolve(parameter)):
-                    found = reader.infer([argument], is_about_graphs(self.grammar))
+                    found = column_type(reader, [argument], is_about_graphs(self.grammar), [])
                     if not unifier.unify(parameter, unifier.instantiate(found)):
                         raise SynthError(f"expected {wanted}, and found {found}")
                 inputs.append(reader.value(argument, unifier.resolve(parameter), is_input=True))

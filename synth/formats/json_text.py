@@ -1,36 +1,39 @@
 """JSON as Written values, which know their lines."""
 
 import json
-import json.decoder
-import json.scanner
 import re
 import sys
-from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import repeat
 from typing import Any
 
 from synth.language.drawing import Drawing
 from synth.language.errors import Place, SynthError, located
-from synth.language.written import MAX_DEPTH, TOO_DEEP, Written
+from synth.language.written import MAX_DEPTH, TOO_DEEP, Written, integer, whole_characters
+
+NOT_BLANK = re.compile(r"[^ \t\r\n]")
+UP_TO_A_BRACKET = re.compile(r'(?:[^"\[{]++|"(?:[^"\\]++|\\.)*+")*+[\[{]')
 
 
 def read_json_values(text: str, place: Place) -> Iterator[Written]:
     """The values in a text that holds any number of them, one after another."""
-    decoder = _Decoder(text, place)
-    end = 0
-    while start := re.compile(r"[^ \t\r\n]").search(text, end):
+    lines, end = _Lines(text, place), 0
+    while found := NOT_BLANK.search(text, end):
+        start, before = found.start(), end
         try:
-            value, end = decoder.raw_decode(text, start.start())
+            if start == before > 0 and text[start - 1] not in '"]}':
+                raise json.JSONDecodeError("Extra data", text, start)
+            value, end = _DECODER.raw_decode(text, start)
         except json.JSONDecodeError as error:
-            cause = (
-                f"bad JSON at column {error.colno}: {error.msg.removesuffix(' at').removesuffix(' starting')}"
-            )
-            raise SynthError(
-                cause, Place(place.source, decoder.line_at(min(error.pos, len(text.rstrip()))))
-            ) from None
+            cause = error.msg.removesuffix(" at").removesuffix(" starting")
+            at = lines.place(min(error.pos, len(text.rstrip())))
+            raise SynthError(f"bad JSON at column {error.colno}: {cause}", at) from None
+        except RecursionError:
+            raise SynthError(TOO_DEEP, lines.place(start)) from None
         except ValueError as error:  # an integer of thousands of digits
-            raise SynthError(f"bad JSON: {str(error).split(';')[0]}", place) from None
-        yield _located(value, decoder.line_at(start.start()))
+            raise SynthError(f"bad JSON: {str(error).split(';')[0]}", lines.place(start)) from None
+        yield _placed(value, lines.place(start), lines.of_brackets(start, end), 0)
 
 
 def read_json(text: str, place: Place) -> Written:
@@ -62,7 +65,7 @@ def json_records(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
                 continue
             first, depth = number, 0
         pieces.append(line)
-        bare = re.sub(r'"(?:[^"\\]|\\.)*+"', "", line)
+        bare = re.sub(r'"(?:[^"\\]++|\\.)*+"?', "", line)
         depth += bare.count("{") + bare.count("[") - bare.count("}") - bare.count("]")
         if depth <= 0:
             yield first, "".join(pieces)
@@ -79,7 +82,7 @@ def from_plain(value: Any, depth: int = 0) -> Written:
     if isinstance(value, list | tuple):
         return Written([from_plain(item, depth + 1) for item in value])
     if value is None or isinstance(value, bool | int | float | str):
-        return _located(value, None)
+        return _scalar(value, None)
     if (networkx := sys.modules.get("networkx")) and isinstance(value, networkx.Graph):
         from synth.formats.graphs.networks import from_network
 
@@ -95,47 +98,74 @@ def to_plain(written: Written) -> Any:
     return str(written.value) if isinstance(written.value, Drawing) else written.value
 
 
-def _located(value: Any, line: int | None) -> Written:
-    """A scalar takes the line of the list or object that holds it."""
+def _scalar(value: Any, line: int | None) -> Written:
     if type(value) is int:
-        return Written(value, line, str(value))
+        return integer(value, line)
+    if isinstance(value, str):
+        return Written(whole_characters(value), line, value)
     if isinstance(value, Written):
-        return value if value.line else value._replace(line=line)
-    if isinstance(value, str) and not value.isascii() and re.search("[\ud800-\udfff]", value):
-        raise SynthError(f"{value!a:.40} holds half of a surrogate pair, which is not a character")
-    return Written(value, line, value if value is None or isinstance(value, str) else json.dumps(value))
+        return value._replace(line=line)
+    return Written(value, line, None if value is None else json.dumps(value))
 
 
-class _Decoder(json.JSONDecoder):
-    """The standard decoder in its Python form, whose hooks are told where each container starts."""
+class _Object(list[tuple[str, Any]]):
+    """Its keys and values as they were written, so that a repeated key is noticed."""
 
-    def __init__(self, text: str, place: Place) -> None:
-        super().__init__(parse_float=lambda typed: Written(float(typed), None, typed), object_pairs_hook=list)
-        self._place, self._depth = place, 0
-        self._breaks = [found.start() for found in re.finditer("\n", text)]
-        self.parse_object = lambda at, *rest: self._container(json.decoder.JSONObject, at, rest)  # type: ignore[attr-defined]
-        self.parse_array = lambda at, *rest: self._container(json.decoder.JSONArray, at, rest)  # type: ignore[attr-defined]
-        self.scan_once = json.scanner.py_make_scanner(self)  # type: ignore[attr-defined]
 
-    def line_at(self, offset: int) -> int:
-        return (self._place.line or 1) + bisect_left(self._breaks, offset)
+_DECODER = json.JSONDecoder(
+    parse_float=lambda typed: Written(float(typed), None, typed), object_pairs_hook=_Object
+)
 
-    def _container(self, parse: Any, at: tuple[str, int], rest: tuple[Any, ...]) -> tuple[Written, int]:
-        text, offset = at
-        line = self.line_at(offset - 1)
-        self._depth += 1
-        if self._depth > MAX_DEPTH:
-            raise SynthError(TOO_DEEP, Place(self._place.source, line))
-        items, end = parse(at, *rest)
-        self._depth -= 1
-        if text[offset - 1] == "[":
-            return Written([_located(item, line) for item in items], line), end
-        fields = {key: _located(item, line) for key, item in items}
-        if len(fields) < len(items):
-            keys = [key for key, _ in items]
-            repeated = next(key for key in keys if keys.count(key) > 1)
-            raise SynthError(f"the key `{repeated}` is given twice", Place(self._place.source, line))
-        return Written(fields, line), end
+
+class _Lines:
+    """Turns offsets, which must not go back, into lines."""
+
+    def __init__(self, text: str, start: Place) -> None:
+        self._text, self._offset, self._place = text, 0, Place(start.source, start.line or 1)
+
+    def place(self, offset: int) -> Place:
+        if breaks := self._text.count("\n", self._offset, offset):
+            self._place = Place(self._place.source, (self._place.line or 1) + breaks)
+        self._offset = offset
+        return self._place
+
+    def of_brackets(self, start: int, end: int) -> Iterator[Place]:
+        """Where each array and object opens, in order."""
+        if self._text.find("\n", start, end) < 0:
+            return repeat(self.place(start))
+        return (self.place(found.end()) for found in _matches(UP_TO_A_BRACKET, self._text, start))
+
+
+def _matches(pattern: re.Pattern[str], text: str, at: int) -> Iterator[re.Match[str]]:
+    while found := pattern.match(text, at):
+        yield found
+        at = found.end()
+
+
+def _placed(value: Any, place: Place, brackets: Iterator[Place], depth: int) -> Written:
+    """A scalar takes the line of the array or object that holds it."""
+    if not isinstance(value, list):
+        with located(place):
+            return _scalar(value, place.line)
+    place = next(brackets)
+    if depth >= MAX_DEPTH:
+        raise SynthError(TOO_DEEP, place)
+    is_object = isinstance(value, _Object)
+    try:  # not `located`, which would take as long as all the rest
+        items = [
+            _placed(item, place, brackets, depth + 1) if isinstance(item, list) else _scalar(item, place.line)
+            for item in ([item for _, item in value] if is_object else value)
+        ]
+        return Written(_fields([key for key, _ in value], items) if is_object else items, place.line)
+    except SynthError as error:
+        raise SynthError(error.cause, error.place or place) from None
+
+
+def _fields(keys: list[str], items: list[Written]) -> dict[str, Written]:
+    fields = dict(zip(map(whole_characters, keys), items, strict=True))
+    if len(fields) < len(keys):
+        raise SynthError(f"the key `{Counter(keys).most_common(1)[0][0]}` is given twice")
+    return fields
 
 
 def one_or_many(written: Written) -> list[Written]:

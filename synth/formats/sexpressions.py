@@ -4,8 +4,9 @@ import re
 from typing import NamedTuple
 
 from synth.language.errors import Place, SynthError
-from synth.language.syntax import MAX_DIGITS, MAX_NESTING
+from synth.language.syntax import MAX_NESTING
 from synth.language.task import Value
+from synth.language.written import MAX_DIGITS
 
 _TOKEN = re.compile(
     r'(?P<blank>\s+|;[^\n]*)|[()]|"(?:[^"]|"")*+"|\|[^|]*\||[^\s()";|]+|(?P<open>.)', re.DOTALL

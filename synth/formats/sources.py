@@ -2,26 +2,37 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
-from itertools import chain
+from contextlib import nullcontext
+from dataclasses import replace
+from itertools import chain, count
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
+from synth.formats.graphs.files import FOREIGN_SUFFIXES, SUFFIXES
 from synth.formats.json_text import json_records, one_or_many, read_json_objects
 from synth.formats.tasks import AboutGraphs, is_no_task, task_from
 from synth.language import statements
 from synth.language.errors import Place, SynthError
-from synth.language.files import MOST_BYTES, check_size, decode, read_text
+from synth.language.files import check_size, decode, read_text
 from synth.language.syntax import STATEMENT_WORDS, parse_file
 from synth.language.task import Task
 from synth.language.written import Written
+from synth.search.limits import Limits, Stop, Stopped
+from synth.search.watchdog import Watchdog
 from synth.solving.batch import BadTask
+from synth.solving.overrun import ran_out, reading_watchdog, time_to_charge
 
 STDIN = "<stdin>"
 TASK_SUFFIXES = (".yaml", ".yml", ".json", ".jsonl", ".ndjson", ".synth", ".sl")
 SYNTH_START = re.compile(rf"(\s|#.*)*+(format|{'|'.join(STATEMENT_WORDS)}) +[^:\s]")
 SYGUS_START = re.compile(r"(\s|;.*)*+\(")
 JSON_START = re.compile(r'\s*(\[|\{\s*("|\}|$))')
+PIECE = 1 << 20
+COPIES_OF_A_TEXT, BYTES_FOR_A_VALUE = 3, 60  # that reading takes in calls which cannot be interrupted
+NOT_A_TASK = (
+    "this is a graph, not a task; write a task whose example names it, "
+    "such as `examples: [{{input: [a, b, c], output: {name}}}]`, with the observed nodes as its input"
+)
 
 Line = tuple[int, str]
 
@@ -32,36 +43,82 @@ class Record(NamedTuple):
     content: Written | Task | SynthError
 
 
-def read_tasks(arguments: Sequence[str], about_graphs: AboutGraphs) -> Iterator[Task | BadTask]:
-    """Paths are checked at once, and tasks are read as they are asked for."""
-    return (_task(record, about_graphs) for record in read_records(arguments, "tasks"))
+class _Unread(SynthError):
+    """A limit was met while a task was being read."""
+
+    def __init__(self, stop: Stop, place: Place) -> None:
+        super().__init__(ran_out(stop, "this was being read"), place)
+        self.stop = stop
 
 
-def read_good_tasks(arguments: Sequence[str], about_graphs: AboutGraphs) -> list[Task]:
+def read_tasks(
+    arguments: Sequence[str], about_graphs: AboutGraphs, limits: Limits | None = None
+) -> Iterator[Task | BadTask]:
+    """Paths are checked at once, and tasks are read as they are asked for, each within any limits."""
+    if limits is None:
+        return (_task(record, about_graphs) for record in read_records(arguments, "tasks"))
+    watchdog = reading_watchdog(limits)
+    return _watched(read_records(arguments, "tasks", watchdog), about_graphs, watchdog)
+
+
+def _watched(
+    records: Iterator[Record], about_graphs: AboutGraphs, watchdog: Watchdog
+) -> Iterator[Task | BadTask]:
+    while True:
+        record = None
+        try:
+            with watchdog:
+                if (record := next(records, None)) is None:
+                    return
+                task = _task(record, about_graphs)
+        except Stopped as stopped:
+            source, name = record[:2] if record else ("the tasks", "task")
+            task = _task(Record(source, name, _Unread(stopped.reason, Place(source))), about_graphs)
+        yield task if isinstance(task, BadTask) else replace(task, seconds_spent=time_to_charge(watchdog))
+
+
+def read_good_tasks(
+    arguments: Sequence[str], about_graphs: AboutGraphs, limits: Limits | None = None
+) -> list[Task]:
     """Raises at the first bad one."""
     tasks = []
-    for task in read_tasks(arguments, about_graphs):
+    for task in read_tasks(arguments, about_graphs, limits):
         if isinstance(task, BadTask):
             raise task.error
         tasks.append(task)
     return tasks
 
 
-def read_records(arguments: Sequence[str], what: str) -> Iterator[Record]:
+def read_records(arguments: Sequence[str], what: str, watchdog: Watchdog | None = None) -> Iterator[Record]:
     files = [(argument, _files(argument)) for argument in arguments]
-    return chain.from_iterable(_at_least_one(argument, paths, what) for argument, paths in files)
+    watchdog = watchdog or Watchdog(Limits(None))
+    return chain.from_iterable(_at_least_one(argument, paths, what, watchdog) for argument, paths in files)
 
 
-def numbered_lines(argument: str) -> Iterator[tuple[int, bytes]]:
+def numbered_lines(argument: str, watchdog: Watchdog | None = None) -> Iterator[tuple[int, bytes]]:
     """The lines of a file or of `-`, as they come."""
+    watchdog = watchdog or Watchdog(Limits(None))
     try:
         # Not sys.stdin: a thread blocked on it would hold its lock through a fork, and at exit.
-        with open(0 if argument == "-" else argument, "rb", closefd=argument != "-") as file:
-            for number, line in enumerate(iter(partial(file.readline, MOST_BYTES + 1), b""), start=1):
-                check_size(len(line), Place(source_name(argument), number))
+        with watchdog.waiting():
+            file = open(0 if argument == "-" else argument, "rb", closefd=argument != "-")  # noqa: SIM115
+        with file:
+            for number in count(1):
+                if not (line := _line(file, Place(source_name(argument), number), watchdog)):
+                    return
                 yield number, line
     except OSError as error:
         raise SynthError(f"cannot read it: {error.strerror}", Place(source_name(argument))) from None
+
+
+def _line(file: BinaryIO, place: Place, watchdog: Watchdog) -> bytes:
+    with watchdog.waiting():
+        pieces = [file.readline(PIECE)]
+        while len(pieces[-1]) == PIECE and not pieces[-1].endswith(b"\n"):
+            pieces.append(file.readline(PIECE))
+            check_size(PIECE * (len(pieces) - 1) + len(pieces[-1]), place)
+    watchdog.expect(COPIES_OF_A_TEXT * PIECE * (len(pieces) - 1))
+    return b"".join(pieces)
 
 
 def read_whole(argument: str) -> str:
@@ -84,7 +141,7 @@ def default_name(source: str) -> str:
 def _task(record: Record, about_graphs: AboutGraphs) -> Task | BadTask:
     source, name, content = record
     if isinstance(content, SynthError):
-        return BadTask(name, content)
+        return BadTask(name, content, content.stop.value if isinstance(content, _Unread) else "error")
     if isinstance(content, Task):
         return content
     try:
@@ -108,9 +165,9 @@ def _files(argument: str) -> list[str]:
     return [str(file) for file in sorted(visible) if file.suffix.lower() in TASK_SUFFIXES and file.is_file()]
 
 
-def _at_least_one(argument: str, paths: list[str], what: str) -> Iterator[Record]:
+def _at_least_one(argument: str, paths: list[str], what: str, watchdog: Watchdog) -> Iterator[Record]:
     found = False
-    for record in chain.from_iterable(map(_records, paths)):
+    for record in chain.from_iterable(_records(path, watchdog) for path in paths):
         if paths == [argument] or not is_no_task(record.content):
             found = True
             yield record
@@ -120,22 +177,45 @@ def _at_least_one(argument: str, paths: list[str], what: str) -> Iterator[Record
         yield Record(source, Path(source).stem, SynthError(f"there are no {what} here{hint}", Place(source)))
 
 
-def _records(argument: str) -> Iterator[Record]:
+def _records(argument: str, watchdog: Watchdog) -> Iterator[Record]:
     source, suffix = source_name(argument), Path(argument).suffix.lower()
     stem = default_name(source)
     try:
         if suffix in (".csv", ".tsv"):
             raise SynthError("this is a table; use `synth solve --csv FILE --output COLUMN`", Place(source))
+        elif suffix in (*SUFFIXES, *FOREIGN_SUFFIXES) and suffix not in TASK_SUFFIXES:
+            raise SynthError(NOT_A_TASK.format(name=Path(source).name), Place(source))
         elif suffix == ".sl":
-            yield _sygus(read_text(Path(argument)), source, stem)
+            yield _sygus(_whole(argument, watchdog), source, stem)
         elif suffix in (".yaml", ".yml", ".synth"):
-            yield from _named(_document(read_text(Path(argument)), source, suffix == ".synth"), source, stem)
-        elif suffix == ".json" and not _is_json_lines(text := read_text(Path(argument))):
-            yield from _named(list(read_json_objects(text, Place(source))), source, stem)
+            yield from _named(_document(_whole(argument, watchdog), source, suffix == ".synth"), source, stem)
+        elif suffix == ".json" and not _is_json_lines(text := _whole(argument, watchdog)):
+            yield from _named(_json(text, Place(source), watchdog), source, stem)
         else:
-            yield from _stream(argument, stem, is_json=suffix in TASK_SUFFIXES)
+            yield from _stream(argument, stem, suffix in TASK_SUFFIXES, watchdog)
     except SynthError as error:
         yield Record(source, stem, error)
+    except Stopped as stopped:
+        yield Record(source, stem, _Unread(stopped.reason, Place(source)))
+
+
+def _whole(argument: str, watchdog: Watchdog) -> str:
+    check_size(size := Path(argument).stat().st_size, Place(argument))
+    watchdog.expect(COPIES_OF_A_TEXT * size)
+    with watchdog.waiting() if Path(argument).is_fifo() else nullcontext():
+        text = read_text(Path(argument))
+    return _allowed_for(text, watchdog)
+
+
+def _allowed_for(text: str, watchdog: Watchdog) -> str:
+    """A text that is read whole may hold many tasks, which is known only roughly until it has been read."""
+    watchdog.allow_for(text.count("examples") + text.count("\ntask "))
+    return text
+
+
+def _json(text: str, place: Place, watchdog: Watchdog) -> list[Written]:
+    watchdog.expect(len(text) + BYTES_FOR_A_VALUE * text.count(","))
+    return list(read_json_objects(text, place))
 
 
 def _sygus(text: str, source: str, stem: str) -> Record:
@@ -189,7 +269,7 @@ def _task_blocks(text: str, source: str) -> list[Written]:
     ]
 
 
-def _stream(argument: str, stem: str, is_json: bool) -> Iterator[Record]:
+def _stream(argument: str, stem: str, is_json: bool, watchdog: Watchdog) -> Iterator[Record]:
     """JSON is read record by record. Anything else is read whole."""
     source = source_name(argument)
     undecoded: list[Record] = []
@@ -197,7 +277,7 @@ def _stream(argument: str, stem: str, is_json: bool) -> Iterator[Record]:
 
     def decoded() -> Iterator[Line]:
         nonlocal unanswered
-        for number, line in numbered_lines(argument):
+        for number, line in numbered_lines(argument, watchdog):
             check_size(unanswered := unanswered + len(line), Place(source, number))
             try:
                 yield number, decode(line, Place(source, number))
@@ -211,7 +291,7 @@ def _stream(argument: str, stem: str, is_json: bool) -> Iterator[Record]:
     lines = chain([first], lines)
     if not (is_json or JSON_START.match(first[1])):
         lines = list(lines)
-        text = "\n" * (first[0] - 1) + "".join(line for _, line in lines)
+        text = "\n" * (first[0] - 1) + _allowed_for("".join(line for _, line in lines), watchdog)
         if SYGUS_START.match(text):
             yield from undecoded[:1] or [_sygus(text, source, stem)]
             return
@@ -223,9 +303,10 @@ def _stream(argument: str, stem: str, is_json: bool) -> Iterator[Record]:
     for number, text in json_records(lines):
         unanswered = 0
         try:
-            yield from _named(
-                list(read_json_objects(text, Place(source, number))), source, f"{stem}-{number}"
-            )
+            documents = _json(_allowed_for(text, watchdog), Place(source, number), watchdog)
+            yield from _named(documents, source, f"{stem}-{number}")
         except SynthError as error:
             yield Record(source, f"{stem}-{number}", error)
+        except Stopped as stopped:
+            yield Record(source, f"{stem}-{number}", _Unread(stopped.reason, Place(source, number)))
     yield from undecoded

@@ -1,17 +1,16 @@
 """One task, to and from its written form."""
 
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from synth.formats.graphs.files import holds_a_graph
+from synth.formats.guessing import Column, column_type, node_columns, outputs_are_graphs
 from synth.formats.values import Reader, node_numbers, numbered
 from synth.language import types
 from synth.language.drawing import Drawing
-from synth.language.errors import Place, SynthError, located, plural, unknown
+from synth.language.errors import SynthError, located, plural, unknown
 from synth.language.json_values import to_json
-from synth.language.syntax import parse_graph, parse_type
+from synth.language.syntax import parse_type
 from synth.language.task import Example, Task, Value, found_in
 from synth.language.types import Type
 from synth.language.written import Written
@@ -20,6 +19,7 @@ from synth.solving.catalog import is_path
 FORMAT = 1
 TASK_KEYS = ("name", "grammar", "type", "examples", "tests", "directed", "description", "format", "$schema")
 MAX_INPUTS = 16
+MAX_LISTS = 50  # one inside another
 
 # Whether a task that names this grammar, or none, is thereby about graphs. None: that does not say.
 AboutGraphs = Callable[[str | None], bool | None]
@@ -61,10 +61,13 @@ def task_from(written: Written, source: str | None, default_name: str, about_gra
     if declared is None or types.variables(declared):
         with located(reader.place(fields.get("grammar", written))):
             as_graphs = about_graphs(grammar)
+        columns: list[Column] = list(zip(*([*pair.inputs, pair.output] for pair in examples), strict=True))
         if as_graphs is None:
-            as_graphs = _outputs_are_graphs(reader, examples, notes)
-        declared = _inferred_type(reader, examples, as_graphs, declared, fields.get("type", written))
-        if as_graphs and types.element_of(types.signature(declared)[1]) is not None:
+            as_graphs = outputs_are_graphs(reader, columns, notes)
+        declared = _inferred_type(reader, columns, as_graphs, declared, fields.get("type", written), notes)
+        with located(reader.place(written)):
+            check_task_type(declared)
+        if types.GRAPH in types.parts(types.signature(declared)[1])[1:]:
             notes.append(
                 "each output was read as a list of graphs; one graph is written `a -- b; b -- c`. "
                 "Give the task a `type` if a list is meant"
@@ -128,6 +131,8 @@ def check_task_type(type_: Type) -> None:
     parameters, result = types.signature(type_)
     if len(parameters) > MAX_INPUTS:
         raise SynthError(f"a task takes at most {MAX_INPUTS} inputs")
+    if max(map(types.depth, (*parameters, result))) > MAX_LISTS + 1:
+        raise SynthError(f"a value is nested more than {MAX_LISTS} deep")
     for part in (part for value in (*parameters, result) for part in types.parts(value)):
         if types.is_function(part):
             raise SynthError(f"a function cannot be written down as a value, and {type_} needs one")
@@ -172,45 +177,22 @@ def _check_arity(reader: Reader, pairs: list[_Pair], arity: int) -> None:
         raise reader.error(f"{pair.label}: {cause}; {hint}", pair.whole)
 
 
-def _outputs_are_graphs(reader: Reader, examples: list[_Pair], notes: list[str]) -> bool:
-    leaves = [leaf for pair in examples for leaf in _leaves(pair.output)]
-    if any(isinstance(leaf.value, dict | Drawing) for leaf in leaves):
-        return True
-    files = [reader.graph_file(leaf) for leaf in leaves]
-    if any(file and holds_a_graph(file) for file in files):
-        return True
-    if files and all(files):  # the task may be about file names
-        notes.append(f"the outputs were read as text, since there is no graph file `{files[0]}`")
-    if not any(re.search("--|->|<-", leaf.text or "") for leaf in leaves):
-        return False
-    try:
-        drawings = [parse_graph(leaf.text or "", Place("line", leaf.line)) for leaf in leaves]
-    except SynthError as error:
-        where = f" on line {error.place.line}" if error.place and error.place.line else ""
-        notes.append(f"the outputs were read as text, since one{where} is not a graph: {error.cause}")
-        return False
-    return any(drawing.edges for drawing in drawings)
-
-
-def _leaves(written: Written) -> Iterator[Written]:
-    if isinstance(written.value, list):
-        for item in written.value:
-            yield from _leaves(item)
-    else:
-        yield written
-
-
 def _inferred_type(
-    reader: Reader, examples: list[_Pair], as_graphs: bool, declared: Type | None, at: Written
+    reader: Reader,
+    columns: list[Column],
+    as_graphs: bool,
+    declared: Type | None,
+    at: Written,
+    notes: list[str],
 ) -> Type:
     """Where a declared type has variables, the examples say what they stand for."""
-    columns = list(zip(*([*pair.inputs, pair.output] for pair in examples), strict=True))
     unifier = types.Unifier()
     parameters, result = types.signature(unifier.instantiate(declared)) if declared else ((), None)
     slots = [*parameters, result] if result else [unifier.fresh() for _ in columns]
-    for slot, column in zip(slots, columns, strict=True):
+    of_nodes = node_columns(reader, columns) if as_graphs else [False] * len(columns)
+    for slot, column, is_of_nodes in zip(slots, columns, of_nodes, strict=True):
         if types.variables(slot) and not unifier.unify(
-            slot, unifier.instantiate(reader.infer(column, as_graphs))
+            slot, unifier.instantiate(column_type(reader, column, is_of_nodes, notes))
         ):
             raise reader.error(f"the examples do not have the type {declared}", at)
     type_ = unifier.resolve(types.function(slots[:-1], slots[-1]))

@@ -2,18 +2,18 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from synth.formats.graphs.files import SUFFIXES, names_a_graph_file, read_graph_file
+from synth.formats.graphs.files import READABLE, names_a_graph_file, read_graph_file
 from synth.formats.graphs.node_link import from_node_link, is_node_link
 from synth.language import types
 from synth.language.drawing import Drawing, Node
 from synth.language.errors import Place, SynthError, located, other_format, some_of, unknown
-from synth.language.syntax import MAX_DIGITS, parse_graph
+from synth.language.syntax import parse_graph
 from synth.language.task import Value, found_in
 from synth.language.types import Type
-from synth.language.written import Written
+from synth.language.written import MAX_DIGITS, Written
 
 GRAPH_KEYS = ("nodes", "latent", "edges", "directed")
 NOTATION = re.compile(r"""--|->|^\s*["']""")  # text with none of this can be a plain name
@@ -66,9 +66,8 @@ class Reader:
         if type(written.value) is int and type_ == types.INT:
             return written.value
         if (element := types.element_of(type_)) is not None:
-            return tuple(
-                self.value(item, element, is_input, True) for item in self.items(written, f"a {type_}")
-            )
+            items = written.value if type(written.value) is list else self.items(written, f"a {type_}")
+            return tuple([self.value(item, element, is_input, True) for item in items])
         if type_ == types.GRAPH:
             return self.drawing(written, is_input, in_list)
         if type_ == types.STR:
@@ -92,10 +91,8 @@ class Reader:
                     from_node_link(written.value) if is_node_link(written.value) else self._long_form(written)
                 )
         text = self.text(written, "a graph, such as `a -- b; b -- c`")
-        if is_input and not in_list and (text == "-" or ("." in text and self._is_a_file(text))):
-            raise self.error(
-                f"`{text}` is a file; a graph file's name ends in {', '.join(SUFFIXES)}", written
-            )
+        if not (is_input and in_list) and (text == "-" or ("." in text and self.is_a_file(text))):
+            raise self.error(f"`{text}` is a file that cannot be read as a graph; {READABLE}", written)
         if is_input and text and not NOTATION.search(text) and (in_list or not re.search("[;,\n]", text)):
             return Drawing((Node(text),), (), None)
         if is_input and in_list and not text:
@@ -112,7 +109,7 @@ class Reader:
             return None
         return Path(self.source or "").parent / name
 
-    def _is_a_file(self, name: str) -> bool:
+    def is_a_file(self, name: str) -> bool:
         return os.path.isfile(Path(self.source or "").parent / name)  # noqa: PTH113 - as below
 
     def _from_file(self, path: Path, written: Written) -> Drawing:
@@ -152,43 +149,6 @@ class Reader:
             edges.append((nodes[ends[0]], nodes[ends[1]]))
         directed = self.value(fields["directed"], types.BOOL, False) if "directed" in fields else None
         return Drawing.of(nodes.values(), edges, directed if edges or directed else None)
-
-    def infer(self, column: Iterable[Written], as_graphs: bool) -> Type:
-        """The one type of several values. It holds a variable if they are all empty lists."""
-        unifier = types.Unifier()
-        whole = unifier.fresh()
-
-        def visit(written: Written, expected: Type) -> None:
-            element = unifier.fresh()
-            is_list = isinstance(written.value, list)
-            found = types.list_of(element) if is_list else self._scalar_type(written, as_graphs)
-            before = unifier.resolve(expected)
-            if not unifier.unify(expected, found):
-                cause = f"{describe(written)} stands where other values are of type {before}"
-                raise self.error(f"{cause}; mend it, or give the task a `type`", written)
-            for item in written.value if is_list else ():
-                visit(item, element)
-
-        first_of_a_shape: dict[object, Written] = {}
-        for written in column:
-            first_of_a_shape.setdefault(_shape(written), written)
-        for written in first_of_a_shape.values():
-            visit(written, whole)
-        return unifier.resolve(whole)
-
-    def _scalar_type(self, written: Written, as_graphs: bool) -> Type:
-        if as_graphs or isinstance(written.value, dict | Drawing):
-            return types.GRAPH
-        known = {bool: types.BOOL, int: types.INT, str: types.STR}
-        if type(written.value) not in known:
-            raise self.error(
-                f"{describe(written)} is not an integer, a boolean or text; quote it to make it text", written
-            )
-        return known[type(written.value)]
-
-
-def _shape(written: Written) -> object:
-    return frozenset(map(_shape, written.value)) if isinstance(written.value, list) else type(written.value)
 
 
 def node_numbers(inputs: tuple[Value, ...]) -> dict[str, int]:

@@ -6,15 +6,25 @@ from typing import Any
 
 from ruamel.yaml import YAML, events
 from ruamel.yaml.error import YAMLError
+from ruamel.yaml.scanner import Scanner, ScannerError
 
 from synth.language.errors import Place, SynthError
-from synth.language.syntax import MAX_DIGITS
-from synth.language.written import MAX_DEPTH, TOO_DEEP, Written
+from synth.language.written import (
+    MAX_DEPTH,
+    MAX_DIGITS,
+    TOO_DEEP,
+    TOO_LARGE,
+    Written,
+    integer,
+    whole_characters,
+)
 
 MAX_VALUES_FROM_ALIASES = 1_000_000
 MOST_CHARACTERS = 8 << 20
-FLOAT = r"[-+]?(\.\d+|\d+(\.\d*)?)([eE][-+]?\d+)?|[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)"
+FLOAT = r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?|[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)"
+LINE_BREAKS = "\r\n\x85\u2028\u2029"
 WORDS = {"true": True, "false": False, "null": None, "~": None}
+TAGS = {"str": str, "int": int, "float": float, "bool": bool, "null": type(None), "seq": list, "map": dict}
 
 
 def read_yaml(text: str, source: str) -> list[Written]:
@@ -24,8 +34,10 @@ def read_yaml(text: str, source: str) -> list[Written]:
             f"this YAML is larger than {MOST_CHARACTERS >> 20} MB; write it as JSON, which is read far faster"
         )
         raise SynthError(cause, Place(source))
+    yaml = YAML(typ="safe", pure=True)
+    yaml.Scanner = _Scanner
     try:
-        documents = list(_Reader(YAML(typ="safe", pure=True).parse(text), source).documents())
+        documents = list(_Reader(yaml.parse(text), source).documents())
     except YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", None) or str(error).split("\n")[0]
@@ -35,6 +47,51 @@ def read_yaml(text: str, source: str) -> list[Written]:
             cause += "; indent with spaces"
         raise SynthError(f"bad YAML: {cause}", Place(source, mark and mark.line + 1)) from None
     return [document for document in documents if document.value is not None]
+
+
+class _Scanner(Scanner):
+    """YAML lets a tab stand for a space anywhere but in indentation, and ruamel's own scanner does not."""
+
+    def scan_to_next_token(self) -> None:
+        super().scan_to_next_token()
+        while blanks := self._blanks():
+            at, text = self.reader.pointer, self.reader.buffer
+            if (
+                not text[at - self.reader.column : at].strip()
+                and self.reader.peek(len(blanks)) not in "#\n\0"
+            ):
+                return
+            self.reader.forward(len(blanks))
+            super().scan_to_next_token()
+
+    def scan_plain_spaces(self, indent: Any, start_mark: Any) -> Any:
+        self.reader.forward(len(blanks := self._blanks()))
+        if self.reader.peek() in LINE_BREAKS:
+            return super().scan_plain_spaces(indent, start_mark)
+        return [blanks] * bool(blanks)
+
+    def scan_flow_scalar(self, style: Any) -> Any:
+        try:
+            return super().scan_flow_scalar(style)
+        except (ValueError, OverflowError):
+            raise self._error("an escape is past the last character, \\U0010FFFF") from None
+
+    def scan_yaml_directive_value(self, start_mark: Any) -> Any:
+        """A later 1.x is read as 1.2, as the standard asks."""
+        version = super().scan_yaml_directive_value(start_mark)
+        if not (1, 1) <= version < (2, 0):
+            raise self._error("synth reads YAML 1.2")
+        self.yaml_version = min(version, (1, 2))
+        return self.yaml_version
+
+    def _blanks(self) -> str:
+        length = 0
+        while self.reader.peek(length) in " \t":
+            length += 1
+        return str(self.reader.prefix(length))
+
+    def _error(self, cause: str) -> ScannerError:
+        return ScannerError(problem=cause, problem_mark=self.reader.get_mark())
 
 
 class _Reader:
@@ -64,17 +121,20 @@ class _Reader:
             if self.repeated > MAX_VALUES_FROM_ALIASES:
                 raise SynthError(f"aliases expand to more than {MAX_VALUES_FROM_ALIASES:,} values", place)
             return written
-        if event.tag not in (None, "tag:yaml.org,2002:str"):
+        tag = event.tag and str(event.tag).removeprefix("tag:yaml.org,2002:")
+        if tag is not None and tag not in TAGS:
             raise SynthError(
-                f"the YAML tag `{event.tag}` has no meaning here; quote text that starts with `!`", place
+                f"the YAML tag `{tag}` has no meaning here; quote text that starts with `!`", place
             )
         self.count += 1
         if isinstance(event, events.ScalarEvent):
-            written = _scalar(event, line)
+            written = _scalar(event, tag, place)
         elif isinstance(event, events.SequenceStartEvent):
             written = Written(list(self.items(depth)), line)
         else:
             written = Written(self.fields(depth), line)
+        if tag and type(written.value) is not TAGS[tag]:
+            raise SynthError(f"this is tagged `!!{tag}`, and is not one", place)
         if event.anchor:
             self.anchors[event.anchor] = written, self.count - before, self.deepest - depth
         self.deepest = max(self.deepest, elsewhere)
@@ -92,20 +152,35 @@ class _Reader:
                 cause = "a key must be a word" if key.text is None else f"the key `{key.text}` is given twice"
                 raise SynthError(cause, Place(self.source, key.line))
             fields[key.text] = value if value.text is not None else value._replace(line=key.line)
-        merged = fields.pop("<<").value if "<<" in fields and isinstance(fields["<<"].value, dict) else {}
-        return {**merged, **fields}
+        merged = fields.pop("<<") if "<<" in fields and fields["<<"].text is None else Written([])
+        for source in merged.value if isinstance(merged.value, list) else [merged]:
+            if not isinstance(source.value, dict):
+                raise SynthError("`<<` takes a mapping, or a list of them", Place(self.source, merged.line))
+            fields = {**source.value, **fields}
+        return fields
 
 
-def _scalar(event: Any, line: int) -> Written:
-    text = event.value
-    if event.style or event.tag:
-        return Written(text, line + (event.style in ("|", ">")), text)
-    if not text:
-        return Written(None, line)
-    if text.lower() in WORDS and text in (text.lower(), text.title(), text.upper()):
-        return Written(WORDS[text.lower()], line, text)
-    if re.fullmatch(r"[-+]?[0-9]+|0x[0-9a-fA-F]+|0o[0-7]+", text) and len(text) <= MAX_DIGITS:
-        return Written(int(text, 0 if text[1:2] in ("x", "o") else 10), line, text)
-    if re.fullmatch(FLOAT, text):
-        return Written(float(re.sub(r"\.(?=[iInN])", "", text)), line, text)
-    return Written(text, line, text)
+def _scalar(event: Any, tag: str | None, place: Place) -> Written:
+    text, line = event.value, place.line or 1
+    try:
+        if tag == "str" or (event.style and not tag):
+            return Written(text := whole_characters(text), line + (event.style in ("|", ">")), text)
+        value = _resolved(text)
+        if type(value) is int and tag:
+            return (
+                Written(float(text), line, text)
+                if tag == "float" and text.isdecimal()
+                else integer(value, line)
+            )
+    except SynthError as error:
+        raise SynthError(error.cause, place) from None
+    return Written(value, line, text or None, is_bare=not tag)
+
+
+def _resolved(text: str) -> Any:
+    if not text or (text.lower() in WORDS and text in (text.lower(), text.title(), text.upper())):
+        return WORDS.get(text.lower())
+    if re.fullmatch(r"[-+]?[0-9]+|0x[0-9a-fA-F]+|0o[0-7]+", text):
+        number = int(text, 0 if text[1:2] in ("x", "o") else 10) if len(text) <= MAX_DIGITS + 1 else TOO_LARGE
+        return number if abs(number) < TOO_LARGE else text
+    return float(re.sub(r"\.(?=[iInN])", "", text)) if re.fullmatch(FLOAT, text) else text

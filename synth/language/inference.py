@@ -45,9 +45,17 @@ class Inference:
         function, argument = self.type_of(term.function, scope), self.type_of(term.argument, scope)
         result = self.unifier.fresh()
         function, argument = self.unifier.resolve(function), self.unifier.resolve(argument)
+        if (size := types.size(function) + types.size(argument)) > types.MAX_DEPTH:
+            _check_size(size, function, argument)
         if not self.unifier.unify(function, types.function([argument], result)):
             raise SynthError(_mismatch(term, function, argument, [name for name, _ in scope]))
         return result
+
+
+def _check_size(size: int, *found: Type) -> None:
+    """Each call of a polymorphic function can double a type."""
+    if size > types.MAX_SIZE or max(map(types.depth, found)) > 2 * types.MAX_DEPTH:
+        raise SynthError("type error: the type of a part of this program is too large")
 
 
 def _mismatch(term: Apply, function: Type, argument: Type, scope: Sequence[str]) -> str:

@@ -17,11 +17,10 @@ from synth.language.errors import Misread, Place, SynthError, other_format, unkn
 from synth.language.statements import Statement
 from synth.language.terms import Apply, Lambda, Literal, Name, Term, Var, replace_leaves
 from synth.language.types import Type
-from synth.language.written import Written
+from synth.language.written import MAX_DEPTH, MAX_DIGITS, TOO_DEEP, Written, whole_characters
 
 HOLE = "?"  # it parses as a name, which only a sketch knows
 MAX_NESTING = 150
-MAX_DIGITS = 4000
 STATEMENT_WORDS = ("grammar", "use", "lambdas", "constants", "primitive", "define", "weight", "task")
 RESERVED = frozenset((*STATEMENT_WORDS, "let", "in", "true", "false"))
 
@@ -126,15 +125,23 @@ def _drawing(token: Token) -> Drawing:
 
 def _unquoted(token: Token) -> str:
     try:
-        return str(json.loads(token, strict=False))
+        return whole_characters(json.loads(token, strict=False))
+    except SynthError as error:
+        raise Misread(error.cause, token.line) from None
     except ValueError:
         raise Misread(f"{token} has a backslash that starts no JSON escape", token.line) from None
 
 
 def _integer(token: Token) -> int:
-    if not re.fullmatch(r"[+-]?\d+", token) or len(token) > MAX_DIGITS:
+    if not re.fullmatch(r"[+-]?[0-9]+", token) or len(token) > MAX_DIGITS:
         raise Misread(f"`{token[:20]}` is not an integer of at most {MAX_DIGITS} digits", token.line)
     return int(token)
+
+
+def _not_too_deep(type_: Type) -> Type:
+    if types.depth(type_) > types.MAX_DEPTH:
+        raise Misread(f"this type is nested more than {types.MAX_DEPTH} deep", None)
+    return type_
 
 
 @v_args(inline=True)
@@ -205,6 +212,11 @@ class _Meaning(Transformer[Token, Any]):
 
     def example(self, test: Token | None, inputs: list[Written], output: Written) -> tuple[bool, Written]:
         line = next((value.line for value in (*inputs, output) if value.line), None)
+        level = [*inputs, output]
+        for _ in range(MAX_DEPTH):
+            level = [item for value in level if isinstance(value.value, list) for item in value.value]
+        if level:
+            raise Misread(TOO_DEEP, level[0].line)
         return test is not None, Written({"inputs": Written(inputs, line), "output": output}, line)
 
     def values(self, *values: Written) -> list[Written]:
@@ -212,9 +224,9 @@ class _Meaning(Transformer[Token, Any]):
 
     def word(self, token: Token) -> Written:
         text = str(token)
-        if re.fullmatch(r"[+-]?\d+", text):
-            return Written(_integer(token), token.line, text)
-        return Written({"true": True, "false": False}.get(text, text), token.line, text)
+        if re.fullmatch(r"[+-]?[0-9]+", text):
+            return Written(_integer(token), token.line, text, is_bare=True)
+        return Written({"true": True, "false": False}.get(text, text), token.line, text, is_bare=True)
 
     def text(self, token: Token) -> Written:
         return Written(_unquoted(token), token.line, _unquoted(token))
@@ -226,17 +238,17 @@ class _Meaning(Transformer[Token, Any]):
         return Written(values, values[0].line if values else None)
 
     def function_type(self, parameter: Type, result: Type) -> Type:
-        return types.function([parameter], result)
+        return _not_too_deep(types.function([parameter], result))
 
     def named_type(self, name: Token) -> Type:
-        if re.fullmatch(r"[a-z]\d{0,3}", name):
+        if re.fullmatch(r"[a-z][0-9]{0,3}", name):
             return types.Variable(int(name, 36))
         if name == "list":
             raise Misread("`list` needs an element type, as in `list[int]`", name.line)
         return types.Constructed(str(name))
 
     def list_type(self, element: Type) -> Type:
-        return types.list_of(element)
+        return _not_too_deep(types.list_of(element))
 
     def function(self, first: Token, rest: list[str], body: Term) -> Term:
         return _bind([_new_name(first), *rest], body)
@@ -278,7 +290,7 @@ class _Meaning(Transformer[Token, Any]):
             if not isinstance(item, Literal) or not unifier.unify(element, unifier.instantiate(item.type)):
                 raise Misread("a list in a program holds constants of one type", None)
             values.append(item.value)
-        return Literal(tuple(values), types.canonical(types.list_of(unifier.resolve(element))))
+        return Literal(tuple(values), types.canonical(self.list_type(unifier.resolve(element))))
 
     def parameters(self, *names: Token) -> list[str]:
         return [_new_name(name) for name in names]

@@ -37,6 +37,7 @@ class Task:
     syntax: Syntax | None = None  # a SyGuS problem's own grammar
     notes: tuple[str, ...] = field(default=(), compare=False)  # on a reading that may surprise
     unlabelled: tuple[Example, ...] = field(default=(), compare=False)  # inputs that the answer is wanted for
+    seconds_spent: float = field(default=0.0, compare=False)  # on reading it, which counts against a timeout
 
     @property
     def input_types(self) -> tuple[Type, ...]:

@@ -32,6 +32,7 @@ STR = Constructed("str")
 GRAPH = Constructed("graph")
 BUILT_IN = (INT, BOOL, STR, GRAPH)
 
+MAX_DEPTH, MAX_SIZE = 100, 5_000
 REMEMBERED = 1 << 14  # setting a search up takes the same few types apart many thousands of times
 
 
@@ -89,6 +90,14 @@ def parts(type_: Type) -> tuple[Type, ...]:
 @lru_cache(REMEMBERED)
 def variables(type_: Type) -> tuple[Variable, ...]:
     return tuple(dict.fromkeys(part for part in parts(type_) if isinstance(part, Variable)))
+
+
+def depth(type_: Type) -> int:
+    return 1 + max(map(depth, type_.arguments), default=0) if isinstance(type_, Constructed) else 1
+
+
+def size(type_: Type) -> int:
+    return 1 + sum(map(size, type_.arguments)) if isinstance(type_, Constructed) else 1
 
 
 def substitute(type_: Type, replacements: dict[Variable, Type]) -> Type:

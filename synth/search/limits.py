@@ -2,14 +2,16 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cache
 from pathlib import Path
 
 SECONDS_BETWEEN_MEMORY_CHECKS = 0.003
 FASTEST_GROWTH = 8e9  # bytes a second. Asking the system takes time, so with room to spare we ask less often
+SECONDS_BEFORE_MEMORY_MATTERS = 0.2  # quick work cannot fill the machine, and need not wait for psutil
 SECONDS_BETWEEN_REPORTS = 0.1
+LEAST_SECONDS = 0.1
 SHARE_OF_MACHINE = 0.5
 CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
@@ -35,6 +37,12 @@ class Limits:
     budget: int | None = None  # candidates
     max_memory: int | None = None  # bytes that this process may hold; None suits the machine
 
+    def less(self, seconds: float) -> "Limits":
+        """With so much time gone already. There is always enough left for an easy search."""
+        return replace(
+            self, timeout=self.timeout and max(self.timeout - seconds, min(self.timeout, LEAST_SECONDS))
+        )
+
 
 @cache
 def default_memory() -> int:
@@ -59,8 +67,7 @@ class Watch:
         self.limits, self.on_report = limits, on_report
         self._start = time.monotonic()
         self._next_report = SECONDS_BETWEEN_REPORTS
-        # A quick search cannot fill the machine, and need not wait for psutil to be imported.
-        self._next_memory_check = 0.0 if limits.max_memory else 0.2
+        self._next_memory_check = 0.0 if limits.max_memory else SECONDS_BEFORE_MEMORY_MATTERS
 
     @property
     def seconds(self) -> float:

@@ -27,6 +27,10 @@ class BadTask(NamedTuple):
 
     name: str
     error: SynthError
+    status: str = "error"  # or the limit that ended its reading
+
+    def result(self) -> Result:
+        return Result(name=self.name, status=self.status, message=str(self.error))
 
 
 def solve_all(
@@ -55,7 +59,7 @@ def solve_all(
 
     def work(task: Task | BadTask, hurry: bool, report: Callable[[Update], None]) -> Result | None:
         if isinstance(task, BadTask):
-            return error_result(task.name, str(task.error))
+            return task.result()
         try:
             task, grammar = settle(task)
             settings.check(task, grammar)

@@ -11,7 +11,7 @@ from synth.language.inference import name_variables
 from synth.language.printer import show_program
 from synth.language.task import Task
 from synth.language.terms import Lambda, Term, eta_reduce, with_parameters
-from synth.language.types import Type, signature
+from synth.language.types import INT, Type, parts, signature, sort_of
 from synth.search.doubt import evidence
 from synth.search.limits import Stop
 from synth.search.outcome import Outcome, likelihood
@@ -113,10 +113,22 @@ def _verdict(
         Stop.MEMORY: f"memory ran out after {tried}; raise --max-memory, or lower --jobs",
     }
     # A solution to the consistent examples ends here too, and its message is replaced.
-    lines = [outcome.reason or reasons.get(outcome.stop, "")]
+    lines = [outcome.reason or reasons.get(outcome.stop, ""), *_idle_inputs(task, examiner.grammar)]
     if frontier:
         lines.append(examiner.first_fault(frontier[0].program, task.examples, frontier[0].credits, "example"))
     return outcome.stop.value, "\n".join(lines)
+
+
+def _idle_inputs(task: Task, grammar: Grammar) -> Iterator[str]:
+    """Those whose values no entry can look into, so that a program could only hand them on."""
+    entries = [entry for entry in grammar.entries.values() if entry.weight]
+    taken = {part for e in entries for parameter in signature(e.type)[0] for part in parts(parameter)}
+    for number, type_ in enumerate(task.input_types, start=1):
+        if (inmost := parts(type_)[-1]) not in (*taken, *parts(task.output_type)) and sort_of(
+            inmost
+        ) == inmost:
+            what = "an integer" if inmost == INT else f"a value of type {inmost}"
+            yield f"no entry of the grammar `{label(grammar)}` takes {what}, which input {number} holds"
 
 
 def _plugin_warnings(outcome: Outcome) -> Iterator[str]:

@@ -1,28 +1,28 @@
 """Solving one task: search, then check and rank what it found."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from synth.domains.builtin import theory_for
-from synth.domains.plugins import cutting_calls_after
 from synth.language.grammar import Grammar
 from synth.language.printer import show_program
 from synth.language.task import Task
 from synth.language.terms import Term
 from synth.search.guide import Advice
-from synth.search.limits import Stop, Stopped
 from synth.search.outcome import OnProgress, Outcome, Progress
 from synth.search.series import Series
 from synth.solving.conclusion import conclude, ranked, readable, with_dependencies
 from synth.solving.examiner import Examiner, Scored
 from synth.solving.noise import Tolerant
+from synth.solving.overrun import Overrun
 from synth.solving.restricted import Restricted
 from synth.solving.result import Result
 from synth.solving.strategy import Settings, Strategy
 
 BUDGET_IF_CONTRADICTORY = 200_000  # enough to show which of the examples is the odd one
+NO_ROOM_FOR_OTHERS = "a limit cut short the search for other answers"
 
 
 class Update(NamedTuple):
@@ -45,21 +45,26 @@ def solve_task(
         return restricted.restored(solve_task(restricted.task, restricted.grammar, settings, report))
     theory = theory_for(grammar, task.type, task.directed, settings.compiled)
     examiner = Examiner(task, grammar, replace(theory, cores=settings.cores))
+    settings = replace(settings, limits=settings.limits.less(task.seconds_spent))
 
     def on_progress(progress: Progress) -> None:
         if on_update is not None:
             best = _text(progress.best, examiner, settings) if progress.best else None
             on_update(Update(task.name, *progress[:3], best))
 
-    with cutting_calls_after(settings.limits.timeout if grammar.has_plugins else None) as cut:
-        found = _search(examiner, settings, on_progress)
-        frontier: list[Scored] = []
-        with suppress(Stopped):
-            frontier = _frontier(found, settings)
-            result = _result(found, frontier, settings)
-            if not cut:
-                return result
-    return _cut_short(found, frontier, cut[0])
+    overrun = Overrun(settings.limits)
+    if (found := overrun.searching(partial(_search, examiner, settings, on_progress))) is None:
+        return overrun.result(examiner, None, [])
+    frontier = overrun.checking(partial(_frontier, found, settings))
+    result = None if frontier is None else overrun.checking(partial(_result, found, frontier, settings))
+    if frontier is None or result is None or overrun.primitive:
+        return overrun.result(found.examiner, found.outcome, frontier or [])
+    if settings.top > 1 and result.fits:
+        with_others = overrun.checking(
+            partial(_with_alternatives, result, found.examiner, frontier, settings)
+        )
+        return with_others or replace(result, warnings=(*result.warnings, NO_ROOM_FOR_OTHERS))
+    return result
 
 
 class _Found(NamedTuple):
@@ -90,18 +95,7 @@ def _result(found: _Found, frontier: Sequence[Scored], settings: Settings) -> Re
     result = conclude(examiner, outcome, frontier, contradiction)
     if tolerant and tolerant.given_up:
         result = tolerant.confessed(result, frontier[0].program, lambda p: _text(p, examiner, settings))
-    if settings.top > 1 and result.fits:
-        result = _with_alternatives(result, examiner, frontier, settings)
     return replace(result, guide={"model": advice.model, "odds": advice.odds}) if advice else result
-
-
-def _cut_short(found: _Found, frontier: Sequence[Scored], primitive: str) -> Result:
-    """Whatever it was that did not end, the program has not been checked in full."""
-    task, grammar, theory = found.examiner.task, found.examiner.grammar, found.examiner.theory
-    untested = Examiner(replace(task, tests=()), grammar, theory)
-    result = conclude(untested, found.outcome, [scored for scored in frontier if scored.fits], None)
-    message = f"`{primitive}` was still running when time ran out; raise --timeout, or mend the plug-in"
-    return replace(result, status=Stop.TIMEOUT.value, message=message, tests=len(task.tests))
 
 
 def _text(program: Term, examiner: Examiner, settings: Settings) -> str:
@@ -138,14 +132,11 @@ def _with_alternatives(
     ambiguity = Ambiguity(examiner, frontier[0], settings.seed)
     ambiguity.explore(known, settings.top - 1, series, admit)
     rivals, telling = ambiguity.rivals[: settings.top - 1], ambiguity.most_telling()
-    cut_short = (
-        [f"the {series.stop.value} limit cut short the search for other answers"] if series.stop else []
-    )
     return replace(
         with_dependencies(result, grammar, [*known, *(rival.scored.program for rival in rivals)]),
         alternatives=tuple(map(ambiguity.alternative, rivals)),
         next_line=telling.line if telling else None,
         candidates=series.candidates,
         seconds=round(series.seconds, 4),
-        warnings=(*result.warnings, *cut_short),
+        warnings=(*result.warnings, *[NO_ROOM_FOR_OTHERS] * bool(series.stop)),
     )

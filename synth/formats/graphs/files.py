@@ -13,6 +13,8 @@ from synth.language.files import read_text
 from synth.language.written import Written
 
 SUFFIXES = (".dot", ".gv", ".dagitty", ".dag", ".graphml", ".json")
+FOREIGN_SUFFIXES = (".bif", ".xmlbif", ".uai", ".xdsl", ".dsc", ".net", ".gml", ".gexf", ".edgelist", ".xml")
+READABLE = "synth reads DOT (.dot, .gv), dagitty (.dagitty, .dag), GraphML (.graphml) and node-link (.json)"
 
 
 def _to_graphml(drawing: Drawing) -> str:
@@ -45,7 +47,7 @@ def read_graph_file(path: Path) -> Written:
     """A Drawing or, from JSON, the mapping that stands for one."""
     suffix, source = path.suffix.lower(), str(path)
     if suffix not in SUFFIXES:
-        raise SynthError(f"a graph file's name ends in {', '.join(SUFFIXES)}", Place(source))
+        raise SynthError(f"this cannot be read as a graph; {READABLE}", Place(source))
     text = read_text(path)
     if suffix == ".json":
         return read_json(text, Place(source))

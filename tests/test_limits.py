@@ -1,0 +1,228 @@
+"""No limit crashes, is passed, or is taken for proof. How closely they are kept is for the benchmarks."""
+
+import json
+import threading
+import time
+from functools import reduce
+from random import Random
+
+import pytest
+from conftest import cli, needs_kernel, records, write
+from test_kernel import ENGINES, run_on_engine
+
+import synth
+from synth import Domain, Primitive, SynthError
+from synth.domains.builtin import primitives, theory_for
+from synth.formats.sources import read_tasks
+from synth.kernel.steps import MAX_ARITY, MAX_LENGTH, Constant, Defined, Derivation, Rules, Variable
+from synth.language import types
+from synth.language.evaluator import Evaluator
+from synth.language.grammar import new_grammar
+from synth.language.syntax import parse_type
+from synth.language.task import Example
+from synth.search.engine import new_engine
+from synth.search.limits import Limits, Stop, Stopped, memory_in_use
+from synth.search.productions import Production, Productions
+from synth.search.watchdog import Watchdog
+from synth.solving.catalog import Catalog
+from synth.solving.solve import solve_task
+from synth.solving.strategy import Settings
+
+EVERYTHING = new_grammar("all", primitives().values())
+
+
+def task(*examples, tests=()):
+    shown, held_out = ([{"input": a, "output": b} for a, b in each] for each in (examples, tests))
+    return {"examples": shown, "tests": held_out}
+
+
+def solved(grammar, given, compiled=True, **limits):
+    (read,) = synth.read_tasks(write("t.json", json.dumps(given)))
+    chosen = Catalog().exactly(str(write("g.synth", grammar)))
+    return solve_task(read, chosen, Settings(Limits(**{"timeout": 60} | limits), compiled=compiled))
+
+
+@pytest.mark.parametrize("compiled", ENGINES)
+@pytest.mark.parametrize("arity", [MAX_ARITY - 1, MAX_ARITY, MAX_ARITY + 1, 12, 40])
+def test_a_definition_of_any_arity_is_searched(arity, compiled):
+    names = [f"p{number}" for number in range(arity)]
+    grammar = f"primitive add weight 0\ndefine many {' '.join(names)} = add {names[0]} {names[-1]}"
+    result = solved(grammar, task((1, 2), (5, 10)), compiled)
+    assert (result.status, synth.run(result, 21), result.warnings) == ("solved", 42, ())
+
+
+@pytest.mark.parametrize("compiled", ENGINES)
+@pytest.mark.parametrize("lets", [30, 31, 32, 40])
+def test_a_definition_with_any_number_of_variables_is_searched(lets, compiled):
+    body = "".join(f"let v{n + 1} = add v{n} v{n} in " for n in range(lets)) + f"add v{lets} v{lets}"
+    grammar = f"primitive add weight 0\ndefine deep v0 = {body}"
+    assert solved(grammar, task((1, 2 << lets), (3, 6 << lets)), compiled).program == r"\n -> deep n"
+
+
+@needs_kernel
+def test_the_kernel_itself_refuses_a_step_that_it_cannot_hold():
+    type_ = parse_type("int -> int")
+    engine = new_engine(type_, [Example((1,), 2)], theory_for(EVERYTHING, type_, False), int, None, {})
+    with pytest.raises(ValueError, match="more arguments"):
+        engine.prepare(Defined("many", MAX_ARITY + 1, Derivation(Variable(0))))
+
+
+@pytest.mark.parametrize("compiled", ENGINES)
+@pytest.mark.parametrize(
+    ("grammar", "examples", "program"),
+    [
+        ("range sum", [(2000, 1999000), (3000, 4498500)], r"\n -> sum (range n)"),
+        ("range sum", [(50, 1225), (60, 1770)], r"\n -> sum (range n)"),
+        ("square toText size", [(10**12, 25), (10**10, 21)], r"\n -> size (toText (square n))"),
+        ("range sum map", [(2000, 1999000), (3000, 4498500)], r"\n -> sum (range n)"),
+    ],
+)
+def test_an_answer_through_a_large_value_is_found(grammar, examples, program, compiled):
+    text = "".join(f"primitive {name}\n" for name in grammar.split()) + "weight @let 0"
+    assert solved(text, task(*examples), compiled).program == program
+
+
+def test_exhausted_is_still_said_once_the_large_values_have_been_tried():
+    assert solved("primitive square", task((2, 5), (3, 10))).status == "exhausted"
+
+
+@pytest.mark.parametrize("compiled", ENGINES)
+def test_a_value_of_many_parts_is_searched(compiled):
+    rows = [["x" * 1000] * 50] * 60 + [["y"]]
+    assert solved("primitive reverse", task((rows, rows[::-1])), compiled).program == r"\rows -> reverse rows"
+
+
+def test_constants_are_found_in_a_long_list():
+    words = ["ab"] * 20_000
+    assert synth.run(synth.solve(task((words, words[1:]), (["a", "b"], ["b"])), timeout=60), ["p", "q"]) == [
+        "q"
+    ]
+
+
+@pytest.mark.parametrize("compiled", ENGINES)
+@pytest.mark.parametrize(
+    ("program", "type_", "edges"),
+    [
+        ("add", "int -> int -> int", [2**60, 2**61 - 1, 0]),
+        ("sub", "int -> int -> int", [2**60, 2**61 - 1, 0]),
+        ("mul", "int -> int -> int", [2**30, 2**31, 1518500250, 2**61 - 1]),
+        (r"\a b -> pow a (abs b)", "int -> int -> int", [2, 30, 61]),
+        (r"\a b -> sum (repeat 4 a)", "int -> int -> int", [2**59, 2**61 - 1]),
+        (r"\a b -> toInt (cat (toText a) (toText (abs b)))", "int -> int -> int", [2, 23 * 10**16]),
+        (r"\a b -> length (append (range a) (range b))", "int -> int -> int", [MAX_LENGTH // 2, MAX_LENGTH]),
+        (r'\a b -> size (padLeft a "x" (toText b))', "int -> int -> int", [MAX_LENGTH]),
+    ],
+)
+def test_near_a_limit_a_value_is_right_or_is_known_to_be_dropped(program, type_, edges, compiled):
+    chance, type_, seen = Random(program), parse_type(type_), set()
+    term = EVERYTHING.read_program(program)
+    grammar = EVERYTHING.defining("subject", term, type_)
+    theory = theory_for(grammar, type_, False, compiled)
+    step = Productions(
+        new_grammar("", [*grammar.needed_by([term]), grammar.entries["subject"]]), type_, theory
+    ).step(Production("subject", *types.signature(type_)))
+    for _ in range(120):
+        given = [
+            chance.choice((1, 1, -1)) * min(chance.choice(edges) + chance.randint(-2, 2), 2**61 - 1)
+            for _ in "ab"
+        ]
+        engine = new_engine(type_, [Example(tuple(given), 0)], theory, int, None, {})
+        scope, groups = engine.scope([], [()], [0]), []
+        for each, children in [*((Constant(value, types.INT), ()) for value in given), (step, groups)]:
+            bank = engine.bank(scope, Rules(types.INT, merge=False, keep_failures=True))
+            engine.grow(bank, engine.prepare(each), list(children))
+            groups.append(engine.seal(bank))
+        (value,) = engine.row(bank, groups[-1], 0)
+        assert value is None if engine.dropped else value == Evaluator(grammar, False).run(term, given), given
+        seen.add(engine.dropped)
+    assert seen == {False, True}
+
+
+@pytest.mark.parametrize("compiled", ENGINES)
+@pytest.mark.parametrize("depth", [1, 8, 30, 50])
+def test_engines_hold_values_of_any_depth(depth, compiled):
+    chance = Random(depth)
+    value = reduce(lambda inner, _: (inner, *[()] * chance.randrange(3)), range(depth - 1), (7,))
+    type_ = reduce(lambda inner, _: types.list_of(inner), range(depth), types.INT)
+    program, whole = EVERYTHING.read_program("reverse"), types.function([type_], type_)
+    small = new_grammar("", [primitives()["reverse"]])
+    assert run_on_engine(small, program, whole, [(value,)], False, compiled) == [value[::-1]]
+
+
+def test_a_deep_task_ends():
+    deep = reduce(lambda inner, _: [inner], range(30), 1)
+    assert synth.solve(task((1, deep)), timeout=0.2).status in ("timeout", "solved")
+
+
+@pytest.mark.parametrize(("limit", "status"), [("--max-memory=200M", "memory"), ("--timeout=1", "timeout")])
+def test_tests_are_run_within_the_limits(limit, status):
+    write("t.synth", "primitive range primitive map\ntask t\n 3 => [[], [0], [0, 1]]\n test 200000 => [[]]")
+    done = cli("solve", "t.synth", "--timeout=0", limit, "--json")
+    (result,) = records(done)
+    assert (done.returncode, result["status"], result["program"]) == (1, status, r"\n -> map range (range n)")
+    assert "run on the tests" in result["message"]
+
+
+def test_reading_is_within_the_limits_and_hides_no_other_task():
+    rows = [list(range(1000, 2000))] * 1000
+    write("t.jsonl", "\n".join(json.dumps(task((each, each[::-1]))) for each in (rows, [[1], [2, 3]])))
+    large, small = records(cli("solve", "t.jsonl", "--max-memory=150M", "--jobs=1", "--json"))
+    assert (large["status"], small["status"]) == ("memory", "solved")
+    assert "t.jsonl:1: memory ran out while this was being read" in large["message"]
+
+
+def test_reading_a_slow_file_times_out():
+    write("t.yaml", "examples:\n" + "- {input: [1, 2, 3], output: 6}\n" * 200_000)
+    (unread,) = read_tasks(["t.yaml"], lambda _: None, Limits(timeout=0.1))
+    assert unread.result().status == "timeout"
+
+
+def spin(limits, grow=False):
+    hoard = []
+    try:
+        with Watchdog(limits):
+            for _ in range(10**10):
+                hoard += [bytes(1000) + b"."] * grow
+    except Stopped as stopped:
+        return stopped.reason
+
+
+@pytest.mark.parametrize("on_a_thread", [False, True])
+def test_the_watchdog_stops_any_code_on_any_thread(on_a_thread):
+    found = []
+
+    def work():
+        found.append(spin(Limits(timeout=0.05)))
+        found.append(spin(Limits(None, max_memory=memory_in_use()), grow=True))
+        with Watchdog(Limits(timeout=0.01)) as watchdog, watchdog.waiting():
+            time.sleep(0.15)
+        time.sleep(0.1)
+        found.append("left alone")
+
+    if on_a_thread:
+        (thread := threading.Thread(target=work)).start()
+        thread.join()
+    else:
+        work()
+    assert found == [Stop.TIMEOUT, Stop.MEMORY, "left alone"]
+
+
+@pytest.mark.parametrize("step", ["add a a", "sub a (negate a)", "sum (repeat 2 a)", "mul a 2"])
+def test_a_number_that_grows_too_large_is_a_failure(step):
+    done = cli(
+        "run", "--program", rf"\n -> foldl (\a b -> {step}) 1 (range n)", "--each=-", stdin="[15000]\n[99]"
+    )
+    assert (done.returncode, done.stdout.split()) == (1, [str(2**99)])
+    assert "a number grew past 4,000 digits" in done.stderr
+
+
+def test_a_plug_in_cannot_give_a_number_that_cannot_be_printed():
+    huge = Domain("huge", [Primitive("raise", "int -> int", lambda n: 10**n)])
+    result = synth.solve(task((2, 100), (3, 1000)), plugins=[huge])
+    with pytest.raises(SynthError, match="4,000 digits"):
+        synth.run(result, 5000, plugins=[huge])
+
+
+def test_a_type_that_doubles_with_each_call_is_refused():
+    with pytest.raises(SynthError, match="too large"):
+        EVERYTHING.read_program(r"\x -> " + "(\\y f -> f y y) (" * 30 + "x" + ")" * 30)

@@ -115,6 +115,16 @@ def test_dreamcoder_frontiers():
     assert compressed(data)["size_before"] == 202 + 101 + 100
 
 
+@pytest.mark.parametrize(
+    "symbol", ['"a b"', '"(lam $0"', r'"a \" b"', 'key="a  b"', "' '", "'('", "'\"'", "x'"]
+)
+def test_a_literal_is_one_symbol(symbol):
+    result = compressed([f"(f {symbol} g h {last})" for last in "xyz"], 1, 0)
+    assert result["size_before"] == 3 * 504
+    assert result["abstractions"][0]["body"] == f"(f {symbol} g h)"
+    assert applied([f"(f {symbol} g h w)"], result["abstractions"])["programs"] == ["(fn_0 w)"]
+
+
 def test_tells_corpora_from_results():
     assert is_corpus(["(f x)"]) and is_corpus({"frontiers": []})
     assert not any(map(is_corpus, [[], [{"name": "ring"}], {"frontier": []}, "(f x)", None]))
@@ -152,6 +162,9 @@ def test_the_hash_seed_does_not_matter():
         ("(lam $1)", "no lambda binds `$1`"),
         ("(lam #(f $0))", "no lambda binds `$0`"),
         ("(f #0)", "is a parameter"),
+        ("(lam_1 (f $0))", "write `lam_1` as `lam`"),
+        ("(lam (f $0_1))", "write `$0_1` as `$0`"),
+        ('(f "a b)', "never closed"),
         (7, "not 7"),
         pytest.param("(" * 100_000, "nest more than", id="deep"),
     ],

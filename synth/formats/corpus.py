@@ -16,9 +16,12 @@ from synth.library.corpus import Compression, Corpus, NamedAbstraction
 FORMAT = 1
 MAX_NESTING = 5_000
 
-_TOKEN = re.compile(r"#?\(|\)|[^\s()]+")
+_STRING = r'"(?:[^"\\]|\\.)*+"'
+_CHARACTER = r"""'[\s()"]'(?![^\s)])"""
+_TOKEN = re.compile(rf'#?\(|\)|{_CHARACTER}|(?:{_STRING}|[^\s()"])++|"', re.DOTALL)
+_TAGGED = re.compile(r"(lam|lambda|\$[0-9]+)_[0-9]+")
 _NUMBERED = re.compile(r"[$#][0-9]+")
-_SYMBOL = re.compile(r"[^\s()$#][^\s()]*")
+_SYMBOL = re.compile(r'[^\s()$#"][^\s()"]*')
 _LAMBDAS = ("lam", "lambda")
 
 
@@ -99,7 +102,7 @@ def parse_stitch(text: object, arity: int = 0) -> Term:
     if not isinstance(text, str):
         raise SynthError(f"expected an S-expression in a string, not {_described(text)}")
     brackets = [_Bracket(0, arity)]
-    for token in _TOKEN.findall(text):
+    for token in (found[0] for found in _TOKEN.finditer(text)):
         inside = brackets[-1]
         if token in ("(", "#("):
             if len(brackets) > MAX_NESTING:
@@ -156,6 +159,10 @@ def show_stitch(term: Term, arity: int = 0, keyword: str = "lam") -> str:
 
 
 def _leaf(token: str, inside: _Bracket) -> Term:
+    if token == '"':
+        raise SynthError('a `"` is never closed; inside a string, write it as `\\"`')
+    if _TAGGED.fullmatch(token):
+        raise SynthError(f"Stitch's tags are not supported; write `{token}` as `{token.partition('_')[0]}`")
     if token[0] not in "$#" or not _NUMBERED.fullmatch(token):
         return Name(token)
     number = float(token[1:])  # `int` refuses thousands of digits
@@ -201,7 +208,12 @@ def _entry(item: object) -> NamedAbstraction:
     if not isinstance(item, dict) or not {"name", "arity", "body"} <= item.keys():
         raise SynthError("expected an object with `name`, `arity` and `body`")
     name, arity, text = item["name"], item["arity"], item["body"]
-    if not isinstance(name, str) or not _SYMBOL.fullmatch(name) or name in _LAMBDAS:
+    if (
+        not isinstance(name, str)
+        or not _SYMBOL.fullmatch(name)
+        or name in _LAMBDAS
+        or _TAGGED.fullmatch(name)
+    ):
         raise SynthError(f"`name` must be one symbol, not {_described(name)}")
     if type(arity) is not int or arity < 0:
         raise SynthError(f"`arity` must be a whole number, not {_described(arity)}")

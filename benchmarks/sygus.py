@@ -91,6 +91,7 @@ def main(folder: Path, plot: Path | None = None) -> None:
         seconds = [seconds[0] + middle - began, seconds[1] + time.perf_counter() - middle]
         if result["sygus"]:
             (answer,) = read_expressions(result["sygus"], "synth")
+            answer = answer if answer.head == "define-fun" else answer.items[0]
             assert is_confirmed(answer, commands), path
             our_times.append(middle - began)
             ours[path], memorised = size(answer.items[4]), memorised + result["memorised"]

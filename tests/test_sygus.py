@@ -88,7 +88,7 @@ def test_the_answer_keeps_to_each_nonterminal():
     # Only a constant may stand on the left, so 2x + 1 cannot be `(+ x x)` and one.
     grammar = "((S Int) (C Int)) ((S Int (x (+ C S) (* C S))) (C Int (1 (- 1) (- C C))))"
     result = solved(problem(grammar, (3, 7), (10, 21), (0, 1)))
-    assert result.sygus == "(define-fun f ((x Int)) Int (+ 1 (* (- 1 (- 1)) x)))"
+    assert result.sygus == "(\n(define-fun f ((x Int)) Int (+ 1 (* (- 1 (- 1)) x)))\n)"
 
 
 def test_a_parameter_that_the_grammar_leaves_out_is_never_used():
@@ -130,8 +130,12 @@ def test_constants_may_be_left_open(grammar):
         (problem(""), "no examples"),
         (problem("", (1, 1)) + "\n(constraint (= (f 2) 2)", r"sl:4: this `\(` is never closed"),
         ("(" * 100_000, "nested more than"),
+        ("(set-logic BV)" + problem("", (1, 1)), "the logic `BV` is not supported"),
+        ("(set-logic LIA)" + problem("", ('"a"', 1), signature="((x String)) Int"), "`LIA` has no strings"),
+        ("(set-logic LIA)\n(set-logic NIA)" + problem("", (1, 1)), "sl:2: a problem has one logic"),
+        (problem("((S Int) (C Int)) ((C Int (1)) (S Int (x)))", (1, 1)), "in the order of their rules"),
     ],
-    ids=range(11),
+    ids=range(15),
 )
 def test_anything_else_is_refused_by_name(text, message):
     with pytest.raises(synth.SynthError, match=message):
@@ -141,6 +145,51 @@ def test_anything_else_is_refused_by_name(text, message):
 @needs_kernel
 def test_the_command_prints_only_the_definition_and_reads_standard_input():
     path = ROOT / "examples" / "initials.sl"
-    (line,) = cli("solve", path).stdout.splitlines()
-    assert records(cli("solve", "-", "--json", stdin=path.read_text(encoding="utf-8")))[0]["sygus"] == line
-    assert line.startswith("(define-fun initials ")
+    response = cli("solve", path).stdout.strip()
+    assert (
+        records(cli("solve", "-", "--json", stdin=path.read_text(encoding="utf-8")))[0]["sygus"] == response
+    )
+    assert re.fullmatch(r"\(\n\(define-fun initials .*\n\)", response)
+
+
+def calls(expression):
+    if expression.items:
+        yield expression
+    for item in expression.items:
+        yield from calls(item)
+
+
+@needs_kernel
+@pytest.mark.parametrize("logic", ["LIA", "SLIA", "PBE_SLIA", "NIA", "ALL"])
+@pytest.mark.parametrize("operator", ["*", "div", "mod"])
+def test_a_linear_logic_multiplies_and_divides_only_by_constants(logic, operator):
+    meaning = {"*": int.__mul__, "div": int.__floordiv__, "mod": int.__mod__}[operator]
+    pairs = [(f"{x} {y}", meaning(x, y)) for x, y in [(47, 5), (90, 7), (131, 17)]]
+    result = solved(f"(set-logic {logic})" + problem("", *pairs, signature="((x Int) (y Int)) Int"))
+    (response,) = read_expressions(result.sygus, "answer")
+    products = [call for call in calls(response.items[0].items[4]) if call.head in ("*", "div", "mod")]
+    is_linear = all(literal(call.items[1 if call.head == "*" else 2]) is not None for call in products)
+    assert is_linear == logic.endswith("LIA")
+
+
+def test_the_logic_of_strings_alone_has_no_arithmetic():
+    text = "(set-logic QF_S)" + problem("", ('"a"', 2), signature="((x String)) Int")
+    (task,) = synth.read_tasks(write("problem.sl", text))
+    rules = [rule for nonterminal in task.syntax.nonterminals for rule in nonterminal.alternatives]
+    words = {getattr(rule, "operator", None) or getattr(rule, "text", None) for rule in rules}
+    assert "str.len" in words
+    assert not words & {"+", "-", "*", "<", "(- 1)"}
+
+
+@pytest.mark.parametrize(
+    ("text", "is_bracketed"),
+    [
+        (problem("((Start Int (x)))", (1, 1)), False),
+        (problem("((S Int)) ((S Int (x)))", (1, 1)), True),
+        (problem("", (1, 1), ("(- 5)", "(- 5)")), True),
+        (problem("", (1, 1), (-5, -5)), False),
+    ],
+)
+def test_only_version_2_answers_with_a_list(text, is_bracketed):
+    definition = "(define-fun f ((x Int)) Int x)"
+    assert solved(text).sygus == (f"(\n{definition}\n)" if is_bracketed else definition)

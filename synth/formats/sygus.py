@@ -11,7 +11,7 @@ from synth.language.restriction import Syntax
 from synth.language.task import Example, Task, Value
 from synth.language.types import Constructed
 
-IGNORED = ("set-logic", "set-option", "set-options", "set-info", "set-feature", "declare-var", "check-synth")
+IGNORED = ("set-option", "set-options", "set-info", "set-feature", "declare-var", "check-synth")
 
 
 def read_sygus(text: str, source: str, name: str) -> Task:
@@ -23,7 +23,7 @@ def read_sygus(text: str, source: str, name: str) -> Task:
 
 def _task(commands: Sequence[Expression], source: str, name: str) -> Task:
     for command in commands:
-        if command.head not in (*IGNORED, "synth-fun", "constraint"):
+        if command.head not in (*IGNORED, "set-logic", "synth-fun", "constraint"):
             what = command.head or str(command)[:40]
             raise Misread(
                 f"`{what}` is not supported; synth takes one `synth-fun`, and examples of it", command
@@ -59,10 +59,24 @@ def _task(commands: Sequence[Expression], source: str, name: str) -> Task:
     syntax = Syntax(
         f"define-fun {function} {declared} {result}",
         tuple(str(pair.items[0]) for pair in declared.items),
-        GrammarReader(parameters, examples).read(grammar, sorts[-1]),
+        GrammarReader(parameters, examples).read(grammar, sorts[-1], _logic(commands)),
+        is_bracketed=len(grammar) == 2 if grammar else not any(map(_is_only_in_version_1, commands)),
     )
     type_ = types.function(sorts[:-1], sorts[-1])
     return Task(name, type_, tuple(examples), place=Place(source, functions[0].line), syntax=syntax)
+
+
+def _logic(commands: Sequence[Expression]) -> Expression | None:
+    settings = [command for command in commands if command.head == "set-logic"]
+    if settings and (settings[1:] or len(settings[0].items) != 2):
+        raise Misread("a problem has one logic, as in `(set-logic SLIA)`", settings[-1])
+    return settings[0].items[1] if settings else None
+
+
+def _is_only_in_version_1(expression: Expression) -> bool:
+    if expression.atom is not None:
+        return expression.atom[0] == "-" and literal(expression) is not None
+    return expression.head == "set-options" or any(map(_is_only_in_version_1, expression.items))
 
 
 def _examples(formula: Expression, function: str | None, sorts: Sequence[Constructed]) -> list[Example]:

@@ -1,5 +1,6 @@
 """The grammar of a `synth-fun`, as flat rules: a parameter, a constant, or an operator on nonterminals."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 
@@ -13,6 +14,12 @@ from synth.language.task import Example, Value
 from synth.language.types import Constructed
 
 SORTS = {"String": types.STR, "Int": types.INT, "Bool": types.BOOL}
+
+# The other theories that a logic may name add nothing to strings, integers and booleans.
+LOGIC = re.compile(r"(?:PBE_|Inv_|CHC_|QF_|HO_)*(?:AX?|UF|BV|FP|DT)*(?P<strings>S)?(?:(?P<degree>[LN])IR?A)?")
+ARITHMETIC = ("+", "-", "*", "div", "mod", "abs", "<", "<=", ">", ">=")
+FACTOR = "Factor"  # the nonterminal of the constants by which a linear logic may multiply and divide
+LINEAR = {"*": (FACTOR, types.INT.name), "div": (types.INT.name, FACTOR), "mod": (types.INT.name, FACTOR)}
 
 
 class Misread(Exception):
@@ -32,6 +39,28 @@ def sort_of_value(value: Value) -> Constructed:
     return {str: types.STR, int: types.INT, bool: types.BOOL}[type(value)]
 
 
+def _check_declared(parts: Sequence[Expression]) -> None:
+    """Were the two lists to differ, it would be unclear where a program starts."""
+    if len(parts) > 2:
+        raise Misread("a `synth-fun` ends after its grammar's rules", parts[2])
+    if [group.head for group in parts[0].items] != [group.head for group in parts[-1].items]:
+        raise Misread("declare the nonterminals that have rules, in the order of their rules", parts[0])
+
+
+def _arithmetic_of(logic: Expression | None, sorts: Sequence[Constructed]) -> str | None:
+    """The logic's arithmetic: `L` for linear, `N` for any, or None. It has to have these sorts."""
+    if logic is None or logic.symbol in ("ALL", "HO_ALL"):
+        return "N"
+    found = LOGIC.fullmatch(logic.symbol or "")
+    if not found or not (found["strings"] or found["degree"]):
+        raise Misread(
+            f"with no grammar, the logic `{logic}` is not supported; use LIA, NIA, SLIA or ALL", logic
+        )
+    if types.STR in sorts and not found["strings"]:
+        raise Misread(f"the logic `{logic}` has no strings; use SLIA or ALL", logic)
+    return found["degree"]
+
+
 class GrammarReader:
     def __init__(self, parameters: Mapping[str, Constructed], examples: Sequence[Example]) -> None:
         self._parameters, self._examples = parameters, examples
@@ -39,13 +68,16 @@ class GrammarReader:
         self._sorts: dict[str, Constructed] = {}
         self._rules: dict[str, list[Alternative | str]] = {}  # a bare name stands for all of that one's rules
 
-    def read(self, parts: Sequence[Expression], result: Constructed) -> tuple[Nonterminal, ...]:
+    def read(
+        self, parts: Sequence[Expression], result: Constructed, logic: Expression | None
+    ) -> tuple[Nonterminal, ...]:
         """Version 1 has one part, the rules. Version 2 declares the nonterminals first, or has no grammar."""
         if not parts:
-            self._allow_everything(result)
+            self._allow_logic(result, logic)
         else:
             self._version = len(parts)
             self._read_rules(parts[-1], result)
+            _check_declared(parts)
         alternatives = {name: tuple(self._alternatives(name)) for name in self._rules}
         operands = dict.fromkeys(
             operand
@@ -135,18 +167,26 @@ class GrammarReader:
     def _variables(self, sort: Constructed) -> Iterator[Parameter]:
         return (Parameter(position) for position, own in enumerate(self._parameters.values()) if own == sort)
 
-    def _allow_everything(self, result: Constructed) -> None:
-        has_text = types.STR in (result, *self._parameters.values())
-        sorts = [result, types.INT, types.BOOL, *[types.STR] * has_text]
-        self._sorts = {sort.name: sort for sort in sorts}
-        self._rules = {
-            name: [*self._variables(sort), *self._constants(sort)] for name, sort in self._sorts.items()
-        }
+    def _allow_logic(self, result: Constructed, logic: Expression | None) -> None:
+        signature = (result, *self._parameters.values())
+        arithmetic = _arithmetic_of(logic, signature)
+        sorts = {sort.name: sort for sort in [result, types.INT, types.BOOL, *signature]}
+        self._sorts = dict(sorts)
+        for name, sort in sorts.items():
+            constants = list(self._constants(sort))
+            if sort == types.INT and arithmetic is None:  # a negative number is written with `-`
+                constants = [constant for constant in constants if constant.value >= 0]
+            self._rules[name] = [*self._variables(sort), *constants]
+        self._sorts[FACTOR] = types.INT
+        self._rules[FACTOR] = [constant for constant in self._constants(types.INT) if constant.value]
         for operator, arity in OPERATORS:
-            for operands in product(self._sorts, repeat=arity * (operator not in VERSION_1_NAMES)):
+            if operator in VERSION_1_NAMES or (arithmetic is None and operator in ARITHMETIC):
+                continue
+            is_narrowed = arithmetic == "L" and operator in LINEAR
+            for operands in [LINEAR[operator]] if is_narrowed else product(sorts, repeat=arity):
                 operation = Operation(operator, operands)
-                if operands and (sort := self._result_of(operation)) and sort.name in self._rules:
-                    self._rules[sort.name].append(operation)
+                if (gives := self._result_of(operation)) and gives.name in sorts:
+                    self._rules[gives.name].append(operation)
 
     def _alternatives(self, name: str) -> list[Alternative]:
         reached = [name]

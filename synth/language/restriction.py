@@ -32,3 +32,4 @@ class Syntax(NamedTuple):
     heading: str  # of the answer: `define-fun f ((x String)) String`
     parameters: tuple[str, ...]
     nonterminals: tuple[Nonterminal, ...]  # the first is where a program starts
+    is_bracketed: bool = False  # SyGuS 2.1 answers with a list of definitions

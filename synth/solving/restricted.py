@@ -58,15 +58,17 @@ class Restricted:
             result,
             type=str(task.type),
             program=frontier[0].program if frontier else None,
-            sygus=f"({self._syntax.heading} {self._smtlib(body(result.program or ''))})"
-            if result.fits
-            else None,
+            sygus=self._response(body(result.program or "")) if result.fits else None,
             message=message,
             alternatives=tuple(replace(a, program=plain(a.program)) for a in result.alternatives),
             definitions=(),
             task=replace(task.sample(), syntax=None),
             frontier=tuple(frontier),
         )
+
+    def _response(self, body: Term) -> str:
+        definition = f"({self._syntax.heading} {self._smtlib(body)})"
+        return f"(\n{definition}\n)" if self._syntax.is_bracketed else definition
 
     def _type(self, nonterminal: str) -> Type:
         return _kind(self._sorts[nonterminal], f"_{list(self._sorts).index(nonterminal)}")

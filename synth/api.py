@@ -11,11 +11,12 @@ from typing import Any
 
 from synth.formats import results, sources
 from synth.formats.calls import Runnable
+from synth.formats.graphs.names import with_known_tuples
 from synth.formats.json_text import from_plain
 from synth.formats.tasks import task_from
 from synth.formats.values import Reader
 from synth.language.errors import SynthError
-from synth.language.json_values import in_long_form
+from synth.language.json_values import in_long_form, with_nodes_as_given
 from synth.language.task import Task
 from synth.library.method import Method
 from synth.search.limits import Limits
@@ -66,7 +67,7 @@ def solve(
 def run(result: Result, *arguments: Any, plugins: Iterable[Plugin] = ()) -> Any:
     """Apply a result's program to JSON values. A graph comes back in the long form, as a dict."""
     runnable = Runnable.from_result(_result(result), _choice(plugins, None).catalog)
-    return runnable([from_plain(argument) for argument in arguments]).as_json()
+    return runnable.on_python_values(arguments)
 
 
 def compress(
@@ -130,16 +131,16 @@ def to_python(result: Result, *, plugins: Iterable[Plugin] = ()) -> str:
 
 def to_networkx(graph: Mapping[str, Any] | str) -> Any:
     """From a graph as `run` gives it or a task writes it. Each node has the attribute `latent`."""
-    from synth.formats.graphs.networks import to_network
+    from synth.formats.graphs.networks import to_users_network
 
-    return to_network(Reader(None).drawing(from_plain(graph)))
+    return to_users_network(Reader(None).drawing(from_plain(graph)))
 
 
 def from_networkx(network: Any) -> dict[str, Any]:
     """The long form. A node's attribute `latent`, or else a leading `_`, says if it is latent."""
     from synth.formats.graphs.networks import from_network
 
-    return in_long_form(from_network(network))
+    return dict(with_nodes_as_given(in_long_form(from_network(network))))
 
 
 def _choice(plugins: Iterable[Plugin], grammar: Path | None) -> GrammarChoice:
@@ -184,7 +185,7 @@ def _task(task: TaskLike, choice: GrammarChoice) -> Task:
         raise SynthError(
             f"expected one task, from `read_tasks` or as a dict, and found a {type(task).__name__}"
         )
-    return task_from(from_plain(dict(task)), None, "task", choice.about_graphs)
+    return task_from(from_plain(with_known_tuples(dict(task))), None, "task", choice.about_graphs)
 
 
 def _result(result: Result) -> Result:

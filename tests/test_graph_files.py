@@ -30,12 +30,24 @@ ODD = [
     "x -- y",
     "a\nb",
     "1.0",
+    "$\\nu$",
+    'a\\"b',
+    "a\\\\b",
+    "a\u00a0b",
 ]
 
 
 def read(name, text):
     write(name, text)
     return Reader(None).drawing(Written(name, None, name))
+
+
+def graphml(body, keys="", way="undirected"):
+    namespace = 'xmlns="http://graphml.graphdrawing.org/xmlns"'
+    return f'<graphml {namespace}>{keys}<graph edgedefault="{way}">{body}</graph></graphml>'
+
+
+AB = '<node id="a"/><node id="b"/>'
 
 
 def essence(drawing):
@@ -54,6 +66,10 @@ def drawings(draw):
 @pytest.mark.parametrize("format_", WRITERS)
 @given(drawing=drawings())
 def test_what_is_written_is_read_back(format_, drawing):
+    if format_ == "dagitty" and {node.name for node in drawing.nodes} & {"a\\", "a\nb"}:
+        with pytest.raises(synth.SynthError, match="dagitty cannot hold"):
+            WRITERS[format_](drawing)
+        return
     assert essence(read(f"g.{SUFFIXES[format_]}", WRITERS[format_](drawing))) == essence(drawing)
 
 
@@ -70,10 +86,11 @@ def test_files_that_networkx_writes_and_reads(kind):
     }
     for name, text in texts.items():
         assert essence(read(name, text)) == essence(wanted)
-    ours = synth.to_networkx(synth.from_networkx(network))
+    ours = networkx.relabel_nodes(synth.to_networkx(synth.from_networkx(network)), str)
     for theirs in (
         networkx.parse_graphml(WRITERS["graphml"](wanted)),
         networkx.node_link_graph(json.loads(WRITERS["node-link"](wanted)), edges="edges"),
+        networkx.node_link_graph(json.loads(WRITERS["node-link"](wanted)), edges="links"),
     ):
         assert dict(theirs.nodes(data="latent")) == dict(ours.nodes(data="latent"))
         assert networkx.utils.edges_equal(theirs.edges, ours.edges)
@@ -93,6 +110,40 @@ def test_files_that_networkx_writes_and_reads(kind):
         ("g.dagitty", 'dag {\nbb="0,0,1,1"\nx [exposure,pos="1,0"]\nx->y<-z.1 w\n}', 'x -> y; "z.1" -> y; w'),
         ("g.dag", "dag { _u [unobserved] _u -> {a b} a <-> b }", "_u -> a; _u -> b; _1 -> a; _1 -> b"),
         ("g.dag", "graph { a [latent=false] }", "a"),
+        # These are as Graphviz 2.43 reads them.
+        ("g.dot", "digraph { subgraph s {b c}; a -> subgraph s {} }", "a -> b; a -> c"),
+        ("g.dot", "digraph { subgraph t { subgraph s {b} } a -> subgraph s {c} }", "a -> c; b"),
+        ("g.dot", "graph { subgraph s {node [latent=false]} subgraph s {_a} _b }", '"_a"; _b'),
+        ("g.dot", "graph { subgraph s {} node [latent=false] subgraph s {_a} }", '"_a"'),
+        ("g.dot", "strict digraph { a -> b; a -> b [dir=back] }", "b -> a"),
+        ("g.dot", "strict graph { a -- b [style=invis]; b -- a }", "a; b"),
+        ("g.dot", "strict graph { a -- b; edge [style=invis]; b -- a }", "a -- b"),
+        ("g.dot", "digraph { a -> b [key=1]; a -> b [key=1, dir=back] }", "b -> a"),
+        ("g.dot", "digraph { a -> b; a -> b [dir=back] }", "a -> b -> a"),
+        ("g.dot", "graph { {a b} [latent=true] }", "a; b"),
+        ("g.dot", 'graph { "$\\nu$" -- "a\\\\" -- "b\\"c\\\nd" }', r'"$\\nu$" -- "a\\\\" -- "b\"cd"'),
+        ("g.dot", "graph { a\u00a0b -- c }", '"a\u00a0b" -- c'),
+        ("g.dot", "digraph { <a> -> <b>; a:<f0> -> c:<f1>:n;# comment\n }", "a -> b; a -> c"),
+        (
+            "g.dag",
+            "dag { Edge [latent=false] edge [exposure] Node -> subgraph }",
+            "Edge; edge; Node -> subgraph",
+        ),
+        ("g.dag", "a -> b; b -> c", "a -> b -> c"),
+        ("g.dag", "mag -> strict\nDag -> {a b}", "mag -> strict; Dag -> a; Dag -> b"),
+        ("g.dot", "// a model\ndag g { a <-> b;; }", "_1 -> a; _1 -> b"),
+        ("g.graphml", graphml(AB + '<edge source="a" target="b" directed="1"/>'), "a -> b"),
+        ("g.graphml", graphml(AB + '<edge source="a" target="b" directed="0"/>', way="directed"), "a -- b"),
+        (
+            "g.graphml",
+            graphml(AB + "<!-- <graph> -->", '<key id="k"/><key id="v" attr.type="vector"/>'),
+            "a; b",
+        ),
+        (
+            "g.graphml",
+            graphml('<node id="_a"><data key="latent">\n 0\n</data></node>', '<key id="latent"/>'),
+            '"_a"',
+        ),
         ("g.json", '{"nodes": [{"id": "_a", "Latent": false}], "links": []}', '"_a"'),
         ("g.json", '{"nodes": ["a"], "latent": ["_h"], "edges": [["a", "_h"]]}', "a -- _h"),
     ],
@@ -117,7 +168,21 @@ def test_files_as_people_write_them(name, text, wanted):
         ("g.dot", "graph { a -- b#1; c\n}", "unexpected `#1"),
         ("g.json", '{"Directed": true, "nodes": [{"id": "a"}], "edges": []}', "did you mean `directed`"),
         ("g.dag", "dag { a -> b, c -> d }", "comma"),
+        ("g.dag", "dag { a:b -> c }", "unexpected `:b"),
+        ("g.dot", "digraph {\n a -> b [dir=Back] }", "g.dot:2: .*did you mean `back`"),
         ("g.graphml", "<graphml>", "bad XML"),
+        ("g.graphml", graphml("<node/>"), "has no `id`"),
+        ("g.graphml", graphml(AB + AB), "two nodes have the id `a`"),
+        ("g.graphml", graphml(AB + '<edge source="a" target="c"/>'), "unknown node `c`"),
+        ("g.graphml", graphml(AB, way="yes"), "`edgedefault` has an unknown value"),
+        ("g.graphml", graphml('<node id="a"><graph/></node>'), "groups of nodes"),
+        ("g.graphml", graphml("<hyperedge/>"), "`<hyperedge>` is not read"),
+        (
+            "g.json",
+            '{"nodes": [{"id": 0}, {"id": 1}], "edges": [{"source": 0, "target": 1}], "links": []}',
+            "different edges",
+        ),
+        ("g.json", '{"edges": [["a", ["b", "c"]]]}', "list it under `nodes`"),
         ("g.graphml", "<html/>", "bad GraphML"),
         ("g.graphml", '<!DOCTYPE x [<!ENTITY a "b">]><x/>', "entities"),
         (
@@ -162,3 +227,41 @@ def test_the_api_takes_networkx_graphs():
     assert networkx.utils.edges_equal(ring.edges, networkx.cycle_graph("abcdefg").edges)
     with pytest.raises(synth.SynthError, match="both written `1`"):
         synth.from_networkx(networkx.Graph([(1, "1")]))
+
+
+@pytest.mark.parametrize(("scope", "latent"), [("", True), ('for="all"', True), ('for="edge"', False)])
+def test_a_graphml_default_is_for_everything_unless_it_says(scope, latent):
+    key = f'<key id="k" {scope} attr.name="latent" attr.type="boolean"><default>true</default></key>'
+    text = graphml('<node id="a"/><node id="b"><data key="k">false</data></node>', key)
+    assert read("g.graphml", text).nodes == (Node("a", latent), Node("b"))
+
+
+def test_a_dagitty_variable_may_be_called_edge():
+    assert read("g.dag", "dag { Edge [latent] x -> Edge }").edges == ((Node("x"), Node("Edge", True)),)
+
+
+def test_a_backslash_is_doubled_in_a_dot_label_and_not_in_the_name():
+    line = WRITERS["dot"](Drawing.of([Node(r"$\nu$")], [], False)).splitlines()[1]
+    assert line == r'  "$\nu$" [style=filled, fillcolor=lightgrey, label="$\\nu$"];'
+
+
+@pytest.mark.parametrize("nodes", [[0, 1, 2], [(0, 0), (0, 1), ("a", (1, 2))], [1.5, "2", -3]])
+def test_nodes_come_back_as_they_were_given(nodes):
+    examples = [{"input": nodes[:n], "output": networkx.path_graph(nodes[:n])} for n in (2, 3)]
+    result, wanted = synth.solve({"examples": examples}), networkx.path_graph(nodes[::-1])
+    for long_form in (synth.run(result, nodes[::-1]), synth.from_networkx(wanted)):
+        assert long_form["nodes"] == nodes[::-1]
+        for graph in (long_form, json.loads(json.dumps(long_form))):
+            assert networkx.utils.edges_equal(synth.to_networkx(graph).edges, wanted.edges)
+
+
+def test_a_grid_passes_through_node_link_files():
+    grid = networkx.grid_2d_graph(2, 2)
+    grid.add_edge(0, (0, 0))
+    write("grid.json", json.dumps(networkx.node_link_data(grid, edges="links")))
+    assert networkx.utils.edges_equal(synth.to_networkx("grid.json").edges, grid.edges)
+    done = cli(
+        "run", "--program", r"\g -> union g g", "--grammar", "graphs", "grid.json", "--format", "node-link"
+    )
+    back = networkx.node_link_graph(json.loads(done.stdout), edges="links")
+    assert networkx.utils.edges_equal(back.edges, grid.edges)

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from synth.formats.graphs.names import with_typed_tuples
+from synth.formats.json_text import from_plain
 from synth.formats.tasks import check_task_type
 from synth.formats.values import Reader, node_numbers, numbered
 from synth.language import types
@@ -10,7 +12,7 @@ from synth.language.drawing import Drawing
 from synth.language.errors import SynthError, located, plural
 from synth.language.evaluator import Evaluator, Failure
 from synth.language.grammar import Grammar
-from synth.language.json_values import is_named, to_json
+from synth.language.json_values import is_named, to_json, with_nodes_as_given
 from synth.language.syntax import parse_type
 from synth.language.task import Example, Value, found_in
 from synth.language.terms import Term
@@ -75,6 +77,11 @@ class Runnable:
         if not is_named(value, example.names):
             raise ProgramFailed("the program failed: it made an observed node that is not in its input")
         return Output(value, example.names, self.directed)
+
+    def on_python_values(self, arguments: Sequence[Any]) -> Any:
+        parameters = types.signature(self.type)[0]
+        typed = [*map(with_typed_tuples, arguments, parameters), *arguments[len(parameters) :]]
+        return with_nodes_as_given(self([from_plain(argument) for argument in typed]).as_json())
 
     def _read(self, arguments: Sequence[Written]) -> tuple[Value, ...]:
         reader, unifier = Reader(None), types.Unifier()

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
 from synth.formats.graphs.files import SUFFIXES, names_a_graph_file, read_graph_file
+from synth.formats.graphs.names import written_name
 from synth.formats.graphs.node_link import from_node_link, is_node_link
 from synth.language import types
 from synth.language.drawing import Drawing, Node
@@ -97,7 +98,7 @@ class Reader:
                 f"`{text}` is a file; a graph file's name ends in {', '.join(SUFFIXES)}", written
             )
         if is_input and text and not NOTATION.search(text) and (in_list or not re.search("[;,\n]", text)):
-            return Drawing((Node(text),), (), None)
+            return Drawing((Node(self._node_name(written)),), (), None)
         if is_input and in_list and not text:
             raise self.error("a node's name cannot be empty", written)
         return parse_graph(text, self.place(written))
@@ -123,6 +124,9 @@ class Reader:
             raise reader.error("expected a graph, with `nodes` and `edges`", content)
         return reader.drawing(content)
 
+    def _node_name(self, written: Written) -> str:
+        return written_name(written) or self.text(written, "a node's name")
+
     def _long_form(self, written: Written) -> Drawing:
         if any(NOTATION.search(key) for key in written.value):
             raise SynthError("in YAML, write a graph without the braces")
@@ -131,20 +135,21 @@ class Reader:
             key: self.items(fields[key], f"a list of {key}") if key in fields else []
             for key in GRAPH_KEYS[:3]
         }
-        nodes = {name: Node(name) for name in (self.text(item, "a node's name") for item in listed["nodes"])}
+        nodes = {name: Node(name) for name in map(self._node_name, listed["nodes"])}
         for item in listed["latent"]:
-            name = self.text(item, "a node's name")
+            name = self._node_name(item)
             if not nodes.setdefault(name, Node(name, latent=True)).latent:
                 raise self.error(
                     f"`{name}` is under both `nodes` and `latent`; `nodes` lists the observed ones", item
                 )
         edges = []
         for item in listed["edges"]:
-            ends = [self.text(end, "a node's name") for end in self.items(item, "an edge, such as [a, b]")]
+            ends = [self._node_name(end) for end in self.items(item, "an edge, such as [a, b]")]
             if len(ends) != 2:
                 raise self.error(f"an edge has two ends, and this one has {len(ends)}", item)
-            for end in ends:
-                if end not in nodes and "nodes" in fields:
+            for end, as_written in zip(ends, item.value, strict=True):
+                # `[a, [b, c]]` may be meant as two edges, so a tuple has to be listed.
+                if end not in nodes and ("nodes" in fields or isinstance(as_written.value, list)):
                     raise self.error(
                         f"{unknown('node', end, nodes)} (list it under `nodes` or `latent`)", item
                     )

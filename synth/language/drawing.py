@@ -12,6 +12,16 @@ from synth.language.errors import SynthError
 from synth.language.graph import Graph, set_bits
 
 
+class Alias(str):
+    """The name of a node that came as a number or a tuple, which it keeps so as to hand it back."""
+
+    given: object
+
+
+def as_given(name: str) -> object:
+    return name.given if isinstance(name, Alias) else name
+
+
 class Node(NamedTuple):
     name: str
     latent: bool = False

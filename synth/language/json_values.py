@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from synth.language.drawing import Drawing, draw
+from synth.language.drawing import Drawing, as_given, draw
 from synth.language.graph import Graph
 from synth.language.task import Value
 
@@ -34,3 +34,10 @@ def in_long_form(drawing: Drawing) -> dict[str, Any]:
         "latent": [node.name for node in drawing.nodes if node.latent],
         "edges": [[start.name, end.name] for start, end in drawing.edges],
     } | ({"directed": True} if drawing.directed else {})
+
+
+def with_nodes_as_given(data: Any) -> Any:
+    """JSON in which a node that came as a number or a tuple is that again."""
+    if isinstance(data, dict):
+        return {key: with_nodes_as_given(item) for key, item in data.items()}
+    return list(map(with_nodes_as_given, data)) if isinstance(data, list) else as_given(data)

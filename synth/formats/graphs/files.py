@@ -50,7 +50,7 @@ def read_graph_file(path: Path) -> Written:
     if suffix == ".json":
         return read_json(text, Place(source))
     if suffix == ".graphml":
-        from synth.formats.graphs.networks import read_graphml
+        from synth.formats.graphs.graphml import read_graphml
 
         return Written(read_graphml(text, source))
     from synth.formats.graphs.dot_reading import read_dot

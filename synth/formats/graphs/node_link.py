@@ -3,7 +3,8 @@
 import json
 
 from synth.formats.graphs.marks import is_latent
-from synth.language.drawing import Drawing, Node
+from synth.formats.graphs.names import written_name
+from synth.language.drawing import Drawing, Node, as_given
 from synth.language.errors import SynthError, unknown
 from synth.language.written import Written
 
@@ -11,10 +12,11 @@ KEYS = ("directed", "multigraph", "graph", "nodes", "edges", "links")
 
 
 def to_node_link(drawing: Drawing) -> str:
-    nodes = [{"id": node.name, "latent": node.latent} for node in drawing.nodes]
-    edges = [{"source": start.name, "target": end.name} for start, end in drawing.edges]
+    """networkx looks for the edges under `links` before version 3.6, and under `edges` from then on."""
+    nodes = [{"id": as_given(node.name), "latent": node.latent} for node in drawing.nodes]
+    edges = [{"source": as_given(start.name), "target": as_given(end.name)} for start, end in drawing.edges]
     kind = {"directed": bool(drawing.directed), "multigraph": False, "graph": {}}
-    return json.dumps(kind | {"nodes": nodes, "edges": edges})
+    return json.dumps(kind | {"nodes": nodes, "edges": edges, "links": edges})
 
 
 def is_node_link(fields: dict[str, Written]) -> bool:
@@ -24,7 +26,6 @@ def is_node_link(fields: dict[str, Written]) -> bool:
 
 
 def from_node_link(fields: dict[str, Written]) -> Drawing:
-    """Its edges are under `edges` or, before networkx 3.6, `links`."""
     if strangers := [key for key in fields if key not in KEYS]:
         raise SynthError(f"a node-link graph has an {unknown('key', strangers[0], KEYS)}")
     nodes: dict[str, Node] = {}
@@ -32,16 +33,23 @@ def from_node_link(fields: dict[str, Written]) -> Drawing:
         if (name := _name(record, "id")) in nodes:
             raise SynthError(f"two nodes have the id `{name}`")
         nodes[name] = Node(name, is_latent(name, {key: item.value for key, item in record.items()}))
-    edges = []
-    for record in _records(fields, "links" if "links" in fields else "edges"):
-        start, end = (_name(record, key) for key in ("source", "target"))
-        if strangers := [name for name in (start, end) if name not in nodes]:
-            raise SynthError(f"an edge has an {unknown('node', strangers[0], nodes)}")
-        edges.append((nodes[start], nodes[end]))
+    edges = _edges(fields, "links" if "links" in fields else "edges", nodes)
+    if "links" in fields and "edges" in fields and set(edges) != set(_edges(fields, "edges", nodes)):
+        raise SynthError("`edges` and `links` list different edges; delete the one that is out of date")
     directed = fields.get("directed", Written(False)).value
     if not isinstance(directed, bool):
         raise SynthError("`directed` is true or false")
     return Drawing.of(nodes.values(), edges, directed or (False if edges else None))
+
+
+def _edges(fields: dict[str, Written], key: str, nodes: dict[str, Node]) -> list[tuple[Node, Node]]:
+    edges = []
+    for record in _records(fields, key):
+        start, end = _name(record, "source"), _name(record, "target")
+        if strangers := [name for name in (start, end) if name not in nodes]:
+            raise SynthError(f"an edge has an {unknown('node', strangers[0], nodes)}")
+        edges.append((nodes[start], nodes[end]))
+    return edges
 
 
 def _records(fields: dict[str, Written], key: str) -> list[dict[str, Written]]:
@@ -52,8 +60,8 @@ def _records(fields: dict[str, Written], key: str) -> list[dict[str, Written]]:
 
 
 def _name(record: dict[str, Written], key: str) -> str:
-    if (name := record.get(key, Written(None)).text) is None:
+    if (name := written_name(record.get(key, Written(None)))) is None:
         raise SynthError(
-            f"in a node-link graph each `{key}` is text or a number, and one is missing or is not"
+            f"in a node-link graph each `{key}` is text, a number or a list, and one is missing or is not"
         )
     return name

@@ -54,12 +54,19 @@ class _Subgraph:
     """One that is named again has the members and defaults that it had before."""
 
     def __init__(self, outer: "_Subgraph | None") -> None:
+        self.outer = outer
         self.members: dict[str, None] = {}
         self.named: dict[str, _Subgraph] = {}
         self.defaults: dict[str, ChainMap[str, str]] = {
             what: outer.defaults[what].new_child() if outer else ChainMap()
             for what in ("graph", "node", "edge")
         }
+
+    def admit(self, name: str) -> None:
+        if name not in self.members:
+            self.members[name] = None
+            if self.outer:
+                self.outer.admit(name)
 
 
 class _Edge(NamedTuple):
@@ -89,8 +96,6 @@ class _Reading:
     def _path(self, parts: list[Any], within: _Subgraph, depth: int) -> None:
         given, links = self._attributes(parts[-1]), parts[1:-1:2]
         ends = [self._end(end, within, depth) for end in parts[:-1:2]]
-        for end in ends:
-            within.members.update(dict.fromkeys(end))
         if links and self.is_dagitty and any(e.data == "nodes" and e.children[1:] for e in parts[:-1:2]):
             cause = "a comma in an edge is unclear; write `a -> {b c}`, or end edges with `;`"
             raise SynthError(cause, Place(self.source, links[0].line))
@@ -116,6 +121,7 @@ class _Reading:
             return inner.members
         names = [self._text(node.children[0]) for node in end.children]  # the rest is a port
         for name in names:
+            within.admit(name)
             if name not in self.nodes:
                 self.nodes[name] = dict(within.defaults["node"])
         return names

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import click
 
 from synth.language.writing import check_writable
-from synth.search.executor import cores
+from synth.search.machine import cores
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]

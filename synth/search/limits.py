@@ -4,14 +4,12 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
-from functools import cache
-from pathlib import Path
+
+from synth.search.machine import default_memory, memory_in_use
 
 SECONDS_BETWEEN_MEMORY_CHECKS = 0.003
 FASTEST_GROWTH = 8e9  # bytes a second. Asking the system takes time, so with room to spare we ask less often
 SECONDS_BETWEEN_REPORTS = 0.1
-SHARE_OF_MACHINE = 0.5
-CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
 class Stop(Enum):
@@ -34,24 +32,6 @@ class Limits:
     timeout: float | None = 10.0  # seconds
     budget: int | None = None  # candidates
     max_memory: int | None = None  # bytes that this process may hold; None suits the machine
-
-
-@cache
-def default_memory() -> int:
-    """What the process holds now, plus half of what the machine or its container has free."""
-    import psutil
-
-    texts = [
-        path.read_text(encoding="ascii").strip() for path in map(Path, CONTAINER_LIMITS) if path.exists()
-    ]
-    free = min([psutil.virtual_memory().available, *(int(text) for text in texts if text.isdigit())])
-    return memory_in_use() + int(SHARE_OF_MACHINE * free)
-
-
-def memory_in_use() -> int:
-    import psutil
-
-    return int(psutil.Process().memory_info().rss)
 
 
 class Watch:

@@ -12,9 +12,9 @@ from synth.language.task import Example, Task
 from synth.language.types import Type
 from synth.search.beam import Beam, BeamSettings, advised_then_plain
 from synth.search.bottom_up import BottomUp
-from synth.search.executor import cores
 from synth.search.guide import Advice, Guide
 from synth.search.limits import Limits, Stop
+from synth.search.machine import cores
 from synth.search.outcome import FRONTIER_SIZE, OnProgress, Outcome
 from synth.search.series import Series
 from synth.search.theory import Theory

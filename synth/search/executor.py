@@ -1,23 +1,27 @@
-"""Worker processes. They are forked, so they inherit grammars and plug-ins that could not be sent to them."""
+"""Worker processes: forked where that is safe, since it is far quicker, and spawned elsewhere."""
 
 from __future__ import annotations
 
 import os
 import signal
+import sys
 import threading
 import time
 import traceback
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
+
+from synth.language.streams import prepare_streams
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
     from multiprocessing.process import BaseProcess
 
-CAN_FORK = hasattr(os, "fork")
+FORKS = hasattr(os, "fork") and sys.platform != "darwin"
 READ_AHEAD = 256
 PATIENCE_SECONDS = 0.2  # how long a slow job waits for quick ones that may still be coming
 
@@ -42,15 +46,13 @@ class _Job:
     deaths: int = 0
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 class Pool:
+    """Unless it forks, `work` must be picklable."""
+
     def __init__(self, work: Work, size: int) -> None:
         import multiprocessing
 
-        self._context = multiprocessing.get_context("fork")
+        self._context = multiprocessing.get_context("fork") if FORKS else multiprocessing.get_context("spawn")
         self._work, self._size = work, size
         self._workers: dict[Connection, BaseProcess] = {}
         self._running: dict[Connection, _Job] = {}
@@ -91,13 +93,15 @@ class Pool:
                 kind, payload = self._receive(connection)
                 if kind == "progress":
                     on_progress(job.index, payload)
-                    continue
-                del self._running[connection]
-                if payload is None:
-                    job.hurry = False
-                    self._put_off.append(job)
-                else:
-                    yield job.index, job.item, payload
+                elif kind == "done":
+                    del self._running[connection]
+                    if payload is None:
+                        job.hurry = False
+                        self._put_off.append(job)
+                    else:
+                        yield job.index, job.item, payload
+                elif job.deaths > 1:
+                    yield job.index, job.item, Died(f"its worker died twice, with exit code {payload}")
         if self._input_error is not None:
             raise self._input_error
 
@@ -115,6 +119,8 @@ class Pool:
             wake.send_bytes(b"")
 
     def _hand_out(self) -> None:
+        from multiprocessing.connection import wait
+
         for connection in [idle for idle in self._workers if idle not in self._running]:
             if self._fresh:
                 job = self._fresh.popleft()
@@ -126,38 +132,59 @@ class Pool:
                 job = self._put_off.popleft()
             else:
                 return
-            self._running[connection] = job
-            with suppress(OSError):  # a dead worker shows itself when it is read from
-                connection.send((job.item, job.hurry))
+            # An idle worker has nothing to say unless it has died, which is no fault of this job.
+            self._give(job, self._replace(connection) if wait([connection], 0) else connection)
+
+    def _give(self, job: _Job, connection: Connection) -> None:
+        self._running[connection] = job
+        with suppress(OSError):  # a dead worker shows itself when it is read from
+            connection.send((job.item, job.hurry))
 
     def _receive(self, connection: Connection) -> tuple[str, Any]:
         try:
             kind, payload = connection.recv()
         except (EOFError, OSError):
-            process, job = self._workers.pop(connection), self._running[connection]
-            process.join()
-            self._start_worker()
+            process, job = self._workers[connection], self._running.pop(connection)
+            successor = self._replace(connection)
             job.deaths += 1
-            return "done", None if job.deaths == 1 else Died(
-                f"its worker died twice, with exit code {process.exitcode}"
-            )
+            if job.deaths == 1:
+                self._give(job, successor)  # whatever killed this worker may be killing the other old ones
+            return "died", process.exitcode
         if kind == "bug":
             raise WorkerBug(payload)
         return kind, payload
 
-    def _start_worker(self) -> None:
+    def _replace(self, connection: Connection) -> Connection:
+        self._workers.pop(connection).join()
+        connection.close()
+        return self._start_worker()
+
+    def _start_worker(self) -> Connection:
         ours, theirs = self._context.Pipe()
-        process = self._context.Process(
-            target=_serve, args=(self._work, theirs, [ours, *self._workers]), daemon=True
-        )
-        process.start()
+        inherited = [ours, *self._workers] if FORKS else None
+        process = self._context.Process(target=_serve, args=(self._work, theirs, inherited), daemon=True)
+        with nullcontext() if FORKS else _main_hidden():
+            process.start()
         theirs.close()
         self._workers[ours] = process
+        return ours
 
 
-def _serve(work: Work, connection: Connection, inherited: list[Connection]) -> None:
+@contextmanager
+def _main_hidden() -> Iterator[None]:
+    """Or a spawned worker would run the user's script again."""
+    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
+
+
+def _serve(work: Work, connection: Connection, inherited: list[Connection] | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears it, and kills us
-    for other in inherited:
+    if inherited is None:
+        prepare_streams()
+    for other in inherited or ():
         other.close()  # so that the parent's death closes our pipe
 
     def send(kind: str, payload: Any) -> None:
@@ -166,11 +193,15 @@ def _serve(work: Work, connection: Connection, inherited: list[Connection]) -> N
         except OSError:
             os._exit(0)
 
+    def receive() -> Any:
+        try:
+            return connection.recv()
+        except (EOFError, OSError):
+            os._exit(0)
+
     try:
         while True:
-            item, hurry = connection.recv()
+            item, hurry = receive()
             send("done", work(item, hurry, lambda progress: send("progress", progress)))
-    except (EOFError, ConnectionError):
-        os._exit(0)
     except Exception:
         send("bug", traceback.format_exc())

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from synth.language.errors import SynthError
 from synth.language.grammar import Grammar
 from synth.language.task import Task
-from synth.search.executor import CAN_FORK, Died, Pool
-from synth.search.limits import default_memory, memory_in_use
+from synth.search.executor import Died, Pool
+from synth.search.machine import default_memory, memory_in_use
 from synth.solving.result import Result
 from synth.solving.solve import Update, solve_task
+from synth.solving.spawning import for_workers
 from synth.solving.strategy import Settings
 
 if TYPE_CHECKING:
@@ -47,36 +48,44 @@ def solve_all(
         ahead = list(islice(tasks, jobs))
         settings = settings.on_cores(jobs, len(ahead))
         jobs, tasks = len(ahead), chain(ahead, tasks)
-    if jobs > 1 and CAN_FORK:
+    shared = None
+    if jobs > 1:
         spare = (settings.limits.max_memory or default_memory()) - memory_in_use()
-        jobs = max(1, min(jobs, spare // (memory_in_use() + ROOM_FOR_A_SEARCH)))
+        jobs = min(jobs, spare // (memory_in_use() + ROOM_FOR_A_SEARCH))
         if jobs > 1:
-            settings = replace(settings, limits=replace(settings.limits, max_memory=spare // jobs))
-
-    def work(task: Task | BadTask, hurry: bool, report: Callable[[Update], None]) -> Result | None:
-        if isinstance(task, BadTask):
-            return error_result(task.name, str(task.error))
-        try:
-            task, grammar = settle(task)
-            settings.check(task, grammar)
-        except SynthError as error:
-            return error_result(task.name, str(error))
-        if not hurry or settings.beam or 0 < (settings.limits.timeout or 0) < 10 * GLANCE_SECONDS:
-            return solve_task(task, grammar, settings, report)
-        result = solve_task(
-            task, grammar, replace(settings, limits=replace(settings.limits, timeout=GLANCE_SECONDS))
-        )
-        return result if result.seconds < GLANCE_SECONDS and result.status != "timeout" else None
-
-    if jobs > 1 and CAN_FORK:
-        with Pool(work, jobs) as pool:
+            limits = replace(settings.limits, max_memory=spare // jobs)
+            shared = for_workers(partial(_work, settle, replace(settings, limits=limits)))
+    if shared:
+        with Pool(shared, jobs) as pool:
             for index, task, result in pool.results(tasks, on_update):
                 yield index, error_result(task.name, result.cause) if isinstance(result, Died) else result
     else:
         for index, task in enumerate(tasks):
-            result = work(task, False, partial(on_update, index))
+            result = _work(settle, settings, task, False, partial(on_update, index))
             assert result is not None
             yield index, result
+
+
+def _work(
+    settle: Callable[[Task], tuple[Task, Grammar]],
+    settings: Settings,
+    task: Task | BadTask,
+    hurry: bool,
+    report: Callable[[Update], None],
+) -> Result | None:
+    if isinstance(task, BadTask):
+        return error_result(task.name, str(task.error))
+    try:
+        task, grammar = settle(task)
+        settings.check(task, grammar)
+    except SynthError as error:
+        return error_result(task.name, str(error))
+    if not hurry or settings.beam or 0 < (settings.limits.timeout or 0) < 10 * GLANCE_SECONDS:
+        return solve_task(task, grammar, settings, report)
+    result = solve_task(
+        task, grammar, replace(settings, limits=replace(settings.limits, timeout=GLANCE_SECONDS))
+    )
+    return result if result.seconds < GLANCE_SECONDS and result.status != "timeout" else None
 
 
 def error_result(name: str, message: str) -> Result:

@@ -41,9 +41,14 @@ class Packer:
         return self._latest[1]
 
 
+def loaded_plugins() -> dict[str, Path]:
+    """Their files, by the names of their modules."""
+    return {n: Path(str(m.__file__)) for n, m in list(sys.modules.items()) if n.startswith(MODULE_PREFIX)}
+
+
 def _sources() -> dict[str, str]:
     """Each file's text, by the path that it is imported from."""
-    plugins = {n: Path(str(m.__file__)) for n, m in list(sys.modules.items()) if n.startswith(MODULE_PREFIX)}
+    plugins = loaded_plugins()
     waiting, sources = [(f"{name}.py", file, file.parent) for name, file in plugins.items()], {}
     for key, file, folder in waiting:
         if key not in sources:

@@ -17,7 +17,8 @@ from synth.neural.ranker.inputs import can_make
 from synth.neural.ranker.model import marks
 from synth.neural.ranker.reading import EXAMPLES_READ
 from synth.neural.ranker.samples import Sample, Sampler
-from synth.search.executor import CAN_FORK, Died, Pool
+from synth.search.executor import Died, Pool
+from synth.solving.spawning import for_workers
 
 BARREN_DRAWS = 100  # sets of inputs in a row that give no task, before giving up
 DRAWS_OF_A_PROGRAM = 50  # on average; a tiny grammar has no more to teach, and is slow to draw from
@@ -90,8 +91,8 @@ def sampled(
     programs: set[Term] = set()
     total = barren = 0
     with ExitStack() as stack:
-        is_shared = jobs > 1 and CAN_FORK
-        found = _in_order(stack.enter_context(Pool(family, jobs))) if is_shared else map(family, count())
+        shared = for_workers(family) if jobs > 1 else None
+        found = _in_order(stack.enter_context(Pool(shared, jobs))) if shared else map(family, count())
         while total < min(wanted, DRAWS_OF_A_PROGRAM * max(len(programs), 1)):
             samples = next(found)[: wanted - total]
             total, barren = total + len(samples), 0 if samples else barren + 1

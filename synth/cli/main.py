@@ -1,7 +1,6 @@
 """The `synth` command: its subcommands, and what each way of ending means."""
 
 import gc
-import io
 import os
 import sys
 import traceback
@@ -11,8 +10,10 @@ from typing import Any, NoReturn
 import click
 
 from synth.cli.completion import COMPLETE, complete
-from synth.cli.terminal import BAD_INPUT, INTERRUPTED, OUR_BUG, complain
+from synth.cli.terminal import BAD_INPUT, DONE, INTERRUPTED, OUR_BUG, complain
+from synth.cli.wildcards import expanding_wildcards
 from synth.language.errors import SynthError, unknown
+from synth.language.streams import discard, output_is_closed, prepare_streams
 from synth.version import VERSION
 
 # Each command, in the order of --help, with the module that has it.
@@ -35,7 +36,8 @@ class Sections(click.Group):
         if cmd_name not in MODULES:
             return None
         defined = vars(import_module(f"synth.cli.{MODULES[cmd_name]}")).values()
-        return next(each for each in defined if isinstance(each, click.Command) and each.name == cmd_name)
+        command = next(each for each in defined if isinstance(each, click.Command) and each.name == cmd_name)
+        return expanding_wildcards(command) if sys.platform == "win32" else command
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         if args[0] not in MODULES and not args[0].startswith("-") and not ctx.resilient_parsing:
@@ -63,23 +65,27 @@ def synth() -> None:
 
 
 def main() -> NoReturn:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    prepare_streams()
     gc.set_threshold(50_000)  # a large task is many small objects, and none of them is garbage
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and tasks have the cores
     code = _exit_code()
+    try:
+        sys.stdout.flush()
+    except OSError:
+        discard(1)  # or Python's last flush complains, and changes the exit code
     gc.freeze()  # Python need not look for garbage on its way out
     sys.exit(code)
 
 
 def _exit_code() -> int:
-    if request := os.environ.get(COMPLETE):
-        return complete(synth, request)
     try:
+        if request := os.environ.get(COMPLETE):
+            return complete(synth, request)
         # Not click's own main, which turns Ctrl-C and a closed pipe into exit code 1.
         with synth.make_context("synth", sys.argv[1:]) as context:
-            return int(synth.invoke(context) or 0)
+            code = int(synth.invoke(context) or 0)
+        sys.stdout.flush()
+        return code
     except click.exceptions.Exit as done:
         return done.exit_code
     except click.ClickException as error:
@@ -90,10 +96,9 @@ def _exit_code() -> int:
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush complains
-        return 0
     except OSError as error:
+        if isinstance(error, BrokenPipeError) and output_is_closed():
+            return INTERRUPTED if isinstance(error.__context__, KeyboardInterrupt) else DONE
         complain(f"{error.filename or 'input or output'}: {error.strerror}")
         return BAD_INPUT
     except Exception:

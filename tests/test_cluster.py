@@ -1,13 +1,21 @@
 """`--scheduler`, on a real scheduler and workers on loopback."""
 
 import json
+import signal
 import subprocess
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from conftest import SYNTH, TASKS, cli, needs_kernel, records, write
+
+from synth import read_tasks
+from synth.language.errors import SynthError
+from synth.solving import cluster
+from synth.solving.catalog import Catalog, GrammarChoice
+from synth.solving.strategy import Settings
 
 pytestmark = needs_kernel
 
@@ -110,6 +118,66 @@ def test_results_come_before_the_input_ends(scheduler):
         print('{"examples": [{"input": [2, 1], "output": [1, 2]}]}', file=process.stdin, flush=True)
         assert json.loads(process.stdout.readline())["status"] == "solved"
     assert process.returncode == 0
+
+
+def wait_until(holds):
+    for _ in range(300):
+        if holds():
+            return
+        time.sleep(0.1)
+    pytest.fail("it never came about")
+
+
+def test_ctrl_c_stops_the_search_on_the_worker(scheduler):
+    from distributed import Client
+
+    def searching():
+        return any(client.run(lambda dask_worker: len(dask_worker.active_threads)).values())
+
+    task = {"examples": [{"input": [n, 7], "output": [pow(n, 9, 1009), 5 * n % 13]} for n in range(20)]}
+    command = [
+        *SYNTH,
+        "solve",
+        write("t.json", json.dumps(task)),
+        "--timeout",
+        "100",
+        "--scheduler",
+        scheduler,
+    ]
+    with Client(scheduler, set_as_default=False) as client, subprocess.Popen(command) as process:
+        wait_until(searching)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 130
+        wait_until(lambda: not searching())
+
+
+@pytest.mark.parametrize("name", ["Python", "Dask"])
+def test_another_version_is_named(scheduler, monkeypatch, name):
+    theirs = cluster._versions()
+    with pytest.raises(SynthError, match=f"it has {name} {theirs[name]}, and this is {name} 1.0"):
+        cluster._work(theirs | {name: "1.0"}, b"", b"")
+    monkeypatch.setattr(cluster, "_versions", lambda: theirs | {name: "1.0"})
+    with pytest.raises(SynthError, match=f"the scheduler has {name} {theirs[name]}, and this is {name} 1.0"):
+        cluster.Cluster(scheduler, print)
+
+
+@pytest.mark.parametrize("has_given_up", [False, True])
+def test_a_scheduler_that_goes_between_tasks_is_reported(monkeypatch, has_given_up):
+    from distributed import LocalCluster
+
+    def tasks():
+        local.close()
+        wait_until(lambda: ours._client.status in (["closed"] if has_given_up else ["connecting", "closed"]))
+        yield from read_tasks(TASKS / "hmm.yaml")
+
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 2)
+    local = LocalCluster(n_workers=0, host="127.0.0.1", protocol="tcp", dashboard_address="127.0.0.1:0")
+    with (
+        local,
+        closing(cluster.Cluster(local.scheduler_address, print)) as ours,
+        pytest.raises(SynthError, match="the scheduler was lost"),
+    ):
+        list(ours.solve_all(tasks(), GrammarChoice(Catalog()).settle, Settings()))
 
 
 def test_a_bad_address_is_refused():

@@ -5,9 +5,13 @@ from __future__ import annotations
 import logging
 import pickle
 import queue
+import sys
 import threading
+import warnings
 from collections.abc import Callable, Generator, Iterable
+from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from synth.language.errors import Place, SynthError
@@ -17,11 +21,12 @@ from synth.search.executor import READ_AHEAD
 from synth.solving.batch import BadTask, error_result
 from synth.solving.packing import Packer, unpacked
 from synth.solving.result import Result
-from synth.solving.solve import solve_task
+from synth.solving.solve import Update, solve_task
 from synth.solving.strategy import Settings
 from synth.version import VERSION
 
 CONNECT_SECONDS = 10
+SECONDS_BETWEEN_CHECKS = 0.5
 SHARE_OF_A_WORKER = 0.6  # of its memory limit. Dask pauses a worker at 0.8, and kills it at 0.95
 
 
@@ -35,15 +40,21 @@ class Cluster:
             ) from None
         for chatty in ("distributed", "asyncio", "tornado"):
             logging.getLogger(chatty).setLevel(logging.CRITICAL)
+        warnings.filterwarnings("ignore", category=distributed.versions.VersionMismatchWarning)
         self._place = Place(f"--scheduler {address}")
         try:
             distributed.comm.addressing.resolve_address(
                 address
             )  # a Client that fails on this takes long to close
             self._client: Any = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+            threads = self._client.nthreads().values()
         except (OSError, ValueError) as error:
             raise SynthError(f"cannot reach a Dask scheduler there: {error}", self._place) from None
-        threads = self._client.nthreads().values()
+        try:
+            self._check_versions()
+        except SynthError:
+            self.close()
+            raise
         self._room = max(READ_AHEAD, 4 * sum(threads))
         if not threads:
             on_note("the scheduler has no workers yet; waiting for some")
@@ -60,8 +71,8 @@ class Cluster:
         settings: Settings,
     ) -> Generator[tuple[int, Result]]:
         """Each task's position and result, as soon as it is ready. Dask runs a lost worker's tasks again."""
-        # A task's position, name and result or future; then the number of tasks, or why reading them failed.
-        news: queue.Queue[tuple[int, str, Any] | int | Exception] = queue.Queue()
+        # A task's position, name and result or future; or the number of tasks, and why there are no more.
+        news: queue.Queue[tuple[int, str, Any] | tuple[int, Exception | None]] = queue.Queue()
         room, pack = threading.Semaphore(self._room), Packer(settings)
         futures = {}  # Dask drops a task that nobody holds
 
@@ -72,7 +83,7 @@ class Cluster:
                 task, grammar = settle(task)
                 settings.check(task, grammar)
                 futures[index] = self._client.submit(
-                    _work, VERSION, pickle.dumps(task), pack(grammar), pure=False
+                    _work, _versions(), pickle.dumps(task), pack(grammar), pure=False
                 )
                 futures[index].add_done_callback(lambda future: news.put((index, task.name, future)))
             except SynthError as error:
@@ -81,51 +92,109 @@ class Cluster:
         def read() -> None:
             count = 0
             try:
-                for count, task in enumerate(tasks, start=1):
+                for task in tasks:
                     room.acquire()
-                    submit(count - 1, task)
-                news.put(count)
+                    submit(count, task)
+                    count += 1
+                news.put((count, None))
             except Exception as error:
-                news.put(error)
+                news.put((count, error))
 
         threading.Thread(target=read, daemon=True).start()
-        done, total = 0, None
+        done, total, failure = 0, None, None
         while done != total:
-            match news.get():
-                case int(count):
-                    total = count
-                case Exception() as error:
-                    raise error
-                case index, name, answer:
-                    done += 1
-                    room.release()
-                    futures.pop(index, None)
-                    yield index, answer if isinstance(answer, Result) else self._result(answer, name)
+            try:
+                item = news.get(timeout=SECONDS_BETWEEN_CHECKS)
+            except queue.Empty:
+                if futures and self._client.status == "closed":  # Dask may never answer for them
+                    raise self._lost() from None
+                continue
+            if len(item) == 2:
+                total, failure = item
+            else:
+                index, name, answer = item
+                done += 1
+                room.release()
+                futures.pop(index, None)
+                yield index, answer if isinstance(answer, Result) else self._result(answer, name)
+        if failure is not None:
+            is_lost = self._client.status != "running" and not isinstance(failure, SynthError)
+            raise self._lost() if is_lost else failure
 
     def _result(self, future: Any, name: str) -> Result:
         from distributed import CancelledError, KilledWorker
 
         try:
             result: Result = future.result()
-        except KilledWorker:
+        except (CancelledError, OSError):
+            raise self._lost() from None
+        except (ImportError, SynthError) as error:
+            raise SynthError(f"a worker cannot run the task: {error}", self._place) from None
+        except Exception as error:
+            if self._client.status != "running":
+                raise self._lost() from None
+            self._check_versions()  # of workers that have joined since
+            if not isinstance(error, KilledWorker):
+                raise
             return error_result(
                 name, "every worker that tried it died; lower --max-memory, or mend the plug-in"
             )
-        except (CancelledError, OSError):
-            raise SynthError("the scheduler was lost", self._place) from None
-        except (ImportError, SynthError) as error:
-            raise SynthError(f"a worker cannot run the task: {error}", self._place) from None
         return result
 
+    def _lost(self) -> SynthError:
+        return SynthError("the scheduler was lost", self._place)
 
-def _work(version: str, task: bytes, packed: bytes) -> Result:
+    def _check_versions(self) -> None:
+        try:
+            found = self._client.get_versions()
+        except OSError:
+            raise self._lost() from None
+        workers = {f"the worker at {address}": about for address, about in found["workers"].items()}
+        for who, about in {"the scheduler": found["scheduler"], **workers}.items():
+            python, dask = (str(about["packages"].get(name)) for name in ("python", "distributed"))
+            theirs = {"Python": ".".join(python.split(".")[:2]), "Dask": dask}
+            if difference := _difference(theirs, _versions()):
+                raise SynthError(f"{who} {difference}", self._place)
+
+
+@cache
+def _versions() -> dict[str, str]:
+    from importlib.metadata import version
+
+    python = f"{sys.version_info.major}.{sys.version_info.minor}"
+    return {"Python": python, "Dask": version("distributed"), "synth": VERSION}
+
+
+def _difference(theirs: dict[str, str], ours: dict[str, str]) -> str | None:
+    for name, version in theirs.items():
+        if version != ours[name]:
+            return f"has {name} {version}, and this is {name} {ours[name]}; install the same on every machine"
+    return None
+
+
+class _Abandoned(BaseException):
+    """Not an Exception, so that a plug-in cannot swallow it."""
+
+
+def _work(versions: dict[str, str], task: bytes, packed: bytes) -> Result:
     from distributed import get_worker
 
-    if version != VERSION:
-        raise SynthError(f"it has synth {VERSION}, and this is {version}")
+    if difference := _difference(_versions(), versions):
+        raise SynthError(f"it {difference}")
+    worker: Any = get_worker()
+    ours = worker.state.tasks[worker.get_current_task()]
+
+    def stop_if_abandoned(_: Update) -> None:
+        """Dask cannot stop a thread. It only marks the task, once the command that wanted it has gone."""
+        if ours.state == "cancelled":
+            raise _Abandoned
+
     grammar, settings = unpacked(packed)
-    if settings.limits.max_memory is None and (most := get_worker().memory_manager.memory_limit):
+    if settings.limits.max_memory is None and (most := worker.memory_manager.memory_limit):
         settings = replace(
             settings, limits=replace(settings.limits, max_memory=int(SHARE_OF_A_WORKER * most))
         )
-    return solve_task(pickle.loads(task), grammar, settings)
+    given: Task = pickle.loads(task)
+    with suppress(_Abandoned):
+        return solve_task(given, grammar, settings, stop_if_abandoned)
+    return error_result(given.name, "it was cancelled")

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import signal
 import subprocess
@@ -95,6 +96,51 @@ def test_each_way_of_ending(examples, tests, flags, status):
     }
     done = fit_shift(data, *flags)
     assert (records(done)[0]["status"], done.returncode) == (status, status != "solved")
+
+
+SLOW = """model slow:
+    size turns = 1
+    param by : 5
+    input plain : 5
+    output secret : 5
+    for i in range(turns):
+        let idle = i + i + i
+    secret = (plain + by) % 5
+"""
+QUICK = {"plain": 0, "secret": 1}
+LONG = QUICK | {"sizes": {"turns": 3_000_000}}
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ({"examples": [LONG]}, "before any program was tried"),
+        (
+            {"examples": [QUICK], "tests": [QUICK, *[LONG] * 50]},
+            "it fits the examples, but time ran out in test",
+        ),
+        ({"examples": [QUICK | {"sizes": {"turns": 3000}}] * 3000}, "before this program was checked"),
+    ],
+)
+def test_the_timeout_covers_unrolling_exact_runs_and_tests(data, message):
+    files = write("m.synth", SLOW), write("d.json", json.dumps(data))
+    done = cli("fit", *files, "--json", "--steps", 30, "--timeout", 2)
+    (result,) = records(done)
+    assert (done.returncode, result["status"]) == (1, "timeout")
+    assert message in result["message"]
+
+
+def test_the_timeout_covers_reading():
+    os.mkfifo("d.json")
+    done = cli("fit", write("m.synth", SHIFT), "d.json", "--timeout", 0.1)
+    assert (done.returncode, "time ran out in reading" in done.stdout) == (1, True)
+
+
+def test_a_show_block_that_outlasts_the_timeout_gives_way_to_the_params():
+    model = SLOW + "    show:\n        for i in range(3000000):\n            let idle = i + i + i\n"
+    files = write("m.synth", model), write("d.json", json.dumps({"examples": [QUICK]}))
+    (result,) = records(cli("fit", *files, "--json", "--steps", 30, "--timeout", 2))
+    assert (result["status"], result["program"]) == ("solved", "by = 1")
 
 
 def test_ctrl_c_prints_and_saves_the_nearest_program():

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-import time
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,10 +14,11 @@ from synth.cli import options
 from synth.cli.progress import LiveProgress
 from synth.cli.report import exit_code, status_span
 from synth.cli.terminal import INTERRUPTED, first_interrupt, note, save, say
+from synth.fitting.deadline import Deadline, OutOfTime
 from synth.fitting.plan import ACCURACY_WITH_PERCEPTION, Plan
 from synth.formats.json_text import json_line
 from synth.formats.results import FITTED
-from synth.formats.sources import read_whole, source_name
+from synth.formats.sources import default_name, read_whole, source_name
 from synth.language.errors import plural
 from synth.language.writing import check_writable, for_unfinished
 
@@ -49,7 +50,13 @@ USUAL = Plan()
     metavar="FILE",
     help="Save the program for `synth run`: as JSON or, if the name ends in .npz, with its networks.",
 )
-@click.option("--timeout", type=options.DURATION, default="2m", show_default=True, help="0 means none.")
+@click.option(
+    "--timeout",
+    type=options.DURATION,
+    default="2m",
+    show_default=True,
+    help="For the whole run; 0 means none.",
+)
 @click.option("--rounds", type=click.IntRange(1), metavar="N", help="The most rounds.  [default: no limit]")
 @options.bounded("--restarts", USUAL.restarts, 10_000, "Restarts in each round, run as one batch.")
 @options.bounded("--steps", USUAL.steps, 1_000_000, "Steps of descent in each round.")
@@ -76,6 +83,7 @@ def fit(
     sizes: Mapping[str, int],
     library: Path | None,
     output: Path | None,
+    timeout: float | None,
     as_json: bool,
     **settings: Any,
 ) -> int:
@@ -84,15 +92,60 @@ def fit(
     MODEL.synth has a `model` block: an interpreter, with params for its program and any neural functions.
     DATA is JSON or YAML, with `sizes`, `examples` and `tests`; - is standard input.
     """
+    deadline, plan = Deadline(timeout), Plan(**settings)
+    from synth.fitting.outcome import Outcome, listed, tested
+    from synth.formats.fitted import outcome_to_json
+    from synth.formats.machine_data import Data
+
+    _check_files(model_file, data_file, library, output)
+    try:
+        with deadline.enforced():
+            data, functions = _read(model_file, data_file, name, sizes, library, output)
+    except OutOfTime:
+        data, interrupted = Data(default_name(source_name(data_file)), [], []), False
+        outcome = Outcome(
+            "timeout", message="time ran out in reading the model and its data; raise --timeout"
+        )
+    else:
+        outcome, interrupted = _fit(data, functions, plan, deadline)
+        needed = plan.needed_share(bool(data.examples[0].sized.designs))
+        outcome = listed(tested(outcome, data.examples, data.tests, needed, deadline), deadline)
+    record = outcome_to_json(outcome, data, deadline.seconds)
+    library = library if outcome.fits and record["calls"] else None
+
+    def report() -> None:
+        for warning in outcome.warnings:
+            note(f"warning: {warning}")
+        if as_json:
+            say(json_line(record | {"library": library and str(library.resolve())}))
+        else:
+            _print(record)
+
+    try:
+        if outcome.fitted is not None:
+            _save(record, outcome.fitted.library, outcome.fits, output, library)
+    except BaseException:
+        with suppress(BrokenPipeError):  # which would pass for success
+            report()
+        raise
+    report()
+    return INTERRUPTED if interrupted else exit_code([outcome.status])
+
+
+def _read(
+    model_file: str,
+    data_file: str,
+    name: str | None,
+    sizes: Mapping[str, int],
+    library: Path | None,
+    output: Path | None,
+) -> tuple[Data, Library]:
     from synth.fitting.examples import check_alike
     from synth.fitting.library_file import load_library
-    from synth.fitting.outcome import tested
     from synth.fitting.syntax import find_model
-    from synth.formats.fitted import outcome_to_json
     from synth.formats.fitted_calls import check_size_names, scale_warnings
     from synth.formats.machine_data import read_data
 
-    _check_files(model_file, data_file, library, output)
     model = find_model(read_whole(model_file), source_name(model_file), name)
     check_size_names(model, sizes)
     data = read_data(data_file, model, sizes)
@@ -106,23 +159,7 @@ def fit(
     check_alike([*data.examples, *data.tests], functions)
     for warning in scale_warnings(functions, data.examples):
         note(f"warning: {warning}")
-
-    started, plan = time.monotonic(), Plan(**settings)
-    outcome, interrupted = _fit(data, functions, plan)
-    outcome = tested(outcome, data.examples, data.tests, plan.needed_share(bool(model.neural)))
-    record = outcome_to_json(outcome, data, time.monotonic() - started)
-    library = library if outcome.fits and record["calls"] else None
-    try:
-        if outcome.fitted is not None:
-            _save(record, outcome.fitted.library, outcome.fits, output, library)
-    finally:
-        for warning in outcome.warnings:
-            note(f"warning: {warning}")
-        if as_json:
-            say(json_line(record | {"library": library and str(library.resolve())}))
-        else:
-            _print(record)
-    return INTERRUPTED if interrupted else exit_code([outcome.status])
+    return data, functions
 
 
 def _holds_networks(output: Path | None) -> bool:
@@ -141,7 +178,7 @@ def _check_files(model_file: str, data_file: str, library: Path | None, output: 
         check_writable(library)
 
 
-def _fit(data: Data, functions: Library, plan: Plan) -> tuple[Outcome, bool]:
+def _fit(data: Data, functions: Library, plan: Plan, deadline: Deadline) -> tuple[Outcome, bool]:
     """The outcome, and whether Ctrl-C ended it."""
     from synth.fitting import fit as fitting
 
@@ -152,7 +189,7 @@ def _fit(data: Data, functions: Library, plan: Plan) -> tuple[Outcome, bool]:
             progress.show_at_times(f"{doing}, step {standing.step}: loss {standing.loss:.3f}")
             return not interrupted.is_set()
 
-        return fitting.fit(data.examples, functions, plan, go_on), interrupted.is_set()
+        return fitting.fit(data.examples, functions, plan, deadline, go_on), interrupted.is_set()
 
 
 def _save(

@@ -1,5 +1,6 @@
 """The twin of marginals.plain_slopes. It takes a few pairs of a restart and an example at a time, to stay in cache."""
 
+from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport logf
 from libc.stdlib cimport free, malloc
 
@@ -95,9 +96,10 @@ def slopes(
     cdef float* slope = marginals + size * LANES
     if marginals == NULL:
         raise MemoryError
-    with nogil:
+    try:
         fill_lanes(marginals, 1)
         while first < pairs:
+            PyErr_CheckSignals()  # one call can outlast the timeout
             used = min(<Py_ssize_t>LANES, pairs - first)
             for lane in range(LANES):  # spare lanes repeat the last pair
                 at = first + min(lane, used - 1)
@@ -125,4 +127,5 @@ def slopes(
                 for lane in range(used):
                     by_input[slot, example[lane]] += say[restart[lane]] * slope[(first_input + slot) * LANES + lane]
             first += LANES
-    free(marginals)
+    finally:
+        free(marginals)

@@ -1,6 +1,5 @@
 """Fitting: rounds of restarts, until a discrete program passes the examples."""
 
-import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import count
@@ -8,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from synth.fitting.deadline import Deadline, OutOfTime
 from synth.fitting.descent import Descent, Pace
 from synth.fitting.examples import Example, by_sizes, contradiction
 from synth.fitting.fitted import Fitted
@@ -29,6 +29,9 @@ MOST_TRIED = 5  # programs from one round, on all of the examples
 HELD_BACK, FEWEST_HELD_BACK = 0.1, 5
 POLISH_BATCH, POLISH_EPOCHS, POLISH_STEPS = 64, 60, (200, 3000)
 MOST_RESTART_SLOTS = 50_000_000
+NOT_BEGUN = Outcome(
+    "timeout", message="time ran out before any program was tried; raise --timeout, or use smaller sizes"
+)
 
 
 class Standing(NamedTuple):
@@ -39,10 +42,20 @@ class Standing(NamedTuple):
 
 
 def fit(
-    examples: Sequence[Example], library: Library, plan: Plan, go_on: Callable[[Standing], bool]
+    examples: Sequence[Example],
+    library: Library,
+    plan: Plan,
+    deadline: Deadline,
+    go_on: Callable[[Standing], bool],
 ) -> Outcome:
     """The examples must have passed `check_alike`."""
-    return _Fitting(examples, library, plan, go_on).outcome()
+    fitting = None
+    try:
+        with deadline.enforced():
+            fitting = _Fitting(examples, library, plan, deadline, go_on)
+            return fitting.outcome()
+    except OutOfTime:
+        return fitting.cut_short() if fitting else NOT_BEGUN
 
 
 def _problems(examples: Sequence[Example], program: Program | None = None) -> list[Problem]:
@@ -51,10 +64,18 @@ def _problems(examples: Sequence[Example], program: Program | None = None) -> li
 
 class _Fitting:
     def __init__(
-        self, examples: Sequence[Example], library: Library, plan: Plan, go_on: Callable[[Standing], bool]
+        self,
+        examples: Sequence[Example],
+        library: Library,
+        plan: Plan,
+        deadline: Deadline,
+        go_on: Callable[[Standing], bool],
     ) -> None:
         self._examples, self._library, self._plan, self._go_on = examples, library, plan, go_on
-        self._deadline = time.monotonic() + (plan.timeout or np.inf)
+        self._deadline = deadline
+        self._nearest: Outcome | None = None
+        self._unchecked: tuple[Program, Library] | None = None  # the best of the latest round
+        self._restarts = 0
         self._stop: str | None = None
         self._chance = np.random.default_rng(plan.seed)
         self._sized = sized = examples[0].sized
@@ -75,21 +96,32 @@ class _Fitting:
             return refusal
         is_all = len(self._checked) == len(self._examples)
         judge = self._judge_of_all if is_all else Judge(_problems(self._checked))
-        nearest, restarts, succeeded = Outcome("", passed=-1), 0, 0
+        succeeded = 0
         for round_ in count(1):
             candidates, library = self._round(round_, problems, judge)
-            restarts += len(candidates)
             succeeded += sum(candidate.share >= self._needed for candidate in candidates)
             for candidate in self._worth_trying(candidates):
                 found = self._finished(round_, candidate, library)
                 if found.status == "solved":
                     # A restart may have reached the mark only now that its networks are trained.
-                    return found._replace(restarts=restarts, restarts_solved=max(succeeded, 1))
-                nearest = max(nearest, found, key=lambda outcome: outcome.passed)
+                    return found._replace(restarts=self._restarts, restarts_solved=max(succeeded, 1))
+                self._nearest = max(self._nearest or found, found, key=lambda outcome: outcome.passed)
             if self._stop or round_ == self._plan.rounds or not (self._counts or self._sized.designs):
                 break
-        status = self._stop or "budget"
-        return nearest._replace(status=status, restarts=restarts, message=self._advice(status, restarts))
+        return self._unsolved(self._stop or "budget")
+
+    def cut_short(self) -> Outcome:
+        if self._nearest is None and self._unchecked:
+            message = "time ran out before this program was checked on every example; raise --timeout"
+            fitted = Fitted(self._sized, *self._unchecked)
+            return Outcome("timeout", fitted, restarts=self._restarts, message=message)
+        return self._unsolved(self._stop or "timeout")
+
+    def _unsolved(self, status: str) -> Outcome:
+        if self._nearest is None:
+            return NOT_BEGUN
+        message = self._advice(status, self._restarts)
+        return self._nearest._replace(status=status, restarts=self._restarts, message=message)
 
     def _round(
         self, number: int, problems: Sequence[Problem], judge: Judge
@@ -99,18 +131,20 @@ class _Fitting:
         restarts = Restarts(self._counts, plan.restarts if self._counts else 1, self._chance)
         descent = Descent(problems, restarts, {**self._library, **new}, new, self._chance)
         best: list[Candidate] = []
+        self._restarts += len(descent.losses)
         tempo = plan.rate * (TEMPO_OF_NEW_NETWORKS if new else 1)
         for step in self._steps(number, descent, Pace(plan.steps, BATCH, tempo)):
             if step == plan.steps or self._stop or (step % STEPS_BETWEEN_CHECKS == 0 and not new):
                 found = judge.candidates(restarts.programs(), descent.library, len(descent.losses))
                 best = [min(pair, key=Candidate.rank) for pair in zip(best or found, found, strict=True)]
+                self._unchecked = min(best, key=Candidate.rank).program, descent.library
         return sorted(best, key=Candidate.rank), descent.library
 
     def _steps(self, round_: int, descent: Descent, pace: Pace) -> Iterator[int]:
         for step in descent.run(pace):
             if not self._go_on(Standing(round_, step, float(descent.losses.min()), polishing=not pace.tempo)):
                 self._stop = "interrupted"
-            elif time.monotonic() > self._deadline:
+            elif self._deadline.is_near:
                 self._stop = "timeout"
             yield step
             if self._stop:
@@ -138,6 +172,7 @@ class _Fitting:
         if called and candidate.share >= self._needed / 2:
             if not self._stop:
                 library = self._polished(round_, problems, library, called)
+                self._unchecked = program, library
             if self._stop:
                 warnings.append("the networks' training was cut short; a longer --timeout lets it end")
         unused = self._judge_of_all.unused(program, library)

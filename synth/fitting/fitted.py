@@ -61,11 +61,11 @@ class Fitted(NamedTuple):
                     f"`{cell}` is {value}, and these sizes allow only 0 to {sized.count(cell) - 1}"
                 )
 
-    def listing(self, unused: Iterable[Cell] = ()) -> list[str]:
+    def listing(self, unused: Iterable[Cell] = (), plain: bool = False) -> list[str]:
         """What the model's `show:` block prints or, if it has none or that fails, the params' values."""
         spare, lines = set(unused), list(self._rows())
         try:
-            lines = printed(self.sized, self.params) if self.sized.model.show else lines
+            lines = printed(self.sized, self.params) if self.sized.model.show and not plain else lines
         except SynthError as error:
             lines.insert(0, (f"# the `show:` block failed: {error}", set()))
         return [text + f"    # {UNUSED}" * bool(cells and cells <= spare) for text, cells in lines]

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
+from synth.fitting.deadline import Deadline, OutOfTime
 from synth.fitting.examples import Example
 from synth.fitting.fitted import Fitted
 from synth.fitting.model import Cell
@@ -22,30 +24,55 @@ class Outcome(NamedTuple):
     restarts_solved: int = 0
     message: str | None = None
     warnings: Sequence[str] = ()
+    listing: str | None = None
 
     @property
     def fits(self) -> bool:
         return self.status in ("solved", "overfit")
 
 
-def tested(outcome: Outcome, examples: Sequence[Example], tests: Sequence[Example], needed: float) -> Outcome:
+def tested(
+    outcome: Outcome, examples: Sequence[Example], tests: Sequence[Example], needed: float, deadline: Deadline
+) -> Outcome:
     if outcome.fitted is None:
         return outcome
-    failed, warnings = [], list(outcome.warnings)
-    for test in tests:
-        try:
-            failed += [] if outcome.fitted.passes(test) else [test.number]
-        except SynthError as error:  # what was found is worth more than stopping here
-            failed.append(test.number)
-            warnings.append(f"test {test.number} cannot be run: {error}")
-    constant = _passed_by_a_constant(examples)
-    if outcome.fits and needed < 1 and outcome.passed <= constant + NO_BETTER * len(examples):
-        warnings.append(f"one constant answer passes {constant:,} examples, so little may have been learned")
-    outcome = outcome._replace(tests_passed=len(tests) - len(failed), warnings=warnings)
-    if outcome.fits and failed and outcome.tests_passed / len(tests) < needed:
-        message = f"it fits the examples, and fails test {failed[0]}; add examples like that one"
+    passes: list[bool] = []
+    warnings = list(outcome.warnings)
+    with suppress(OutOfTime), deadline.enforced():
+        for test in tests:
+            try:
+                passes.append(outcome.fitted.passes(test))
+            except SynthError as error:  # what was found is worth more than stopping here
+                passes.append(False)
+                warnings.append(f"test {test.number} cannot be run: {error}")
+    if outcome.fits and needed < 1:
+        constant = _passed_by_a_constant(examples)
+        if outcome.passed <= constant + NO_BETTER * len(examples):
+            warnings.append(
+                f"one constant answer passes {constant:,} examples, so little may have been learned"
+            )
+    outcome = outcome._replace(tests_passed=sum(passes), warnings=warnings)
+    if outcome.fits and not all(passes) and (len(tests) - passes.count(False)) / len(tests) < needed:
+        failed = tests[passes.index(False)].number
+        message = f"it fits the examples, and fails test {failed}; add examples like that one"
         return outcome._replace(status="overfit", message=message)
-    return outcome
+    if len(passes) == len(tests):
+        return outcome
+    cut = f"time ran out in test {tests[len(passes)].number}"
+    if outcome.fits:
+        return outcome._replace(status="timeout", message=f"it fits the examples, but {cut}; raise --timeout")
+    return outcome._replace(warnings=[*warnings, cut])
+
+
+def listed(outcome: Outcome, deadline: Deadline) -> Outcome:
+    if outcome.fitted is None:
+        return outcome
+    try:
+        with deadline.enforced():
+            lines = outcome.fitted.listing(outcome.unused)
+    except OutOfTime:
+        lines = outcome.fitted.listing(outcome.unused, plain=True)
+    return outcome._replace(listing="\n".join(lines))
 
 
 def _passed_by_a_constant(examples: Sequence[Example]) -> int:

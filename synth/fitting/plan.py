@@ -10,7 +10,6 @@ class Plan(NamedTuple):
     steps: int = 400
     rate: float = 1.0  # times the rates that the restarts draw
     rounds: int | None = None
-    timeout: float | None = 120
     accuracy: float | None = None  # the share of examples to pass: all, unless the model has neural functions
     seed: int = 0
 

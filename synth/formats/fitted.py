@@ -23,14 +23,15 @@ FORMAT = 1
 
 
 def outcome_to_json(outcome: Outcome, data: Data, seconds: float) -> dict[str, Any]:
-    fitted, sized = outcome.fitted, data.examples[0].sized
+    """There are no examples if time ran out in reading them."""
+    fitted, sized = outcome.fitted, data.examples[0].sized if data.examples else None
     return {
         "format": FORMAT,
         "kind": FITTED,
         "name": data.name,
         "status": outcome.status,
-        "params": fitted and nested(sized, "param", fitted.params),
-        "program": fitted and "\n".join(fitted.listing(outcome.unused)),
+        "params": fitted and nested(fitted.sized, "param", fitted.params),
+        "program": outcome.listing,
         "unused": list(map(str, outcome.unused)),
         "passed": outcome.passed,
         "examples": len(data.examples),
@@ -41,10 +42,10 @@ def outcome_to_json(outcome: Outcome, data: Data, seconds: float) -> dict[str, A
         "seconds": round(seconds, 3),
         "message": outcome.message,
         "warnings": list(outcome.warnings),
-        "sizes": sized.sizes,
+        "sizes": sized.sizes if sized else {},
         "calls": list(fitted.library if fitted else ()),
         "library": None,
-        "model": sized.model.text,
+        "model": sized and sized.model.text,
     }
 
 

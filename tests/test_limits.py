@@ -21,7 +21,8 @@ from synth.language.grammar import new_grammar
 from synth.language.syntax import parse_type
 from synth.language.task import Example
 from synth.search.engine import new_engine
-from synth.search.limits import Limits, Stop, Stopped, memory_in_use
+from synth.search.limits import Limits, Stop, Stopped
+from synth.search.machine import memory_in_use
 from synth.search.productions import Production, Productions
 from synth.search.watchdog import Watchdog
 from synth.solving.catalog import Catalog

@@ -230,7 +230,7 @@ CLEAN = {"examples": [{"input": [3, 1], "output": "a\U0001f600 b"}]}
     [
         'examples: [{input: [3, 1], output: "a\\ud83d\\ude00 b"}]',
         "examples:\t\n-\tinput:\t[3,\t1]\t# note\n\t\n\t# note\n  output:\ta\U0001f600 b\t\n",
-        'description: [&a {input: [3, 1]}, &b {input: 0, output: a\U0001f600 b}]\nexamples: [{<<: [*a, *b]}]',
+        "description: [&a {input: [3, 1]}, &b {input: 0, output: a\U0001f600 b}]\nexamples: [{<<: [*a, *b]}]",
         "examples: !!seq [{input: [!!int 3, !!int '01'], output: !!str a\U0001f600 b}]",
         "%YAML 1.3\n---\nexamples: [{input: [3, 1], output: a\U0001f600 b}]",
     ],

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from synth.formats.guessing import column_type
 from synth.formats.graphs.names import with_typed_tuples
+from synth.formats.guessing import column_type
 from synth.formats.json_text import from_plain
 from synth.formats.tasks import check_task_type
 from synth.formats.values import Reader, node_numbers, numbered

@@ -19,9 +19,8 @@ from synth.search.limits import (
     Limits,
     Stop,
     Stopped,
-    default_memory,
-    memory_in_use,
 )
+from synth.search.machine import default_memory, memory_in_use
 
 LONGEST_NAP = 0.05
 MEMORY_MARGIN = 1.06  # a search stops itself at the limit, and then needs a little room to say what it found

@@ -86,6 +86,20 @@ def contents(text):
     return [(s.nodes, s.edges, [question[:3] for question in s.questions]) for s in read_stories("s.txt")]
 
 
+@pytest.mark.parametrize(
+    ("answers", "cause"),
+    [(("Cat", "Cat"), "`Cat` is not in this story"), (("yes", "Yes"), "only in capitals")],
+)
+def test_answers_that_differ_in_capitals_are_refused(answers, cause):
+    contents("".join(f"D fears cat\neval D fears {answer}\n\n" for answer in answers))
+    with pytest.raises(SynthError, match=cause):
+        form_of(by_ask(read_stories("s.txt"))["fears"])
+
+
+def test_an_accent_is_one_name_however_it_is_stored():
+    assert contents("Zo\u00eb is A\nZoe\u0308 is B\neval A is\n")[0][0] == ("Zo\u00eb", "A", "B")
+
+
 def test_the_plain_form_and_json_agree():
     question = {"ask": "path", "about": ["A", "C"], "answer": ["n", "e"]}
     story = {"edges": [["A", "n", "B"], ["B", "e", "C"]], "questions": [question]}
@@ -112,6 +126,8 @@ def test_stories_as_people_save_them(saved):
     ("text", "cause"),
     [
         ("", "no stories"),
+        ("D is mouse\nMouse fears cat\neval D fears\n", "s.txt:1: the nodes `mouse` and `Mouse` differ"),
+        ("D is A\nB Is A\neval D fears\n", "the relations `is` and `Is` differ"),
         ("D is A\n", "s.txt:1: this story has no question"),
         ("B is C\n\n" + STORY, "s.txt:1: this story has no question"),
         ("D is a cat\n", "s.txt:1: a fact is three words"),

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from unicodedata import normalize
 
 from synth.formats.json_text import read_json_objects
 from synth.formats.sources import JSON_START, read_whole, source_name
 from synth.formats.values import describe
 from synth.language.errors import Place, SynthError, located, unknown
 from synth.language.written import Written
-from synth.neural.stories.story import Answer, Question, Story
+from synth.neural.stories.story import Answer, Question, Story, check_spelling
 
 Edge = tuple[str, str, str]
 
@@ -22,6 +23,8 @@ def read_stories(argument: str) -> list[Story]:
         stories = list((_from_json if is_json else _from_lines)(text, place.source))
     if not stories:
         raise SynthError("there are no stories here", place)
+    check_spelling("relations", ((edge[1], story.place) for story in stories for edge in story.edges))
+    check_spelling("questions", ((q.ask, q.place) for story in stories for q in story.questions))
     return stories
 
 
@@ -31,6 +34,7 @@ def _story(edges: list[Edge], lone: list[str], questions: list[Question], place:
         raise SynthError("this story has no question", place)
     if not nodes:
         raise SynthError("this story has no facts", place)
+    check_spelling("nodes", ((name, place) for name in nodes))
     for question in questions:
         for name in question.about:
             if name not in nodes:
@@ -99,7 +103,7 @@ def _names(written: Written, what: str) -> list[str]:
 def _name(written: Written, what: str) -> str:
     if written.text is None:
         raise SynthError(f"{what} is a name, not {describe(written)}")
-    return written.text
+    return normalize("NFC", written.text.strip())
 
 
 def _from_lines(text: str, source: str) -> Iterator[Story]:
@@ -107,7 +111,7 @@ def _from_lines(text: str, source: str) -> Iterator[Story]:
     edges: list[Edge] = []
     questions: list[Question] = []
     start, after_gap = Place(source), False
-    for number, line in enumerate(text.split("\n"), start=1):
+    for number, line in enumerate(normalize("NFC", text).split("\n"), start=1):
         words, place = re.sub(r"\s*,\s*", ",", line.strip().rstrip(".?")).split(), Place(source, number)
         if control := re.search(r"[\x00-\x08\x0e-\x1b\x7f]", line):
             raise SynthError(f"this line has the control character {control[0]!a}; remove it", place)

@@ -1,6 +1,6 @@
 """Stories: facts about named things, and questions on them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from synth.language.errors import Place, SynthError
@@ -55,6 +55,15 @@ def by_ask(stories: Sequence[Story]) -> dict[str, list[Asked]]:
     return groups
 
 
+def check_spelling(kind: str, uses: Iterable[tuple[str, Place]]) -> None:
+    """`Mouse` beside `mouse` may be one thing or two, and either guess would pass unseen."""
+    first: dict[str, str] = {}
+    for name, place in uses:
+        if (other := first.setdefault(name.casefold(), name)) != name:
+            cause = f"the {kind} `{other}` and `{name}` differ only in capitals"
+            raise SynthError(f"{cause}; spell them alike, or rename one", place)
+
+
 def need_answers(stories: Sequence[Story]) -> None:
     for story in stories:
         for question in story.questions:
@@ -78,7 +87,8 @@ def form_of(asked: Sequence[Asked], as_labels: bool = False) -> Form:
     strangers = [(symbol, question) for symbol, story, question in symbols if symbol not in story.nodes]
     for _, question in asked:
         check_arguments(question, arguments)
-    if strangers and 2 * len(strangers) < len(symbols) and not as_labels:
+    only_capitals = all(symbol.casefold() in map(str.casefold, story.nodes) for symbol, story, _ in symbols)
+    if strangers and (2 * len(strangers) < len(symbols) or only_capitals) and not as_labels:
         symbol, question = strangers[0]
         raise SynthError(
             f"`{symbol}` is not in this story, though most answers to `{question.ask}` are nodes of theirs; "
@@ -86,5 +96,7 @@ def form_of(asked: Sequence[Asked], as_labels: bool = False) -> Form:
             question.place,
         )
     labels = tuple(sorted({symbol for symbol, _, _ in symbols})) if strangers or as_labels else None
+    if labels is not None:
+        check_spelling("answers", ((symbol, question.place) for symbol, _, question in symbols))
     is_sequence = any(isinstance(question.answer, tuple) for _, question in asked)
     return Form(arguments, labels, max(len(q.symbols) for _, q in asked) if is_sequence else None)

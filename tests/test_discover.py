@@ -260,6 +260,10 @@ def contents(text, *missing):
         (TABLE.replace(",", ";").replace(".", ","), ""),
         ("Readings\n\n" + TABLE.replace(",,", ",NA,").replace(",0\n", ",no\n").replace(",1\n", ",Yes\n"), ""),
         (TABLE.replace("\n", ",\n"), ""),
+        ("Readings, north wing\n" + TABLE, "line 2 is taken as the names"),
+        ("Readings, north wing, May\n" + TABLE, "line 2 is taken as the names"),
+        ("Site,Oslo,\nYear,2024,\nMade,by,Ann\n\n" + TABLE, "line 5 is taken as the names"),
+        (TABLE.replace("a,b,c\n", "a,b,c\ncm,kg,s\n"), "left out line 2"),
         (TABLE + "Total,26,6\nMean,3,1\n", "line 12, which sums up"),
         (
             "".join(f"{n or ''},{line}\n" for n, line in enumerate(TABLE.split())),
@@ -296,6 +300,29 @@ def test_a_value_that_marks_a_gap(cell, given):
     *found, notes = contents(TABLE.replace(",,", f",{cell},"), given)
     assert found == list(contents(TABLE)[:2])
     assert f"`{given}` stands in 2 cells" in notes
+
+
+def test_headings_with_commas_between_semicolons():
+    table = TABLE.replace(",", ";").replace(".", ",").replace("a;b;c", "a, cm;b, kg;c, s")
+    assert contents(table)[:2] == (["a, cm", "b, kg", "c, s"], contents(TABLE)[1])
+
+
+@pytest.mark.parametrize(
+    ("last", "kept"),
+    [
+        ("Max,2.5,7,1\n", [[2.5, 7, 1]]),
+        ("Max,4.25,7,1\nMin,0.5,1,0\nSD,1.42,2.4,0.52\n", []),
+        ("Min,3,3,1\nMean,2.5,3.2,0.6\n", [[3, 3, 1]]),
+    ],
+)
+def test_a_person_called_max_is_no_summary(last, kept):
+    table = "".join(f"p{'x' * n},{line}\n" for n, line in enumerate(TABLE.split()))
+    assert json.loads(contents(table + last)[1])[10:] == kept
+
+
+def test_a_table_in_another_encoding():
+    write("t.csv", "").write_bytes(TABLE.replace("a", "°C").encode("cp1252"))
+    assert read_samples("t.csv", (), (), "cp1252").names == ["°C", "b", "c"]
 
 
 def test_an_id_that_repeats_is_kept_with_a_warning():

@@ -184,7 +184,7 @@ def test_a_file_that_synth_did_not_write_is_kept():
         cli("export", "-", "-o", path, stdin=json.dumps(json.loads(result) | {"name": name}))
     assert [kept.read_text() for kept in path.parent.glob("*.bak")] == ["precious = 1\n"]
     assert "'second'" in path.read_text()
-    assert "the columns 'id', 'name'" in path.read_text()
+    assert "the columns 'name'" in path.read_text()
 
 
 PLUGIN = """

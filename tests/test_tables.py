@@ -1,10 +1,16 @@
 import csv
 import io
+import json
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from conftest import SYNTH, cli, records, write
+
+from synth.cli import tables
+from synth.cli.solve import solve
 
 UPPER = ("run", "--program", "upper", "--input", "name", "--output", "loud", "--csv")
 
@@ -26,6 +32,12 @@ def filled(data, *arguments):
         "sep=|\nname|loud\nada|{}\nname|loud\nbo|kept\n",
         "loud\tname\n{}\tada\n\n",
         'name, note, loud\nada, "x, y", {}\n',
+        'name,"first\nletter",loud,note\nada,,{},\n',
+        '"the\r\nname,loud",name,loud\r\n,ada,{}\r\n',
+        "NAME,LOUD\nada,{}\n",
+        "name,Loud,loud\nada,,{}\n",
+        "Name,Staff list\nid,name,loud\n1,ada,{}\n2,bo,BO\n",
+        "size, cm;name;loud\n1,5;ada;{}\n",
     ],
 )
 def test_nothing_changes_but_the_empty_cell(template):
@@ -44,6 +56,7 @@ def test_a_computed_formula_stays_text_unless_raw():
         return [row["loud"] for row in csv.DictReader(io.StringIO(text))]
 
     assert column(filled(table)[0]) == ["'=A1", "'@B", "'+C(1)", "-5", "=KEPT()"]
+    assert "in front of 3 cells, first on line 2" in filled(table)[1]
     assert column(filled(table, "run", "--raw", *UPPER[1:])[0]) == ["=A1", "@B", "+C(1)", "-5", "=KEPT()"]
 
 
@@ -85,7 +98,8 @@ def test_one_leading_zero_makes_a_column_text():
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        ("name,Loud\na,b\n", "table.csv:1: unknown column `loud`; did you mean `Loud`?"),
+        ("name,Lout\na,b\n", "table.csv:1: unknown column `loud`; did you mean `Lout`?"),
+        ("name,Loud,LOUD\na,A,\n", "two columns are called `loud`"),
         ("name,loud\na,\n", "no cell of `loud` is filled in"),
         ("name,loud,loud\na,A,\n", "two columns are called `loud`"),
         ('name,loud\na,A\n"b,\nc,\n', "table.csv:3: bad CSV"),
@@ -128,3 +142,149 @@ def test_columns_with_like_names_get_their_own_variables(heading):
     (result,) = records(cli("solve", *table, "--json"))
     (checked,) = records(cli("check", *table, "--program", result["program"], "--no-search", "--json"))
     assert checked["status"] == "solved"
+
+
+def test_a_wrapped_heading_is_named_with_a_space():
+    table = 'name,"first\nletter",up,note\nada,a,ADA,\nbo,b,BO,\ncy,,,\n'
+    assert filled(table, "solve", "--output", "up", "--csv")[0].endswith("cy,,CY,\n")
+    assert filled(table, "solve", "--output", "first letter", "--csv")[0].endswith("cy,c,,\n")
+
+
+@pytest.mark.parametrize("command", [UPPER, ("solve", "--output", "loud", "--csv")])
+def test_a_table_is_filled_in_place_and_any_other_file_is_kept(command):
+    table, whole = write("t.csv", "name,loud\nada,ADA\nbo,BO\ncy,\n"), "name,loud\nada,ADA\nbo,BO\ncy,CY\n"
+    other = write("other.csv", "precious")
+    assert "now in other.csv.bak" in cli(*command, table, "-o", other).stderr
+    table.chmod(0o600)
+    done = cli(*command, table, "-o", table)
+    assert (done.stdout, done.returncode) == ("", 0)
+    assert (table.read_text(), other.read_text(), table.stat().st_mode & 0o777) == (whole, whole, 0o600)
+    assert [(kept.name, kept.read_text()) for kept in Path().glob("*.bak")] == [("other.csv.bak", "precious")]
+
+
+@pytest.mark.parametrize(
+    ("text", "command", "cause"),
+    [
+        ("name,loud\na,X\na,Y\nb,\n", ("solve", "--output", "loud", "--csv"), "contradictory"),
+        ("name,loud\n" + "a,\n" * 9000 + '"b,\n', UPPER, "t.csv:9002: bad CSV"),
+        ("name,loud\na,\nµ,\n", (*UPPER[:-1], "--encoding", "cp1252", "--csv"), "t.csv:3: the new cell has"),
+    ],
+    ids=["unsolved", "bad row", "bad cell"],
+)
+def test_nothing_is_written_unless_all_is(text, command, cause):
+    Path("t.csv").write_bytes(data := text.encode("cp1252"))
+    for target in ("t.csv", "new.csv"):
+        assert cause in cli(*command, "t.csv", "-o", target).stderr
+    assert [(path.name, path.read_bytes()) for path in Path().iterdir() if path.is_file()] == [
+        ("t.csv", data)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("command", "mode"),
+    [
+        ((*UPPER, "t.csv"), "ab"),
+        ((*UPPER, "-"), "ab"),
+        (("run", "--program", "upper", "--each", "t.csv"), "ab"),
+        (("run", "--program", "upper", "--each", "-"), "ab"),
+        (("discover", "t.csv"), "ab"),
+        (("solve", "--output", "loud", "--csv", "t.csv"), "wb"),
+    ],
+)
+def test_output_onto_the_file_being_read_is_refused(command, mode):
+    table = write("t.csv", "name,loud\nada,\n")
+    with table.open(mode) as output, table.open("rb") as given:
+        done = subprocess.run(
+            [*SYNTH, *command], stdin=given, stdout=output, stderr=subprocess.PIPE, timeout=60
+        )
+    assert (done.returncode, table.read_text()) == (2, "name,loud\nada,\n" * (mode == "ab"))
+    assert b"the very file that is being read" in done.stderr
+    assert (b"the shell empties" in done.stderr) == (mode == "wb")
+
+
+@pytest.mark.parametrize(
+    ("name", "saved", "mark"),
+    [
+        ("cp1252", "cp1252", ""),
+        ("utf-16", "utf-16-le", "\ufeff"),
+        ("UTF16", "utf-16-be", "\ufeff"),
+        ("utf-16-le", "utf-16-le", ""),
+        ("utf-8-sig", "utf-8", ""),
+        ("utf-8-sig", "utf-8", "\ufeff"),
+    ],
+)
+def test_a_table_keeps_its_encoding(name, saved, mark):
+    template = mark + "name\tloud\r\nada\tADA\r\nbo\tBO\r\némile\t{}\r\n"
+    Path("t.csv").write_bytes(template.format("").encode(saved))
+    table = ("--csv", "t.csv", "--output", "loud")
+    if not name.startswith("utf-8"):
+        assert "this is not UTF-8 text" in cli("check", *table).stderr
+    assert cli("solve", *table, "--encoding", name, "-o", "t.csv").returncode == 0
+    assert Path("t.csv").read_bytes() == template.format("ÉMILE").encode(saved)
+
+
+def test_a_wrong_or_unknown_encoding_is_named():
+    table = ("check", "--csv", write("t.csv", "name,loud\na,A\n"), "--output", "loud", "--encoding")
+    assert "t.csv: this is not utf-16 text" in cli(*table, "utf-16").stderr
+    assert "`base64` is not an encoding" in cli(*table, "base64").stderr
+
+
+STAFF = """name,ssn,first
+Ada King,qz-7310-xv,{}
+Grace Lind,qz-8422-xv,{}
+Bo Park,qz-9533-xv,{}
+Emmy Zola,qz-6644-xv,{}
+Jan van Eyck,qz-5755-xv,
+"""
+
+
+@pytest.mark.parametrize(
+    ("outputs", "options", "kept"),
+    [
+        ("Ada Grace Bo Emmy", (), ["name"]),
+        ("Ada Grace Bo Emmy", ("--top", 5), ["name"]),
+        ("Ada Grace Bo Emmy", ("--notation", "combinators"), ["name"]),
+        ("Ada Grace Bo slip", ("--allow-errors", 1), ["name"]),
+        ("Ada Grace Bo slip", ("--budget", 300), ["name"]),
+        ("same same same same", ("--top", 3), []),
+        ("QZ-7310-XV w u pp", ("--sketch", "upper ?", "--budget", 3000), []),
+    ],
+)
+def test_no_cell_of_an_unused_column_is_kept_or_shown(outputs, options, kept):
+    table = write("hr.csv", STAFF.format(*outputs.split()))
+    done = cli("solve", "--csv", table, "--output", "first", "--json", *options)
+    everything = done.stdout + done.stderr + "".join(p.read_text() for p in Path(".synth").rglob("*.json"))
+    assert not [part for part in ("qz", "xv", "-8422", "-5755") if part in everything]
+    (result,) = records(done)
+    assert result["columns"]["inputs"] == kept
+    if result["status"] == "solved":
+        again = cli("run", write("r.json", done.stdout), "--csv", table).stdout
+        assert again.endswith(",Jan\n" if kept else ",same\n")
+
+
+def test_check_shows_only_the_cells_that_a_program_reads():
+    table = write("hr.csv", STAFF.format("Ada", "Grace", "Bo", "Emmy"))
+    done = cli("check", "--csv", table, "--output", "first", "--program", "left 3 name")
+    assert 'example 2 (line 3), on "Grace Lind": expected "Grace", got "Gra"' in done.stdout
+
+
+def test_a_constant_from_an_unused_column_is_found_again(monkeypatch):
+    write("t.csv", "name,team,out\nada,Qzxv,adaQZXV\ngrace,Qzxv,graceQZXV\n")
+    search, luck = tables.solve_best_reading, [r'\name _ -> cat name (upper "Qzxv")']
+
+    def unlucky_at_first(problems, report):
+        ((task, grammar, settings),) = problems
+        return search([(task, grammar, replace(settings, sketch=luck.pop()))] if luck else problems, report)
+
+    monkeypatch.setattr(tables, "solve_best_reading", unlucky_at_first)
+    done = CliRunner().invoke(solve, ["--csv", "t.csv", "--output", "out", "--json"])
+    assert json.loads(done.stdout)["status"] == "solved"
+    assert "Qzxv" not in done.output
+
+
+def test_a_result_that_has_every_column_still_runs_and_exports():
+    columns = {"inputs": ["id", "name"], "output": "loud"}
+    old = {"format": 1, "name": "t", "status": "solved", "type": "str -> str -> str", "grammar": "text"}
+    write("r.json", json.dumps(old | {"program": r"\_ name -> upper name", "columns": columns}))
+    assert filled("name\nada\n", "run", "r.json", "--csv")[0] == "name,loud\nada,ADA\n"
+    assert "the columns 'id', 'name'" in cli("export", "r.json").stdout

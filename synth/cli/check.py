@@ -34,7 +34,7 @@ CODES = {"valid": DONE, "solved": DONE, "error": BAD_INPUT}
 @options.plugins
 @search_options.search_settings
 @search_options.guidance
-@options.table_options
+@options.table_reading_options
 @options.as_json
 def check(
     sources: tuple[str, ...],
@@ -59,8 +59,11 @@ def check(
     code, tasks = DONE, read_tasks(sources, choice.about_graphs)
     if table is not None:
         from synth.cli.tables import table_tasks
+        from synth.formats.narrowing import Narrowing
 
-        (way, _, program), *_ = table_tasks(table, choice, program, settings, source_name(table.file))
+        (way, its_grammar, program), *_ = table_tasks(
+            table, choice, program, settings, source_name(table.file)
+        )
         tasks = iter([way.task])
     for task in tasks:
         try:
@@ -69,6 +72,8 @@ def check(
             with LiveProgress() as progress:
                 searching = None if no_search else settings
                 finding = check_task(*choice.settle(task), program, searching, partial(progress.update, 0))
+            if table is not None and program is not None and finding["status"] == "wrong":
+                finding["message"] = Narrowing(way, its_grammar, program).message(finding["message"], program)
         except SynthError as error:
             complain(str(error))
             finding = {"name": task.name, "status": "error", "message": str(error)}

@@ -12,6 +12,7 @@ import click
 from synth.cli import options
 from synth.cli.pictures import picture_format, write_picture
 from synth.cli.progress import LiveProgress
+from synth.cli.redirection import check_not_redirected
 from synth.cli.terminal import DONE, INTERRUPTED, first_interrupt, note, say, table
 from synth.formats.calls import Output
 from synth.formats.json_text import json_line
@@ -45,6 +46,7 @@ USUAL_SAMPLES, USUAL_HELD_OUT = 100, 0.2
 @click.option(
     "--missing", metavar="VALUE", multiple=True, help="Take cells such as -999 as empty. May be repeated."
 )
+@options.encoding
 @click.option("--keep-order", is_flag=True, help="Give programs the columns in the order that they stand.")
 @click.option("--grammar", metavar="NAME|PATH", help=f"Where candidates come from.  [default: {FOR_GRAPHS}]")
 @options.plugins
@@ -79,6 +81,7 @@ def discover(
     samples: int | None,
     exclude: tuple[str, ...],
     missing: tuple[str, ...],
+    encoding: str | None,
     keep_order: bool,
     grammar: str | None,
     plugins: tuple[str, ...],
@@ -99,6 +102,7 @@ def discover(
     """
     from synth.discover import discovery
     from synth.formats.measurements import read_samples, read_similarities
+    from synth.formats.sheets import UTF_8
 
     if samples is not None and not similarity:
         raise click.UsageError("--samples goes with --similarity; a table's rows are its samples")
@@ -106,11 +110,15 @@ def discover(
         raise click.UsageError("a matrix has no rows to hold out; leave --held-out out")
     if similarity and missing:
         raise click.UsageError("--missing is for a table of samples; a matrix needs every pair")
+    check_not_redirected(source)
     options.check_output(picture, [source])
     format_, catalog = picture and picture_format(picture, None), Catalog(plugins)
     chosen = catalog.exactly(grammar) if grammar else catalog.latest(FOR_GRAPHS)
+    encoding = encoding or UTF_8
     names, rows, notes = (
-        read_similarities(source, exclude) if similarity else read_samples(source, exclude, missing)
+        read_similarities(source, exclude, encoding)
+        if similarity
+        else read_samples(source, exclude, missing, encoding)
     )
     if similarity and samples is None:
         notes.append(f"the matrix is taken to be worth {USUAL_SAMPLES} samples; --samples says otherwise")

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
 
+from synth.cli.redirection import ELSEWHERE, check_not_redirected
 from synth.language.writing import check_writable
 from synth.search.executor import cores
 
@@ -148,15 +149,40 @@ def check_model_output(output: Path, inputs: Iterable[str], kind: str) -> None:
     check_replaceable(output, kind)
 
 
+def _known_encoding(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
+    try:
+        "a".encode("utf-8" if name is None else name)
+    except (LookupError, ValueError):
+        raise click.BadParameter(f"`{name}` is not an encoding, such as cp1252 or utf-16") from None
+    return name
+
+
+encoding = click.option(
+    "--encoding",
+    metavar="NAME",
+    callback=_known_encoding,
+    help="The table's encoding, such as cp1252 or utf-16.  [default: UTF-8]",
+)
+
+
 class Table(NamedTuple):
     file: str
     column: str | None
     inputs: tuple[str, ...]
     raw: bool
+    encoding: str
+    destination: Path | None  # None for standard output
 
 
-def table_options(command: Command) -> Command:
+def _table_options(command: Command, writes: bool) -> Command:
     """Add --csv and its options, and pass a command its `table`, or None."""
+    destination = click.option(
+        "-o",
+        "destination",
+        type=click.Path(dir_okay=False, readable=False, allow_dash=True),
+        metavar="FILE",
+        help="With --csv: where to write the table, which may be its own file.  [default: standard output]",
+    )
 
     @click.option(
         "--csv", "table", metavar="FILE", help="Fill in the empty cells of a column, and print the table."
@@ -170,15 +196,34 @@ def table_options(command: Command) -> Command:
         help="With --csv: a column that the program reads. May be repeated.",
     )
     @click.option("--raw", is_flag=True, help="With --csv: write a cell that looks like a formula as it is.")
+    @encoding
     @wraps(command)
     def with_table(
-        table: str | None, column: str | None, inputs: tuple[str, ...], raw: bool, **rest: Any
+        table: str | None,
+        column: str | None,
+        inputs: tuple[str, ...],
+        raw: bool,
+        encoding: str | None,
+        destination: str | None = None,
+        **rest: Any,
     ) -> Any:
-        if table is None and (column is not None or inputs or raw):
-            raise click.UsageError("--output, --input and --raw go with --csv")
-        return command(table=None if table is None else Table(table, column, inputs, raw), **rest)
+        if table is None:
+            if column is not None or inputs or raw or encoding or destination is not None:
+                flags = "--output, --input, --raw" + (", --encoding and -o" if writes else " and --encoding")
+                raise click.UsageError(f"{flags} go with --csv")
+            return command(table=None, **rest)
+        path = None if destination is None or destination == "-" else Path(destination)
+        if destination == "":
+            raise click.UsageError("give -o a file's name")
+        check_not_redirected(table, "use -o FILE, which may be the table itself" if writes else ELSEWHERE)
+        check_output(path, ())
+        return command(table=Table(table, column, inputs, raw, encoding or "UTF-8", path), **rest)
 
-    return with_table
+    return destination(with_table) if writes else with_table
+
+
+table_options = partial(_table_options, writes=True)
+table_reading_options = partial(_table_options, writes=False)
 
 
 def check_tasks_or_table(sources: tuple[str, ...], table: Table | None) -> None:

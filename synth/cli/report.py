@@ -58,7 +58,7 @@ def _print_remarks(result: Result, top: int, stream: TextIO | None) -> None:
         show(f"     {other.message}")
     if result.next_line is not None:
         show(("  fill in next: ", "bold"), f"line {result.next_line}, where the answers disagree most")
-    if top > 1 and result.fits and not result.alternatives:
+    if top > 1 and result.fits and not result.alternatives and result.next_line is None:
         show(
             "  no answer was found that differs on "
             + ("the unfilled rows" if result.columns else "similar inputs")

@@ -9,6 +9,7 @@ import click
 
 from synth.cli import options
 from synth.cli.arguments import Answering, pick_fitted, pick_result, read_arguments
+from synth.cli.redirection import check_not_redirected
 from synth.cli.terminal import BAD_INPUT, DONE, UNSOLVED, complain, put, say
 from synth.formats.calls import Output, ProgramFailed, Runnable
 from synth.formats.graphs.files import WRITERS
@@ -89,6 +90,7 @@ def run(
             runnable = Runnable.from_text(program, _grammar_of(program, grammar, Catalog(plugins)), directed)
     else:
         source, *words = words
+        options.check_output(table.destination if table else None, [source])
         records = [] if _is_model_file(source) else list(read_records([source], "results"))
         if all(is_fitted(record.content) for record in records):
             from synth.cli.run_models import ModelOptions, answering
@@ -115,7 +117,7 @@ def run(
 
         if (column := table.column or columns.get("output")) is None:
             raise click.UsageError("name the column to fill in with --output, and those to read with --input")
-        return fill_table(table.file, runnable, table.inputs or columns.get("inputs", ()), column, table.raw)
+        return fill_table(table, runnable, table.inputs or columns.get("inputs", ()), column)
     return _apply(lambda given, separator: _text(runnable(given), format_, separator), words, each, format_)
 
 
@@ -164,6 +166,7 @@ def _grammar_of(program: str, asked: str | None, catalog: Catalog) -> Grammar:
 
 
 def _run_each(answer: Answering, file: str, format_: str) -> int:
+    check_not_redirected(file)
     code = DONE
     for number, line in numbered_lines(file):
         place = Place(source_name(file), number)

@@ -1,10 +1,11 @@
 """`solve --csv` and `run --csv`."""
 
+import codecs
 import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,10 +13,12 @@ import click
 
 from synth.cli.options import Table
 from synth.cli.progress import LiveProgress
+from synth.cli.redirection import is_same_file
 from synth.cli.report import exit_code, print_expected, print_result
 from synth.cli.terminal import DONE, UNSOLVED, harmless, note
 from synth.formats.calls import Runnable
 from synth.formats.filling import filled_in, needed_columns
+from synth.formats.narrowing import Narrowing, without_program
 from synth.formats.results import save_record
 from synth.formats.sheets import open_sheet
 from synth.formats.sources import default_name, source_name
@@ -24,9 +27,11 @@ from synth.kernel.steps import UNLIMITED
 from synth.language.errors import Place, SynthError, plural
 from synth.language.grammar import Grammar
 from synth.language.sketch import Sketch
+from synth.language.writing import always, is_sealed, kept_as, writing
 from synth.solving.catalog import Catalog, GrammarChoice
 from synth.solving.readings import solve_best_reading
 from synth.solving.result import Result
+from synth.solving.solve import Update
 from synth.solving.strategy import Settings
 
 
@@ -40,20 +45,18 @@ def solve_table(
     verbose: bool,
 ) -> int:
     """The table is read more than once: the examples may be anywhere in it."""
-    source = source_name(table.file)
+    source, original = source_name(table.file), table.file
     with TemporaryDirectory() as folder:
         if table.file == "-" or Path(table.file).is_fifo():
             with click.open_file(table.file, "rb") as stream, Path(folder, "table").open("wb") as copy:
                 shutil.copyfileobj(stream, copy)
             table = table._replace(file=copy.name)
         found = table_tasks(table, choice, settings.sketch, settings, source)
-        problems = [(way.task, grammar, replace(settings, sketch=sketch)) for way, grammar, sketch in found]
-        with LiveProgress() as progress:
-            best, result = solve_best_reading(problems, partial(progress.update, 0))
-        reading = found[best][0]
-        result = reading.labelled(result)
+        reading, result = _solved(
+            found, settings, is_chosen=bool(table.inputs) or len(found[0][0].inputs) == 1
+        )
         if result.fits:
-            result = _with_warning(result, table.file, reading, choice.catalog, source)
+            result = _with_warning(result, table, reading, choice.catalog, source)
         print_result(result, as_json, sys.stdout if as_json else sys.stderr, settings.top)
         if verbose:
             print_expected(result)
@@ -62,15 +65,41 @@ def solve_table(
                 save_record(result)
         except SynthError as error:
             note(f"warning: the result was not saved: {error}")
-        if as_json or not result.fits:
+        if not result.fits or (as_json and table.destination is None):
             return exit_code([result.status])
         runnable = Runnable.from_result(result, choice.catalog)
-        return fill_table(table.file, runnable, reading.inputs, reading.output, table.raw, source)
+        return fill_table(table, runnable, reading.inputs, reading.output, original)
 
 
-def _with_warning(result: Result, table: str, reading: Reading, catalog: Catalog, source: str) -> Result:
+def _solved(
+    found: Sequence[tuple[Reading, Grammar, str | None]], settings: Settings, is_chosen: bool
+) -> tuple[Reading, Result]:
+    """Over only the columns that the answer reads. Unless the user chose them, the others may be private."""
+    problems = [(way.task, grammar, replace(settings, sketch=sketch)) for way, grammar, sketch in found]
+    with LiveProgress() as progress:
+
+        def report(update: Update) -> None:
+            progress.update(0, update if is_chosen else update._replace(best=None))
+
+        best, result = solve_best_reading(problems, report)
+    reading, grammar, sketch = found[best]
+    result = reading.labelled(result)
+    if result.program is None or not (result.fits or is_chosen or 2 * result.passed > result.examples):
+        return reading, without_program(result, reading.output)
+    narrowing = Narrowing(reading, grammar, result.program)
+    if (holed := narrowing.sketch(result.program, sketch)) is None:
+        return narrowing.reading, narrowing.result(result)
+    if not result.fits:
+        return reading, without_program(result, reading.output)
+    # The answer took a constant from a column that it does not read, so that part is found again.
+    timeout = settings.limits.timeout
+    rest = replace(settings.limits, timeout=timeout and max(timeout - result.seconds, timeout / 4))
+    return _solved([(narrowing.reading, grammar, holed)], replace(settings, limits=rest), is_chosen=True)
+
+
+def _with_warning(result: Result, table: Table, reading: Reading, catalog: Catalog, source: str) -> Result:
     columns = needed_columns(Runnable.from_result(result, catalog), reading.inputs)
-    with open_sheet(table, [reading.output, *columns], source) as sheet:
+    with open_sheet(table.file, [reading.output, *columns], source, table.encoding) as sheet:
         warning = unlike_the_examples(sheet, columns, reading.output)
     return replace(result, warnings=(*result.warnings, warning)) if warning else result
 
@@ -80,7 +109,7 @@ def table_tasks(
 ) -> list[tuple[Reading, Grammar, str | None]]:
     """The readings that a user's program or sketch suits, each with that as a function of its columns."""
     assert table.column is not None
-    with open_sheet(table.file, [table.column, *table.inputs], source) as sheet:
+    with open_sheet(table.file, [table.column, *table.inputs], source, table.encoding) as sheet:
         ways = readings(sheet, default_name(source), table.inputs, table.column, settings.top > 1)
     found, faults = [], []
     for way in ways:
@@ -98,19 +127,64 @@ def table_tasks(
 
 
 def fill_table(
-    table: str, runnable: Runnable, inputs: Sequence[str], output: str, raw: bool, source: str | None = None
+    table: Table, runnable: Runnable, inputs: Sequence[str], output: str, original: str | None = None
 ) -> int:
-    failed, is_terminal = 0, sys.stdout.isatty()
-    with open_sheet(table, needed_columns(runnable, inputs) or [output], source) as sheet:
-        for text, error in filled_in(sheet, runnable, inputs, output, raw):
-            # As bytes, so that line endings stay as they were.
-            sys.stdout.buffer.write((harmless(text.replace("\r\n", "\n")) if is_terminal else text).encode())
-            if table == "-":
-                sys.stdout.flush()
-            if error is not None:
+    """With `original`, the argument that the user gave, the table has been solved and may be a copy."""
+    argument, needed = original or table.file, needed_columns(runnable, inputs)
+    wanted = [output, *needed] if original or not needed else needed
+    failed, defused, first_defused = 0, 0, 0
+    with (
+        _destination(table, argument) as write,
+        open_sheet(table.file, wanted, source_name(argument), table.encoding) as sheet,
+    ):
+        on_terminal = table.destination is None and sys.stdout.isatty()
+        encode = codecs.getincrementalencoder(sheet.encoding)().encode
+        for piece in filled_in(sheet, runnable, inputs, output, table.raw):
+            try:
+                write(
+                    harmless(piece.text.replace("\r\n", "\n")).encode() if on_terminal else encode(piece.text)
+                )
+            except UnicodeEncodeError as error:
+                raise _unwritable(error, table.encoding, Place(sheet.source, piece.line)) from None
+            if piece.is_defused:
+                defused, first_defused = defused + 1, first_defused or piece.line
+            if piece.error is not None:
                 failed += 1
-                note(str(error))
-    sys.stdout.flush()
+                note(str(piece.error))
+    if defused:
+        note(
+            f"put a `'` in front of {plural(defused, 'cell')}, first on line {first_defused}, "
+            "which a spreadsheet would take for a formula; --raw leaves it out"
+        )
     if failed:
         note(f"{plural(failed, 'row')} could not be filled in")
     return UNSOLVED if failed else DONE
+
+
+def _unwritable(error: UnicodeEncodeError, encoding: str, place: Place) -> SynthError:
+    character = error.object[error.start]
+    return SynthError(
+        f"the new cell has `{character}` (U+{ord(character):04X}), which {encoding} cannot hold; "
+        "save the table as UTF-8",
+        place,
+    )
+
+
+@contextmanager
+def _destination(table: Table, argument: str) -> Iterator[Callable[[bytes], object]]:
+    """It takes bytes, so that line endings stay as they were."""
+
+    def to_output(data: bytes) -> None:
+        sys.stdout.buffer.write(data)
+        if table.file == "-":
+            sys.stdout.flush()
+
+    if (path := table.destination) is None:
+        yield to_output
+        sys.stdout.flush()
+        return
+    # Only empty cells change, so filling in place loses nothing.
+    with writing(path, always if is_same_file(argument, path) else is_sealed) as job:
+        yield job.file.write
+    if job.backup:
+        note(kept_as(path, job.backup))

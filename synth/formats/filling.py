@@ -3,9 +3,11 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from synth.formats.calls import Runnable
-from synth.formats.sheets import Row, Sheet, column_key
+from synth.formats.headers import columns_called
+from synth.formats.sheets import Row, Sheet
 from synth.formats.values import Reader
 from synth.language import types
 from synth.language.errors import Place, SynthError, plural
@@ -17,6 +19,15 @@ from synth.language.written import Written
 CODE = re.compile(r"\+[0-9]+|-?0[0-9]+")  # as an integer, `007` would not come back as it was typed
 FORMULA_SIGNS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")  # and their full-width forms
 HARMLESS_NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")
+
+
+class Piece(NamedTuple):
+    """Some of a filled table's text."""
+
+    text: str
+    line: int
+    error: SynthError | None = None  # why its cell could not be filled
+    is_defused: bool = False
 
 
 def needed_columns(runnable: Runnable, inputs: Sequence[str]) -> list[str]:
@@ -31,8 +42,7 @@ def needed_columns(runnable: Runnable, inputs: Sequence[str]) -> list[str]:
 
 def filled_in(
     sheet: Sheet, runnable: Runnable, inputs: Sequence[str], output: str, raw: bool
-) -> Iterator[tuple[str, SynthError | None]]:
-    """The table's text, piece by piece, each with the reason if its cell could not be filled."""
+) -> Iterator[Piece]:
     parameters = types.signature(runnable.type)[0]
     if types.GRAPH in types.parts(runnable.type) or any(map(types.element_of, parameters)):
         raise SynthError(
@@ -40,9 +50,7 @@ def filled_in(
         )
     needed, evaluator = needed_columns(runnable, inputs), Evaluator(runnable.grammar, False)
     positions = [sheet.position(name) if name in needed else None for name in inputs]
-    is_new = column_key(output) not in sheet.names
-    if is_new and (alike := [name for name in sheet.names if name.lower() == column_key(output).lower()]):
-        raise SynthError(f"there is no column `{output}`, but there is `{alike[0]}`; say which with --output")
+    is_new = not columns_called(output, sheet.names)
     target = len(sheet.names) if is_new else sheet.position(output)
 
     def computed(row: Row) -> str:
@@ -51,24 +59,23 @@ def filled_in(
         value = evaluator.run(runnable.program, arguments)
         if isinstance(value, Failure):
             raise SynthError(f"the program failed: {value}")
-        text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-        return text if raw else defused(text)
+        return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
-    yield (
-        sheet.preamble + (sheet.with_cell(sheet.header, target, output) if is_new else sheet.header.text),
-        None,
-    )
+    header = sheet.with_cell(sheet.header, target, output) if is_new else sheet.header.text
+    yield Piece(sheet.preamble + header, sheet.header.line)
     for row in sheet.rows():
         if not row.cells or (not is_new and row.cells[target].strip()):
-            yield row.text, None
+            yield Piece(row.text, row.line)
         elif overflow := sheet.overflow(row):
-            yield row.text, SynthError(overflow, Place(sheet.source, row.line))
+            yield Piece(row.text, row.line, SynthError(overflow, Place(sheet.source, row.line)))
         else:
             try:
-                yield sheet.with_cell(row, target, computed(row)), None
+                text = computed(row)
+                cell = text if raw else defused(text)
+                yield Piece(sheet.with_cell(row, target, cell), row.line, is_defused=cell != text)
             except SynthError as error:
                 unfilled = sheet.with_cell(row, target, "") if is_new else row.text
-                yield unfilled, SynthError(error.cause, Place(sheet.source, row.line))
+                yield Piece(unfilled, row.line, SynthError(error.cause, Place(sheet.source, row.line)))
 
 
 def _value(cell: str, type_: types.Type) -> Value:

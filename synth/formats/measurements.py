@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
-from math import isnan, nan
+from math import fsum, isnan, nan
+from statistics import fmean, median, pstdev, stdev
 from typing import NamedTuple
 
-from synth.formats.sheets import Row, Sheet, column_key, open_sheet
+from synth.formats.headers import column_key
+from synth.formats.sheets import UTF_8, Row, Sheet, open_sheet
 from synth.language.errors import Place, SynthError, plural
 
 FEWEST_COLUMNS, MOST_COLUMNS, FEWEST_ROWS, MOST_CELLS = 3, 300, 10, 20_000_000
@@ -20,7 +22,15 @@ THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
 NAMES_AN_ID = re.compile(
     r"(.*[ _.-])?(id|index|no|nr|number)\.?|#|row|subject|sample|unnamed: ?\d+", re.IGNORECASE
 )
-SUMMARIES = {"total", "totals", "sum", "mean", "median", "sd", "std", "min", "max", "average", "grand total"}
+SUMMARIES: dict[str, list[Callable[[list[float]], float]]] = {
+    **{word: [fsum] for word in ("total", "totals", "grand total", "sum")},
+    **{word: [fmean] for word in ("mean", "average")},
+    **{word: [stdev, pstdev] for word in ("sd", "std")},
+    "median": [median],
+    "min": [min],
+    "max": [max],
+}
+ALSO_NAMES = {"max", "min", "sum", "sd", "std"}  # of people and places
 WILD = 4  # times the span of the middle four fifths: 10 standard deviations
 ASYMMETRY = 0.1  # as a correlation
 
@@ -31,8 +41,10 @@ class Measurements(NamedTuple):
     notes: list[str]  # on what was left out, or changed
 
 
-def read_samples(argument: str, excluded: Sequence[str], missing: Sequence[str] = ()) -> Measurements:
-    with open_sheet(argument, excluded) as sheet:
+def read_samples(
+    argument: str, excluded: Sequence[str], missing: Sequence[str] = (), encoding: str = UTF_8
+) -> Measurements:
+    with open_sheet(argument, excluded, None, encoding, _is_number) as sheet:
         rows, notes = _rows(sheet), []
         skipped = {sheet.position(name) for name in excluded}
     top = Place(sheet.source, sheet.header.line)
@@ -40,13 +52,17 @@ def read_samples(argument: str, excluded: Sequence[str], missing: Sequence[str] 
         if any("." in name for name in sheet.names):
             raise SynthError("the first row should name the columns, and it holds numbers", top)
         notes.append(f"line {top.line} holds numbers, and is taken as the names of the columns")
-    while rows and SUMMARIES & {cell.strip().lower().rstrip(":") for cell in rows[-1].cells[:2]}:
-        notes.append(f"left out line {rows.pop().line}, which sums up the others")
+    elif sheet.preamble.strip():
+        notes.append(f"line {top.line} is taken as the names of the columns")
     if _is_labelled_square(sheet, rows):
         raise SynthError("its rows are named as its columns are; for a matrix, pass --similarity", top)
-    _check_rows(len(rows), top, "; for a matrix, pass --similarity" if len(rows) == len(sheet.names) else "")
-    commas = _has_decimal_commas(rows, [at for at in range(len(sheet.names)) if at not in skipped])
+    while len(rows) > 1 and _is_units(rows[0], rows[len(rows) // 2], missing):
+        notes.append(f"left out line {rows.pop(0).line}, which has words, such as units, in place of numbers")
+    positions = [at for at in range(len(sheet.names)) if at not in skipped]
+    commas = _has_decimal_commas(rows, positions)
     notes += [_emptied(rows, value, commas) for value in missing]
+    notes += _drop_summaries(rows, positions, commas)
+    _check_rows(len(rows), top, "; for a matrix, pass --similarity" if len(rows) == len(sheet.names) else "")
     columns, used = dict[str, list[float]](), []
     for at, name in enumerate(sheet.names):
         if at not in skipped:
@@ -77,6 +93,54 @@ def read_samples(argument: str, excluded: Sequence[str], missing: Sequence[str] 
     return Measurements(list(columns), samples, notes)
 
 
+def _is_units(row: Row, sample: Row, missing: Sequence[str]) -> bool:
+    """Whether a row has only words, and several, where a sample has numbers."""
+    cells = [cell.strip() for cell, other in zip(row.cells, sample.cells, strict=False) if _is_number(other)]
+    words = [cell for cell in cells if cell.lower() not in EMPTY and cell not in missing]
+    return len(words) > 1 and not any(map(_is_number, words))
+
+
+def _drop_summaries(rows: list[Row], positions: Sequence[int], commas: bool) -> Iterator[str]:
+    """Take out the last rows that sum up the others. A label that could be a sample's is not enough."""
+
+    def label(row: Row) -> str | None:
+        words = (cell.strip().lower().rstrip(":") for cell in row.cells[:2])
+        return next((word for word in words if word in SUMMARIES), None)
+
+    counts, last = Counter(map(label, rows)), list[tuple[Row, str]]()
+    while rows and len(last) < len(SUMMARIES) and (word := label(rows[-1])):
+        last.insert(0, (rows.pop(), word))
+    for row, word in last:
+        is_plain = word not in ALSO_NAMES and counts[word] == 1
+        if is_plain or any(_sums_up(row, rows, how, positions, commas) for how in SUMMARIES[word]):
+            yield f"left out line {row.line}, which sums up the others"
+        else:
+            rows.append(row)
+            if counts[word] == 1:
+                yield f"line {row.line} is kept as a sample, since it is not the {word} of the rows above"
+
+
+def _sums_up(
+    row: Row,
+    others: Sequence[Row],
+    how: Callable[[list[float]], float],
+    positions: Sequence[int],
+    commas: bool,
+) -> bool:
+    """Whether each of its numbers is that figure of its column, to as many places as it shows."""
+
+    def is_figure(at: int, stated: float) -> bool:
+        known = [n for r in others if (n := _number(r.cells[at], commas)) is not None and not isnan(n)]
+        decimals = re.search(r"[.,]([0-9]+)", row.cells[at])
+        slack = 0.5 * 0.1 ** len(decimals[1] if decimals else "") + abs(stated) * 1e-9
+        return len(known) > 1 and abs(how(known) - stated) <= slack
+
+    numbers = [(at, _number(row.cells[at], commas)) for at in positions]
+    stated = [(at, n) for at, n in numbers if n is not None and not isnan(n)]
+    # A first column may just number the rows.
+    return all(is_figure(at, n) for at, n in stated if at) and any(at for at, _ in stated)
+
+
 def _emptied(rows: Sequence[Row], value: str, commas: bool) -> str:
     """Empty the cells that hold the value, however a number is spelled, and say how many there were."""
 
@@ -104,9 +168,9 @@ def _outlier(name: str, values: Sequence[float], rows: Sequence[Row]) -> str | N
     return None
 
 
-def read_similarities(argument: str, excluded: Sequence[str]) -> Measurements:
+def read_similarities(argument: str, excluded: Sequence[str], encoding: str = UTF_8) -> Measurements:
     """Its rows may be labelled, in any order. One triangle is enough."""
-    with open_sheet(argument, excluded) as sheet:
+    with open_sheet(argument, excluded, None, encoding, _is_number) as sheet:
         rows = _rows(sheet)
     top, labelled = Place(sheet.source, sheet.header.line), len(rows) == len(sheet.names) - 1
     names = sheet.names[labelled:]
@@ -116,7 +180,8 @@ def read_similarities(argument: str, excluded: Sequence[str]) -> Measurements:
         if not _is_labelled_square(sheet, rows):
             raise SynthError("the rows of a matrix have the same names as its columns, and these do not", top)
         rows.sort(key=lambda row: names.index(column_key(row.cells[0])))
-    kept = [at for at, name in enumerate(names) if name not in map(column_key, excluded)]
+    skipped = {sheet.position(name) - labelled for name in excluded}
+    kept = [at for at in range(len(names)) if at not in skipped]
     _check_count(len(kept), top)
     names, rows = [names[at] for at in kept], [rows[at] for at in kept]
     positions = [sheet.position(name) for name in names]
@@ -167,6 +232,11 @@ def _has_decimal_commas(rows: Sequence[Row], positions: Iterable[int]) -> bool:
         if is_sure and 2 * sum(_number(cell, True) is None for cell in cells) < len(cells) // 2:
             return True
     return False
+
+
+def _is_number(cell: str) -> bool:
+    number = _number(cell, commas="," in cell)
+    return number is not None and not isnan(number)
 
 
 def _number(cell: str, commas: bool) -> float | None:

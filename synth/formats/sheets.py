@@ -1,21 +1,24 @@
 """CSV files, read row by row. Each row keeps its own text, so that one cell can change and no other does."""
 
+import codecs
 import csv
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
+from io import BufferedReader
 from itertools import chain, islice
-from typing import NamedTuple, TextIO
+from typing import NamedTuple, TextIO, cast
 
+from synth.formats.headers import BYTE_ORDER_MARK, IsNumber, column_key, columns_called, find_header
 from synth.formats.sources import source_name
 from synth.language.errors import Place, SynthError, unknown
 from synth.language.files import MOST_BYTES, check_size
 
-DELIMITERS = ",;\t|"
 LINES_BEFORE_THE_HEADER = 30
 LONGEST_CELL = 1 << 20
-BYTE_ORDER_MARK = "\ufeff"
+UTF_8 = "UTF-8"
+NAME_IT = "name its encoding with --encoding, such as cp1252 or utf-16 for a file from Excel"
 
 
 class Row(NamedTuple):
@@ -24,35 +27,32 @@ class Row(NamedTuple):
     cells: list[str]  # none for a blank row, or a repeat of the header
 
 
-def column_key(name: str) -> str:
-    return unicodedata.normalize("NFC", name.removeprefix(BYTE_ORDER_MARK).strip())
-
-
 class Sheet:
-    """The header is the first line that names the wanted columns. That also settles the delimiter."""
-
-    def __init__(self, lines: Iterable[str], source: str, wanted: Sequence[str]) -> None:
+    def __init__(
+        self,
+        lines: Iterable[str],
+        source: str,
+        wanted: Sequence[str],
+        encoding: str,
+        is_number: IsNumber | None,
+    ) -> None:
         self.source, self._lines = source, iter(lines)
+        self.encoding = encoding  # in which the text of the rows gives the file's own bytes
         top = list(islice(self._lines, LINES_BEFORE_THE_HEADER))
-        self._line, self._delimiter = self._find_header(top, [column_key(name) for name in wanted])
+        self._line, _, self._delimiter, self._is_spaced, _ = find_header(top, wanted, source, is_number)
         self.preamble = "".join(top[: self._line])
         self._lines = chain(top[self._line :], self._lines)
-        first = top[self._line].removeprefix(BYTE_ORDER_MARK)
-        self._is_spaced = first.count(self._delimiter) == first.count(f"{self._delimiter} ") > 0
         self._records = self._read()
         self.header = next(self._records)
         self.names = [column_key(cell) for cell in self.header.cells]
 
     def position(self, name: str) -> int:
-        if self.names.count(key := column_key(name)) > 1:
-            raise SynthError(
-                f"two columns are called `{key}`; rename one", Place(self.source, self.header.line)
-            )
-        if key not in self.names:
-            raise SynthError(
-                unknown("column", key, filter(None, self.names)), Place(self.source, self.header.line)
-            )
-        return self.names.index(key)
+        found, place = columns_called(name, self.names), Place(self.source, self.header.line)
+        if len(found) > 1:
+            raise SynthError(f"two columns are called `{column_key(name)}`; rename one", place)
+        if not found:
+            raise SynthError(unknown("column", column_key(name), filter(None, self.names)), place)
+        return found[0]
 
     def rows(self) -> Iterator[Row]:
         for row in self._records:
@@ -80,31 +80,6 @@ class Sheet:
         cells[position] = space * bool(position) + value
         return self._delimiter.join(cells) + row.text[len(body) :]
 
-    def _find_header(self, top: Sequence[str], wanted: Sequence[str]) -> tuple[int, str]:
-        readings = [
-            (number, delimiter, [column_key(cell) for cell in cells])
-            for number, line in enumerate(top)
-            for delimiter in DELIMITERS
-            for cells in csv.reader(
-                [line.removeprefix(BYTE_ORDER_MARK)[:LONGEST_CELL]],
-                delimiter=delimiter,
-                skipinitialspace=True,
-            )
-            if "".join(cells).strip() and not line.removeprefix(BYTE_ORDER_MARK).startswith("sep=")
-        ]
-        if not readings:
-            raise SynthError("this table is empty", Place(self.source))
-        fitting = [reading for reading in readings if set(wanted) <= set(reading[2])]
-        # A title that happens to be a column's name has fewer cells than the header.
-        fitting = [r for r in fitting if len(list(filter(None, r[2]))) > 1] or fitting
-        number, delimiter, names = min(
-            fitting or readings, key=lambda r: (r[0] if fitting else 0, -len(r[2]), r[0])
-        )
-        if not fitting:
-            missing = next(name for name in wanted if name not in names)
-            raise SynthError(unknown("column", missing, filter(None, names)), Place(self.source, number + 1))
-        return number, delimiter
-
     def _read(self) -> Iterator[Row]:
         pending: list[str] = []
 
@@ -126,22 +101,42 @@ class Sheet:
             raise SynthError(cause, Place(self.source, self._line + 1)) from None
 
 
-def _lines(file: TextIO, place: Place) -> Iterator[str]:
-    while line := file.readline(MOST_BYTES + 1):
+def _lines(file: TextIO, encoding: str, place: Place) -> Iterator[str]:
+    for number, line in enumerate(iter(partial(file.readline, MOST_BYTES + 1), ""), start=1):
         check_size(len(line), place)
+        if "\0" in line:  # UTF-16 is full of them when it is read as anything else
+            cause = f"this line has a NUL character; remove it or, if this is not {encoding} text, {NAME_IT}"
+            raise SynthError(cause, Place(place.source, number))
         yield line
 
 
+def _keeping_the_mark(encoding: str, start: bytes) -> str:
+    """The form of an encoding that reads a byte-order mark as a character, which is then written back."""
+    name = codecs.lookup(encoding).name
+    if name in ("utf-16", "utf-32"):
+        orders = (f"{name}-le", f"{name}-be")
+        return next((order for order in orders if start.startswith(BYTE_ORDER_MARK.encode(order))), name)
+    return "utf-8" if name == "utf-8-sig" else encoding
+
+
 @contextmanager
-def open_sheet(argument: str, wanted: Sequence[str], source: str | None = None) -> Iterator[Sheet]:
+def open_sheet(
+    argument: str,
+    wanted: Sequence[str],
+    source: str | None = None,
+    encoding: str = UTF_8,
+    is_number: IsNumber | None = None,
+) -> Iterator[Sheet]:
+    """`is_number` is for a table of numbers, whose header need name no column in particular."""
     place = Place(source or source_name(argument))
     csv.field_size_limit(LONGEST_CELL)
     try:
         with open(
-            0 if argument == "-" else argument, encoding="utf-8", newline="", closefd=argument != "-"
+            0 if argument == "-" else argument, encoding=encoding, newline="", closefd=argument != "-"
         ) as file:
-            yield Sheet(_lines(file, place), place.source, wanted)
-    except UnicodeDecodeError:
-        raise SynthError("this is not UTF-8 text; save it as CSV UTF-8", place) from None
+            file.reconfigure(encoding=_keeping_the_mark(encoding, cast(BufferedReader, file.buffer).peek(4)))
+            yield Sheet(_lines(file, encoding, place), place.source, wanted, file.encoding, is_number)
+    except UnicodeError:
+        raise SynthError(f"this is not {encoding} text; {NAME_IT}", place) from None
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
         raise SynthError(f"cannot read it: {error.strerror}", place) from None

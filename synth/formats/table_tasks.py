@@ -42,7 +42,7 @@ class Reading(NamedTuple):
 
     def over_columns(self, text: str, entries: Container[str]) -> str:
         """A program whose variables are named after columns, as a function of them all. Any other is left."""
-        variables, term = self._variables(), parse_program(text)
+        variables, term = self.variables(), parse_program(text)
         named = []
         while isinstance(term, Lambda) and (term.hint in variables or term.hint.startswith("_")):
             named.append(term.hint)
@@ -56,11 +56,11 @@ class Reading(NamedTuple):
     def _renamed(self, program: str) -> str:
         body, arity = without_lambdas(parse_program(program))
         hints = [
-            name if uses(body, arity - 1 - at) else "_" for at, name in enumerate(self._variables()[:arity])
+            name if uses(body, arity - 1 - at) else "_" for at, name in enumerate(self.variables()[:arity])
         ]
         return show_program(reduce(Lambda, reversed(hints), body))
 
-    def _variables(self) -> list[str]:
+    def variables(self) -> list[str]:
         """Headings may differ only in what a name cannot hold, so repeats are numbered."""
         words = ["_".join(re.findall(r"\w+", column.lower())) for column in self.inputs]
         stems, found = [word if is_name(word) else "cell" for word in words], list[str]()

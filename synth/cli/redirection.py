@@ -1,0 +1,31 @@
+"""Catching a shell redirection onto the very file that a command reads."""
+
+import os
+import stat
+from contextlib import suppress
+from pathlib import Path
+
+from synth.language.errors import Place, SynthError
+
+ELSEWHERE = "send the output to another file"
+
+
+def is_same_file(argument: str, other: Path | int) -> bool:
+    """`argument` may be `-`, and `other` a descriptor. A terminal is read and written, but is no file."""
+    with suppress(OSError):
+        read = os.fstat(0) if argument == "-" else Path(argument).stat()
+        written = os.fstat(other) if isinstance(other, int) else other.stat()
+        return stat.S_ISREG(read.st_mode) and os.path.samestat(read, written)
+    return False
+
+
+def check_not_redirected(argument: str, mend: str = ELSEWHERE) -> None:
+    for descriptor, stream in ((1, "standard output"), (2, "standard error")):
+        if is_same_file(argument, descriptor):
+            cause = f"{stream} goes to the very file that is being read"
+            if not os.fstat(descriptor).st_size:
+                cause += (
+                    ", and it is empty: the shell empties the file after `>` before synth starts, "
+                    "so restore it from a copy"
+                )
+            raise SynthError(f"{cause}; {mend}", None if argument == "-" else Place(argument))

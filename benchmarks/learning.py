@@ -84,7 +84,18 @@ def unseen() -> None:
 
 def beam() -> None:
     for size, rounds in ((1000, 3), (5000, 2)):
-        options = ("--grammar", "paper", "--search", "beam", "--frontier-size", size, "--rounds", rounds)
+        options = (
+            "--grammar",
+            "paper",
+            "--search",
+            "beam",
+            "--frontier-size",
+            size,
+            "--rounds",
+            rounds,
+            "--timeout",
+            0,
+        )
         learn(f"the paper's method, F = {size}", PAPER, *options)
 
 

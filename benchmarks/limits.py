@@ -1,11 +1,16 @@
-"""How closely --timeout, --max-memory and Ctrl-C are kept, watched from outside."""
+"""How closely --timeout, --max-memory and Ctrl-C are kept, watched from outside.
+
+python benchmarks/limits.py [large]
+"""
 
 import json
 import os
 import random
 import signal
 import subprocess
+import sys
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -38,6 +43,57 @@ def peak_memory(process: subprocess.Popen[bytes]) -> int:
     return peak
 
 
+def large_tasks() -> Iterator[tuple[str, str]]:
+    """Each strains reading, set-up, the kernel or the tests, up to the limits on input."""
+    chance = random.Random(0)
+
+    def task(*pairs: tuple[object, object]) -> str:
+        return json.dumps({"examples": [{"input": given, "output": wanted} for given, wanted in pairs]})
+
+    def table(rows: int, columns: int) -> list[list[int]]:
+        return [chance.choices(range(10**6), k=columns) for _ in range(rows)]
+
+    yield "1,000 lists of 1,000.json", task(((rows := table(1000, 1000)), rows[::-1]))
+    yield "100 lists of 1,000, no answer.json", task((table(100, 1000), table(100, 1000)))
+    yield "8 lists of 1,000, no answer.json", task(*zip(table(8, 1000), table(8, 1000), strict=True))
+    yield "200,000 examples.json", task(*((row, sum(row)) for row in table(200_000, 3)))
+    yield "20,000 words.json", task((["ab"] * 20_000, ["ab"] * 19_999))
+    yield "a text of 20 MB.json", task(("ab " * 3_000_000, "ba" * 5_000_000))
+    yield "120 MB of numbers.jsonl", task(([7] * 20_000_000, [8] * 20_000_000))
+    yield "120 MB of texts.json", task((["a"] * 12_000_000, ["b"] * 12_000_000))
+    yield (
+        "7 MB.yaml",
+        "examples:\n" + "".join(f"- {{input: {row}, output: 1}}\n" for row in table(150_000, 3)),
+    )
+    yield "30 deep.synth", f"task t\n 1 => {'[' * 30}1{']' * 30}"
+    yield (
+        "a huge test.synth",
+        "primitive range primitive map task t 3 => [[], [0], [0, 1]] test 200000 => [[]]",
+    )
+    yield "past the limit.json", " " * (129 << 20)
+
+
+def strain() -> None:
+    for name, text in large_tasks():
+        Path(name).write_text(text, encoding="utf-8")
+        figures = []
+        for flags in (
+            ("--timeout", "1"),
+            ("--timeout", "1", "--max-memory", "100M"),
+            ("--max-memory", "300M"),
+        ):
+            began = time.perf_counter()
+            with Path("out").open("wb") as out:
+                process = subprocess.Popen(
+                    [SYNTH, "solve", name, "--json", *flags], stdout=out, stderr=subprocess.DEVNULL
+                )
+                peak = peak_memory(process)
+            seconds, status = time.perf_counter() - began, json.loads(Path("out").read_bytes())["status"]
+            figures.append(f"{status} {seconds:.2f} s {peak >> 20} MB")
+        print(f"{name}: {'; '.join(figures)}", flush=True)
+        Path(name).unlink()
+
+
 def main() -> None:
     for engine in ((), ("--plain-python",)):
         label = "plain Python" if engine else "kernel"
@@ -65,4 +121,4 @@ def main() -> None:
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would pass on its deafness
     with empty_folder():
-        main()
+        strain() if sys.argv[1:] == ["large"] else main()

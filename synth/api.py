@@ -20,7 +20,9 @@ from synth.language.json_values import in_long_form, with_nodes_as_given
 from synth.language.task import Task
 from synth.library.method import Method
 from synth.search.limits import Limits
+from synth.solving.batch import BadTask
 from synth.solving.catalog import Catalog, GrammarChoice, Plugin
+from synth.solving.overrun import RanOut, within
 from synth.solving.result import Result
 from synth.solving.solve import solve_task
 from synth.solving.strategy import Settings
@@ -61,7 +63,13 @@ def solve(
     if not isinstance(sketch, str | None):
         raise SynthError("`sketch` is the text of a program")
     settings = replace(settings, top=top, sketch=sketch, allowed_errors=allow_errors).on_cores(jobs)
-    return solve_task(*choice.settle(_task(task, choice)), settings)
+    try:
+        problem = within(
+            settings.limits, "the task was being read", None, lambda: choice.settle(_task(task, choice))
+        )
+    except RanOut as error:
+        return BadTask(task.name if isinstance(task, Task) else str(task.get("name", "task")), error).result()
+    return solve_task(*problem, settings)
 
 
 def run(result: Result, *arguments: Any, plugins: Iterable[Plugin] = ()) -> Any:

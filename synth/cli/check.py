@@ -13,7 +13,7 @@ from synth.cli.terminal import BAD_INPUT, DONE, UNSOLVED, complain, note, say
 from synth.formats.json_text import json_line
 from synth.formats.sources import read_tasks, source_name
 from synth.language.errors import SynthError, plural
-from synth.solving.batch import BadTask
+from synth.solving.batch import BadTask, settled
 from synth.solving.catalog import Catalog, GrammarChoice
 from synth.solving.checking import check_task
 from synth.solving.strategy import Settings
@@ -56,7 +56,7 @@ def check(
     options.check_tasks_or_table(sources, table)
     if table is not None and table.raw:
         note("warning: --raw does nothing here, since `check` writes no table")
-    code, tasks = DONE, read_tasks(sources, choice.about_graphs)
+    code, tasks = DONE, read_tasks(sources, choice.about_graphs, settings.limits)
     if table is not None:
         from synth.cli.tables import table_tasks
         from synth.formats.narrowing import Narrowing
@@ -70,16 +70,20 @@ def check(
             if isinstance(task, BadTask):
                 raise task.error
             with LiveProgress() as progress:
-                searching = None if no_search else settings
-                finding = check_task(*choice.settle(task), program, searching, partial(progress.update, 0))
+                problem = settled(task, choice.settle, settings)
+                finding = check_task(*problem, program, settings, not no_search, partial(progress.update, 0))
             if table is not None and program is not None and finding["status"] == "wrong":
                 finding["message"] = Narrowing(way, its_grammar, program).message(finding["message"], program)
         except SynthError as error:
             complain(str(error))
-            finding = {"name": task.name, "status": "error", "message": str(error)}
+            finding = {
+                "name": task.name,
+                "status": BadTask(task.name, error).result().status,
+                "message": str(error),
+            }
         if as_json:
             say(json_line(finding))
-        elif finding["status"] != "error":
+        elif "type" in finding:
             _print(finding)
         code = max(code, CODES.get(finding["status"], UNSOLVED))
     return code

@@ -14,13 +14,14 @@ from synth.cli import options
 from synth.cli.progress import LiveProgress
 from synth.cli.report import exit_code, status_span
 from synth.cli.terminal import INTERRUPTED, first_interrupt, note, save, say
-from synth.fitting.deadline import Deadline, OutOfTime
+from synth.fitting.deadline import Deadline
 from synth.fitting.plan import ACCURACY_WITH_PERCEPTION, Plan
 from synth.formats.json_text import json_line
 from synth.formats.results import FITTED
 from synth.formats.sources import default_name, read_whole, source_name
 from synth.language.errors import plural
 from synth.language.writing import check_writable, for_unfinished
+from synth.search.limits import Stopped
 
 if TYPE_CHECKING:
     from synth.fitting.fit import Standing
@@ -101,7 +102,7 @@ def fit(
     try:
         with deadline.enforced():
             data, functions = _read(model_file, data_file, name, sizes, library, output)
-    except OutOfTime:
+    except Stopped:
         data, interrupted = Data(default_name(source_name(data_file)), [], []), False
         outcome = Outcome(
             "timeout", message="time ran out in reading the model and its data; raise --timeout"

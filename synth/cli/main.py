@@ -10,10 +10,11 @@ from typing import Any, NoReturn
 import click
 
 from synth.cli.completion import COMPLETE, complete
-from synth.cli.terminal import BAD_INPUT, DONE, INTERRUPTED, OUR_BUG, complain
+from synth.cli.terminal import BAD_INPUT, DONE, INTERRUPTED, OUR_BUG, UNSOLVED, complain
 from synth.cli.wildcards import expanding_wildcards
 from synth.language.errors import SynthError, unknown
 from synth.language.streams import discard, output_is_closed, prepare_streams
+from synth.solving.overrun import RanOut
 from synth.version import VERSION
 
 # Each command, in the order of --help, with the module that has it.
@@ -93,7 +94,10 @@ def _exit_code() -> int:
         return BAD_INPUT
     except SynthError as error:
         complain(str(error))
-        return BAD_INPUT
+        return UNSOLVED if isinstance(error, RanOut) else BAD_INPUT
+    except MemoryError:
+        complain("the machine has no more memory")
+        return UNSOLVED
     except KeyboardInterrupt:
         return INTERRUPTED
     except OSError as error:

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -29,6 +30,7 @@ from synth.language.grammar import Grammar
 from synth.language.sketch import Sketch
 from synth.language.writing import always, is_sealed, kept_as, writing
 from synth.solving.catalog import Catalog, GrammarChoice
+from synth.solving.overrun import within
 from synth.solving.readings import solve_best_reading
 from synth.solving.result import Result
 from synth.solving.solve import Update
@@ -110,7 +112,11 @@ def table_tasks(
     """The readings that a user's program or sketch suits, each with that as a function of its columns."""
     assert table.column is not None
     with open_sheet(table.file, [table.column, *table.inputs], source, table.encoding) as sheet:
-        ways = readings(sheet, default_name(source), table.inputs, table.column, settings.top > 1)
+        read = partial(readings, sheet, default_name(source), table.inputs, table.column, settings.top > 1)
+        # A table of any length is to be filled, so the time that its rows take is not counted.
+        ways = within(
+            replace(settings.limits, timeout=None), "its examples were being read", Place(source), read
+        )
     found, faults = [], []
     for way in ways:
         task, grammar = choice.settle(way.task)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from synth.fitting.deadline import Deadline, OutOfTime
+from synth.fitting.deadline import Deadline
 from synth.fitting.descent import Descent, Pace
 from synth.fitting.examples import Example, by_sizes, contradiction
 from synth.fitting.fitted import Fitted
@@ -19,6 +19,7 @@ from synth.fitting.problem import Problem, Program
 from synth.fitting.restarts import Restarts
 from synth.language.errors import SynthError, plural
 from synth.neural.optimiser import random_weights
+from synth.search.limits import Stopped
 
 BATCH = 16
 TEMPO_OF_NEW_NETWORKS = 0.15  # or the params would settle before the network can see
@@ -54,7 +55,7 @@ def fit(
         with deadline.enforced():
             fitting = _Fitting(examples, library, plan, deadline, go_on)
             return fitting.outcome()
-    except OutOfTime:
+    except Stopped:
         return fitting.cut_short() if fitting else NOT_BEGUN
 
 

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from synth.fitting.deadline import Deadline, OutOfTime
+from synth.fitting.deadline import Deadline
 from synth.fitting.examples import Example
 from synth.fitting.fitted import Fitted
 from synth.fitting.model import Cell
 from synth.language.errors import SynthError
+from synth.search.limits import Stopped
 
 NO_BETTER = 0.02  # a share of the examples, beyond those that one constant answer passes
 
@@ -38,7 +39,7 @@ def tested(
         return outcome
     passes: list[bool] = []
     warnings = list(outcome.warnings)
-    with suppress(OutOfTime), deadline.enforced():
+    with suppress(Stopped), deadline.enforced():
         for test in tests:
             try:
                 passes.append(outcome.fitted.passes(test))
@@ -70,7 +71,7 @@ def listed(outcome: Outcome, deadline: Deadline) -> Outcome:
     try:
         with deadline.enforced():
             lines = outcome.fitted.listing(outcome.unused)
-    except OutOfTime:
+    except Stopped:
         lines = outcome.fitted.listing(outcome.unused, plain=True)
     return outcome._replace(listing="\n".join(lines))
 

@@ -17,16 +17,17 @@ from synth.language.files import check_size, decode, read_text
 from synth.language.syntax import STATEMENT_WORDS, parse_file
 from synth.language.task import Task
 from synth.language.written import Written
-from synth.search.limits import Limits, Stop, Stopped
+from synth.search.limits import Limits, Stopped
 from synth.search.watchdog import Watchdog
 from synth.solving.batch import BadTask
-from synth.solving.overrun import ran_out, reading_watchdog, time_to_charge
+from synth.solving.overrun import RanOut, reading_watchdog, time_to_charge
 
 STDIN = "<stdin>"
 TASK_SUFFIXES = (".yaml", ".yml", ".json", ".jsonl", ".ndjson", ".synth", ".sl")
 SYNTH_START = re.compile(rf"(\s|#.*)*+(format|{'|'.join(STATEMENT_WORDS)}) +[^:\s]")
 SYGUS_START = re.compile(r"(\s|;.*)*+\(")
 JSON_START = re.compile(r'\s*(\[|\{\s*("|\}|$))')
+READING = "this was being read"
 PIECE = 1 << 20
 COPIES_OF_A_TEXT, BYTES_FOR_A_VALUE = 3, 60  # that reading takes in calls which cannot be interrupted
 NOT_A_TASK = (
@@ -41,14 +42,6 @@ class Record(NamedTuple):
     source: str
     name: str  # unless the content gives one
     content: Written | Task | SynthError
-
-
-class _Unread(SynthError):
-    """A limit was met while a task was being read."""
-
-    def __init__(self, stop: Stop, place: Place) -> None:
-        super().__init__(ran_out(stop, "this was being read"), place)
-        self.stop = stop
 
 
 def read_tasks(
@@ -73,7 +66,9 @@ def _watched(
                 task = _task(record, about_graphs)
         except Stopped as stopped:
             source, name = record[:2] if record else ("the tasks", "task")
-            task = _task(Record(source, name, _Unread(stopped.reason, Place(source))), about_graphs)
+            task = _task(
+                Record(source, name, RanOut.of(stopped.reason, READING, Place(source))), about_graphs
+            )
         yield task if isinstance(task, BadTask) else replace(task, seconds_spent=time_to_charge(watchdog))
 
 
@@ -141,7 +136,7 @@ def default_name(source: str) -> str:
 def _task(record: Record, about_graphs: AboutGraphs) -> Task | BadTask:
     source, name, content = record
     if isinstance(content, SynthError):
-        return BadTask(name, content, content.stop.value if isinstance(content, _Unread) else "error")
+        return BadTask(name, content)
     if isinstance(content, Task):
         return content
     try:
@@ -196,7 +191,7 @@ def _records(argument: str, watchdog: Watchdog) -> Iterator[Record]:
     except SynthError as error:
         yield Record(source, stem, error)
     except Stopped as stopped:
-        yield Record(source, stem, _Unread(stopped.reason, Place(source)))
+        yield Record(source, stem, RanOut.of(stopped.reason, READING, Place(source)))
 
 
 def _whole(argument: str, watchdog: Watchdog) -> str:
@@ -308,5 +303,7 @@ def _stream(argument: str, stem: str, is_json: bool, watchdog: Watchdog) -> Iter
         except SynthError as error:
             yield Record(source, f"{stem}-{number}", error)
         except Stopped as stopped:
-            yield Record(source, f"{stem}-{number}", _Unread(stopped.reason, Place(source, number)))
+            yield Record(
+                source, f"{stem}-{number}", RanOut.of(stopped.reason, READING, Place(source, number))
+            )
     yield from undecoded

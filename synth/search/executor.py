@@ -42,6 +42,7 @@ class WorkerBug(Exception):
 class _Job:
     index: int
     item: Any
+    weight: int  # its share of READ_AHEAD
     hurry: bool = True
     deaths: int = 0
 
@@ -58,7 +59,7 @@ class Pool:
         self._running: dict[Connection, _Job] = {}
         self._fresh: deque[_Job] = deque()
         self._put_off: deque[_Job] = deque()
-        self._room = threading.Semaphore(READ_AHEAD)
+        self._room = threading.Semaphore(READ_AHEAD - 1)
         self._last_arrival = time.monotonic()
         self._input_ended = False
         self._input_error: BaseException | None = None
@@ -75,13 +76,16 @@ class Pool:
             process.join()
 
     def results(
-        self, items: Iterable[Any], on_progress: Callable[[int, Any], None]
+        self,
+        items: Iterable[Any],
+        on_progress: Callable[[int, Any], None],
+        weigh: Callable[[Any], int] = lambda _: 1,
     ) -> Iterator[tuple[int, Any, Any]]:
         """Each item's position, the item and its result, in the order that they finish."""
         from multiprocessing.connection import wait
 
         woken, wake = self._context.Pipe(duplex=False)
-        threading.Thread(target=self._read, args=(items, wake), daemon=True).start()
+        threading.Thread(target=self._read, args=(items, wake, weigh), daemon=True).start()
         while not self._input_ended or self._fresh or self._put_off or self._running:
             self._hand_out()
             listening: list[Any] = wait([woken, *self._running], timeout=PATIENCE_SECONDS)
@@ -105,13 +109,14 @@ class Pool:
         if self._input_error is not None:
             raise self._input_error
 
-    def _read(self, items: Iterable[Any], wake: Connection) -> None:
+    def _read(self, items: Iterable[Any], wake: Connection, weigh: Callable[[Any], int]) -> None:
         try:
             for index, item in enumerate(items):
-                self._room.acquire()
-                self._fresh.append(_Job(index, item))
+                self._fresh.append(job := _Job(index, item, weigh(item)))
                 self._last_arrival = time.monotonic()
                 wake.send_bytes(b"")
+                for _ in range(job.weight):
+                    self._room.acquire()
         except BaseException as error:  # raised again by the main thread, once the rest is done
             self._input_error = error
         self._input_ended = True
@@ -125,7 +130,7 @@ class Pool:
             if self._fresh:
                 job = self._fresh.popleft()
                 job.hurry = bool(self._fresh) or not self._input_ended
-                self._room.release()
+                self._room.release(job.weight)
             elif self._put_off and (
                 self._input_ended or time.monotonic() - self._last_arrival > PATIENCE_SECONDS
             ):

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from synth.language.errors import SynthError
 from synth.language.grammar import Grammar
 from synth.language.task import Task
-from synth.search.executor import Died, Pool
+from synth.search.executor import READ_AHEAD, Died, Pool
 from synth.search.machine import default_memory, memory_in_use
+from synth.solving.overrun import RanOut, within
 from synth.solving.result import Result
 from synth.solving.solve import Update, solve_task
 from synth.solving.spawning import for_workers
@@ -28,10 +29,10 @@ class BadTask(NamedTuple):
 
     name: str
     error: SynthError
-    status: str = "error"  # or the limit that ended its reading
 
     def result(self) -> Result:
-        return Result(name=self.name, status=self.status, message=str(self.error))
+        status = self.error.stop.value if isinstance(self.error, RanOut) else "error"
+        return Result(name=self.name, status=status, message=str(self.error))
 
 
 def solve_all(
@@ -61,13 +62,18 @@ def solve_all(
             shared = for_workers(partial(_work, settle, replace(settings, limits=limits)))
     if shared:
         with Pool(shared, jobs) as pool:
-            for index, task, result in pool.results(tasks, on_update):
+            for index, task, result in pool.results(tasks, on_update, _share_of_read_ahead):
                 yield index, error_result(task.name, result.cause) if isinstance(result, Died) else result
     else:
         for index, task in enumerate(tasks):
             result = _work(settle, settings, task, False, partial(on_update, index))
             assert result is not None
             yield index, result
+
+
+def _share_of_read_ahead(task: Task | BadTask) -> int:
+    """A task that was slow to read is large, and few such can wait in memory."""
+    return READ_AHEAD if isinstance(task, Task) and task.seconds_spent else 1
 
 
 def _work(
@@ -80,16 +86,27 @@ def _work(
     if isinstance(task, BadTask):
         return task.result()
     try:
-        task, grammar = settle(task)
-        settings.check(task, grammar)
+        task, grammar = settled(task, settle, settings)
     except SynthError as error:
-        return error_result(task.name, str(error))
+        return BadTask(task.name, error).result()
     if not hurry or settings.beam or 0 < (settings.limits.timeout or 0) < 10 * GLANCE_SECONDS:
         return solve_task(task, grammar, settings, report)
     result = solve_task(
         task, grammar, replace(settings, limits=replace(settings.limits, timeout=GLANCE_SECONDS))
     )
     return result if result.seconds < GLANCE_SECONDS and result.status != "timeout" else None
+
+
+def settled(
+    task: Task, settle: Callable[[Task], tuple[Task, Grammar]], settings: Settings
+) -> tuple[Task, Grammar]:
+    """With its grammar, which suits the settings."""
+
+    def checked() -> tuple[Task, Grammar]:
+        settings.check(*(found := settle(task)))
+        return found
+
+    return within(settings.limits.less(task.seconds_spent), "its grammar was being read", task.place, checked)
 
 
 def error_result(name: str, message: str) -> Result:

@@ -1,6 +1,7 @@
 """What `check` finds of a task, and of a program offered for it. The keys are those of --json."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from synth.language.cost import CostModel
@@ -11,6 +12,7 @@ from synth.language.terms import Term
 from synth.solving.catalog import label
 from synth.solving.diagnosis import diagnose
 from synth.solving.examiner import Examiner
+from synth.solving.overrun import within
 from synth.solving.solve import Update, solve_task
 from synth.solving.strategy import Settings
 
@@ -21,10 +23,11 @@ def check_task(
     task: Task,
     grammar: Grammar,
     text: str | None,
-    settings: Settings | None,
+    settings: Settings,
+    searches: bool,
     on_update: Callable[[Update], None],
 ) -> dict[str, Any]:
-    """With `settings`, a program that fits is set beside what search finds."""
+    """If it `searches`, a program that fits is set beside what search finds."""
     examiner = Examiner.plain(task, grammar)
     finding: dict[str, Any] = {
         "name": task.name,
@@ -39,10 +42,11 @@ def check_task(
     if text is not None:
         with located(Place("--program")):
             program = grammar.read_program(text, task.type)
-        finding |= _tried(program, examiner)
-        if settings is not None and finding["status"] != "wrong":
+        finding |= within(settings.limits, "the program ran", task.place, partial(_tried, program, examiner))
+        if searches and finding["status"] != "wrong":
             result = solve_task(task, grammar, settings, on_update)
-            message = "\n".join(diagnose(program, examiner, result, settings.seed))
+            lines = partial(diagnose, program, examiner, result, settings.seed)
+            message = "\n".join(within(settings.limits, "the two were compared", task.place, lines))
             finding["search"] = {key: getattr(result, key) for key in SEARCH_KEYS} | {"message": message}
     contradiction, _ = examiner.contradiction()
     return finding | ({"status": "contradictory", "message": contradiction} if contradiction else {})

@@ -18,7 +18,7 @@ from synth.language.errors import Place, SynthError
 from synth.language.grammar import Grammar
 from synth.language.task import Task
 from synth.search.executor import READ_AHEAD
-from synth.solving.batch import BadTask, error_result
+from synth.solving.batch import BadTask, error_result, settled
 from synth.solving.packing import Packer, unpacked
 from synth.solving.result import Result
 from synth.solving.solve import Update, solve_task
@@ -80,14 +80,13 @@ class Cluster:
             try:
                 if isinstance(task, BadTask):
                     raise task.error
-                task, grammar = settle(task)
-                settings.check(task, grammar)
+                task, grammar = settled(task, settle, settings)
                 futures[index] = self._client.submit(
                     _work, _versions(), pickle.dumps(task), pack(grammar), pure=False
                 )
                 futures[index].add_done_callback(lambda future: news.put((index, task.name, future)))
             except SynthError as error:
-                news.put((index, task.name, error_result(task.name, str(error))))
+                news.put((index, task.name, BadTask(task.name, error).result()))
 
         def read() -> None:
             count = 0

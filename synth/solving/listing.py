@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from synth.domains.builtin import theory_for
 from synth.kernel.steps import LimitReached
-from synth.language.cost import CostModel
 from synth.language.grammar import Grammar
 from synth.language.printer import show_program
 from synth.language.task import Example
@@ -14,6 +14,7 @@ from synth.search.banks import Banks, Policy
 from synth.search.limits import Stop, Stopped, Watch
 from synth.search.productions import Productions, to_term
 from synth.solving.conclusion import readable
+from synth.solving.overrun import within
 from synth.solving.strategy import Settings
 
 
@@ -25,11 +26,8 @@ def list_programs(
     With examples, only the first program of each behaviour on their inputs. Raises Stopped at a limit.
     """
     theory = replace(theory_for(grammar, type_, directed, settings.compiled), cores=settings.cores)
-    productions, costs, watch = (
-        Productions(grammar, type_, theory, examples),
-        CostModel(grammar, examples),
-        Watch(settings.limits),
-    )
+    watch, setting_up = Watch(settings.limits), partial(Productions, grammar, type_, theory, examples)
+    productions = within(settings.limits, "the search was being set up", None, setting_up)
     merge = bool(examples)
     policy = Policy(probes=10, merge_functions=merge, merge_values=merge)
     banks = Banks.standalone(
@@ -46,7 +44,7 @@ def list_programs(
                 program = readable(found, type_, grammar, settings.combinators)
                 if program not in seen:
                     seen.add(program)
-                    yield show_program(program), costs.bits(program, type_)
+                    yield show_program(program), productions.costs.bits(program, type_)
     except LimitReached:
         raise Stopped(Stop.BUDGET) from None
     finally:

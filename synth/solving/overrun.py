@@ -7,6 +7,7 @@ from types import FrameType
 from typing import TypeVar
 
 from synth.domains.plugins import running_primitive
+from synth.language.errors import Place, SynthError
 from synth.language.printer import show_program
 from synth.search.limits import Limits, Stop, Stopped
 from synth.search.outcome import Outcome
@@ -26,6 +27,27 @@ Done = TypeVar("Done")
 def ran_out(stop: Stop, doing: str) -> str:
     what, option = ("memory", "--max-memory") if stop is Stop.MEMORY else ("time", "--timeout")
     return f"{what} ran out while {doing}; raise {option}"
+
+
+class RanOut(SynthError):
+    """A limit ended work that has no partial result."""
+
+    def __init__(self, cause: str, place: Place | None = None, stop: Stop = Stop.TIMEOUT) -> None:
+        super().__init__(cause, place)
+        self.stop = stop
+
+    @staticmethod
+    def of(stop: Stop, doing: str, place: Place | None) -> "RanOut":
+        return RanOut(ran_out(stop, doing), place, stop)
+
+
+def within(limits: Limits, doing: str, place: Place | None, work: Callable[[], Done]) -> Done:
+    """Raises RanOut."""
+    try:
+        with reading_watchdog(limits):
+            return work()
+    except Stopped as stopped:
+        raise RanOut.of(stopped.reason, doing, place) from None
 
 
 def reading_watchdog(limits: Limits) -> Watchdog:

@@ -99,20 +99,20 @@ def learn(
     jobs: int = 1,
 ) -> list[Result]:
     """Solve and compress, round after round. Write the grammar to `output`, and return each task's result."""
-    from synth.library.learn import new_learner
+    from synth.library.learn import learning
 
     choice, settings = _choice(plugins, grammar), _settings(timeout, budget, max_memory, seed, neural, model)
     read = [_task(task, choice) for task in tasks]
     _check_whole(1, jobs=jobs)
     if not (read and isinstance(rounds, Real) and rounds >= 1):
         raise SynthError("learning needs at least one task and one round")
-    learner = new_learner(read, [], choice, pathlib.Path(output), settings, Method(), jobs)
-    state = learner.first_state()
-    on_disk = state.text
-    for _ in learner.rounds(state, rounds):
-        if moved := learner.save(state, on_disk):
-            warnings.warn(moved, stacklevel=2)
-        on_disk = state.text
+    with learning(read, [], choice, pathlib.Path(output), settings, Method(), jobs) as learner:
+        for warning in learner.warnings():
+            warnings.warn(warning, stacklevel=2)
+        state = learner.first_state()
+        for _ in learner.rounds(state, rounds):
+            if moved := learner.save(state):
+                warnings.warn(moved, stacklevel=2)
     return state.results
 
 

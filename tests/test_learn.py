@@ -46,16 +46,22 @@ def test_easy_tasks_make_hard_ones_easy_and_held_out_ones_teach_nothing():
     )
 
 
-def test_tests_never_steer_learning():
-    tasks = synth.read_tasks(*CURRICULUM)
-    wrong = [replace(task, tests=tasks[0].tests if task.type == tasks[0].type else ()) for task in tasks]
-    statuses = []
-    for folder, given in (("a", [replace(task, tests=()) for task in tasks]), ("b", wrong)):
-        statuses.append(
-            [r.status for r in synth.learn(given, f"{folder}/mine.synth", budget=20_000, rounds=2)]
-        )
-    assert learned("a/mine.synth") == learned("b/mine.synth")
-    assert ("overfit" in statuses[0], "overfit" in statuses[1]) == (False, True)
+def test_tests_only_veto_an_entry():
+    tasks = synth.read_tasks(*CURRICULUM[:2])
+    chain, ring = tasks
+    runs = {
+        "none": [replace(task, tests=()) for task in tasks],
+        "right": tasks,
+        "wrong": [chain, replace(ring, tests=chain.tests)],
+        "otherwise wrong": [chain, replace(ring, tests=chain.examples)],
+    }
+    last = {}
+    for folder, given in runs.items():
+        last[folder] = synth.learn(given, f"{folder}/mine.synth", budget=20_000, rounds=2)[-1].status
+    assert list(last.values()) == ["solved", "solved", "overfit", "overfit"]
+    none, right, wrong, otherwise_wrong = (learned(f"{folder}/mine.synth") for folder in runs)
+    assert (none, wrong) == (right, otherwise_wrong)
+    assert ("define ring" in right, "define ring" in wrong) == (True, False)
 
 
 def test_a_resumed_run_ends_as_an_unbroken_one(monkeypatch):

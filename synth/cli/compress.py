@@ -87,7 +87,7 @@ def _compress_results(
     code = DONE
     for reference, group in by_grammar(results, asked, output).items():
         try:
-            report = compress_results(group, reference, output, catalog, method)
+            report = compress_results(group, reference, output, catalog, method, note)
         except SynthError as error:
             complain(str(error))
             code = BAD_INPUT

@@ -19,6 +19,7 @@ from synth.formats.json_text import json_line
 from synth.formats.results import FITTED
 from synth.formats.sources import read_whole, source_name
 from synth.language.errors import plural
+from synth.language.locking import locked
 from synth.language.writing import check_writable, for_unfinished
 
 if TYPE_CHECKING:
@@ -171,8 +172,8 @@ def _save(
         if not fits:
             note(f"the nearest program is in {path}")
     if library is not None:
-        # It is read again, for what another run has put there meanwhile.
-        save_library(library, {**(load_library(library) if library.exists() else {}), **networks})
+        with locked(library, note):  # it is read again, for what another run has put there meanwhile
+            save_library(library, {**(load_library(library) if library.exists() else {}), **networks})
         note(f"kept {', '.join(networks)} in {library}")
 
 

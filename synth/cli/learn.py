@@ -2,7 +2,12 @@
 
 from __future__ import annotations
 
+import os
+import signal
 import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +20,7 @@ from synth.cli.terminal import note, say, table_row
 from synth.formats.json_text import json_line
 from synth.formats.results import result_to_json
 from synth.formats.sources import read_good_tasks
+from synth.language.errors import SynthError
 from synth.language.files import read_text
 from synth.library.method import Method
 from synth.solving.catalog import Catalog, GrammarChoice
@@ -23,6 +29,9 @@ from synth.solving.strategy import Settings
 if TYPE_CHECKING:
     from synth.library.learn import Learner, Round, State
     from synth.solving.cluster import Cluster
+
+TERMINATED = 128 + signal.SIGTERM
+CHECKPOINT_SECONDS = 1.0  # the least time between checkpoints within a round
 
 
 @click.command(
@@ -75,50 +84,35 @@ def learn(
     """Solve, compress and repeat, so that easy tasks make hard ones easy.
 
     The grammar is written after each round, and a checkpoint is kept under ./.synth/.
-    At the end each task's result is printed. A task's tests are only ever checked, never learned from.
+    At the end each task's result is printed. Search never sees a task's tests, but a program that
+    fails them gets no entry.
     """
-    from synth.formats.checkpoints import checkpoint_for, read_checkpoint, save_checkpoint
-    from synth.library.learn import new_learner
+    from synth.library.learn import learning
 
     choice = GrammarChoice(Catalog(plugins), grammar)
     tasks, tests = (read_good_tasks(given, choice.about_graphs) for given in (sources, held_out))
-    learner = new_learner(tasks, tests, choice, output, settings, method, jobs)
-    learner.cluster = cluster
-    options.check_output(output, [])
-    # A .synth file may hold both the tasks and their grammar, which then grows in place.
-    if output and output.exists() and read_text(output) != learner.file.text:
-        options.check_output(output, {task.place.source for task in (*tasks, *tests) if task.place})
-    checkpoint = checkpoint_for(learner.file.path)
-    state = learner.first_state()
-    if resume and checkpoint.exists():
-        state = read_checkpoint(checkpoint, learner)
-        note(f"resuming after round {state.rounds_done}")
-    elif resume:
-        note(f"there is no checkpoint for {learner.file.path}, so this run starts from the beginning")
-    for warning in learner.warnings():
-        note(f"warning: {warning}")
-
-    table_row(_HEADINGS, _HEADINGS[: 7 if tests else 5], "bold")
-    for row in state.rounds:
-        _print_round(row, learner)
-    on_disk = state.text
     try:
-        with LiveProgress() as progress:
-            learner.on_update, learner.on_result = progress.update, progress.finish
-            progress.heading = f"round {state.rounds_done + 1} of {rounds}"
-            for row in learner.rounds(state, rounds):
-                progress.clear()
-                on_disk = _save(learner, state, on_disk)
-                save_checkpoint(checkpoint, learner, state)
-                _print_round(row, learner)
-                progress.heading = f"round {row.number + 1} of {rounds}"
-    except KeyboardInterrupt:
-        save_checkpoint(checkpoint, learner, state)
-        _print_results(state, as_json, verbose, summary=False)
-        note("interrupted; run the same command with --resume to go on")
-        raise
-    if not learner.file.path.exists():
-        _save(learner, state, on_disk)
+        with (
+            _ending_on_sigterm(),
+            learning(tasks, tests, choice, output, settings, method, jobs, note) as learner,
+        ):
+            learner.cluster = cluster
+            # A .synth file may hold both the tasks and their grammar, which then grows in place.
+            if output and output.is_file() and read_text(output) != learner.found:
+                options.check_output(output, {task.place.source for task in (*tasks, *tests) if task.place})
+            keeper = _Keeper(learner, resume)
+            state = keeper.state
+            try:
+                _run_rounds(learner, keeper, rounds)
+            except (KeyboardInterrupt, SynthError, OSError) as error:
+                keeper.checkpoint()
+                _print_results(state, as_json, verbose, summary=False)
+                if keeper.can_resume:
+                    ended = "interrupted" if isinstance(error, KeyboardInterrupt) else "stopped"
+                    note(f"{ended}; run the same command with --resume to go on")
+                raise
+    except _Terminated:
+        return TERMINATED
     _print_results(state, as_json, verbose)
     reference = learner.tasks[0].grammar or ""
     say(
@@ -128,10 +122,86 @@ def learn(
     return exit_code(result.status for result in (*state.results, *state.held_out))
 
 
-def _save(learner: Learner, state: State, on_disk: str) -> str:
-    if moved := learner.save(state, on_disk):
-        note(f"{moved}; to build on a grammar, pass it as --grammar")
-    return state.text
+class _Terminated(KeyboardInterrupt):
+    """SIGTERM, which a scheduler sends where a person would press Ctrl-C."""
+
+
+@contextmanager
+def _ending_on_sigterm() -> Iterator[None]:
+    parent = os.getpid()
+
+    def heard(*_: object) -> None:
+        if os.getpid() != parent:  # workers inherit this handler
+            os._exit(TERMINATED)
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)  # a second one must not cut the checkpoint short
+        raise _Terminated
+
+    previous = signal.signal(signal.SIGTERM, heard)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+
+
+class _Keeper:
+    """Keeps a run on disk, in such an order that it can be resumed after a kill at any moment."""
+
+    def __init__(self, learner: Learner, resume: bool) -> None:
+        from synth.formats.checkpoints import checkpoint_for, read_checkpoint, run_of
+
+        self._learner, self._path = learner, checkpoint_for(learner.file.path)
+        self.state, self.can_resume, self._saved_at = learner.first_state(), True, 0.0
+        if resume and self._path.exists():
+            self.state = read_checkpoint(self._path, learner)
+            note(f"resuming after round {self.state.rounds_done}")
+        elif resume:
+            note(f"there is no checkpoint for {learner.file.path}, so this run starts from the beginning")
+        self._run = run_of(learner, self.state.start)
+
+    def checkpoint(self) -> None:
+        from synth.formats.checkpoints import save_checkpoint
+
+        try:
+            save_checkpoint(self._path, self._run, self.state)
+            self.can_resume = True
+        except SynthError as error:
+            if self.can_resume:
+                note(f"warning: no checkpoint is being kept: {error}")
+            self.can_resume = False
+        self._saved_at = time.monotonic()
+
+    def checkpoint_at_times(self) -> None:
+        if time.monotonic() - self._saved_at >= CHECKPOINT_SECONDS:
+            self.checkpoint()
+
+    def save(self) -> None:
+        self.checkpoint()
+        output, text = self._learner.file.path, self.state.text
+        if self.state.rounds_done and (
+            self.state.is_unsaved or not output.is_file() or read_text(output) != text
+        ):
+            if moved := self._learner.save(self.state):
+                note(f"{moved}; to build on a grammar, pass it as --grammar")
+            self.checkpoint()
+
+
+def _run_rounds(learner: Learner, keeper: _Keeper, rounds: int) -> None:
+    state = keeper.state
+    keeper.save()
+    for warning in learner.warnings():
+        note(f"warning: {warning}")
+    table_row(_HEADINGS, _HEADINGS[: 7 if learner.held_out else 5], "bold")
+    for row in state.rounds:
+        _print_round(row, learner)
+    with LiveProgress() as progress:
+        learner.on_update, learner.on_result = progress.update, progress.finish
+        learner.on_explored = keeper.checkpoint_at_times
+        progress.heading = f"round {state.rounds_done + 1} of {rounds}"
+        for row in learner.rounds(state, rounds):
+            progress.clear()
+            keeper.save()
+            _print_round(row, learner)
+            progress.heading = f"round {row.number + 1} of {rounds}"
 
 
 _HEADINGS = (

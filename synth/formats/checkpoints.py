@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,23 +13,28 @@ from synth.formats.results import result_from, result_to_json
 from synth.formats.tasks import task_to_json
 from synth.language.errors import Place, SynthError, located, other_format
 from synth.language.files import read_text
+from synth.language.grammar import Grammar
+from synth.language.printer import show_program
 from synth.language.writing import STATE_FOLDER, write_state
+from synth.library.fingerprints import fingerprint
 from synth.library.learn import Learner, Round, State
 
 FORMAT = 1
 FOLDER = STATE_FOLDER / "checkpoints"
+LATER_KEYS = ("tests", "grammar files")  # of a run, which older checkpoints lack
 
 
 def checkpoint_for(output: Path) -> Path:
     return FOLDER / f"{output.stem}-{_digest(str(output.resolve()))[:8]}.json"
 
 
-def save_checkpoint(path: Path, learner: Learner, state: State) -> None:
+def save_checkpoint(path: Path, run: dict[str, Any], state: State) -> None:
     record = {
         "format": FORMAT,
-        "run": _run(learner),
+        "run": run,
         "start": state.start,
         "text": state.text,
+        "written": state.written,
         "rounds": [row._asdict() for row in state.rounds],
         "results": [result_to_json(result) for result in state.results],
         "held_out": [result_to_json(result) for result in state.held_out],
@@ -69,21 +75,17 @@ def _opened(path: Path) -> Iterator[Any]:
 
 def read_checkpoint(path: Path, learner: Learner) -> State:
     with _opened(path) as record:
-        if changed := [key for key, value in _run(learner).items() if record["run"].get(key) != value]:
+        now = run_of(learner, str(record["start"]))
+        then = {key: now[key] for key in LATER_KEYS} | record["run"]
+        if changed := [key for key, value in now.items() if then.get(key) != value]:
             raise SynthError(
                 f"this checkpoint was made with other {' and '.join(changed)}; "
                 "repeat the first command with --resume, or leave --resume out to start again"
             )
-        output = learner.file.path
-        has_written = any(row["number"] for row in record["rounds"]) and output.exists()
-        if has_written and read_text(output) != record["text"]:
-            raise SynthError(
-                f"{output} has changed since this checkpoint, and resuming would undo that; "
-                f"to go on from the file as it is, leave --resume out and pass it as --grammar"
-            )
-        return State(
+        state = State(
             str(record["start"]),
             str(record["text"]),
+            str(record.get("written", record["text"] if record["results"] else "")),
             [Round(**row) for row in record["rounds"]],
             [result_from(from_plain(result)) for result in record["results"]],
             [result_from(from_plain(result)) for result in record["held_out"]],
@@ -91,14 +93,31 @@ def read_checkpoint(path: Path, learner: Learner) -> State:
             {int(index): result_from(from_plain(result)) for index, result in record["explored"].items()},
             bool(record["settled"]),
         )
+        if _has_changed(learner, state):
+            raise SynthError(
+                f"{learner.file.path} has changed since this checkpoint, and resuming would undo that; "
+                f"to go on from the file as it is, leave --resume out and pass it as --grammar"
+            )
+        return state
 
 
-def _run(learner: Learner) -> dict[str, Any]:
+def _has_changed(learner: Learner, state: State) -> bool:
+    """The checkpoint is written before the grammar, so the grammar may be a round behind it."""
+    output = learner.file.path
+    if not output.is_file() or read_text(output) in (state.text, state.written):
+        return False
+    # A file that the run neither wrote nor would start from is merely in the way, and will be kept.
+    return bool(state.written) or read_text(output) == learner.found
+
+
+def run_of(learner: Learner, start: str) -> dict[str, Any]:
     """What must not change for a resumed run to be the same run. Time, memory, jobs and rounds may."""
     settings, method, beam = learner.settings, learner.method, learner.settings.beam
     return {
         "tasks": _digest([task_to_json(task) for task in learner.tasks]),
         "held-out tasks": _digest([task_to_json(task) for task in learner.held_out]),
+        "tests": _digest([fingerprint(replace(task, examples=task.tests)) for task in learner.tasks]),
+        "grammar files": _digest(_meaning(learner.file.with_text(start).grammar())),
         "search options": [
             settings.limits.budget,
             settings.seed,
@@ -107,6 +126,15 @@ def _run(learner: Learner) -> dict[str, Any]:
         "models": settings.guide and settings.guide.identity(),
         "compression options": [method.max_abstractions, method.max_arity, method.max_task_entries],
     }
+
+
+def _meaning(grammar: Grammar) -> object:
+    """All that it takes from the files that it uses, however deep, but not their comments."""
+    entries = [
+        (e.name, str(e.type), e.weight, e.body and show_program(e.body)) for e in grammar.entries.values()
+    ]
+    constants = list(map(show_program, grammar.constants)), grammar.constants_from_examples
+    return entries, sorted(grammar.special_weights.items()), grammar.lambdas, constants
 
 
 def _digest(value: Any) -> str:

@@ -4,8 +4,8 @@ import hashlib
 import json
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import asdict, fields
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,15 +13,18 @@ from synth.formats.json_text import json_line, to_plain
 from synth.formats.sources import Record, read_records
 from synth.formats.tasks import task_from, task_to_json
 from synth.language.errors import Place, SynthError, located, other_format
+from synth.language.locking import locked
 from synth.language.task import Task
 from synth.language.writing import STATE_FOLDER, write_state
 from synth.language.written import Written
+from synth.library.versions import replaces, source_of
 from synth.solving.catalog import is_path
 from synth.solving.result import Candidate, Definition, OtherAnswer, Result
 
 FORMAT = 1
 FITTED = "fitted"  # the `kind` of what `synth fit` prints and saves
 RECORDS = STATE_FOLDER / "results"
+MOST_NAMESAKES = 20  # past this many tasks of one name and file, only `compress` sorts out their versions
 
 
 def result_to_json(result: Result) -> dict[str, Any]:
@@ -33,6 +36,7 @@ def result_to_json(result: Result) -> dict[str, Any]:
         "plugins": list(result.plugins),
         "definitions": [asdict(definition) for definition in result.definitions],
         "task": result.task and task_to_json(result.task),
+        "source": result.task and source_of(result.task),
         "frontier": [asdict(candidate) for candidate in result.frontier],
     }
 
@@ -80,6 +84,8 @@ def result_from(written: Written) -> Result:
         known |= {key: _CONVERTERS[key](known[key]) for key in _CONVERTERS if key in known}
         if "task" in known:
             known["task"] = task_from(written.value["task"], None, known["name"], lambda _: False)
+            if isinstance(source := record.get("source"), str) and "\0" not in source:
+                known["task"] = replace(known["task"], place=Place(source))
         return Result(**known)
 
 
@@ -120,20 +126,34 @@ _CONVERTERS: dict[str, Callable[[Any], Any]] = {
 
 
 def save_record(result: Result) -> None:
-    """One file a task, so that runs side by side lose nothing. A miss never replaces a solution."""
+    """One file a task, in place of its earlier versions'. A miss never replaces a solution."""
     if result.task is None:
         return
     grammar = result.task.grammar or ""
     grammar = os.path.relpath(os.path.realpath(grammar)) if is_path(grammar) else grammar
     # The examples may be only a sample, so their number is part of the key.
-    content = task_to_json(result.task) | {"name": result.examples, "grammar": grammar}
-    path = RECORDS / f"{hashlib.sha256(json.dumps(content).encode()).hexdigest()[:24]}.json"
-    if result.fits or not _holds_solution(path):
-        write_state(path, json_line(result_to_json(result)) + "\n")
+    content = _digest(task_to_json(result.task) | {"name": result.examples, "grammar": grammar})
+    family = _digest([result.name, source_of(result.task)])[:12]
+    path = RECORDS / f"{family}-{content}.json"
+    with locked(RECORDS / family):
+        if result.fits or not any(old.fits for old in _recorded(path)):
+            write_state(path, json_line(result_to_json(result)) + "\n")
+        with suppress(OSError):
+            os.utime(path)  # `compress` takes the newest record for the task as it stands
+            if result.fits:
+                (RECORDS / f"{content}.json").unlink(missing_ok=True)  # as records were once named
+            others = set(RECORDS.glob(f"{family}-*.json")) - {path}
+            for other in others if len(others) <= MOST_NAMESAKES else ():
+                if any(old.task and replaces(result, old) for old in _recorded(other)):
+                    other.unlink()
 
 
-def _holds_solution(path: Path) -> bool:
+def _recorded(path: Path) -> list[Result]:
     try:
-        return any(result.fits for result in read_results([str(path)]))
+        return list(read_results([str(path)]))
     except SynthError:
-        return False
+        return []
+
+
+def _digest(content: object) -> str:
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:24]

@@ -59,7 +59,8 @@ def posterior_items(lessons: Sequence[Lesson], speaker: Speaker, as_in_paper: bo
     In the paper every task weighs 1. Here an unsolved one weighs only its best partial credit, since
     its programs were picked for being near, not for being probable.
     """
-    for task, programs in lessons:
+    for lesson in lessons:
+        task, programs = lesson.task, lesson.programs
         found = {speaker.rewritten(p, task.type): chance for p, chance in programs.items() if chance}
         bits = {program: speaker.bits(program, task.type) for program in found}
         odds = {

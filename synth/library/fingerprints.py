@@ -18,6 +18,10 @@ def fingerprint(thing: Term | Task) -> str:
         content = [names, thing.directed, [_data((*e.inputs, e.output)) for e in thing.sample().examples]]
     else:
         content = list(map(_node, subterms(thing)))
+    return digest(content)
+
+
+def digest(content: object) -> str:
     return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:10]
 
 

@@ -2,21 +2,25 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from synth.language.errors import SynthError
+from synth.language.files import read_text
 from synth.language.grammar import Grammar
+from synth.language.locking import OnWait, locked
 from synth.language.task import Task
 from synth.language.terms import Name
+from synth.language.writing import check_writable, kept_as
 from synth.library.compress import Growth, compress
 from synth.library.expressing import Speaker
 from synth.library.fingerprints import fingerprint
 from synth.library.grammar_file import GrammarFile
 from synth.library.lessons import Lesson, lessons_from
 from synth.library.method import Method
+from synth.library.retiring import Evidence, without_refuted
 from synth.search.limits import Stop
 from synth.search.outcome import Outcome
 from synth.solving.batch import solve_all
@@ -47,6 +51,7 @@ class State:
 
     start: str  # the text of the grammar that every round compresses from
     text: str  # the grammar so far
+    written: str  # what the output held when this run last read or wrote it; empty if it has done neither
     rounds: list[Round] = field(default_factory=list)
     results: list[Result] = field(default_factory=list)  # each task's best so far
     held_out: list[Result] = field(default_factory=list)
@@ -57,6 +62,14 @@ class State:
     @property
     def rounds_done(self) -> int:
         return self.rounds[-1].number if self.rounds else 0
+
+    @property
+    def is_unsaved(self) -> bool:
+        return bool(self.rounds_done) and self.written != self.text
+
+    def advance(self, **changes: object) -> None:
+        """In one step, so that Ctrl-C cannot leave half of a round recorded."""
+        vars(self).update(changes)
 
     def best_so_far(self) -> list[Result]:
         """The last round's results, with what the round under way has added to them."""
@@ -73,35 +86,49 @@ class Learner:
     settings: Settings
     method: Method
     jobs: int
+    found: str  # the file's text before any entry was retired
+    notes: Sequence[str]
     cluster: "Cluster | None" = None
     on_update: Callable[[int, Update], None] = lambda index, update: None
     on_result: Callable[[int], None] = lambda index: None
+    on_explored: Callable[[], None] = lambda: None  # the state has one more result
 
     def first_state(self) -> State:
-        return State(self.file.text, self.file.text)
+        is_there = self.file.path.is_file() and read_text(self.file.path) == self.found
+        return State(self.file.text, self.file.text, self.found if is_there else "")
 
-    def save(self, state: State, on_disk: str) -> str | None:
-        """Write the grammar over `on_disk`. Any other text is kept, and where is returned for the user."""
-        backup = state.rounds_done and self.file.with_text(state.text).save(on_disk, state.start)
-        return f"what was in {self.file.path} is now in {backup}" if backup else None
+    def save(self, state: State) -> str | None:
+        """Write the grammar. Any text in its way but our own is kept, and where is returned for the user."""
+        if not state.rounds_done:
+            return None
+        backup = self.file.with_text(state.text).save(state.written, state.start)
+        state.written = state.text
+        return kept_as(self.file.path, backup) if backup else None
 
     def rounds(self, state: State, last: int) -> Iterator[Round]:
         """Bring the state up to each round in turn. It can be saved at any moment."""
         if self.held_out and not state.rounds:
             began = time.monotonic()
-            state.held_out = self._score_held_out(self._grammar(state.text))
-            yield self._record(state, 0, began)
+            yield self._record(state, 0, began, held_out=self._score_held_out(self._grammar(state.text)))
         while state.rounds_done < last and not state.settled:
             began = time.monotonic()
             self._explore(state)
             text, growth, results = self._compress(state)
             held_out = self._score_held_out(self._grammar(text))
-            state.settled = text == state.text and all(result.fits for result in results)
-            state.text, state.results, state.held_out, state.explored = text, results, held_out, {}
-            state.own_entries = _own_entries(growth)
-            yield self._record(state, state.rounds_done + 1, began)
+            yield self._record(
+                state,
+                state.rounds_done + 1,
+                began,
+                settled=text == state.text and all(result.fits for result in results),
+                text=text,
+                results=results,
+                held_out=held_out,
+                explored={},
+                own_entries=_own_entries(growth),
+            )
 
     def warnings(self) -> Iterator[str]:
+        yield from self.notes
         learned_from = {fingerprint(task) for task in self.tasks}
         if both := [task.name for task in self.held_out if fingerprint(task) in learned_from]:
             yield f"not truly held out, since they are also among the tasks to learn from: {', '.join(both)}"
@@ -117,13 +144,15 @@ class Learner:
         waiting = [index for index in range(len(self.tasks)) if index not in state.explored]
         for position, result in self._solve([self.tasks[index] for index in waiting], settle):
             state.explored[waiting[position]] = result
+            self.on_explored()
 
     def _compress(self, state: State) -> tuple[str, Growth, list[Result]]:
         """From the start each time, so that an early entry which a better one has replaced does not stay."""
         file = self.file.with_text(state.start)
         start = file.start()
         explored = [state.explored[index] for index in range(len(self.tasks))]
-        lessons = lessons_from([*state.results, *explored], start.grammar, file.catalog)
+        tasks = [*self.tasks[: len(state.results)], *self.tasks]
+        lessons = lessons_from([*state.results, *explored], start.grammar, file.catalog, tasks)
         growth = compress(start, lessons, self.method)
         file = file.grown(growth)
         grammar, own = file.grammar(), _own_entries(growth)
@@ -162,32 +191,38 @@ class Learner:
         self, tasks: Sequence[Task], settle: Callable[[Task], tuple[Task, Grammar]]
     ) -> Iterator[tuple[int, Result]]:
         results = solve_all(tasks, settle, self.settings, self.jobs, self.on_update, cluster=self.cluster)
+        errors = []
         with closing(results):
             for index, result in results:
-                if result.status == "error":
-                    raise SynthError(f"`{result.name}`: {result.message}")
                 self.on_result(index)
-                yield index, result
+                if result.status == "error":  # the other tasks go on, and what they find is kept
+                    errors.append(f"`{result.name}`: {result.message}")
+                else:
+                    yield index, result
+        if errors:
+            raise SynthError(errors[0])
 
     def _grammar(self, text: str) -> Grammar:
-        return self.file.with_text(text).grammar()
+        grammar = self.file.with_text(text).grammar()
+        return grammar.reweighted(dict.fromkeys(self.file.shunned & grammar.entries.keys(), 0.0))
 
-    def _record(self, state: State, number: int, began: float) -> Round:
-        state.rounds.append(
-            Round(
-                number,
-                sum(result.fits for result in state.results),
-                sum(result.status == "solved" for result in state.results),
-                len(self._grammar(state.text).entries) - len(self._grammar(state.start).entries),
-                sum(result.status == "solved" for result in state.held_out),
-                sum(result.candidates for result in state.held_out),
-                round(time.monotonic() - began, 2),
-            )
+    def _record(self, state: State, number: int, began: float, **changes: Any) -> Round:
+        after = replace(state, **changes)
+        row = Round(
+            number,
+            sum(result.fits for result in after.results),
+            sum(result.status == "solved" for result in after.results),
+            len(self._grammar(after.text).entries) - len(self._grammar(after.start).entries),
+            sum(result.status == "solved" for result in after.held_out),
+            sum(result.candidates for result in after.held_out),
+            round(time.monotonic() - began, 2),
         )
-        return state.rounds[-1]
+        state.advance(rounds=[*state.rounds, row], **changes)
+        return row
 
 
-def new_learner(
+@contextmanager
+def learning(
     tasks: Sequence[Task],
     held_out: Sequence[Task],
     choice: GrammarChoice,
@@ -195,7 +230,9 @@ def new_learner(
     settings: Settings,
     method: Method,
     jobs: int,
-) -> Learner:
+    on_wait: OnWait = lambda _: None,
+) -> Iterator[Learner]:
+    """A learner that has its output to itself, since every round rewrites the text that it began with."""
     if fixed := [task for task in (*tasks, *held_out) if task.syntax is not None]:
         raise SynthError(
             "a SyGuS problem keeps to its own grammar, so learning cannot help it", fixed[0].place
@@ -206,12 +243,16 @@ def new_learner(
         raise SynthError(
             f"the tasks use several grammars ({', '.join(references)}); choose one with --grammar"
         )
-    grammar = settled[0][1]
     settings.check(*settled[0])
-    file = GrammarFile.growing_from(grammar, output or learned_path(references[0]), choice.catalog)
+    tasks, path = [task for task, _ in settled], output or learned_path(references[0])
     held_out = [replace(task, grammar=references[0]) for task in held_out]
-    method = method.suited_to(grammar, beam=settings.beam is not None)
-    return Learner([task for task, _ in settled], held_out, file, settings, method, jobs)
+    check_writable(path)
+    with locked(path, on_wait):
+        grammar = choice.settle(tasks[0])[1]  # another run may have made the learned file meanwhile
+        found = GrammarFile.growing_from(grammar, path, choice.catalog)
+        file, notes = without_refuted(found, [Evidence(task) for task in tasks])
+        method = method.suited_to(grammar, beam=settings.beam is not None)
+        yield Learner(tasks, held_out, file, settings, method, jobs, found.text, notes)
 
 
 def _own_entries(growth: Growth) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """What learning takes from results: each task's programs, free of the grammar that they were found in."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
 
 from synth.language.combinators import to_combinators
 from synth.language.errors import SynthError, located
@@ -14,28 +14,53 @@ from synth.solving.examiner import Examiner
 from synth.solving.result import Result
 
 
-class Lesson(NamedTuple):
-    task: Task
-    programs: dict[Term, float]  # with their likelihoods
+@dataclass
+class Lesson:
+    task: Task  # any tests that it has can only veto its entry
+    programs: dict[Term, float] = field(default_factory=dict)  # with their likelihoods
+    trusted: set[Term] = field(
+        default_factory=set
+    )  # those that may stand for the task; the rest are evidence
 
     @property
     def solutions(self) -> list[Term]:
-        return [program for program, likelihood in self.programs.items() if likelihood == 1]
+        return [
+            program for program, chance in self.programs.items() if chance == 1 and program in self.trusted
+        ]
 
 
-def lessons_from(results: Iterable[Result], grammar: Grammar, catalog: Catalog) -> list[Lesson]:
-    """One for each distinct task, in the order met. The tests have no part in them."""
+def lessons_from(
+    results: Iterable[Result], grammar: Grammar, catalog: Catalog, tasks: Iterable[Task] | None = None
+) -> list[Lesson]:
+    """One for each distinct task, in the order met. `tasks` has each result's task, with its tests."""
     lessons: dict[str, Lesson] = {}
+    whole = iter(tasks or ())
     for result in results:
-        if (task := result.task) is not None:
-            task = _without_slips(task, result, catalog) if result.given_up else task
-            lesson = lessons.setdefault(fingerprint(task), Lesson(task, {}))
-            with located(task.place, f"the result for `{result.name}`"):
-                lesson.programs.update(programs_of(result, grammar, catalog))
+        original = next(whole, None)
+        if result.task is None:
+            continue
+        task = without_slips(result, catalog)
+        lesson = lessons.setdefault(fingerprint(task), Lesson(task))
+        with located(task.place, f"the result for `{result.name}`"):
+            programs = list(programs_of(result, grammar, catalog))
+        lesson.programs.update(programs)
+        if original is not None:
+            tests = tuple(dict.fromkeys((*lesson.task.tests, *original.tests)))
+            lesson.task = replace(lesson.task, tests=tests)
+        elif result.status == "overfit":
+            continue
+        # Only the answer was run on the tests, and on the examples that the result leaves out.
+        only_answer = result.examples > len(result.task.examples) or (result.tests and original is None)
+        lesson.trusted.update(program for program, _ in programs[: 1 if only_answer else None])
     return list(lessons.values())
 
 
-def _without_slips(task: Task, result: Result, catalog: Catalog) -> Task:
+def without_slips(result: Result, catalog: Catalog) -> Task:
+    """The result's task, less the examples that were given up."""
+    task = result.task
+    assert task is not None
+    if not result.given_up:
+        return task
     own = catalog.of_result(result)
     examiner = Examiner.plain(task, own)
     return examiner.without(

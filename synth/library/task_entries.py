@@ -34,6 +34,8 @@ def add_solved_tasks(draft: Draft, lessons: Sequence[Lesson], room: int, refused
             and isinstance(without_lambdas(body)[0], Apply)
             and fingerprint(task) not in refused
             and fingerprint(speaker.plain(body)) not in refused
+            # The tests only veto: to choose a program by them would be to learn from them.
+            and min(Examiner.plain(task, grammar).credits(body, task.tests), default=1) == 1
         ):
             name = new_name([task.name], grammar.entries)
             draft.entries[name], draft.tasks[name] = Entry(name, task.type, body=body), task
@@ -58,9 +60,9 @@ def _simplest_first(lessons: Sequence[Lesson], base: Speaker) -> list[Lesson]:
     def place(bits: float, task: Task) -> tuple[bool, float, bool, str]:
         richer = (
             program
-            for _, program, (other, _) in best
-            if (other.type, other.directed) == (task.type, task.directed)
-            and len(other.examples) > len(task.examples)
+            for _, program, other in best
+            if (other.task.type, other.task.directed) == (task.type, task.directed)
+            and len(other.task.examples) > len(task.examples)
         )
         is_vague = _first_that_solves(task, richer, base.grammar) is not None
         return is_vague, bits, task.directed, fingerprint(task)

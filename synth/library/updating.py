@@ -1,18 +1,21 @@
 """Compressing results into grammar files: which grammar they belong to, and which file grows."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from synth.language.errors import SynthError
 from synth.language.files import read_text
+from synth.language.locking import OnWait, locked
+from synth.language.writing import kept_as
 from synth.library.compress import Addition, Start, compress
 from synth.library.fingerprints import fingerprint
 from synth.library.grammar_file import GrammarFile
-from synth.library.lessons import lessons_from, programs_of
+from synth.library.lessons import lessons_from, programs_of, without_slips
 from synth.library.method import Method
 from synth.library.naming import new_name
+from synth.library.retiring import Evidence, without_refuted
+from synth.library.versions import current
 from synth.solving.catalog import Catalog, learned_path
 from synth.solving.result import Result
 
@@ -28,9 +31,9 @@ class Report(NamedTuple):
 
 
 def by_grammar(results: Iterable[Result], asked: str | None, output: Path | None) -> dict[str, list[Result]]:
-    """Results under the grammar that each task named, or all under the one asked for."""
+    """The current results under the grammar that each task named, or all under the one asked for."""
     groups: dict[Path, tuple[str, list[Result]]] = {}
-    for result in results:
+    for result in current(list(results)):
         if result.task is not None:
             reference = asked or result.task.grammar or result.grammar or ""
             groups.setdefault(learned_path(reference), (reference, []))[1].append(result)
@@ -43,54 +46,60 @@ def by_grammar(results: Iterable[Result], asked: str | None, output: Path | None
 
 
 def compress_results(
-    results: Sequence[Result], reference: str, output: Path | None, catalog: Catalog, method: Method
+    results: Sequence[Result],
+    reference: str,
+    output: Path | None,
+    catalog: Catalog,
+    method: Method,
+    on_wait: OnWait = lambda _: None,
 ) -> Report:
-    before = _file_to_grow(reference, output, catalog)
-    start = before.start()
-    usable, warnings = [], []
-    for result in _current(results):
+    with locked(output or learned_path(reference), on_wait):
+        return _update(_file_to_grow(reference, output, catalog), results, method)
+
+
+def _update(before: GrammarFile, results: Sequence[Result], method: Method) -> Report:
+    catalog, grammar = before.catalog, before.grammar()
+    usable, evidence, warnings = [], [], []
+    for result in results:
         try:
-            list(programs_of(result, start.grammar, catalog))
-            usable.append(result)
+            programs = [program for program, _ in programs_of(result, grammar, catalog)]
         except SynthError as error:
             warnings.append(f"the result for `{result.name}` cannot be used: {error}")
+            continue
+        usable.append(result)
+        overfit = programs[0] if programs and result.status == "overfit" else None
+        evidence.append(Evidence(without_slips(result, catalog), overfit))
     if not usable:
         raise SynthError(warnings[0])
+    after, notes = without_refuted(before, evidence)
+    warnings += notes
+    start = after.start()
     # Results come in the order that they were ready, which must make no difference.
     lessons = sorted(
         lessons_from(usable, start.grammar, catalog), key=lambda lesson: fingerprint(lesson.task)
     )
     solved = sum(bool(lesson.solutions) for lesson in lessons)
-    if not any(chance for lesson in lessons for chance in lesson.programs.values()):
-        why = "no task has a program with any credit; solve some easier tasks first"
-        return Report(before.path, len(lessons), solved, [], False, why, warnings)
-
-    method = method.suited_to(start.grammar)
-    growth = compress(start, lessons, method)
-    warnings += _cautions(growth.additions, usable, start)
-    after = before.grown(growth)
-    changed = not after.path.exists() or read_text(after.path) != after.text
+    additions: list[Addition] = []
+    why, changed = (
+        "no task has a program with any credit; solve some easier tasks first",
+        after.text != before.text,
+    )
+    if any(chance for lesson in lessons for chance in lesson.programs.values()):
+        method = method.suited_to(start.grammar)
+        growth = compress(start, lessons, method)
+        after, additions = after.grown(growth), growth.additions
+        warnings += _cautions(additions, usable, start)
+        why = _why_nothing(solved, start.task_entries, method)
+        changed = not after.path.exists() or read_text(after.path) != after.text
     if changed and (backup := after.save(before.text)):
-        warnings.append(f"what was in {after.path} is now in {backup}")
-    message = None if growth.additions else _why_nothing(solved, start.task_entries, method)
-    return Report(after.path, len(lessons), solved, growth.additions, changed, message, warnings)
-
-
-def _current(results: Sequence[Result]) -> Iterator[Result]:
-    """Leave out a task that has since been given more examples."""
-    versions = defaultdict(list)
-    for result in results:
-        if result.task is not None:
-            versions[result.name, result.type].append((set(result.task.examples), result))
-    for alike in versions.values():
-        yield from (result for examples, result in alike if not any(examples < other for other, _ in alike))
+        warnings.append(kept_as(after.path, backup))
+    return Report(after.path, len(lessons), solved, additions, changed, None if additions else why, warnings)
 
 
 def _cautions(additions: Sequence[Addition], results: Sequence[Result], start: Start) -> Iterator[str]:
-    overfit = {result.name for result in results if result.status == "overfit"}
+    for name in dict.fromkeys(result.name for result in results if result.status == "overfit"):
+        yield f"the program for `{name}` fails its tests, so it gets no entry; add an example and solve again"
     for entry, task, _, _ in additions:
-        if task is not None and task.name in overfit:
-            yield f"`{entry.name}` fails its task's tests; add examples and solve again, or delete it"
         if task is not None and (old := new_name([task.name], ())) in start.learned:
             yield f"`{entry.name}` solves `{task.name}`, and `{old}` does not; delete that if it is stale"
 

@@ -165,7 +165,7 @@ def test_learn_retires_what_added_examples_refute():
     assert list(LEARNED.parent.iterdir()) == [LEARNED]
 
 
-def test_an_entry_of_a_format_1_file_is_retired_by_its_name():
+def test_an_entry_of_a_format_1_file_is_retired_by_its_name_but_a_built_in_one_is_not():
     shutil.copy(SAMPLES / "learned-1.synth", "mine.synth")
     rows = [("a b", "a -- b"), ("a b c d", "a -- b; a -- c; a -- d")]
     star = {"name": "chain", "examples": [{"input": xs.split(), "output": graph} for xs, graph in rows]}
@@ -173,3 +173,4 @@ def test_an_entry_of_a_format_1_file_is_retired_by_its_name():
     (ring,) = synth.read_tasks(TASKS / "graphs" / "paper" / "ring.yaml")
     assert synth.solve(ring, grammar="mine.synth", sketch="ring").status == "solved"
     assert synth.solve(star, grammar="mine.synth", sketch="chain").status == "solved"
+    assert "retired" not in told(synth.compress, [synth.solve(star)], "from-motifs.synth")

@@ -132,9 +132,13 @@ class GrammarFile:
         return grown._with_ledger(ledger)
 
     def task_entries(self) -> list[TaskEntry]:
+        """But for those that came with a copy of a built-in grammar, whose tasks are not the user's."""
         ledger, keys, lines, found = self._ledger(), self._keys(), self.text.split("\n"), []
+        original = bundled("grammars") / f"{self.grammar().name}.synth"
+        is_copy = original.is_file() and not original.name.endswith(".learned.synth")
+        shipped = self.with_text(read_text(original))._ledger() if is_copy else {}
         for define in self._statements():
-            if isinstance(define, statements.Define) and keys[define.name] in ledger:
+            if isinstance(define, statements.Define) and keys[define.name] in ledger.keys() - shipped:
                 owner, task_name = ledger.get(OWNER + keys[define.name]), _task_name(lines[define.line - 2])
                 if owner or task_name:
                     found.append(TaskEntry(define.name, Identity.read(owner) if owner else None, task_name))

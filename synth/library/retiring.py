@@ -49,7 +49,7 @@ def _refuted(file: GrammarFile, evidence: Sequence[Evidence]) -> Iterator[tuple[
             examiner = Examiner.plain(task, grammar)
             passed = [credit == 1 for credit in examiner.credits(program, (*task.examples, *task.tests))]
             # Examples that contradict each other refute every program, and so say nothing of this one.
-            if (entry.owner or any(passed)) and not examiner.contradiction()[0]:
+            if (entry.owner or 2 * sum(passed) >= len(passed)) and not examiner.contradiction()[0]:
                 is_overfit = overfit is not None and speaker.plain(overfit) == speaker.plain(program)
                 verdicts.append((task, is_overfit or not all(passed)))
         if verdicts and all(is_refuted for _, is_refuted in verdicts):
@@ -57,7 +57,7 @@ def _refuted(file: GrammarFile, evidence: Sequence[Evidence]) -> Iterator[tuple[
 
 
 def _may_be_for(entry: TaskEntry, task: Task) -> bool:
-    """An entry with no owner in the ledger has only a name to go by, so it must also pass some example."""
+    """An entry with no owner in the ledger has only a name to go by, so it must also pass half the examples."""
     if entry.owner is not None:
         return entry.owner.lives_on_in(task)
     return entry.task_name == task.name and not DEFAULT_NAME.fullmatch(task.name)

@@ -57,7 +57,7 @@ def _refuted(file: GrammarFile, evidence: Sequence[Evidence]) -> Iterator[tuple[
 
 
 def _may_be_for(entry: TaskEntry, task: Task) -> bool:
-    """An entry with no owner in the ledger has only a name to go by, so it must also pass half the examples."""
+    """With no owner in the ledger there is only a name, so the entry must also pass half the examples."""
     if entry.owner is not None:
         return entry.owner.lives_on_in(task)
     return entry.task_name == task.name and not DEFAULT_NAME.fullmatch(task.name)

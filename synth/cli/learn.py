@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -90,7 +91,10 @@ def learn(
     from synth.library.learn import learning
 
     choice = GrammarChoice(Catalog(plugins), grammar)
-    tasks, tests = (read_good_tasks(given, choice.about_graphs) for given in (sources, held_out))
+    tasks, tests = (
+        read_good_tasks(given, choice.about_graphs, replace(settings.limits, timeout=None))
+        for given in (sources, held_out)
+    )
     try:
         with (
             _ending_on_sigterm(),

@@ -15,7 +15,7 @@ FURTHEST_POSITION = 40
 MOST_OF_A_KIND = 12
 MOST_THRESHOLDS = 4
 LONGEST_COMPARED = 200
-MOST_SCALARS = 50_000  # of one example
+MOST_SCALARS = 50_000  # of one example, and characters of one text
 
 
 def suggested_constants(examples: Sequence[Example]) -> dict[Type, list[Value]]:
@@ -81,7 +81,8 @@ def _thresholds(inputs: list[list[Value]], examples: Sequence[Example]) -> list[
 
 def _texts(inputs: list[list[Value]], outputs: list[list[Value]]) -> list[str]:
     before, after = (
-        [[v for v in values if isinstance(v, str)] for values in side] for side in (inputs, outputs)
+        [[v[:MOST_SCALARS] for v in values if isinstance(v, str)] for values in side]
+        for side in (inputs, outputs)
     )
     found = [""]
     for side in (before, after):

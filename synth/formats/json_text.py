@@ -113,7 +113,9 @@ class _Object(list[tuple[str, Any]]):
 
 
 _DECODER = json.JSONDecoder(
-    parse_float=lambda typed: Written(float(typed), None, typed), object_pairs_hook=_Object
+    parse_int=lambda typed: int(typed),  # a call in Python is where the watchdog can break in
+    parse_float=lambda typed: Written(float(typed), None, typed),
+    object_pairs_hook=_Object,
 )
 
 
@@ -181,6 +183,7 @@ def read_json_objects(text: str, place: Place) -> Iterator[Written]:
 
 def json_line(value: Any) -> str:
     """Readable, but with nothing in it that some reader would take for the end of a line."""
-    return json.dumps(value, ensure_ascii=False).translate(
-        {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
-    )
+    text = json.dumps(value, ensure_ascii=False)
+    for character in "\x85\u2028\u2029":
+        text = text.replace(character, f"\\u{ord(character):04x}")
+    return text

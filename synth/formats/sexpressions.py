@@ -32,6 +32,11 @@ class Expression(NamedTuple):
         return self.atom or f"({' '.join(map(str, self.items))})"
 
 
+class Misread(Exception):
+    def __init__(self, cause: str, at: Expression) -> None:
+        self.cause, self.line = cause, at.line
+
+
 def read_expressions(text: str, source: str) -> list[Expression]:
     open_lists: list[tuple[int, list[Expression]]] = [(1, [])]
     line = 1
@@ -62,7 +67,10 @@ def literal(expression: Expression) -> Value | None:
         number = literal(items[1]) if len(items) == 2 and expression.head == "-" else None
         return -number if type(number) is int else None
     if atom[0] == '"':
-        return _ESCAPE.sub(lambda found: chr(int(found[1] or found[2], 16)), atom[1:-1].replace('""', '"'))
+        text = _ESCAPE.sub(lambda found: chr(int(found[1] or found[2], 16)), atom[1:-1].replace('""', '"'))
+        if re.search("[\ud800-\udfff]", text):
+            raise Misread(f"{atom[:40]} has a surrogate, which synth cannot take as a character", expression)
+        return text
     if re.fullmatch(rf"-?[0-9]{{1,{MAX_DIGITS}}}", atom):
         return int(atom)
     return {"true": True, "false": False}.get(atom)

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from synth.formats.sexpressions import Expression, literal, read_expressions
-from synth.formats.sygus_grammar import SORTS, GrammarReader, Misread, sort_named, sort_of_value
+from synth.formats.sexpressions import Expression, Misread, literal, read_expressions
+from synth.formats.sygus_grammar import SORTS, GrammarReader, sort_named, sort_of_value
 from synth.formats.tasks import MAX_INPUTS
 from synth.language import types
 from synth.language.errors import Place, SynthError

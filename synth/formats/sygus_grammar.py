@@ -7,7 +7,7 @@ from itertools import product
 from synth.domains.builtin import primitives
 from synth.domains.constants import suggested_constants
 from synth.domains.strings.smtlib import OPERATORS, VERSION_1_NAMES
-from synth.formats.sexpressions import Expression, literal, spelled
+from synth.formats.sexpressions import Expression, Misread, literal, spelled
 from synth.language import types
 from synth.language.restriction import Alternative, Fixed, Nonterminal, Operation, Parameter
 from synth.language.task import Example, Value
@@ -20,11 +20,6 @@ LOGIC = re.compile(r"(?:PBE_|Inv_|CHC_|QF_|HO_)*(?:AX?|UF|BV|FP|DT)*(?P<strings>
 ARITHMETIC = ("+", "-", "*", "div", "mod", "abs", "<", "<=", ">", ">=")
 FACTOR = "Factor"  # the nonterminal of the constants by which a linear logic may multiply and divide
 LINEAR = {"*": (FACTOR, types.INT.name), "div": (types.INT.name, FACTOR), "mod": (types.INT.name, FACTOR)}
-
-
-class Misread(Exception):
-    def __init__(self, cause: str, at: Expression) -> None:
-        self.cause, self.line = cause, at.line
 
 
 def sort_named(expression: Expression) -> Constructed:

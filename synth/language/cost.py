@@ -21,7 +21,7 @@ FUNCTION_FORM_BITS = 1.0  # a function argument is a lambda or a bare name
 APPLICATION_PROBABILITY = 0.35  # the paper's, for grammars without lambdas
 APPLICATION_BITS = -log2(APPLICATION_PROBABILITY)
 LEAF_BITS = -log2(1 - APPLICATION_PROBABILITY)
-QUOTING_BITS = 7.0
+QUOTING_BITS, LONGEST_QUOTED = 7.0, 10_000
 HIDDEN_WEIGHT = 1e-3  # a program typed by hand may use an entry that search skips
 
 
@@ -152,7 +152,9 @@ def _result_type(form: Form) -> Type:
 def _recurring_words(examples: Sequence[Example]) -> set[str]:
     """Words in several inputs. Given the inputs, it is shorter to point at one than to spell it."""
     texts = {" ".join(value for value in example.inputs if isinstance(value, str)) for example in examples}
-    counts = Counter(word for text in texts for word in set(re.findall(r"[^\W\d_]{2,}", text)))
+    counts = Counter(
+        word for text in texts for word in set(re.findall(r"[^\W\d_]{2,}", text[:LONGEST_QUOTED]))
+    )
     return {word for word, count in counts.items() if count > 1}
 
 

@@ -17,6 +17,8 @@ def is_named(value: Value, names: Sequence[str]) -> bool:
 
 
 def to_json(value: Value, names: Sequence[str], directed: bool, is_input: bool = False) -> Any:
+    if type(value) is tuple and set(map(type, value)) in ({int}, {str}):
+        return list(value)
     if not isinstance(value, Graph):
         return (
             [to_json(item, names, directed, is_input) for item in value]

@@ -91,9 +91,8 @@ def _work(
         return BadTask(task.name, error).result()
     if not hurry or settings.beam or 0 < (settings.limits.timeout or 0) < 10 * GLANCE_SECONDS:
         return solve_task(task, grammar, settings, report)
-    result = solve_task(
-        task, grammar, replace(settings, limits=replace(settings.limits, timeout=GLANCE_SECONDS))
-    )
+    glance = replace(settings, limits=replace(settings.limits, timeout=GLANCE_SECONDS))
+    result = solve_task(replace(task, seconds_spent=0), grammar, glance)
     return result if result.seconds < GLANCE_SECONDS and result.status != "timeout" else None
 
 

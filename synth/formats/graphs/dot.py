@@ -1,16 +1,23 @@
 """Writing Graphviz's DOT, where observed nodes are shaded and latent ones hollow, and dagitty's dialect."""
 
 import re
+from urllib.parse import quote
 
-from synth.language.drawing import Drawing, Node
+from synth.language.drawing import Drawing
 from synth.language.errors import SynthError
+
+TRUE_NAME = "synth_name"  # the attribute for a name that cannot be an id, which it holds percent-encoded
 
 
 def to_dot(drawing: Drawing) -> str:
     kind, link = ("digraph", "->") if drawing.directed else ("graph", "--")
-    ids = {node: _dot_id(node) for node in drawing.nodes}
-    lines = [f"  {ids[node]} [{_style(node.name, node.latent)}];" for node in drawing.nodes]
-    lines += [f"  {ids[start]} {link} {ids[end]};" for start, end in drawing.edges]
+    taken = {node.name for node in drawing.nodes}
+    ids = {node: _dot_id(node.name, taken) for node in drawing.nodes}
+    lines = []
+    for node, id_ in ids.items():
+        own = f', {TRUE_NAME}="{quote(node.name)}"' if id_ != node.name else ""
+        lines.append(f"  {_quoted(id_)} [{_style(node.name, node.latent)}{own}];")
+    lines += [f"  {_quoted(ids[start])} {link} {_quoted(ids[end])};" for start, end in drawing.edges]
     return "\n".join([f"{kind} {{", *lines, "}"])
 
 
@@ -26,13 +33,14 @@ def to_dagitty(drawing: Drawing) -> str:
     return "\n".join([f"{kind} {{", *lines, "}"])
 
 
-def _dot_id(node: Node) -> str:
-    """Quotes cannot hold a backslash that would escape what follows it, but angle brackets can."""
-    if not re.search(r'\\("|\n|\Z)', node.name.replace("\\\\", "")):
-        return _quoted(node.name)
-    if re.search("^-|[<>]", node.name):
-        raise SynthError(f"DOT cannot hold the name {node}, because of its backslash")
-    return f"<{node.name}>"
+def _dot_id(name: str, taken: set[str]) -> str:
+    """Quotes cannot hold a backslash that would escape what follows it, so such a name gets another id."""
+    if re.search(r'\\("|\n|\Z)', name.replace("\\\\", "")):
+        name = name.replace("\\", "\\\\")
+        while name in taken:
+            name += "_"
+        taken.add(name)
+    return name
 
 
 def _style(name: str, latent: bool) -> str:

@@ -7,9 +7,11 @@ from functools import cache
 from itertools import count, pairwise, product
 from pathlib import Path
 from typing import Any, NamedTuple, cast
+from urllib.parse import unquote
 
 from lark import Lark, Token, UnexpectedInput
 
+from synth.formats.graphs.dot import TRUE_NAME
 from synth.formats.graphs.marks import is_latent
 from synth.language.drawing import Drawing, Node
 from synth.language.errors import Place, SynthError, located, unknown
@@ -157,7 +159,10 @@ class _Reading:
             raise SynthError(cause, Place(self.source, written.line))
 
     def drawing(self) -> Drawing:
-        nodes = {name: Node(name, self._is_latent(name)) for name in self.nodes}
+        names = {id_: unquote(own[TRUE_NAME]) if TRUE_NAME in own else id_ for id_, own in self.nodes.items()}
+        if len(set(names.values())) < len(names):
+            raise SynthError(f"two nodes have the same `{TRUE_NAME}`")
+        nodes = {id_: Node(name, self._is_latent(id_)) for id_, name in names.items()}
         links = list(self._links())
         edges = [(nodes[start], nodes[stop]) for link, start, stop in links if link != "<->"]
         free = (name for number in count(1) if (name := f"_{number}") not in self.nodes)

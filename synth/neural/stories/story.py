@@ -96,7 +96,7 @@ def form_of(asked: Sequence[Asked], as_labels: bool = False) -> Form:
             question.place,
         )
     labels = tuple(sorted({symbol for symbol, _, _ in symbols})) if strangers or as_labels else None
-    if labels is not None:
+    if strangers and not as_labels:
         check_spelling("answers", ((symbol, question.place) for symbol, _, question in symbols))
     is_sequence = any(isinstance(question.answer, tuple) for _, question in asked)
     return Form(arguments, labels, max(len(q.symbols) for _, q in asked) if is_sequence else None)

@@ -21,7 +21,7 @@ from typing import NamedTuple
 
 from synth.formats.corpus import compression_to_json, corpus_from_json, parse_stitch, show_stitch
 from synth.language.terms import Apply, Term, subterms
-from synth.library.corpus import BEAM_WIDTH, STITCH_COSTS, compress_corpus
+from synth.learning.corpus import BEAM_WIDTH, STITCH_COSTS, compress_corpus
 
 CORPORA = ("nuts-bolts", "dials", "furniture", "wheels", "bridge", "city", "castle", "house")
 ABSTRACTIONS, ARITY = 10, 3

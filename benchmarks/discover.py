@@ -107,9 +107,9 @@ def few(_: Path) -> None:
 
 def refitted(done: Run) -> tuple[set[frozenset[str]], np.ndarray]:
     """The winning graph, with the weights that its score was for."""
-    from synth.discover.data import Rows
-    from synth.discover.fields import Field
-    from synth.discover.scoring import both_fits
+    from synth.systems.discover.data import Rows
+    from synth.systems.discover.fields import Field
+    from synth.systems.discover.scoring import both_fits
 
     graph, data = done.best["graph"], Rows(done.rows)
     place = {name: at for at, name in enumerate([*done.names, *graph["latent"]])}

@@ -18,10 +18,10 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import numpy as np
 from common import ROOT, SYNTH, empty_folder, save_figure, synth_json
 
-from synth.fitting.library_file import load_library
-from synth.fitting.networks import shifted
 from synth.neural.arrays import FLOAT, Layers, affine_shapes
 from synth.neural.optimiser import Adam, random_weights
+from synth.systems.fit.library_file import load_library
+from synth.systems.fit.networks import shifted
 
 MODELS = ROOT / "tasks/machines"
 DRAW = runpy.run_path(str(MODELS / "draw.py"))

@@ -23,8 +23,8 @@ import numpy as np
 from common import ROOT, SYNTH, empty_folder
 
 import synth
-from synth.neural.ranker.guide import Ranker
-from synth.neural.ranker.model import Model
+from synth.guide.guide import Ranker
+from synth.guide.model import Model
 from synth.search.limits import Limits
 from synth.solving.catalog import Catalog, GrammarChoice
 from synth.solving.solve import solve_task

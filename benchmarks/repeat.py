@@ -25,7 +25,9 @@ def solved(synth: str, *arguments: object) -> tuple[dict[str, list[object]], flo
 def main(data: Path, other: str, budget: str = "300k") -> None:
     graphs = [(PAPER, TEXTBOOK, "--grammar", grammar) for grammar in ("graphs", "motifs")]
     for arguments in (*graphs, *((data / suite,) for suite in SUITES)):
-        (ours, seconds), (theirs, others) = (solved(s, *arguments, "--budget", budget) for s in (SYNTH, other))
+        (ours, seconds), (theirs, others) = (
+            solved(s, *arguments, "--budget", budget) for s in (SYNTH, other)
+        )
         right, were = (sum(found[0] == "solved" for found in each.values()) for each in (ours, theirs))
         differing = [name for name in theirs if ours.get(name) != theirs[name]]
         print(

@@ -17,9 +17,9 @@ import psutil
 from common import ROOT, SYNTH, empty_folder, synth_json
 
 import synth
-from synth.language import types
+from synth.base import types
+from synth.guide.inputs import random_rows
 from synth.language.json_values import to_json
-from synth.neural.ranker.inputs import random_rows
 
 EASY_TASKS = 1000
 RANDOM_INPUTS = 100

@@ -15,7 +15,7 @@ from pathlib import Path
 import cvc5
 from common import SYNTH, empty_folder, plot_solved
 
-from synth.formats.sexpressions import Expression, read_expressions
+from synth.domains.smtlib.sexpressions import Expression, read_expressions
 
 SECONDS = 10
 RENAMED = {"str.to.int": "str.to_int", "int.to.str": "str.from_int"}

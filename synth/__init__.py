@@ -11,13 +11,13 @@ from synth.api import (
     to_networkx,
     to_python,
 )
-from synth.domains.plugins import Domain, Primitive
+from synth.base.errors import SynthError
+from synth.base.task import Task
+from synth.domains.graphs.graph import Graph
 from synth.formats.results import result_to_json
-from synth.imitation.world import World
-from synth.language.errors import SynthError
-from synth.language.graph import Graph
-from synth.language.task import Task
+from synth.language.plugins import Domain, Primitive
 from synth.solving.result import Result
+from synth.systems.imitate.world import World
 from synth.version import VERSION
 
 __version__ = VERSION

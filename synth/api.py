@@ -9,16 +9,16 @@ from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any
 
+from synth.base.errors import SynthError
+from synth.base.json_text import from_plain
+from synth.base.reader import Reader
+from synth.base.task import Task
+from synth.domains.graphs.formats.names import with_known_tuples
 from synth.formats import results, sources
 from synth.formats.calls import Runnable
-from synth.formats.graphs.names import with_known_tuples
-from synth.formats.json_text import from_plain
 from synth.formats.tasks import task_from
-from synth.formats.values import Reader
-from synth.language.errors import SynthError
 from synth.language.json_values import in_long_form, with_nodes_as_given
-from synth.language.task import Task
-from synth.library.method import Method
+from synth.learning.method import Method
 from synth.search.limits import Limits
 from synth.solving.batch import BadTask
 from synth.solving.catalog import Catalog, GrammarChoice, Plugin
@@ -82,7 +82,7 @@ def compress(
     results: Iterable[Result], output: Path, *, grammar: Path | None = None, plugins: Iterable[Plugin] = ()
 ) -> list[str]:
     """Add what the results teach to the grammar file `output`, and return the new entries' names."""
-    from synth.library.updating import by_grammar, compress_results
+    from synth.learning.updating import by_grammar, compress_results
 
     choice, path = _choice(plugins, grammar), pathlib.Path(output)
     ((reference, group),) = by_grammar(map(_result, results), choice.asked, path).items()
@@ -108,7 +108,7 @@ def learn(
     jobs: int = 1,
 ) -> list[Result]:
     """Solve and compress, round after round. Write the grammar to `output`, and return each task's result."""
-    from synth.library.learn import learning
+    from synth.learning.learn import learning
 
     choice, settings = _choice(plugins, grammar), _settings(timeout, budget, max_memory, seed, neural, model)
     read = [_task(task, choice) for task in tasks]
@@ -132,21 +132,21 @@ def read_results(*paths: Path) -> list[Result]:
 
 def to_python(result: Result, *, plugins: Iterable[Plugin] = ()) -> str:
     """The text of a module that needs only the standard library, as `synth export` writes it."""
-    from synth.formats.export.module import exported
+    from synth.export.module import exported
 
     return exported(_result(result), _choice(plugins, None).catalog)
 
 
 def to_networkx(graph: Mapping[str, Any] | str) -> Any:
     """From a graph as `run` gives it or a task writes it. Each node has the attribute `latent`."""
-    from synth.formats.graphs.networks import to_users_network
+    from synth.domains.graphs.formats.networks import to_users_network
 
     return to_users_network(Reader(None).drawing(from_plain(graph)))
 
 
 def from_networkx(network: Any) -> dict[str, Any]:
     """The long form. A node's attribute `latent`, or else a leading `_`, says if it is latent."""
-    from synth.formats.graphs.networks import from_network
+    from synth.domains.graphs.formats.networks import from_network
 
     return dict(with_nodes_as_given(in_long_form(from_network(network))))
 
@@ -175,7 +175,7 @@ def _settings(
         raise SynthError("`model` is the path of a model file")
     if not neural and model is None:
         return Settings(limits, seed)
-    from synth.neural.ranker.guide import Ranker
+    from synth.guide.guide import Ranker
 
     return Settings(limits, seed, guide=Ranker(None if model is None else pathlib.Path(model)))
 

@@ -16,26 +16,26 @@ from tempfile import TemporaryDirectory
 from conftest import ROOT, SAMPLES, TASKS, write
 
 import synth
-from synth.fitting.problem import Problem
-from synth.fitting.syntax import find_model
+from synth.base import files
+from synth.base.reader import Reader
+from synth.base.written import Written
+from synth.domains.graphs.formats.files import WRITERS
+from synth.export.module import module_text
 from synth.formats.calls import Runnable
-from synth.formats.export.module import module_text
-from synth.formats.graphs.files import WRITERS
-from synth.formats.machine_data import read_data
 from synth.formats.material import read_material
-from synth.formats.measurements import read_samples, read_similarities
-from synth.formats.sheets import open_sheet
-from synth.formats.stories import read_stories
-from synth.formats.table_tasks import readings
-from synth.formats.traces import read_traces
-from synth.formats.values import Reader
-from synth.language import files
+from synth.formats.tables.sheets import open_sheet
+from synth.formats.tables.tasks import readings
 from synth.language.sketch import Sketch
 from synth.language.syntax import parse_graph, parse_type
-from synth.language.written import Written
 from synth.search.limits import Limits
 from synth.search.watchdog import Watchdog
 from synth.solving.catalog import Catalog
+from synth.systems.discover.measurements import read_samples, read_similarities
+from synth.systems.fit.data_files import read_data
+from synth.systems.fit.problem import Problem
+from synth.systems.fit.syntax import find_model
+from synth.systems.imitate.trace_files import read_traces
+from synth.systems.stories.story_files import read_stories
 
 LIMITS = Limits(timeout=20, max_memory=2 << 30)
 LONGEST, MOST_KEPT = 200_000, 200

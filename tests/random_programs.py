@@ -1,7 +1,7 @@
 """Seeded random graphs and well-typed programs."""
 
-from synth.language import types
-from synth.language.graph import Graph
+from synth.base import types
+from synth.domains.graphs.graph import Graph
 from synth.language.terms import Apply, Lambda, Name, Var, apply
 
 GRAPH = types.GRAPH

@@ -11,13 +11,13 @@ import pytest
 
 from synth.formats.corpus import parse_stitch, show_stitch
 from synth.language.terms import Apply, Lambda, Name, Var, apply, names, shift, subterms, uses
-from synth.library import abstraction
-from synth.library.abstraction import plain
-from synth.library.abstraction.choosing import fastest_search
-from synth.library.abstraction.forest import Forest
-from synth.library.abstraction.model import Abstraction, Costs
-from synth.library.abstraction.on_terms import best_abstraction, expand, rewrite
-from synth.library.abstraction.table import tabulate
+from synth.learning import abstraction
+from synth.learning.abstraction import plain
+from synth.learning.abstraction.choosing import fastest_search
+from synth.learning.abstraction.forest import Forest
+from synth.learning.abstraction.model import Abstraction, Costs
+from synth.learning.abstraction.on_terms import best_abstraction, expand, rewrite
+from synth.learning.abstraction.table import tabulate
 
 COSTS = Costs(lambda _: 100, 1, 1, 100)
 UNEVEN = Costs(lambda leaf: {Name("a"): 2.0, Name("b"): 5.5}.get(leaf, 3.0), 0.5, 1.25, 2.5, 0.5, 1.0)
@@ -25,7 +25,7 @@ UNEVEN = Costs(lambda leaf: {Name("a"): 2.0, Name("b"): 5.5}.get(leaf, 3.0), 0.5
 
 @pytest.fixture
 def compiled():
-    return pytest.importorskip("synth.library.abstraction.compiled").search
+    return pytest.importorskip("synth.learning.abstraction.compiled").search
 
 
 @pytest.fixture(params=["plain", "compiled"])
@@ -208,7 +208,7 @@ def test_a_name_in_use_is_refused():
 
 def test_falls_back_without_the_extension(monkeypatch):
     monkeypatch.delattr(abstraction, "compiled", raising=False)
-    monkeypatch.setitem(sys.modules, "synth.library.abstraction.compiled", None)
+    monkeypatch.setitem(sys.modules, "synth.learning.abstraction.compiled", None)
     assert fastest_search() is plain.search
 
 

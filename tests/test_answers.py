@@ -8,7 +8,7 @@ import pytest
 from conftest import ROOT, TASKS, cli, needs_kernel, records, write
 
 import synth
-from synth.solving.diffs import diff
+from synth.base.diffs import diff
 from synth.solving.noise import _subsets
 
 pytestmark = needs_kernel

@@ -12,7 +12,7 @@ import pytest
 from conftest import SYNTH, TASKS, cli, needs_kernel, records, write
 
 from synth import read_tasks
-from synth.language.errors import SynthError
+from synth.base.errors import SynthError
 from synth.solving import cluster
 from synth.solving.catalog import Catalog, GrammarChoice
 from synth.solving.strategy import Settings

@@ -13,9 +13,9 @@ import synth
 from synth.language.cost import Choice
 from synth.language.terms import Name
 from synth.language.unfolding import Unfolder
-from synth.library.naming import new_name
-from synth.library.sharing import with_lets
-from synth.library.weights import fit_weights
+from synth.learning.naming import new_name
+from synth.learning.sharing import with_lets
+from synth.learning.weights import fit_weights
 from synth.solving.catalog import Catalog
 from synth.solving.result import Candidate
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from synth.base.errors import SynthError
 from synth.formats.corpus import (
     MAX_NESTING,
     compression_to_json,
@@ -19,9 +20,8 @@ from synth.formats.corpus import (
     read_library,
 )
 from synth.formats.material import read_material
-from synth.language.errors import SynthError
-from synth.library.abstraction import choosing
-from synth.library.corpus import apply_library, compress_corpus
+from synth.learning.abstraction import choosing
+from synth.learning.corpus import apply_library, compress_corpus
 
 SAMPLE = Path(__file__).parent / "samples" / "corpus-library-1.json"
 
@@ -140,7 +140,7 @@ def test_long_spines_and_deep_nesting_need_no_recursion():
 
 def test_the_hash_seed_does_not_matter():
     script = (
-        "from synth.formats.corpus import *; from synth.library.corpus import *;"
+        "from synth.formats.corpus import *; from synth.learning.corpus import *;"
         f"print(compression_to_json(compress_corpus(corpus_from_json({towers(1)}, ''), 3, 2)))"
     )
     for seed in "12":

@@ -16,12 +16,12 @@ import pytest
 from conftest import SYNTH, TASKS, write
 
 import synth
+from synth.base import writing
+from synth.base.locking import locked
 from synth.cli.learn import learn
 from synth.formats import results
-from synth.language import writing
-from synth.language.locking import locked
-from synth.library import learn as loop
-from synth.library import updating
+from synth.learning import learn as loop
+from synth.learning import updating
 from synth.solving.batch import error_result
 from synth.solving.catalog import Catalog
 
@@ -67,7 +67,7 @@ def test_the_lock_lets_one_in_at_a_time_and_leaves_no_file():
 
 def test_a_killed_holder_frees_the_lock_though_its_worker_lives():
     script = (
-        "import os, pathlib; from synth.language.locking import locked\n"
+        "import os, pathlib; from synth.base.locking import locked\n"
         "with locked(pathlib.Path('f')):\n"
         "    if os.fork(): os._exit(0)\n"
         "    print(flush=True); os.read(0, 1); os._exit(0)"

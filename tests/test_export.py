@@ -12,14 +12,14 @@ from conftest import ROOT, TASKS, cli, needs_kernel, records, write
 from random_programs import GRAPH, GRAPHS, ROWS, random_graph, random_program
 
 import synth
+from synth.base import types
+from synth.base.errors import SynthError
+from synth.base.json_text import from_plain
 from synth.domains.builtin import primitives
 from synth.domains.strings.operators import CLASS
+from synth.export.idioms import IDIOMS
+from synth.export.module import module_text
 from synth.formats.calls import ProgramFailed, Runnable
-from synth.formats.export.idioms import IDIOMS
-from synth.formats.export.module import module_text
-from synth.formats.json_text import from_plain
-from synth.language import types
-from synth.language.errors import SynthError
 from synth.language.grammar import new_grammar
 from synth.language.json_values import to_json
 from synth.language.terms import Apply, Lambda, Literal, Name, Var, apply

@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 from conftest import SAMPLES, SYNTH, TASKS, cli, needs_kernel, records, write
 
-from synth.fitting.library_file import load_library
-from synth.fitting.networks import shifted
+from synth.systems.fit.library_file import load_library
+from synth.systems.fit.networks import shifted
 
 pytestmark = needs_kernel
 MACHINES = TASKS / "machines"

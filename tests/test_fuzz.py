@@ -8,7 +8,7 @@ from conftest import cli, records, write
 from fuzzing import READERS, fuzz
 
 import synth
-from synth.language import files
+from synth.base import files
 
 
 @pytest.mark.parametrize("name", READERS)

@@ -10,11 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import synth
-from synth.formats.graphs.files import WRITERS
-from synth.formats.values import Reader
-from synth.language.drawing import Drawing, Node
+from synth.base.reader import Reader
+from synth.base.written import Written
+from synth.domains.graphs.drawing import Drawing, Node
+from synth.domains.graphs.formats.files import WRITERS
 from synth.language.syntax import parse_graph
-from synth.language.written import Written
 
 SUFFIXES = {"dot": "dot", "graphml": "graphml", "node-link": "json", "dagitty": "dagitty"}
 ODD = [

@@ -10,12 +10,12 @@ from random_programs import random_graph
 
 import synth
 from synth import Graph
+from synth.base.json_text import from_plain
 from synth.domains.graphs.judge import GraphJudge
 from synth.domains.graphs.matching import matches
 from synth.domains.graphs.operators import flip
 from synth.domains.graphs.target import GraphTarget
 from synth.formats.calls import Runnable
-from synth.formats.json_text import from_plain
 from synth.kernel.steps import EXACT
 
 XS = list("abcdefgh")

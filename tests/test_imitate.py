@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 from conftest import ROOT, SAMPLES, cli, records, write
 
-from synth.imitation.direct import frames_of, learn_directly
-from synth.imitation.lattice import Reach, flat_of, learn_through_lattice
-from synth.imitation.nanocraft import Nanocraft
-from synth.imitation.network import MAIN, Design, Network
-from synth.imitation.plan import Plan
-from synth.imitation.traces import Call, Trace, demonstrations
-from synth.imitation.training import train
+from synth.systems.imitate.direct import frames_of, learn_directly
+from synth.systems.imitate.lattice import Reach, flat_of, learn_through_lattice
+from synth.systems.imitate.nanocraft import Nanocraft
+from synth.systems.imitate.network import MAIN, Design, Network
+from synth.systems.imitate.plan import Plan
+from synth.systems.imitate.traces import Call, Trace, demonstrations
+from synth.systems.imitate.training import train
 
 DESIGN = Design("w", (3, 2), ("a", "b"), ("f", "g"), state=3, hidden=6)
 SWEEPING = ("--plugin", ROOT / "examples" / "sweeping.py")

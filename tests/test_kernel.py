@@ -11,11 +11,11 @@ from random_programs import GRAPH, GRAPHS, ROWS, random_graph, random_program
 
 import synth
 from synth import Graph
+from synth.base import types
+from synth.base.task import Example
 from synth.domains.builtin import theory_for
 from synth.kernel.steps import Constant, Rules, Variable
-from synth.language import types
 from synth.language.evaluator import Evaluator, Failure
-from synth.language.task import Example
 from synth.search.engine import new_engine
 from synth.search.limits import Limits
 from synth.search.productions import Production, Productions

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from random_programs import GRAPH, GRAPHS, random_program
 
 from synth import Graph, SynthError
-from synth.language import types
+from synth.base import types
+from synth.domains.graphs.drawing import Drawing, Node
 from synth.language.combinators import to_combinators
 from synth.language.cost import CostModel
-from synth.language.drawing import Drawing, Node
 from synth.language.evaluator import Evaluator, Failure
 from synth.language.printer import show_program
 from synth.language.syntax import parse_file, parse_graph, parse_program, parse_type

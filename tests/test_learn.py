@@ -10,13 +10,13 @@ import pytest
 from conftest import SAMPLES, SYNTH, TASKS, cli, needs_kernel, records, write
 
 import synth
-from synth.language import types
+from synth.base import types
+from synth.base.errors import SynthError
 from synth.language.cost import CostModel
-from synth.language.errors import SynthError
 from synth.language.syntax import parse_type
 from synth.language.terms import Apply, Name
-from synth.search.expressions import Expressions
 from synth.search.limits import Limits, Watch
+from synth.search.paper.expressions import Expressions
 from synth.solving.catalog import Catalog
 
 PAPER = TASKS / "graphs" / "paper"

@@ -12,14 +12,14 @@ from test_kernel import ENGINES, run_on_engine
 
 import synth
 from synth import Domain, Primitive, SynthError
+from synth.base import types
+from synth.base.task import Example
 from synth.domains.builtin import primitives, theory_for
 from synth.formats.sources import read_tasks
 from synth.kernel.steps import MAX_ARITY, MAX_LENGTH, Constant, Defined, Derivation, Rules, Variable
-from synth.language import types
 from synth.language.evaluator import Evaluator
 from synth.language.grammar import new_grammar
 from synth.language.syntax import parse_type
-from synth.language.task import Example
 from synth.search.engine import new_engine
 from synth.search.limits import Limits, Stop, Stopped
 from synth.search.machine import memory_in_use

@@ -7,16 +7,16 @@ import numpy as np
 import pytest
 from conftest import TASKS, needs_kernel
 
-from synth.fitting.examples import Example
-from synth.fitting.fitted import Fitted
-from synth.fitting.marginals import plain_slopes, slopes_of
-from synth.fitting.model import Cell
-from synth.fitting.problem import Problem
-from synth.fitting.showing import printed
-from synth.fitting.sizes import Sized, all_sizes
-from synth.fitting.syntax import find_model
-from synth.language.errors import SynthError
+from synth.base.errors import SynthError
 from synth.language.syntax import parse_file
+from synth.systems.fit.examples import Example
+from synth.systems.fit.fitted import Fitted
+from synth.systems.fit.marginals import plain_slopes, slopes_of
+from synth.systems.fit.model import Cell
+from synth.systems.fit.problem import Problem
+from synth.systems.fit.showing import printed
+from synth.systems.fit.sizes import Sized, all_sizes
+from synth.systems.fit.syntax import find_model
 
 MACHINES = TASKS / "machines"
 EVERYTHING = """
@@ -166,7 +166,7 @@ def test_the_gradient_matches_finite_differences(name):
 @needs_kernel
 @pytest.mark.parametrize("name", MODELS)
 def test_the_compiled_marginals_equal_the_plain_ones(name):
-    import synth.fitting.compiled  # noqa: F401
+    import synth.systems.fit.compiled  # noqa: F401
 
     chance = np.random.default_rng(4)
     problem = problem_of(name, chance)

@@ -8,18 +8,18 @@ import numpy as np
 import pytest
 from autograd import grad
 
-from synth.language.errors import Place, SynthError
+from synth.base.errors import Place, SynthError
+from synth.guide import syllabus
+from synth.guide.training import Trainer
 from synth.language.syntax import parse_type
 from synth.neural import ggnn
 from synth.neural.arrays import Layers
 from synth.neural.gradients import TRACED
 from synth.neural.model_file import opened_model, save_model
 from synth.neural.optimiser import Adam, random_weights
-from synth.neural.ranker import syllabus
-from synth.neural.ranker.training import Trainer
-from synth.neural.stories.network import Design, Questions, encode
-from synth.neural.stories.story import Asked, Form, Question, Story
 from synth.solving.catalog import Catalog
+from synth.systems.stories.network import Design, Questions, encode
+from synth.systems.stories.story import Asked, Form, Question, Story
 
 SIZES = ggnn.Sizes(annotation=2, state=5, edge_types=3, steps=3)
 FORMS = {

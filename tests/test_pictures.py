@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 from conftest import SAMPLES, TASKS, cli, write
 
+from synth.base.json_text import from_plain
+from synth.domains.graphs.graph import Graph
 from synth.formats.calls import Runnable
-from synth.formats.json_text import from_plain
-from synth.language.graph import Graph
 from synth.pictures.entries import library_plate
 from synth.pictures.layout import arranged
 from synth.pictures.stages import result_plate

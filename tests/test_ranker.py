@@ -10,8 +10,8 @@ from conftest import ROOT, SAMPLES, TASKS, cli, needs_kernel, records, write
 
 import synth
 from synth.domains.builtin import theory_for
-from synth.neural.ranker.guide import Ranker
-from synth.neural.ranker.model import Model
+from synth.guide.guide import Ranker
+from synth.guide.model import Model
 from synth.search.bottom_up import GUIDED_SHARE, HEAD_START
 from synth.solving.catalog import Catalog
 

@@ -8,9 +8,9 @@ from conftest import ROOT, TASKS, needs_kernel, write
 
 import synth
 from synth import Domain, Graph, Primitive, SynthError
+from synth.base.task import Example
 from synth.language.evaluator import Evaluator
 from synth.language.syntax import parse_type
-from synth.language.task import Example
 from synth.search.limits import Limits
 from synth.solving.catalog import Catalog
 from synth.solving.listing import list_programs

@@ -8,9 +8,9 @@ from random import Random
 import pytest
 from conftest import ROOT, SAMPLES, cli, records, write
 
-from synth.formats.stories import read_stories
-from synth.language.errors import SynthError
-from synth.neural.stories.story import by_ask, form_of
+from synth.base.errors import SynthError
+from synth.systems.stories.story import by_ask, form_of
+from synth.systems.stories.story_files import read_stories
 
 FEARS, ASKED = ROOT / "examples/fears.txt", ROOT / "examples/fears-asked.txt"
 STORY = "D is A\nA has_fear H\neval D has_fear H\n"

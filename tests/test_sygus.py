@@ -7,8 +7,8 @@ from conftest import ROOT, cli, needs_kernel, records, write
 
 import synth
 from synth.domains.builtin import primitives
-from synth.domains.strings.smtlib import OPERATORS
-from synth.formats.sexpressions import literal, read_expressions
+from synth.domains.smtlib.operators import OPERATORS
+from synth.domains.smtlib.sexpressions import literal, read_expressions
 
 VERSION_1 = """
 (set-logic SLIA)

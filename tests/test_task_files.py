@@ -7,8 +7,8 @@ from conftest import SAMPLES, TASKS, write
 
 import synth
 from synth import SynthError
-from synth.formats.json_text import read_json_values
-from synth.language.errors import Place
+from synth.base.errors import Place
+from synth.base.json_text import read_json_values
 
 YAML = "name: t\nexamples:\n  - input: [a, b]\n    output: a -- b -- _1\n"
 RECORD = {"name": "t", "examples": [{"input": ["a", "b"], "output": "a -- b -- _1"}]}

@@ -7,9 +7,9 @@ import pytest
 from conftest import needs_kernel
 from test_kernel import run_on_engine
 
+from synth.base import types
 from synth.domains.builtin import bulk, primitives, twins
 from synth.domains.strings.operators import CLASS, CLASSES
-from synth.language import types
 from synth.language.evaluator import Evaluator, Failure
 from synth.language.grammar import new_grammar
 from synth.language.terms import Name

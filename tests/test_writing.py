@@ -13,7 +13,7 @@ import pytest
 from conftest import SAMPLES, SYNTH, TASKS, cli, write
 
 from synth import SynthError
-from synth.language import writing
+from synth.base import writing
 
 RESULT = SAMPLES / "result-1.json"
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from synth.base.errors import Place, SynthError, unknown
+from synth.base.json_text import read_json, to_plain
+from synth.base.written import Written, whole_characters
 from synth.cli.terminal import note
-from synth.formats.json_text import read_json, to_plain
 from synth.formats.results import results_in
 from synth.formats.sources import Record, read_records
-from synth.language.errors import Place, SynthError, unknown
-from synth.language.written import Written, whole_characters
 from synth.solving.result import Result
 
 Answering = Callable[[Sequence[Written], str], str]  # from arguments, and what to put between lines, to text
@@ -59,6 +59,6 @@ def _read_argument(word: str, number: int) -> Written:
     except SynthError:
         if not word.lstrip().startswith(("[", "{")):
             return Written(whole_characters(word), None, word)
-    from synth.formats.yaml_text import read_yaml
+    from synth.base.yaml_text import read_yaml
 
     return read_yaml(word, place.source)[0]

@@ -6,13 +6,13 @@ from typing import Any
 
 import click
 
+from synth.base.errors import SynthError, plural
+from synth.base.json_text import json_line
 from synth.cli import options, search_options
 from synth.cli.progress import LiveProgress
 from synth.cli.report import status_span
 from synth.cli.terminal import BAD_INPUT, DONE, UNSOLVED, complain, note, say
-from synth.formats.json_text import json_line
 from synth.formats.sources import read_tasks, source_name
-from synth.language.errors import SynthError, plural
 from synth.solving.batch import BadTask, settled
 from synth.solving.catalog import Catalog, GrammarChoice
 from synth.solving.checking import check_task
@@ -59,7 +59,7 @@ def check(
     code, tasks = DONE, read_tasks(sources, choice.about_graphs, settings.limits)
     if table is not None:
         from synth.cli.tables import table_tasks
-        from synth.formats.narrowing import Narrowing
+        from synth.formats.tables.narrowing import Narrowing
 
         (way, its_grammar, program), *_ = table_tasks(
             table, choice, program, settings, source_name(table.file)

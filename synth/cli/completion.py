@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
+from synth.base.files import bundled
 from synth.cli import options
 from synth.cli.options import subcommands
-from synth.language.files import bundled
 from synth.solving.catalog import LOCAL_FOLDER
 
 COMPLETE = "_SYNTH_COMPLETE"

@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING
 
 import click
 
+from synth.base.errors import SynthError, plural
+from synth.base.json_text import json_line
 from synth.cli import options, search_options
 from synth.cli.report import how_to_use
 from synth.cli.terminal import BAD_INPUT, DONE, complain, note, say, table
-from synth.formats.json_text import json_line
 from synth.formats.results import RECORDS
-from synth.language.errors import SynthError, plural
 from synth.language.printer import show_program
-from synth.library.method import Method
+from synth.learning.method import Method
 from synth.solving.catalog import Catalog
 from synth.solving.result import Result
 
 if TYPE_CHECKING:
-    from synth.library.compress import Addition
-    from synth.library.updating import Report
+    from synth.learning.compress import Addition
+    from synth.learning.updating import Report
 
 
 @click.command(
@@ -57,7 +57,7 @@ def compress(
     """
     from synth.cli.compress_corpus import compress_a_corpus
     from synth.formats.material import read_material
-    from synth.library.corpus import Corpus
+    from synth.learning.corpus import Corpus
 
     if not sources and not any(RECORDS.glob("*.json")):
         raise SynthError(
@@ -82,7 +82,7 @@ def _compress_results(
     method: Method,
     as_json: bool,
 ) -> int:
-    from synth.library.updating import by_grammar, compress_results
+    from synth.learning.updating import by_grammar, compress_results
 
     code = DONE
     for reference, group in by_grammar(results, asked, output).items():

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
+from synth.base.errors import plural
+from synth.base.json_text import json_line
 from synth.cli.progress import LiveProgress
 from synth.cli.terminal import DONE, note, save, say, table
 from synth.formats.corpus import compression_to_json, read_library
-from synth.formats.json_text import json_line
-from synth.language.errors import plural
-from synth.library.corpus import Compression, Corpus, NamedAbstraction, apply_library, compress_corpus
-from synth.library.method import Method
+from synth.learning.corpus import Compression, Corpus, NamedAbstraction, apply_library, compress_corpus
+from synth.learning.method import Method
 
 
 def compress_a_corpus(

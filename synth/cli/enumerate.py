@@ -4,13 +4,13 @@ from itertools import islice
 
 import click
 
+from synth.base import types
+from synth.base.errors import Place, SynthError, located
+from synth.base.json_text import json_line
 from synth.cli import options, search_options
 from synth.cli.terminal import DONE, UNSOLVED, note, say
-from synth.formats.json_text import json_line
 from synth.formats.sources import read_tasks
 from synth.formats.tasks import check_task_type
-from synth.language import types
-from synth.language.errors import Place, SynthError, located
 from synth.language.syntax import parse_type
 from synth.search.limits import Stopped
 from synth.solving.batch import BadTask

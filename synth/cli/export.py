@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
+from synth.base.errors import Place, located
 from synth.cli import options
 from synth.cli.arguments import chosen_result
 from synth.cli.terminal import DONE, put
 from synth.formats.sources import source_name
-from synth.language.errors import Place, located
 from synth.solving.catalog import Catalog
 
 
@@ -30,7 +30,7 @@ def export(source: str, name: str | None, output: Path | None, plugins: tuple[st
     The module needs only the standard library. Its function `solve` takes and gives JSON values, as
     `synth run --json` does.
     """
-    from synth.formats.export.module import exported
+    from synth.export.module import exported
 
     options.check_output(output, [source, *plugins])
     with located(Place(source_name(source))):

@@ -14,21 +14,21 @@ from typing import TYPE_CHECKING
 
 import click
 
+from synth.base.errors import SynthError
+from synth.base.files import read_text
+from synth.base.json_text import json_line
 from synth.cli import options, search_options
 from synth.cli.progress import LiveProgress
 from synth.cli.report import exit_code, how_to_use, print_expected, print_result, print_summary
 from synth.cli.terminal import note, say, table_row
-from synth.formats.json_text import json_line
 from synth.formats.results import result_to_json
 from synth.formats.sources import read_good_tasks
-from synth.language.errors import SynthError
-from synth.language.files import read_text
-from synth.library.method import Method
+from synth.learning.method import Method
 from synth.solving.catalog import Catalog, GrammarChoice
 from synth.solving.strategy import Settings
 
 if TYPE_CHECKING:
-    from synth.library.learn import Learner, Round, State
+    from synth.learning.learn import Learner, Round, State
     from synth.solving.cluster import Cluster
 
 TERMINATED = 128 + signal.SIGTERM
@@ -88,7 +88,7 @@ def learn(
     At the end each task's result is printed. Search never sees a task's tests, but a program that
     fails them gets no entry.
     """
-    from synth.library.learn import learning
+    from synth.learning.learn import learning
 
     choice = GrammarChoice(Catalog(plugins), grammar)
     tasks, tests = (

@@ -9,20 +9,26 @@ from typing import Any, NoReturn
 
 import click
 
+from synth.base.errors import SynthError, unknown
+from synth.base.streams import discard, output_is_closed, prepare_streams
 from synth.cli.completion import COMPLETE, complete
 from synth.cli.terminal import BAD_INPUT, DONE, INTERRUPTED, OUR_BUG, UNSOLVED, complain
 from synth.cli.wildcards import expanding_wildcards
-from synth.language.errors import SynthError, unknown
-from synth.language.streams import discard, output_is_closed, prepare_streams
 from synth.solving.overrun import RanOut
 from synth.version import VERSION
 
 # Each command, in the order of --help, with the module that has it.
 SECTIONS = {
-    "Solve and learn": {"solve": "solve", "run": "run", "compress": "compress", "learn": "learn"},
-    "Inspect and export": {"check": "check", "show": "show", "enumerate": "enumerate", "export": "export"},
-    "Learn from other data": {name: name for name in ("discover", "train", "reason", "fit", "imitate")},
-    "Set up": {"init": "starting", "schema": "starting", "completion": "completion"},
+    "Solve and learn": {name: f"cli.{name}" for name in ("solve", "run", "compress", "learn")},
+    "Inspect and export": {name: f"cli.{name}" for name in ("check", "show", "enumerate", "export")},
+    "Learn from other data": {
+        "discover": "systems.discover.command",
+        "train": "cli.train",
+        "reason": "systems.stories.command",
+        "fit": "systems.fit.command",
+        "imitate": "systems.imitate.command",
+    },
+    "Set up": {"init": "cli.starting", "schema": "cli.starting", "completion": "cli.completion"},
 }
 MODULES = {name: module for section in SECTIONS.values() for name, module in section.items()}
 
@@ -36,7 +42,7 @@ class Sections(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in MODULES:
             return None
-        defined = vars(import_module(f"synth.cli.{MODULES[cmd_name]}")).values()
+        defined = vars(import_module(f"synth.{MODULES[cmd_name]}")).values()
         command = next(each for each in defined if isinstance(each, click.Command) and each.name == cmd_name)
         return expanding_wildcards(command) if sys.platform == "win32" else command
 

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import click
 
+from synth.base.writing import check_writable
 from synth.cli.redirection import ELSEWHERE, check_not_redirected
-from synth.language.writing import check_writable
 from synth.search.machine import cores
 
 Command = Callable[..., Any]

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from synth.base.errors import SynthError
+from synth.base.writing import sealed
 from synth.cli.terminal import note, save
-from synth.language.errors import SynthError
-from synth.language.writing import sealed
 
 if TYPE_CHECKING:
     from synth.pictures.plates import Plate

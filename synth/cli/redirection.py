@@ -5,7 +5,7 @@ import stat
 from contextlib import suppress
 from pathlib import Path
 
-from synth.language.errors import Place, SynthError
+from synth.base.errors import Place, SynthError
 
 ELSEWHERE = "send the output to another file"
 

@@ -9,10 +9,10 @@ from functools import partial
 from pathlib import Path
 from typing import TextIO
 
+from synth.base.errors import plural, some_of
+from synth.base.json_text import json_line
 from synth.cli.terminal import BAD_INPUT, DONE, UNSOLVED, Span, complain, is_fancy, note, say, table
-from synth.formats.json_text import json_line
 from synth.formats.results import result_to_json
-from synth.language.errors import plural, some_of
 from synth.solving.catalog import is_path, learned_path
 from synth.solving.result import Result
 

@@ -7,26 +7,26 @@ from typing import Any
 
 import click
 
+from synth.base.errors import Place, SynthError, located, unknown
+from synth.base.files import decode
+from synth.base.json_text import json_line, read_json
+from synth.base.reader import Reader
 from synth.cli import options
 from synth.cli.arguments import Answering, pick_fitted, pick_result, read_arguments
 from synth.cli.redirection import check_not_redirected
 from synth.cli.terminal import BAD_INPUT, DONE, UNSOLVED, complain, put, say
+from synth.domains.graphs.drawing import draw
+from synth.domains.graphs.formats.files import WRITERS
+from synth.domains.graphs.graph import Graph
 from synth.formats.calls import Output, ProgramFailed, Runnable
-from synth.formats.graphs.files import WRITERS
-from synth.formats.json_text import json_line, read_json
 from synth.formats.results import is_fitted
 from synth.formats.sources import numbered_lines, read_records, source_name
-from synth.formats.values import Reader
-from synth.imitation.plan import MOST_STEPS
-from synth.language.drawing import draw
-from synth.language.errors import Place, SynthError, located, unknown
-from synth.language.files import decode
 from synth.language.grammar import Grammar
-from synth.language.graph import Graph
 from synth.language.printer import show_value
 from synth.language.syntax import parse_program
 from synth.language.terms import names
 from synth.solving.catalog import DEFAULTS, Catalog
+from synth.systems.imitate.plan import MOST_STEPS
 
 
 @click.command(
@@ -93,7 +93,7 @@ def run(
         options.check_output(table.destination if table else None, [source])
         records = [] if _is_model_file(source) else list(read_records([source], "results"))
         if all(is_fitted(record.content) for record in records):
-            from synth.cli.run_models import ModelOptions, answering
+            from synth.systems.running import ModelOptions, answering
 
             if table is not None or format_ in WRITERS:
                 raise click.UsageError("--csv and the graph formats are for the results of `synth solve`")

@@ -12,9 +12,9 @@ from synth.cli.options import COUNT, DURATION, SIZE, Command, bounded
 from synth.cli.terminal import note
 from synth.domains.builtin import twins
 from synth.kernel.steps import MAX_ARITY
-from synth.library.method import Method
-from synth.search.beam import BeamSettings
+from synth.learning.method import Method
 from synth.search.limits import Limits
+from synth.search.paper.beam import BeamSettings
 from synth.solving.strategy import Settings
 
 BEAM_TIMEOUT = 120  # it runs in Python, and mostly ends by itself well before this
@@ -131,7 +131,7 @@ def guidance(command: Command) -> Command:
     @wraps(command)
     def with_guide(settings: Settings, neural: bool, model: Path | None, **rest: Any) -> Any:
         if neural or model:
-            from synth.neural.ranker.guide import Ranker
+            from synth.guide.guide import Ranker
 
             settings = replace(settings, guide=Ranker(model))
         return command(settings=settings, **rest)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from synth.base.errors import Place, SynthError, located, plural, unknown
 from synth.cli import options
 from synth.cli.arguments import read_arguments
 from synth.cli.pictures import FORMATS, picture_format, write_picture
@@ -16,7 +17,6 @@ from synth.cli.terminal import DONE
 from synth.formats.calls import Runnable
 from synth.formats.results import RECORDS, read_results
 from synth.formats.sources import source_name
-from synth.language.errors import Place, SynthError, located, plural, unknown
 from synth.solving.catalog import LOCAL_FOLDER, Catalog, is_path
 
 if TYPE_CHECKING:

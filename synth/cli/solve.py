@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 import click
 
+from synth.base.errors import SynthError
 from synth.cli import options, search_options
 from synth.cli.progress import LiveProgress
 from synth.cli.report import exit_code, print_expected, print_result, print_summary
 from synth.cli.terminal import note
 from synth.formats.results import save_record
 from synth.formats.sources import STDIN, read_tasks
-from synth.language.errors import SynthError
 from synth.solving.batch import solve_all
 from synth.solving.catalog import SMTLIB, Catalog, GrammarChoice
 from synth.solving.result import Result

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
+from synth.base.errors import plural
+from synth.base.files import bundled, read_text
+from synth.base.writing import write
 from synth.cli import options
 from synth.cli.terminal import DONE, note, put, say
-from synth.language.errors import plural
-from synth.language.files import bundled, read_text
-from synth.language.writing import write
 
 SCHEMA = Path(__file__).resolve().parent.parent / "formats" / "task.schema.json"
 FIRST_TASK = """\

@@ -12,23 +12,23 @@ from tempfile import TemporaryDirectory
 
 import click
 
+from synth.base.errors import Place, SynthError, plural
+from synth.base.writing import always, is_sealed, kept_as, writing
 from synth.cli.options import Table
 from synth.cli.progress import LiveProgress
 from synth.cli.redirection import is_same_file
 from synth.cli.report import exit_code, print_expected, print_result
 from synth.cli.terminal import DONE, UNSOLVED, harmless, note
 from synth.formats.calls import Runnable
-from synth.formats.filling import filled_in, needed_columns
-from synth.formats.narrowing import Narrowing, without_program
 from synth.formats.results import save_record
-from synth.formats.sheets import open_sheet
 from synth.formats.sources import default_name, source_name
-from synth.formats.table_tasks import Reading, readings, unlike_the_examples
+from synth.formats.tables.filling import filled_in, needed_columns
+from synth.formats.tables.narrowing import Narrowing, without_program
+from synth.formats.tables.sheets import open_sheet
+from synth.formats.tables.tasks import Reading, readings, unlike_the_examples
 from synth.kernel.steps import UNLIMITED
-from synth.language.errors import Place, SynthError, plural
 from synth.language.grammar import Grammar
 from synth.language.sketch import Sketch
-from synth.language.writing import always, is_sealed, kept_as, writing
 from synth.solving.catalog import Catalog, GrammarChoice
 from synth.solving.overrun import within
 from synth.solving.readings import solve_best_reading

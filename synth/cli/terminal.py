@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from synth.language.writing import IsSpare, is_sealed, kept_as, write
+from synth.base.writing import IsSpare, is_sealed, kept_as, write
 
 DONE, UNSOLVED, BAD_INPUT, OUR_BUG, INTERRUPTED = 0, 1, 2, 70, 130
 

@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING
 
 import click
 
+from synth.base.errors import SynthError, plural
+from synth.base.json_text import json_line
 from synth.cli import options
 from synth.cli.progress import LiveProgress
 from synth.cli.terminal import DONE, note, say, table_row
-from synth.formats.json_text import json_line
 from synth.formats.results import read_results
-from synth.language.errors import SynthError, plural
 from synth.language.grammar import Grammar
 from synth.language.syntax import parse_type
 from synth.solving.catalog import Catalog, label
 from synth.solving.result import Result
 
 if TYPE_CHECKING:
-    from synth.neural.ranker.training import Standing, Trainer
+    from synth.guide.training import Standing, Trainer
 
 HEADINGS = ("epoch", "bits a program", "with no guide", "own program first")
 
@@ -92,10 +92,10 @@ def train(
     Each bit saved about halves a search. The last column is the share of those tasks whose own program the
     model ranks first, among up to 64.
     """
-    from synth.library.lessons import lessons_from
-    from synth.neural.ranker import syllabus
-    from synth.neural.ranker.model import KIND
-    from synth.neural.ranker.training import Trainer, split
+    from synth.guide import syllabus
+    from synth.guide.model import KIND
+    from synth.guide.training import Trainer, split
+    from synth.learning.lessons import lessons_from
 
     options.check_model_output(output, [*sources, *plugins], KIND)
     catalog, results = Catalog(plugins), list(read_results(sources)) if sources else []

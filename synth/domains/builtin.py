@@ -3,20 +3,20 @@
 from collections.abc import Mapping
 from functools import cache
 
+from synth.base import types
+from synth.base.task import Value
+from synth.base.types import Type
 from synth.domains.constants import suggested_constants
 from synth.domains.graphs import operators as graph_operators
+from synth.domains.graphs.graph import Graph
 from synth.domains.graphs.judge import GraphJudge
 from synth.domains.lists import operators as list_operators
 from synth.domains.numbers import operators as number_operators
 from synth.domains.rules import RULES
+from synth.domains.smtlib import operators as smtlib
 from synth.domains.strings import operators as string_operators
-from synth.domains.strings import smtlib
 from synth.kernel.steps import MAX_INTEGER_BITS, MAX_LENGTH
-from synth.language import types
 from synth.language.grammar import Entry, Grammar
-from synth.language.graph import Graph
-from synth.language.task import Value
-from synth.language.types import Type
 from synth.search.theory import Theory
 
 MAX_NODE_NUMBERS = 64

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import filterfalse, pairwise
 
-from synth.language import types
-from synth.language.task import Example, Value
-from synth.language.types import Type
+from synth.base import types
+from synth.base.task import Example, Value
+from synth.base.types import Type
 
 SMALL_INTEGERS = range(-3, 11)
 FURTHEST_POSITION = 40

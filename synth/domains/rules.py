@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from synth.language.task import Value
-from synth.search.deduction.rules import (
+from synth.base.rules import (
     Branches,
     Calls,
     Combines,
@@ -15,6 +14,7 @@ from synth.search.deduction.rules import (
     Slices,
     Undoes,
 )
+from synth.base.task import Value
 
 Values = tuple[Value, ...]
 

@@ -3,22 +3,22 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from synth.formats.graphs.names import with_typed_tuples
-from synth.formats.guessing import column_type
-from synth.formats.json_text import from_plain
+from synth.base import types
+from synth.base.errors import SynthError, located, plural
+from synth.base.json_text import from_plain
+from synth.base.reader import Reader, node_numbers, numbered
+from synth.base.task import Example, Value, found_in
+from synth.base.types import Type
+from synth.base.written import Written
+from synth.domains.graphs.drawing import Drawing
+from synth.domains.graphs.formats.names import with_typed_tuples
+from synth.domains.guessing import column_type
 from synth.formats.tasks import check_task_type
-from synth.formats.values import Reader, node_numbers, numbered
-from synth.language import types
-from synth.language.drawing import Drawing
-from synth.language.errors import SynthError, located, plural
 from synth.language.evaluator import Evaluator, Failure
 from synth.language.grammar import Grammar
 from synth.language.json_values import is_named, to_json, with_nodes_as_given
 from synth.language.syntax import parse_type
-from synth.language.task import Example, Value, found_in
 from synth.language.terms import Term
-from synth.language.types import Type
-from synth.language.written import Written
 from synth.solving.catalog import Catalog, is_about_graphs
 from synth.solving.result import Result
 

@@ -8,16 +8,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from synth.formats.json_text import from_plain
+from synth.base.errors import Place, SynthError, located, other_format
+from synth.base.files import read_text
+from synth.base.json_text import from_plain
+from synth.base.writing import STATE_FOLDER, write_state
 from synth.formats.results import result_from, result_to_json
 from synth.formats.tasks import task_to_json
-from synth.language.errors import Place, SynthError, located, other_format
-from synth.language.files import read_text
 from synth.language.grammar import Grammar
 from synth.language.printer import show_program
-from synth.language.writing import STATE_FOLDER, write_state
-from synth.library.fingerprints import fingerprint
-from synth.library.learn import Learner, Round, State
+from synth.learning.fingerprints import fingerprint
+from synth.learning.learn import Learner, Round, State
 
 FORMAT = 1
 FOLDER = STATE_FOLDER / "checkpoints"

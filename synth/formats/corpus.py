@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from synth.language.errors import Place, SynthError, located, other_format, plural
-from synth.language.files import read_text
+from synth.base.errors import Place, SynthError, located, other_format, plural
+from synth.base.files import read_text
 from synth.language.terms import Apply, Lambda, Name, Term, Var, names, spine
-from synth.library.abstraction.model import Abstraction
-from synth.library.corpus import Compression, Corpus, NamedAbstraction
+from synth.learning.abstraction.model import Abstraction
+from synth.learning.corpus import Compression, Corpus, NamedAbstraction
 
 FORMAT = 1
 MAX_NESTING = 5_000

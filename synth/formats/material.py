@@ -6,12 +6,12 @@ from contextlib import suppress
 from math import inf
 from pathlib import Path
 
+from synth.base.errors import Place, SynthError, located
+from synth.base.json_text import read_json_objects
 from synth.formats.corpus import corpus_from_json, is_corpus
-from synth.formats.json_text import read_json_objects
 from synth.formats.results import result_from, results_in
 from synth.formats.sources import read_records, read_whole, source_name
-from synth.language.errors import Place, SynthError, located
-from synth.library.corpus import Corpus
+from synth.learning.corpus import Corpus
 from synth.solving.result import Result
 
 Dated = tuple[float, Result]  # with the time at which its file was written

@@ -9,15 +9,15 @@ from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
 
-from synth.formats.json_text import json_line, to_plain
+from synth.base.errors import Place, SynthError, located, other_format
+from synth.base.json_text import json_line, to_plain
+from synth.base.locking import locked
+from synth.base.task import Task
+from synth.base.writing import STATE_FOLDER, write_state
+from synth.base.written import Written
 from synth.formats.sources import Record, read_records
 from synth.formats.tasks import task_from, task_to_json
-from synth.language.errors import Place, SynthError, located, other_format
-from synth.language.locking import locked
-from synth.language.task import Task
-from synth.language.writing import STATE_FOLDER, write_state
-from synth.language.written import Written
-from synth.library.versions import replaces, source_of
+from synth.learning.versions import replaces, source_of
 from synth.solving.catalog import is_path
 from synth.solving.result import Candidate, Definition, OtherAnswer, Result
 

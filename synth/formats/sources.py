@@ -8,15 +8,15 @@ from itertools import chain, count
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from synth.formats.graphs.files import FOREIGN_SUFFIXES, SUFFIXES
-from synth.formats.json_text import json_records, one_or_many, read_json_objects
+from synth.base.errors import Place, SynthError
+from synth.base.files import check_size, decode, read_text
+from synth.base.json_text import json_records, one_or_many, read_json_objects
+from synth.base.task import Task
+from synth.base.written import Written
+from synth.domains.graphs.formats.files import FOREIGN_SUFFIXES, SUFFIXES
 from synth.formats.tasks import AboutGraphs, is_no_task, task_from
 from synth.language import statements
-from synth.language.errors import Place, SynthError
-from synth.language.files import check_size, decode, read_text
 from synth.language.syntax import STATEMENT_WORDS, parse_file
-from synth.language.task import Task
-from synth.language.written import Written
 from synth.search.limits import Limits, Stopped
 from synth.search.watchdog import Watchdog
 from synth.solving.batch import BadTask
@@ -214,7 +214,7 @@ def _json(text: str, place: Place, watchdog: Watchdog) -> list[Written]:
 
 
 def _sygus(text: str, source: str, stem: str) -> Record:
-    from synth.formats.sygus import read_sygus
+    from synth.domains.smtlib.problems import read_sygus
 
     return Record(source, stem, read_sygus(text, source, stem))
 
@@ -233,7 +233,7 @@ def _named(documents: list[Written], source: str, stem: str) -> Iterator[Record]
 def _document(text: str, source: str, is_synth: bool) -> list[Written]:
     if is_synth:
         return _task_blocks(text, source)
-    from synth.formats.yaml_text import read_yaml
+    from synth.base.yaml_text import read_yaml
 
     return [task for document in read_yaml(text, source) for task in one_or_many(document)]
 

@@ -4,16 +4,16 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from synth.formats.guessing import Column, column_type, node_columns, outputs_are_graphs
-from synth.formats.values import Reader, node_numbers, numbered
-from synth.language import types
-from synth.language.drawing import Drawing
-from synth.language.errors import SynthError, located, plural, unknown
+from synth.base import types
+from synth.base.errors import SynthError, located, plural, unknown
+from synth.base.reader import Reader, node_numbers, numbered
+from synth.base.task import Example, Task, Value, found_in
+from synth.base.types import Type
+from synth.base.written import Written
+from synth.domains.graphs.drawing import Drawing
+from synth.domains.guessing import Column, column_type, node_columns, outputs_are_graphs
 from synth.language.json_values import to_json
 from synth.language.syntax import parse_type
-from synth.language.task import Example, Task, Value, found_in
-from synth.language.types import Type
-from synth.language.written import Written
 from synth.solving.catalog import is_path
 
 FORMAT = 1

@@ -7,7 +7,7 @@ from libc.stdlib cimport free, malloc
 from synth.kernel.values cimport Codec, Native, codec_for, drop, fold_hash, hash_of, mix
 
 from synth.kernel import steps
-from synth.language import types
+from synth.base import types
 from synth.language.evaluator import Failure
 
 assert (steps.MAX_ARITY, steps.MAX_VARIABLES) == (MAX_ARITY, MAX_VARIABLES)

@@ -6,7 +6,7 @@ from synth.kernel.machine cimport Runtime
 from synth.kernel.values cimport FAIL, Blob, find_text, fold_hash, hash_of, items, length, mix
 
 from synth.kernel import steps
-from synth.language import types
+from synth.base import types
 
 cdef enum:
     ALL, SOME, SOME_AND_NO_FAILURE

@@ -6,8 +6,8 @@ from collections.abc import Callable, Collection, Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
-from synth.language.task import Value
-from synth.language.types import Type, parts, signature
+from synth.base.task import Value
+from synth.base.types import Type, parts, signature
 
 # What a packed value can hold. A larger result is dropped; nothing wraps or is cut short.
 MAX_INTEGER_BITS = 61

@@ -3,7 +3,7 @@
 from cpython.unicode cimport PyUnicode_FromKindAndData
 
 from synth.kernel import steps
-from synth.language import types
+from synth.base import types
 
 assert (steps.MAX_INTEGER_BITS, steps.MAX_LENGTH, steps.EXACT) == (MAX_INTEGER_BITS, MAX_LENGTH, EXACT)
 

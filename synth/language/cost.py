@@ -9,13 +9,14 @@ from collections.abc import Iterator, Sequence
 from math import log2
 from typing import NamedTuple
 
-from synth.language import combinators, types
+from synth.base import types
+from synth.base.task import SAMPLE_SIZE, Example, Value, spread
+from synth.base.types import Type, Unifier
+from synth.domains.graphs.graph import Graph
+from synth.language import combinators
 from synth.language.grammar import CONSTANT, LET, LISTED, VARIABLE, Grammar
-from synth.language.graph import Graph
 from synth.language.longform import Call, Form, Function, Let, NoLongForm, bare_name, long_form
-from synth.language.task import SAMPLE_SIZE, Example, Value, spread
 from synth.language.terms import Apply, Literal, Name, Term
-from synth.language.types import Type, Unifier
 
 FUNCTION_FORM_BITS = 1.0  # a function argument is a lambda or a bare name
 APPLICATION_PROBABILITY = 0.35  # the paper's, for grammars without lambdas

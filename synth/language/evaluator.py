@@ -8,10 +8,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from operator import itemgetter
 
-from synth.language import types
+from synth.base import types
+from synth.base.task import Value
+from synth.domains.graphs.graph import Graph
 from synth.language.grammar import Grammar
-from synth.language.graph import Graph
-from synth.language.task import Value
 from synth.language.terms import Apply, Lambda, Literal, Name, Term, Var, spine
 
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from synth.base.errors import SynthError, unknown
+from synth.base.task import Value
+from synth.base.types import Type
 from synth.language import combinators
-from synth.language.errors import SynthError, unknown
 from synth.language.inference import infer
 from synth.language.syntax import MAX_NESTING, parse_program, parse_type
-from synth.language.task import Value
 from synth.language.terms import Literal, Name, Term, depth, names, replace_names
-from synth.language.types import Type
 
 VARIABLE = "@variable"
 LET = "@let"

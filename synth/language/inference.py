@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from synth.language import types
-from synth.language.errors import SynthError, unknown
+from synth.base import types
+from synth.base.errors import SynthError, unknown
+from synth.base.types import Type, Unifier
 from synth.language.printer import show_program
 from synth.language.syntax import HOLE
 from synth.language.terms import Apply, Lambda, Literal, Name, Term, Var, uses
-from synth.language.types import Type, Unifier
 
 
 def infer(term: Term, known: Mapping[str, Type], expected: Type | None = None) -> Type:

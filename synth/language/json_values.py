@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from synth.language.drawing import Drawing, as_given, draw
-from synth.language.graph import Graph
-from synth.language.task import Value
+from synth.base.task import Value
+from synth.domains.graphs.drawing import Drawing, as_given, draw
+from synth.domains.graphs.graph import Graph
 
 
 def is_named(value: Value, names: Sequence[str]) -> bool:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
-from synth.language import types
+from synth.base import types
+from synth.base.types import Type
 from synth.language.grammar import Grammar
 from synth.language.inference import Inference
 from synth.language.terms import Lambda, Literal, Name, Term, Var, apply, instantiate, shift, spine, uses
-from synth.language.types import Type
 
 
 class Call(NamedTuple):

@@ -4,9 +4,9 @@ import json
 from collections.abc import Sequence
 from itertools import count
 
-from synth.language.drawing import draw
-from synth.language.graph import Graph
-from synth.language.task import Value
+from synth.base.task import Value
+from synth.domains.graphs.drawing import draw
+from synth.domains.graphs.graph import Graph
 from synth.language.terms import Apply, Lambda, Literal, Name, Term, Var, names, spine
 
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import reduce
 
-from synth.language import types
-from synth.language.errors import SynthError
+from synth.base import types
+from synth.base.errors import SynthError
+from synth.base.types import Type
 from synth.language.grammar import Entry, Grammar
 from synth.language.inference import Inference, infer
 from synth.language.syntax import HOLE
@@ -23,7 +24,6 @@ from synth.language.terms import (
     with_parameters,
     without_lambdas,
 )
-from synth.language.types import Type
 
 
 class Sketch:

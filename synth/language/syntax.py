@@ -11,13 +11,14 @@ from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedInput, UnexpectedToken, v_args
 
-from synth.language import statements, types
-from synth.language.drawing import Drawing, Node
-from synth.language.errors import Misread, Place, SynthError, other_format, unknown
+from synth.base import types
+from synth.base.errors import Misread, Place, SynthError, other_format, unknown
+from synth.base.types import Type
+from synth.base.written import MAX_DEPTH, MAX_DIGITS, TOO_DEEP, Written, whole_characters
+from synth.domains.graphs.drawing import Drawing, Node
+from synth.language import statements
 from synth.language.statements import Statement
 from synth.language.terms import Apply, Lambda, Literal, Name, Term, Var, replace_leaves
-from synth.language.types import Type
-from synth.language.written import MAX_DEPTH, MAX_DIGITS, TOO_DEEP, Written, whole_characters
 
 HOLE = "?"  # it parses as a name, which only a sketch knows
 MAX_NESTING = 150

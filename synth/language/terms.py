@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from synth.language.types import Type
+from synth.base.types import Type
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from synth.language.errors import Place, SynthError, located, other_format
-from synth.language.writing import write
+from synth.base.errors import Place, SynthError, located, other_format
+from synth.base.writing import write
 from synth.neural.arrays import FLOAT, Array, Shapes, Weights
 
 FORMAT = 1

@@ -4,16 +4,17 @@ import string
 from collections.abc import Iterator
 from itertools import count, pairwise
 
+from synth.base import types
+from synth.base.errors import plural
+from synth.base.types import Type
+from synth.domains.graphs.graph import Graph
 from synth.formats.calls import Output
-from synth.language import combinators, types
+from synth.language import combinators
 from synth.language.cost import is_bare_at
-from synth.language.errors import plural
 from synth.language.evaluator import Evaluator
 from synth.language.grammar import Entry, Grammar
-from synth.language.graph import Graph
 from synth.language.printer import show_program, show_value
 from synth.language.terms import Literal, Name, Term, apply, names
-from synth.language.types import Type
 from synth.pictures.plates import Panel, Plate
 from synth.solving.catalog import is_about_graphs, label
 

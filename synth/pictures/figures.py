@@ -13,12 +13,12 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle, FancyArrow, FancyBboxPatch
 from matplotlib.ticker import MaxNLocator
 
+from synth.base.task import Value, found_in
+from synth.domains.graphs.graph import Graph
 from synth.formats.calls import Output
 from synth.language.evaluator import Failure
-from synth.language.graph import Graph
 from synth.language.printer import show_value
-from synth.language.task import Value, found_in
-from synth.library.learn import Round
+from synth.learning.learn import Round
 from synth.pictures.layout import arranged
 from synth.pictures.plates import Panel, Plate
 

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 import networkx
 import numpy as np
 
-from synth.formats.graphs.networks import to_network
-from synth.language.drawing import Node, draw
-from synth.language.graph import Graph
-from synth.language.task import Value
+from synth.base.task import Value
+from synth.domains.graphs.drawing import Node, draw
+from synth.domains.graphs.formats.networks import to_network
+from synth.domains.graphs.graph import Graph
 
 Point = complex
 MOST_IN_A_ROW = 9

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from synth.formats.calls import Output
-from synth.library.learn import Round
+from synth.learning.learn import Round
 
 
 class Panel(NamedTuple):

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from itertools import count
 
+from synth.base.task import Example, Value
+from synth.base.types import Variable
+from synth.domains.graphs.graph import Graph
 from synth.formats.calls import Output, Runnable
 from synth.language import combinators
 from synth.language.evaluator import Evaluator
-from synth.language.graph import Graph
 from synth.language.printer import show_program
-from synth.language.task import Example, Value
 from synth.language.terms import (
     Lambda,
     Literal,
@@ -20,7 +21,6 @@ from synth.language.terms import (
     spine,
     with_parameters,
 )
-from synth.language.types import Variable
 from synth.pictures.plates import Panel, Plate
 from synth.search.probes import size
 from synth.solving.result import Result

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple, TypeVar
 
+from synth.base import types
+from synth.base.task import Example, Value
+from synth.base.types import Type
 from synth.kernel.steps import UNLIMITED, Abstract, Constant, Invoke, Report, Rules, Step, Tick, Variable
-from synth.language import types
 from synth.language.cost import FUNCTION_FORM_BITS
 from synth.language.grammar import LET
-from synth.language.task import Example, Value
-from synth.language.types import Type
 from synth.search.engine import Engine, Handle, new_engine
 from synth.search.levels import Bank, Compounds, Levels, Paced, Source
 from synth.search.probes import Probes

@@ -7,13 +7,13 @@ can only delay an answer.
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from synth.base.task import SAMPLE_SIZE, Example, spread
+from synth.base.types import Type
 from synth.kernel.steps import UNLIMITED
 from synth.language.cost import CostModel
 from synth.language.grammar import Grammar
 from synth.language.sketch import Sketch
-from synth.language.task import SAMPLE_SIZE, Example, spread
 from synth.language.terms import Term
-from synth.language.types import Type
 from synth.search.doubt import branching_entries, evidence, is_memorised
 from synth.search.lanes import Lane
 from synth.search.limits import Limits, Stop, Stopped, Watch

@@ -2,11 +2,11 @@
 
 from collections.abc import Container, Sequence
 
+from synth.base.rules import Branches
+from synth.base.task import Example
 from synth.language.cost import constant_bits
 from synth.language.grammar import Grammar
-from synth.language.task import Example
 from synth.language.terms import Name, Term, spine, uses, without_lambdas
-from synth.search.deduction.rules import Branches
 from synth.search.theory import Theory
 
 MOST_BITS_AN_EXAMPLE = 32  # outputs are mostly made of their inputs, so a long one is little more evidence

@@ -4,9 +4,9 @@ from collections.abc import Sequence, Sized
 from math import inf
 from typing import Any, Protocol, cast
 
+from synth.base.task import Example, Value
+from synth.base.types import Type, signature
 from synth.kernel.steps import Derivation, Need, Report, Rules, Step, Test, Tick
-from synth.language.task import Example, Value
-from synth.language.types import Type, signature
 from synth.search.probes import size
 from synth.search.theory import Theory
 

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from synth.language.streams import prepare_streams
+from synth.base.streams import prepare_streams
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from synth.base.task import Example
+from synth.base.types import Type
 from synth.kernel.steps import UNLIMITED
 from synth.language.evaluator import Evaluator
-from synth.language.task import Example
 from synth.language.terms import Term
-from synth.language.types import Type
 from synth.search.deduction.subgoals import Subgoal
 from synth.search.limits import Watch
 from synth.search.productions import Productions

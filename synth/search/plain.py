@@ -12,6 +12,9 @@ from heapq import nlargest
 from itertools import chain, islice, product
 from typing import Any, NamedTuple
 
+from synth.base import types
+from synth.base.task import Value
+from synth.base.types import Type
 from synth.kernel.steps import (
     EXACT,
     UNLIMITED,
@@ -30,10 +33,7 @@ from synth.kernel.steps import (
     Tick,
     Variable,
 )
-from synth.language import types
 from synth.language.evaluator import Failure
-from synth.language.task import Value
-from synth.language.types import Type
 from synth.search.plain_judging import FAIL, Sieve, target_for
 from synth.search.theory import Target, Theory
 

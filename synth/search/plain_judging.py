@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from synth.base import types
+from synth.base.task import Value
+from synth.base.types import Type
 from synth.kernel.steps import EXACT, Among, Need, Sized, Test
-from synth.language import types
-from synth.language.task import Value
-from synth.language.types import Type
 from synth.search.theory import Target, Theory
 
 FAIL = 0  # the number under which failure is interned

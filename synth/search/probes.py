@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from random import Random
 
-from synth.language import types
-from synth.language.task import Example, Value
-from synth.language.types import Type
+from synth.base import types
+from synth.base.task import Example, Value
+from synth.base.types import Type
 
 Pool = defaultdict[tuple[int, Type], dict[Value, int]]  # by example and type: values, and their sizes
 

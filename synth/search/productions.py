@@ -6,6 +6,10 @@ from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
+from synth.base import types
+from synth.base.rules import Commutes, Rule
+from synth.base.task import Example, Value, spread
+from synth.base.types import Type
 from synth.kernel.steps import (
     Abstract,
     Builtin,
@@ -18,17 +22,14 @@ from synth.kernel.steps import (
     arities_fit,
     fits_kernel,
 )
-from synth.language import combinators, types
+from synth.language import combinators
 from synth.language.cost import Choice, CostModel
 from synth.language.evaluator import Raised, oriented
 from synth.language.grammar import LET, VARIABLE, Entry, Grammar
 from synth.language.longform import Form, Function, Let, NoLongForm, bare_name, long_form
 from synth.language.sketch import Sketch
 from synth.language.syntax import HOLE
-from synth.language.task import Example, Value, spread
 from synth.language.terms import Apply, Literal, Name, Term, Var, apply, in_lambdas
-from synth.language.types import Type
-from synth.search.deduction.rules import Commutes, Rule
 from synth.search.engine import ROOM_TO_GROW
 from synth.search.theory import Theory
 

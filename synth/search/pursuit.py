@@ -7,11 +7,11 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from synth.base.task import SAMPLE_SIZE, Example, spread
+from synth.base.types import Type, signature
 from synth.kernel.steps import EXACT, MAX_SIFTED_ROWS, UNLIMITED, Derivation, LimitReached
 from synth.language.evaluator import Evaluator
-from synth.language.task import SAMPLE_SIZE, Example, spread
 from synth.language.terms import Term
-from synth.language.types import Type, signature
 from synth.search.banks import Banks, Policy
 from synth.search.deduction.combining import combine
 from synth.search.deduction.deducer import Deducer

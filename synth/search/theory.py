@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from synth.language import types
+from synth.base import types
+from synth.base.rules import Rule
+from synth.base.task import Example, Value
+from synth.base.types import Type
 from synth.language.evaluator import Failure
 from synth.language.grammar import Entry
-from synth.language.task import Example, Value
-from synth.language.types import Type
-from synth.search.deduction.rules import Rule
 
 
 class Target(Protocol):

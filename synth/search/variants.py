@@ -11,11 +11,12 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
+from synth.base import types
+from synth.base.task import Example, spread
+from synth.base.types import Type
 from synth.kernel.steps import EXACT, Derivation, LimitReached
-from synth.language import types
 from synth.language.evaluator import Evaluator, Failure
 from synth.language.inference import Inference
-from synth.language.task import Example, spread
 from synth.language.terms import (
     Lambda,
     Term,
@@ -26,7 +27,6 @@ from synth.language.terms import (
     with_parameters,
     without_lambdas,
 )
-from synth.language.types import Type
 from synth.search.banks import Banks, Policy
 from synth.search.limits import Limits, Stop, Stopped, Watch
 from synth.search.outcome import Outcome

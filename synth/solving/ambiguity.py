@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from math import log2
 from typing import NamedTuple
 
+from synth.base.task import Example, Value
 from synth.language.cost import CostModel
 from synth.language.evaluator import Failure
 from synth.language.json_values import is_named, to_json
 from synth.language.printer import show_program
-from synth.language.task import Example, Value
 from synth.language.terms import Term
 from synth.search.productions import Productions
 from synth.search.series import Series

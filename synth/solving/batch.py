@@ -6,9 +6,9 @@ from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from synth.language.errors import SynthError
+from synth.base.errors import SynthError
+from synth.base.task import Task
 from synth.language.grammar import Grammar
-from synth.language.task import Task
 from synth.search.executor import READ_AHEAD, Died, Pool
 from synth.search.machine import default_memory, memory_in_use
 from synth.solving.overrun import RanOut, within

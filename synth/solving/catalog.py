@@ -5,17 +5,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from synth.base import types
+from synth.base.errors import Place, SynthError, located, unknown
+from synth.base.files import bundled, read_text
+from synth.base.task import Task
+from synth.base.types import Type
 from synth.domains import builtin
-from synth.domains.plugins import Domain, as_grammar, installed_domain, load_plugin
-from synth.language import statements, types
-from synth.language.errors import Place, SynthError, located, unknown
-from synth.language.files import bundled, read_text
+from synth.language import statements
 from synth.language.grammar import Entry, Grammar, new_grammar
+from synth.language.plugins import Domain, as_grammar, installed_domain, load_plugin
 from synth.language.printer import show_program
 from synth.language.syntax import parse_file, parse_program, parse_type
-from synth.language.task import Task
 from synth.language.terms import Term
-from synth.language.types import Type
 from synth.solving.result import Definition, Result
 
 LOCAL_FOLDER = Path("grammars")

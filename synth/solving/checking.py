@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from synth.base.errors import Place, located
+from synth.base.task import Task
 from synth.language.cost import CostModel
-from synth.language.errors import Place, located
 from synth.language.grammar import Grammar
-from synth.language.task import Task
 from synth.language.terms import Term
 from synth.solving.catalog import label
 from synth.solving.diagnosis import diagnose

@@ -14,9 +14,9 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from synth.language.errors import Place, SynthError
+from synth.base.errors import Place, SynthError
+from synth.base.task import Task
 from synth.language.grammar import Grammar
-from synth.language.task import Task
 from synth.search.executor import READ_AHEAD
 from synth.solving.batch import BadTask, error_result, settled
 from synth.solving.packing import Packer, unpacked

@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from synth.domains.plugins import stranded_primitives
+from synth.base.errors import plural
+from synth.base.task import Task
+from synth.base.types import INT, Type, parts, signature, sort_of
 from synth.language.combinators import to_combinators
-from synth.language.errors import plural
 from synth.language.grammar import Grammar
 from synth.language.inference import name_variables
+from synth.language.plugins import stranded_primitives
 from synth.language.printer import show_program
-from synth.language.task import Task
 from synth.language.terms import Lambda, Term, eta_reduce, with_parameters
-from synth.language.types import INT, Type, parts, signature, sort_of
 from synth.search.doubt import evidence
 from synth.search.limits import Stop
 from synth.search.outcome import Outcome, likelihood

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from synth.language import combinators, types
+from synth.base import types
+from synth.language import combinators
 from synth.language.combinators import to_combinators
 from synth.language.grammar import LET
 from synth.language.longform import Form, Function, Let, NoLongForm, long_form, subforms

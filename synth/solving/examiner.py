@@ -7,17 +7,17 @@ from itertools import islice
 from math import inf, log2
 from typing import NamedTuple
 
+from synth.base.diffs import diff
+from synth.base.task import Example, Task, Value
 from synth.domains.builtin import theory_for
 from synth.language.cost import CostModel
 from synth.language.evaluator import Evaluator, Failure
 from synth.language.grammar import Grammar
 from synth.language.printer import show_value
-from synth.language.task import Example, Task, Value
 from synth.language.terms import Term
 from synth.search.doubt import branching_entries, is_memorised
 from synth.search.outcome import likelihood
 from synth.search.theory import Theory
-from synth.solving.diffs import diff
 
 LONGEST_VALUE = 120
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from synth.base.task import Example
+from synth.base.types import Type, signature
 from synth.domains.builtin import theory_for
 from synth.kernel.steps import LimitReached
 from synth.language.grammar import Grammar
 from synth.language.printer import show_program
-from synth.language.task import Example
-from synth.language.types import Type, signature
 from synth.search.banks import Banks, Policy
 from synth.search.limits import Stop, Stopped, Watch
 from synth.search.productions import Productions, to_term

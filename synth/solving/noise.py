@@ -12,7 +12,7 @@ from math import comb, log2
 from random import Random
 from typing import NamedTuple
 
-from synth.language.task import Example
+from synth.base.task import Example
 from synth.language.terms import Term
 from synth.search.doubt import evidence
 from synth.search.limits import Limits, Stop

@@ -6,8 +6,8 @@ from dataclasses import replace
 from types import FrameType
 from typing import TypeVar
 
-from synth.domains.plugins import running_primitive
-from synth.language.errors import Place, SynthError
+from synth.base.errors import Place, SynthError
+from synth.language.plugins import running_primitive
 from synth.language.printer import show_program
 from synth.search.limits import Limits, Stop, Stopped
 from synth.search.outcome import Outcome

@@ -12,11 +12,11 @@ from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from synth.domains.plugins import MODULE_PREFIX
-from synth.language.errors import SynthError
-from synth.language.files import read_text
+from synth.base.errors import SynthError
+from synth.base.files import read_text
+from synth.base.writing import write
 from synth.language.grammar import Grammar
-from synth.language.writing import write
+from synth.language.plugins import MODULE_PREFIX
 from synth.solving.strategy import Settings
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from synth.base.task import Task
 from synth.language.grammar import Grammar
-from synth.language.task import Task
 from synth.search.limits import Limits
 from synth.solving.result import Result
 from synth.solving.solve import Update, solve_task

@@ -3,15 +3,15 @@
 from dataclasses import replace
 from functools import partial
 
+from synth.base import types
+from synth.base.restriction import Alternative, Fixed, Operation, Parameter
+from synth.base.task import Task, Value
+from synth.base.types import Constructed, Type
 from synth.domains.builtin import primitives
-from synth.domains.strings.smtlib import OPERATORS
-from synth.language import types
+from synth.domains.smtlib.operators import OPERATORS
 from synth.language.grammar import CONSTANT, LET, Entry, Meaning, new_grammar
 from synth.language.printer import show_program
-from synth.language.restriction import Alternative, Fixed, Operation, Parameter
-from synth.language.task import Task, Value
 from synth.language.terms import Literal, Name, Term, Var, apply, in_lambdas, spine, without_lambdas
-from synth.language.types import Constructed, Type
 from synth.solving.catalog import SMTLIB
 from synth.solving.conclusion import readable
 from synth.solving.result import Result

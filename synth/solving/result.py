@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from synth.language.task import Task
+from synth.base.task import Task
 
 
 @dataclass(frozen=True)

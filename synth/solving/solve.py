@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from synth.base.task import Task
 from synth.domains.builtin import theory_for
 from synth.language.grammar import Grammar
 from synth.language.printer import show_program
-from synth.language.task import Task
 from synth.language.terms import Term
 from synth.search.guide import Advice
 from synth.search.outcome import OnProgress, Outcome, Progress

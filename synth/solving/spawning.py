@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-from synth.domains.plugins import plugin_values
+from synth.language.plugins import plugin_values
 from synth.search import executor
 from synth.search.executor import Work
 from synth.solving.packing import loaded_plugins

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from synth.base.errors import Place, SynthError, located
+from synth.base.task import Example, Task
+from synth.base.types import Type
 from synth.kernel.steps import MAX_ARITY, UNLIMITED
-from synth.language.errors import Place, SynthError, located
 from synth.language.grammar import Grammar
 from synth.language.sketch import Sketch
-from synth.language.task import Example, Task
-from synth.language.types import Type
-from synth.search.beam import Beam, BeamSettings, advised_then_plain
 from synth.search.bottom_up import BottomUp
 from synth.search.guide import Advice, Guide
 from synth.search.limits import Limits, Stop
 from synth.search.machine import cores
 from synth.search.outcome import FRONTIER_SIZE, OnProgress, Outcome
+from synth.search.paper.beam import Beam, BeamSettings, advised_then_plain
 from synth.search.series import Series
 from synth.search.theory import Theory
 

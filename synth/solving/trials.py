@@ -7,9 +7,9 @@ from dataclasses import replace
 from itertools import count
 from random import Random
 
+from synth.base.task import Example, Value, found_in, spread
+from synth.domains.graphs.graph import Graph, set_bits
 from synth.language.evaluator import oriented
-from synth.language.graph import Graph, set_bits
-from synth.language.task import Example, Value, found_in, spread
 from synth.search.probes import size
 
 TRIALS = 120

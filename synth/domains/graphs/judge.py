@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from synth.base.errors import some_of
+from synth.domains.graphs.drawing import name_nodes
+from synth.domains.graphs.graph import Edge, Graph
 from synth.domains.graphs.matching import aligned, matches
 from synth.domains.graphs.target import GraphTarget
-from synth.language.drawing import name_nodes
-from synth.language.errors import some_of
-from synth.language.graph import Edge, Graph
 
 CREDIT_FOR_NODES = 0.15  # the paper's authors' score for a graph with only the nodes right
 MOST_LISTED = 12

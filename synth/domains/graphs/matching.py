@@ -4,7 +4,7 @@ import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from synth.language.graph import Edge, Graph, unordered
+from synth.domains.graphs.graph import Edge, Graph, unordered
 
 Colours = dict[int, int]  # of nodes; observed nodes keep their numbers, so each has a colour of its own
 Neighbours = dict[int, list[tuple[bool, int]]]  # whether the edge leads away, and its other end

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import product
 
+from synth.domains.graphs.graph import Edge, Graph, unordered
 from synth.language.grammar import Entry, primitive
-from synth.language.graph import Edge, Graph, unordered
 
 Links = Callable[[Graph, Graph], Iterable[Edge]]
 

@@ -10,7 +10,7 @@ from synth.kernel.values cimport (
     FAIL, MARKS, Codec, Machine, Value, drop, finish_list, fold_hash, footprint, mix, native, new_blob, new_list,
 )
 
-from synth.language.graph import Graph
+from synth.domains.graphs.graph import Graph
 
 cdef enum:
     NO_LINKS, CORRESPONDING_NODES, ALL_PAIRS, LAST_TO_FIRST, ROOT_TO_ROOT

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import reduce
 from itertools import accumulate, chain, dropwhile, takewhile
 
+from synth.base.task import Value
 from synth.domains.numbers.operators import bounded
 from synth.language.evaluator import Failure
 from synth.language.grammar import Entry, primitive
-from synth.language.task import Value
 
 LONGEST = 1 << 20  # a fold can double a list again and again
 

@@ -3,11 +3,11 @@
 import operator
 from math import isqrt
 
+from synth.base.task import Value
+from synth.base.written import MAX_DIGITS, TOO_LARGE
 from synth.language.evaluator import Failure
 from synth.language.grammar import Entry, Meaning, primitive
 from synth.language.syntax import parse_type
-from synth.language.task import Value
-from synth.language.written import MAX_DIGITS, TOO_LARGE
 
 PRIMES_BELOW = 1 << 32
 

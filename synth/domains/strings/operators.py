@@ -8,11 +8,11 @@ from collections.abc import Callable
 from functools import partial
 from itertools import groupby, pairwise
 
+from synth.base import types
+from synth.base.written import MAX_DIGITS
 from synth.domains.lists.operators import check_length
-from synth.language import types
 from synth.language.evaluator import Failure
 from synth.language.grammar import Entry, primitive
-from synth.language.written import MAX_DIGITS
 
 CLASS = types.Constructed("charClass")  # its values are positions in this table
 CLASSES: dict[str, Callable[[str], bool]] = {

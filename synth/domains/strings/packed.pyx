@@ -8,7 +8,7 @@ from synth.kernel.values cimport (
     finish_text, from_integer, items, length, native, new_list, new_text, packed_text, text_at, text_length, to_integer, unpacked_text,
 )
 
-from synth.language import types
+from synth.base import types
 
 ctypedef Py_ssize_t Size
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from synth.base.rules import Branches, Combines, Elementwise, Joins, Undoes
 from synth.kernel.steps import UNLIMITED, Among, Need
 from synth.search.deduction.joining import Joiner
-from synth.search.deduction.rules import Branches, Combines, Elementwise, Joins, Undoes
 from synth.search.deduction.subgoals import Delegator, Subgoal
 from synth.search.deduction.trees import cheapest_tree, comparisons
 from synth.search.deduction.undoing import undone

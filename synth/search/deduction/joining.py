@@ -7,8 +7,8 @@ from itertools import count
 from math import inf
 from typing import NamedTuple
 
+from synth.base.task import Value
 from synth.kernel.steps import Need, Within
-from synth.language.task import Value
 from synth.search.deduction.slicing import Slicer, common_length
 from synth.search.deduction.workshop import Finder, Part, Use, Workshop
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
+from synth.base.rules import Slices
+from synth.base.task import Value
+from synth.base.types import Type
 from synth.kernel.steps import Among, Need, Sized
-from synth.language.task import Value
-from synth.language.types import Type
-from synth.search.deduction.rules import Slices
 from synth.search.deduction.workshop import Finder, Part, Use, Workshop
 
 SOURCES_LOOKED_AT, SOURCES = 150, 2

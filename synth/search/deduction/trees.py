@@ -5,10 +5,10 @@ from functools import partial
 from heapq import nsmallest
 from math import inf
 
+from synth.base.rules import Equates
+from synth.base.types import Type
+from synth.domains.graphs.graph import set_bits
 from synth.kernel.steps import Derivation, Variable
-from synth.language.graph import set_bits
-from synth.language.types import Type
-from synth.search.deduction.rules import Equates
 from synth.search.deduction.workshop import Part, Use, Workshop
 
 SPLITS_TRIED = (3, 2, 1)  # at the root, below it, and further down

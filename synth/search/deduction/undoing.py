@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
+from synth.base.rules import Undoes
+from synth.base.task import Value
 from synth.kernel.steps import Among, Builtin, Need
 from synth.language.evaluator import Failure
-from synth.language.task import Value
-from synth.search.deduction.rules import Undoes
 from synth.search.deduction.workshop import Finder, Part, Use, Workshop
 
 CHEAP_ENTRIES = 30_000  # two dearer ones would together fit almost anything by chance

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple, TypeVar
 
+from synth.base.task import Value
+from synth.base.types import Type
 from synth.kernel.steps import UNLIMITED, Constant, Derivation, Need, Test
-from synth.language.task import Value
-from synth.language.types import Type
 from synth.search.banks import Banks
 from synth.search.engine import Group
 from synth.search.levels import Bank

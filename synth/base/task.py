@@ -1,0 +1,66 @@
+"""Tasks: the examples that a program must fit."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+from synth.base.errors import Place
+from synth.base.restriction import Syntax
+from synth.base.types import Type, signature
+
+# An int, bool, str or Graph; a tuple of values for a list; or a value of a plug-in's own type.
+Value = Any
+Kind = TypeVar("Kind")
+
+SAMPLE_SIZE = 100
+
+
+@dataclass(frozen=True)
+class Example:
+    inputs: tuple[Value, ...]
+    output: Value
+    names: tuple[str, ...] = ()  # observed node n is called names[n - 1]
+    line: int | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True)
+class Task:
+    """Examples to fit, and tests that are only checked afterwards. Get one from `read_tasks`."""
+
+    name: str
+    type: Type
+    examples: tuple[Example, ...]
+    tests: tuple[Example, ...] = ()
+    grammar: str | None = None
+    directed: bool = False
+    place: Place | None = field(default=None, compare=False)
+    syntax: Syntax | None = None  # a SyGuS problem's own grammar
+    notes: tuple[str, ...] = field(default=(), compare=False)  # on a reading that may surprise
+    unlabelled: tuple[Example, ...] = field(default=(), compare=False)  # inputs that the answer is wanted for
+    seconds_spent: float = field(default=0.0, compare=False)  # on reading it, which counts against a timeout
+
+    @property
+    def input_types(self) -> tuple[Type, ...]:
+        return signature(self.type)[0]
+
+    @property
+    def output_type(self) -> Type:
+        return signature(self.type)[1]
+
+    def sample(self) -> "Task":
+        """What a result keeps of it: no tests, and only some of very many examples."""
+        return replace(self, examples=tuple(spread(self.examples, SAMPLE_SIZE)), tests=(), unlabelled=())
+
+
+def found_in(value: Value, kind: type[Kind]) -> Iterator[Kind]:
+    """The value itself, or the items of its lists at any depth, that are of a kind."""
+    if isinstance(value, kind):
+        yield value
+    elif type(value) is tuple:
+        for item in value:
+            yield from found_in(item, kind)
+
+
+def spread(examples: Sequence[Example], most: int) -> Sequence[Example]:
+    """All of them, or evenly spaced ones if they are more."""
+    return examples[:: max(1, -(-len(examples) // most))]

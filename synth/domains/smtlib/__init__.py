@@ -1,0 +1,1 @@
+"""SMT-LIB's operators, and SyGuS problems over them."""

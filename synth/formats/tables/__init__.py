@@ -1,0 +1,1 @@
+"""CSV files: reading one as a task, and filling in a column."""

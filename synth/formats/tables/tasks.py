@@ -1,0 +1,167 @@
+"""A column of a table as a task."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Container, Sequence
+from dataclasses import replace
+from functools import reduce
+from itertools import count
+from typing import NamedTuple
+
+from synth.base import types
+from synth.base.errors import Place, SynthError, plural
+from synth.base.task import Example, Task, Value
+from synth.formats.tables.filling import CODE, undefused
+from synth.formats.tables.sheets import Row, Sheet
+from synth.formats.tasks import MAX_INPUTS
+from synth.language.printer import show_program
+from synth.language.syntax import is_name, parse_program
+from synth.language.terms import Lambda, Name, instantiate, names, uses, without_lambdas
+from synth.solving.result import Result
+
+WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+FIRST_UNFILLED, MOST_UNFILLED = 100, 400
+MOST_SHAPES = 10_000
+
+
+class Reading(NamedTuple):
+    """One way to take a table as a task."""
+
+    task: Task
+    inputs: list[str]
+    output: str
+
+    def labelled(self, result: Result) -> Result:
+        """With its columns, and its variables named after them."""
+        return replace(
+            result,
+            program=result.program and self._renamed(result.program),
+            alternatives=tuple(replace(a, program=self._renamed(a.program)) for a in result.alternatives),
+            columns={"inputs": self.inputs, "output": self.output},
+        )
+
+    def over_columns(self, text: str, entries: Container[str]) -> str:
+        """A program whose variables are named after columns, as a function of them all. Any other is left."""
+        variables, term = self.variables(), parse_program(text)
+        named = []
+        while isinstance(term, Lambda) and (term.hint in variables or term.hint.startswith("_")):
+            named.append(term.hint)
+            term = instantiate(term.body, Name(term.hint))
+        named += [name for name in names(term) if name not in entries]
+        if not set(named) & set(variables):
+            return text
+        parameters = [name if name in named else "_" for name in variables]
+        return f"\\{' '.join(parameters)} -> {show_program(term)}"
+
+    def _renamed(self, program: str) -> str:
+        body, arity = without_lambdas(parse_program(program))
+        hints = [
+            name if uses(body, arity - 1 - at) else "_" for at, name in enumerate(self.variables()[:arity])
+        ]
+        return show_program(reduce(Lambda, reversed(hints), body))
+
+    def variables(self) -> list[str]:
+        """Headings may differ only in what a name cannot hold, so repeats are numbered."""
+        words = ["_".join(re.findall(r"\w+", column.lower())) for column in self.inputs]
+        stems, found = [word if is_name(word) else "cell" for word in words], list[str]()
+        for stem in stems:
+            numbered = (f"{stem}{number}" for number in count(2))
+            found.append(next(n for n in numbered if n not in stems + found) if stem in found else stem)
+        return found
+
+
+def _shape(text: str) -> str:
+    """`Ab Cd-12` and `Émile Zola-7` have one shape."""
+    return re.sub(
+        r"[^\W_]+",
+        lambda run: "0" if run[0].isdecimal() else "Aa"[run[0][0].islower()] + "aA"[run[0].isupper()],
+        text,
+    )
+
+
+def unlike_the_examples(sheet: Sheet, inputs: Sequence[str], output: str) -> str | None:
+    """A warning about the rows to fill that no example resembles, where a program is only a guess."""
+    target, given = sheet.position(output), [sheet.position(name) for name in inputs]
+    known, counts, firsts = set(), Counter[tuple[int, str]](), dict[tuple[int, str], Row]()
+    for row in sheet.rows():
+        for at in given if row.cells else ():
+            kind = at, _shape(row.cells[at])
+            if row.cells[target].strip():
+                known.add(kind)
+            elif kind in counts or len(counts) < MOST_SHAPES:
+                counts[kind] += 1
+                firsts.setdefault(kind, row)
+    strange = [(kind, count) for kind, count in counts.most_common() if kind not in known]
+    if not strange:
+        return None
+    (at, _), row = strange[0][0], firsts[strange[0][0]]
+    total = sum(count for (column, _), count in strange if column == at)
+    rows = "at least " * (len(counts) == MOST_SHAPES) + plural(total, "row")
+    return (
+        f"in {rows}, `{sheet.names[at]}` is unlike any example in its words, capitals or punctuation; "
+        f"check line {row.line} (`{row.cells[at][:40]}`), and fill it in if it is wrong"
+    )
+
+
+def readings(
+    sheet: Sheet, name: str, inputs: Sequence[str], output: str, samples_unfilled: bool = False
+) -> list[Reading]:
+    """Every cell as text; and, if the column is of integers, as a function of the others that are."""
+    target = sheet.position(output)
+    given = [sheet.position(column) for column in inputs or filter(None, sheet.names)]
+    if inputs and target in given:
+        raise SynthError(f"`{output}` cannot be both an input and the output")
+    given = [position for position in given if position != target]
+    if not 0 < len(given) <= MAX_INPUTS:
+        cause = f"a program takes 1 to {MAX_INPUTS} columns, not {len(given)}; choose them with --input"
+        raise SynthError(cause, Place(sheet.source, sheet.header.line))
+    numeric, filled = {*given, target}, []
+    unfilled: dict[object, Row] = {}  # the first few, and then one of each shape
+    for row in sheet.rows():
+        if row.cells:
+            # Any other odd cell in a row to be filled makes only that row fail.
+            numeric -= {at for at in numeric if CODE.fullmatch(row.cells[at].strip())}
+            if row.cells[target].strip():
+                row.cells[target] = undefused(row.cells[target])
+                numeric -= {at for at in numeric if not WHOLE_NUMBER.fullmatch(row.cells[at].strip())}
+                if overflow := sheet.overflow(row):
+                    raise SynthError(overflow, Place(sheet.source, row.line))
+                filled.append(row)
+            elif samples_unfilled and len(unfilled) < MOST_UNFILLED and not sheet.overflow(row):
+                cells = "\0".join(row.cells[at] for at in given)
+                unfilled.setdefault(cells if len(unfilled) < FIRST_UNFILLED else _shape(cells), row)
+    if not filled:
+        raise SynthError(
+            f"no cell of `{output}` is filled in; fill two or three as examples", Place(sheet.source)
+        )
+
+    spaced = [row.line for row in filled if row.cells[target] != row.cells[target].strip()]
+    notes = tuple(
+        f"the example on line {line} has a space at its start or end, which the program has to reproduce"
+        for line in (spaced[:3] if len(spaced) < len(filled) else ())
+    )
+
+    def reading(columns: list[int], read: Callable[[str], Value], type_: types.Type) -> Reading:
+        examples = [
+            Example(tuple(read(r.cells[at]) for at in columns), read(r.cells[target]), line=r.line)
+            for r in filled
+        ]
+        task = Task(
+            name,
+            types.function([type_] * len(columns), type_),
+            tuple(examples),
+            place=Place(sheet.source),
+            notes=notes,
+            unlabelled=tuple(
+                Example(tuple(read(r.cells[at]) for at in columns), None, line=r.line)
+                for r in unfilled.values()
+                if type_ == types.STR or all(WHOLE_NUMBER.fullmatch(r.cells[at].strip()) for at in columns)
+            ),
+        )
+        return Reading(task, [sheet.names[at] for at in columns], sheet.names[target])
+
+    found = [reading(given, str, types.STR)]
+    numbers = [at for at in given if at in numeric]
+    if numbers and target in numeric:
+        found.insert(numbers != given, reading(numbers, int, types.INT))
+    return found

@@ -1,0 +1,204 @@
+"""Tasks made by sampling programs from a grammar and running them.
+
+Most programs drawn at random do nothing that a shorter one does not, and would teach the wrong entries.
+So the parts come from banks, which hold only the cheapest program of each behaviour.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from random import Random
+from typing import NamedTuple
+
+from synth.base import types
+from synth.base.rules import Commutes
+from synth.base.task import Example, Value
+from synth.base.types import Type
+from synth.domains.builtin import theory_for
+from synth.domains.graphs.graph import Graph
+from synth.guide.inputs import random_rows
+from synth.kernel.steps import UNLIMITED, Abstract, Derivation, LimitReached
+from synth.language.evaluator import Evaluator, Failure, oriented
+from synth.language.grammar import Grammar
+from synth.language.terms import Lambda, Term, subterms, uses
+from synth.search.banks import Banks, Policy, Scope
+from synth.search.levels import Bank
+from synth.search.probes import size
+from synth.search.productions import Productions, to_term
+
+CANDIDATES = 20_000  # for the banks of one set of inputs
+FUNCTIONS = 400  # a bank of function arguments is built on until it has so many
+TRIES = 90  # programs drawn for one set of inputs, for each input that a task has
+DEPTHS = (0, 0, 1, 1, 2, 3)  # how many calls may be stacked on the banks' entries
+FUNCTION_DEPTHS = (
+    0,
+    1,
+    1,
+    2,
+    2,
+    3,
+)  # 0 is a bank's function, and the rest are one more than its body's depth
+PART_TRIES = 4
+HEEDLESS = 0.05  # the share kept of programs that ignore a variable
+SWOLLEN = 0.2  # and of those that make lists or text much longer; most draws do, and few tasks
+LEANING = 2  # an argument takes the cheapest of this many more draws of a cost
+IDLE_LEVELS = 24
+DEDUCIBLE = 8  # search reaches a long program only by deduction, so entries with rules are this much likelier
+LARGEST = 250  # parts of a value
+CHEAP_ROWS = 50
+
+Row = tuple[Value, ...]
+
+
+class Solved(NamedTuple):
+    type: Type
+    examples: Sequence[Example]
+    directed: bool
+    program: Term
+
+
+class _Part(NamedTuple):
+    derivation: Derivation
+    rows: frozenset[Row]  # its own values, and those of its arguments
+
+
+def dreams(grammar: Grammar, type_: Type, chance: Random) -> Iterator[Solved]:
+    """Some tasks of a type, all on the same inputs."""
+    input_types, output_type = types.signature(type_)
+    about_graphs = types.GRAPH in types.parts(type_)
+    directed = about_graphs and chance.random() < 0.35
+    inputs = random_rows(input_types, 3 if about_graphs else chance.randint(4, 8), chance)
+    # Search takes its constants, and arguments to try functions on, from the outputs too.
+    outputs = random_rows((output_type,), len(inputs), chance)
+    stand_ins = [
+        Example(row, oriented(_tangle(chance) if output_type == types.GRAPH else output, directed))
+        for row, (output,) in zip(inputs, outputs, strict=True)
+    ]
+    with closing(_banks_for(grammar, type_, stand_ins, directed)) as banks:
+        dreamer, seen = _Dreamer(banks.top, Evaluator(grammar, directed), chance), set[Row]()
+        _build(banks.goal, CANDIDATES)
+        for _ in range(TRIES * len(input_types)):
+            part = dreamer.draw(output_type, chance.choice(DEPTHS), is_whole=True)
+            if part is None or not (row := dreamer.values(part.derivation)) or row in seen:
+                continue
+            if not about_graphs and size(row) > 1.3 * size(tuple(inputs)) and chance.random() > SWOLLEN:
+                continue
+            if _is_telling(row, inputs) and dreamer.heeds(part, len(input_types)):
+                seen.add(row)
+                program = to_term(part.derivation, len(input_types))
+                yield Solved(type_, list(map(Example, inputs, row)), directed, program)
+
+
+def _banks_for(grammar: Grammar, type_: Type, examples: Sequence[Example], directed: bool) -> Banks:
+    productions = Productions(grammar, type_, theory_for(grammar, type_, directed), examples)
+    return Banks.standalone(productions, type_, examples, Policy(probes=10, failures_kept=0), 8 * CANDIDATES)
+
+
+def _build(bank: Bank, candidates: int, entries: int = UNLIMITED) -> None:
+    """Go on for so many candidates, or until it has so many entries."""
+    engine = bank.engine
+    stop = min(engine.candidates + candidates, engine.limit)
+    with suppress(LimitReached):
+        while sum(map(len, bank.levels.values())) < entries and engine.candidates < stop:
+            if bank.built > max(bank.levels, default=0) + IDLE_LEVELS:
+                return
+            bank.build_to(bank.built + 1)
+
+
+def _tangle(chance: Random) -> Graph:
+    nodes = [1, 2, 3, ~1, ~2, ~3]
+    return Graph.of(edges=[(chance.choice(nodes), chance.choice(nodes)) for _ in range(5)])
+
+
+def _is_telling(row: Row, inputs: Sequence[Row]) -> bool:
+    """Whether somebody might give these outputs as examples."""
+    dull = sum(value in ("", (), *given) for value, given in zip(row, inputs, strict=True))
+    is_varied = len(set(row)) > (1 if type(row[0]) in (bool, int) else len(row) // 2)
+    return is_varied and (isinstance(row[0], bool) or 2 * dull <= len(row))
+
+
+class _Dreamer:
+    """Draws parts in one scope: the task's, or that of a function argument."""
+
+    def __init__(self, scope: Scope, evaluator: Evaluator, chance: Random) -> None:
+        self.scope, self.evaluator, self.chance = scope, evaluator, chance
+        self.engine, self.productions = scope.banks.engine, scope.banks.productions
+        self._cheap: dict[Type, set[Row]] = {}
+        self._inner: dict[tuple[Type, ...], _Dreamer] = {}
+
+    def draw(self, type_: Type, depth: int, is_whole: bool = False) -> _Part | None:
+        """None if the draw came to nothing."""
+        if types.is_function(type_):
+            return self._function(type_)
+        if not depth:
+            return self._entry(self.scope.values(type_), leans_cheap=not is_whole)
+        priced = self.productions.prices(type_, self.scope.variables.count(type_)).productions
+        odds = [
+            2.0**-cost * (DEDUCIBLE if set(self.productions.rules(p)) - {Commutes()} else 1)
+            for p, cost in priced
+        ]
+        production = self.chance.choices(priced, odds)[0][0] if priced else None
+        if production is None or (step := self.productions.step(production)) is None:
+            return None
+        parts = []
+        for parameter in production.parameters:
+            below = self.chance.randrange(depth)
+            if (part := self.draw(parameter, below) or self.draw(parameter, 0)) is None:
+                return None
+            parts.append(part)
+        derivation = Derivation(step, tuple(part.derivation for part in parts))
+        row, rows = self.values(derivation), frozenset().union(*(part.rows for part in parts))
+        if row is None or row in rows or row in self._cheap_rows(type_):
+            return None
+        return _Part(derivation, rows | {row})
+
+    def heeds(self, part: _Part, variables: int) -> bool:
+        """Whether it uses the scope's last few variables, and its own. Now and then one may go unused."""
+        term = to_term(part.derivation, len(self.scope.variables))
+        functions = [each for each in subterms(term) if isinstance(each, Lambda)]
+        checked = functions[len(self.scope.variables) - variables :]
+        return all(uses(function.body, 0) for function in checked) or self.chance.random() < HEEDLESS
+
+    def values(self, derivation: Derivation) -> Row | None:
+        """None if it fails, or is too large, on some example."""
+        program, row = to_term(derivation, len(self.scope.variables)), []
+        for inputs in self.scope.environments:
+            value = self.evaluator.run(program, inputs)
+            if isinstance(value, Failure) or size(value) > LARGEST or self.productions.theory.bulk(value) > 1:
+                return None
+            row.append(value)
+        return tuple(row)
+
+    def _function(self, type_: Type) -> _Part | None:
+        parameters, result = types.signature(type_)
+        bank, scope = self.scope.functions(type_), self.scope
+        assert bank is not None
+        _build(bank, CANDIDATES // 4, FUNCTIONS)
+        depth = self.chance.choice(FUNCTION_DEPTHS)
+        if scope.parameters or scope.inner_scope(parameters).is_blind or not depth:
+            return self._entry(bank, leans_cheap=True)
+        if parameters not in self._inner:
+            self._inner[parameters] = _Dreamer(scope.inner_scope(parameters), self.evaluator, self.chance)
+        inner = self._inner[parameters]
+        for _ in range(PART_TRIES):
+            if (body := inner.draw(result, depth - 1, is_whole=True)) and inner.heeds(body, len(parameters)):
+                step = Abstract(len(scope.variables), len(parameters))
+                return _Part(Derivation(step, (body.derivation,)), frozenset())
+        return None
+
+    def _entry(self, bank: Bank, leans_cheap: bool) -> _Part | None:
+        """Each cost is as likely as any other, though the dearer levels are far larger."""
+        groups = list(bank.levels.values())
+        for _ in range(PART_TRIES if groups else 0):
+            group = groups[min(self.chance.randrange(len(groups)) for _ in range(1 + leans_cheap * LEANING))]
+            index = self.chance.randrange(len(group))
+            row = tuple(self.engine.row(bank.handle, group, index))
+            if self.heeds(part := _Part(self.engine.derivation(group, index), frozenset([row])), 0):
+                return part
+        return None
+
+    def _cheap_rows(self, type_: Type) -> set[Row]:
+        if type_ not in self._cheap:
+            bank = self.scope.values(type_)
+            group = self.engine.joined(list(bank.levels.values()), CHEAP_ROWS)
+            self._cheap[type_] = {tuple(self.engine.row(bank.handle, group, at)) for at in range(len(group))}
+        return self._cheap[type_]

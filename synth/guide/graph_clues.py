@@ -1,0 +1,89 @@
+"""An output graph as it is, with each observed node told where it stood in the input."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from synth.domains.graphs.graph import Graph
+from synth.guide.picture import ARROW, Picture, roughly
+
+MOST_NODES = 80
+MOST_EDGES = 400
+
+
+class Seat(NamedTuple):
+    """Where an observed node stands in the input."""
+
+    node: int  # in the picture
+    row: int
+    column: int
+
+
+def draw_graph(picture: Picture, root: int, graph: Graph, seats: Mapping[int, Seat], directed: bool) -> None:
+    nodes = {n: seats[n].node if n in seats else picture.add() for n in islice(graph.nodes(), MOST_NODES)}
+    edges = [edge for edge in sorted(graph.edges) if edge[0] in nodes and edge[1] in nodes][:MOST_EDGES]
+    neighbours: defaultdict[int, set[int]] = defaultdict(set)
+    widths = Counter(seat.row for seat in seats.values())
+    for start, end in edges:
+        for one, other, way in ((start, end, "to"), (end, start, "from")):
+            neighbours[one].add(other)
+            picture.flags[nodes[one]] += [
+                f"{way if directed else 'with'} {_pairing(one, other, seats, widths)}"
+            ]
+            if way == "to" or not directed:
+                picture.link(nodes[one], ARROW, nodes[other])
+    for number, node in nodes.items():
+        kind, around = "latent" if number < 0 else "observed", neighbours[number]
+        watched = [seats[other] for other in around if other in seats]
+        picture.flags[node] += (
+            kind,
+            f"{kind} with latent {roughly(len(around) - len(watched))}",
+            f"{kind} with observed {roughly(len(watched))}",
+        )
+        picture.mark(
+            node,
+            kind,
+            in_triangle=any(around & neighbours[other] for other in around),
+            sees_all=len(watched) >= len(seats) - (number in seats),
+            sees_a_row=len(watched) > 1 and len({seat.row for seat in watched}) == 1,
+            sees_a_column=len(watched) > 1 and len({seat.column for seat in watched}) == 1,
+        )
+    picture.mark(
+        root, "graph", directed=directed, undirected=not directed, loses_nodes=seats.keys() - nodes.keys()
+    )
+    picture.flags[root] += _counts(graph, edges, len(seats), widths)
+
+
+def _pairing(one: int, other: int, seats: Mapping[int, Seat], widths: Mapping[int, int]) -> str:
+    if one not in seats or other not in seats:
+        return " ".join("observed" if node in seats else "latent" for node in (one, other))
+    here, there = seats[one], seats[other]
+    down, across = there.row - here.row, there.column - here.column
+    return f"row {_gap(down, len(widths))} column {_gap(across, widths[here.row])}"
+
+
+def _gap(gap: int, length: int) -> str:
+    if abs(gap) <= 1:
+        return str(gap)
+    return ("-" if gap < 0 else "") + (
+        "around" if abs(gap) == length - 1 else "2" if abs(gap) == 2 else "far"
+    )
+
+
+def _counts(
+    graph: Graph, edges: Sequence[tuple[int, int]], size: int, widths: Mapping[int, int]
+) -> list[str]:
+    """Ways to write its counts in terms of the input's. The true one holds in every example."""
+    by_latent_ends = Counter((start < 0) + (end < 0) for start, end in edges)
+    counts = {"latent": graph.latent.bit_count(), **{f"edges{n}": by_latent_ends[n] for n in range(3)}}
+    units = {"nodes": size} | (
+        {"rows": len(widths), "columns": max(widths.values())} if len(widths) > 1 else {}
+    )
+    return [
+        f"{name} = {times} {unit if times else ''} {count - times * amount:+}"
+        for name, count in counts.items()
+        for unit, amount in units.items()
+        for times in range(5)
+        if -3 <= count - times * amount <= 2
+    ]

@@ -1,0 +1,65 @@
+"""What the ranker learns from: a task as the network reads it, and the choices that its program made."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from synth.domains.builtin import theory_for
+from synth.guide.dreams import Solved
+from synth.guide.network import Rivals
+from synth.guide.picture import Pictures
+from synth.guide.reading import Impression, read
+from synth.guide.situations import Situation
+from synth.guide.syntax import syntax_picture
+from synth.language import combinators
+from synth.language.cost import CostModel
+from synth.language.grammar import Grammar
+from synth.language.longform import NoLongForm, long_form
+from synth.language.terms import Literal, Term, subterms
+from synth.neural.arrays import FLOAT, Array
+from synth.search.productions import offered_constants
+
+
+class Sample(NamedTuple):
+    reading: Impression
+    choices: Counter[tuple[Situation, str]]
+    rivals: Rivals
+    constants_used: Array  # how often, for each of the rivals
+    program: Pictures
+    term: Term
+
+
+class Sampler:
+    def __init__(self, grammar: Grammar) -> None:
+        self.grammar = replace(grammar, lambdas=True)  # banks are priced so, whatever the notation
+        self._costs = CostModel(self.grammar)
+
+    def sample(self, solved: Solved) -> Sample | None:
+        """None for a program that search would not build."""
+        type_, examples, directed, program = solved
+        try:
+            form = long_form(program, type_, self.grammar, combinators.DEFINITIONS)
+        except NoLongForm:
+            return None
+        choices = Counter(
+            (Situation.of(choice), choice.chosen)
+            for choice in self._costs.form_choices(form)
+            if choice.chosen is not None and choice.chosen in choice.options
+        )
+        used = Counter(part for part in subterms(program) if isinstance(part, Literal))
+        constants = []
+        if used:  # the rest have nothing to teach
+            offered = offered_constants(self.grammar, theory_for(self.grammar, type_, directed), examples)
+            constants = [
+                constant for constant in offered if any(constant.type == other.type for other in used)
+            ]
+        return Sample(
+            read(examples, constants, directed),
+            choices,
+            Rivals.among(constants, CostModel(self.grammar, examples) if used else self._costs),
+            np.array([used[constant] for constant in constants], FLOAT),
+            Pictures.of([syntax_picture(form, {})]),
+            program,
+        )

@@ -1,0 +1,81 @@
+"""The search, rewriting and expansion on terms."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from synth.language.terms import Name, Term
+from synth.learning.abstraction.choosing import (
+    ROUNDING,
+    Candidate,
+    Search,
+    Shortlist,
+    check_saving,
+    fastest_search,
+    weighted_size,
+)
+from synth.learning.abstraction.forest import Forest
+from synth.learning.abstraction.model import Abstraction, Costs
+from synth.learning.abstraction.rewriting import Definition, count_calls, expand_nodes, plan, rewrite_nodes
+
+
+def best_abstraction(
+    programs: Sequence[Term],
+    weights: Sequence[float],
+    costs: Costs,
+    max_arity: int,
+    accept: Callable[[Abstraction], bool] | None = None,
+    *,
+    search: Search | None = None,
+) -> Abstraction | None:
+    """The abstraction that most shortens library plus weighted programs; None if none shortens them.
+
+    A body is more than one leaf. No parameter has the same closed argument at every match, or the same
+    argument as another parameter. `accept` is asked about a candidate only if it would become the best.
+    The search is exact unless it reaches its limit of work (see `choosing.py`).
+    """
+    if not all(0 <= weight < math.inf for weight in weights):
+        raise ValueError("weights must be finite and not negative")
+    trial = Name("")  # stands for the new name while the saving is checked
+    forest = Forest(_with_name(costs, trial))
+    roots = [forest.add(program) for program in programs]
+    nodes = forest.below(roots)
+
+    def described(candidate: Candidate) -> Abstraction:
+        body, arity = candidate.definition
+        uses = count_calls(forest, roots, nodes, plan(forest, nodes, candidate.definition))
+        return Abstraction(forest.terms([body])[0], arity, candidate.saving, uses)
+
+    def accepted(candidate: Candidate) -> bool:
+        return accept is None or accept(described(candidate))
+
+    size = weighted_size(forest, roots, weights)
+    shortlist = Shortlist(1, ROUNDING * size, accepted)
+    shortlist.search(forest, roots, weights, max_arity, search or fastest_search())
+    if not shortlist.candidates:
+        return None
+    best = shortlist.candidates[0]
+    rewritten = rewrite_nodes(forest, roots, best.definition, trial.name)
+    check_saving(forest, best, size, weighted_size(forest, rewritten, weights))
+    return described(best)
+
+
+def rewrite(programs: Sequence[Term], abstraction: Abstraction, name: str, costs: Costs) -> list[Term]:
+    """Make any programs as small as calls of `name` can make them. They must not mention it already."""
+    forest = Forest(_with_name(costs, Name(name)))
+    roots = [forest.add(program) for program in programs]
+    definition = Definition(forest.add(abstraction.body), abstraction.arity)
+    return forest.terms(rewrite_nodes(forest, roots, definition, name))
+
+
+def expand(programs: Sequence[Term], abstraction: Abstraction, name: str) -> list[Term]:
+    """Undo `rewrite`. A call that lacks arguments stays, so expand a library from its last entry back."""
+    forest = Forest(Costs(lambda _: 0.0, 0.0, 0.0, 0.0))
+    roots = [forest.add(program) for program in programs]
+    definition = Definition(forest.add(abstraction.body), abstraction.arity)
+    return forest.terms(expand_nodes(forest, roots, definition, name))
+
+
+def _with_name(costs: Costs, name: Name) -> Costs:
+    """The caller's `leaf` need not know the new name."""
+    return replace(costs, leaf=lambda leaf: costs.name if leaf == name else costs.leaf(leaf))

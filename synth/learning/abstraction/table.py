@@ -1,0 +1,51 @@
+"""The weighted programs as flat columns, which is all that either version of the search sees."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from synth.learning.abstraction.forest import NOTHING, Forest
+
+CLOSED = 2**30  # stands for the lowest free variable of a term that has none
+
+# How a hole is filled. A step is one of these with a number: a node for SUBTERM, a position for PARAMETER.
+SUBTERM, PARAMETER, BINDER, FUNCTION_FIRST, ARGUMENT_FIRST = range(5)
+Step = tuple[int, int]
+
+# Takes a finished pattern's steps and its saving. Returns the saving that the next one must exceed.
+Offer = Callable[[list[Step], float], float]
+
+
+class Table(NamedTuple):
+    """One row for each distinct subterm, children first. Row 0 stands for a missing child."""
+
+    node: list[int]  # its number in the forest
+    kind: list[int]
+    left: list[int]
+    right: list[int]
+    size: list[float]
+    weight: list[float]  # the sum over its occurrences of their programs' weights
+    lowest: list[int]  # its lowest free variable
+    shape: list[int]  # equal for subterms that differ only by a shift of their free variables
+
+
+def tabulate(forest: Forest, roots: Sequence[int], weights: Sequence[float]) -> Table:
+    nodes = [NOTHING, *forest.below(roots)]
+    row_of = {node: row for row, node in enumerate(nodes)}
+    left = [row_of[forest.left[node]] for node in nodes]
+    right = [row_of[forest.right[node]] for node in nodes]
+
+    weight = [0.0] * len(nodes)
+    for root, program_weight in zip(roots, weights, strict=True):
+        weight[row_of[root]] += program_weight
+    for row in range(len(nodes) - 1, 0, -1):
+        weight[left[row]] += weight[row]
+        weight[right[row]] += weight[row]
+
+    lowest, shape = [CLOSED] * len(nodes), nodes.copy()
+    for row, node in enumerate(nodes):
+        if free := forest.free[node]:
+            lowest[row] = (free & -free).bit_length() - 1
+            shape[row] = forest.shift(node, -lowest[row])
+
+    kind, size = [forest.kind[node] for node in nodes], [forest.size[node] for node in nodes]
+    return Table(nodes, kind, left, right, size, weight, lowest, shape)

@@ -1,0 +1,138 @@
+"""Compressing a corpus of untyped programs into a library, and applying a library to another corpus."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import NamedTuple
+
+from synth.base.errors import SynthError
+from synth.language.terms import Term, names
+from synth.learning.abstraction.choosing import (
+    ROUNDING,
+    Candidate,
+    Shortlist,
+    check_saving,
+    fastest_search,
+    weighted_size,
+)
+from synth.learning.abstraction.forest import Forest
+from synth.learning.abstraction.model import Abstraction, Costs
+from synth.learning.abstraction.rewriting import Definition, rewrite_nodes, steadiest_parameters_first
+from synth.learning.abstraction.together import rewrite_with_library
+from synth.learning.method import Method
+
+STITCH_COSTS = Costs(leaf=lambda _: 100, application=1, lambda_=1, name=100)
+BEAM_WIDTH = 4
+
+
+class Corpus(NamedTuple):
+    programs: Sequence[Term]
+    weights: Sequence[float]  # they steer the search; reported sizes count every program once
+
+
+class NamedAbstraction(NamedTuple):
+    name: str
+    abstraction: Abstraction  # its body may call earlier entries
+
+
+@dataclass(frozen=True)
+class Compression:
+    library: list[NamedAbstraction]  # `uses` counts the calls in `programs` and in later entries
+    programs: list[Term]
+    size_before: int
+    size_after: int  # of the programs, without the library
+    is_exact: bool = True  # False if a search reached its limit of work, and kept its best so far
+
+
+class _Growing(NamedTuple):
+    """A library under construction, and the corpus rewritten with it."""
+
+    library: dict[str, Definition]
+    savings: dict[str, float]
+    roots: Sequence[int]
+
+
+def compress_corpus(
+    corpus: Corpus,
+    max_abstractions: int = Method.max_abstractions,
+    max_arity: int = Method.max_arity,
+    beam_width: int = BEAM_WIDTH,
+    progress: Callable[[list[NamedAbstraction]], None] | None = None,
+) -> Compression:
+    """Add one abstraction at a time to each of the best `beam_width` libraries so far.
+
+    After each round `progress` gets the leading library, which `apply_library` takes if the run is cut short.
+    """
+    if max_abstractions < 0 or max_arity < 0 or beam_width < 1:
+        raise SynthError("the number of abstractions and the arity must be 0 or more, and the beam 1 or more")
+    forest = Forest(STITCH_COSTS)
+    roots = [forest.add(program) for program in corpus.programs]
+    rounding = ROUNDING * weighted_size(forest, roots, corpus.weights)
+    taken = _symbols(corpus.programs)
+    unused_names = (name for number in count() if (name := f"fn_{number}") not in taken)
+
+    best = _Growing({}, {}, roots)
+    beam, is_exact = [best], True
+    for _, name in zip(range(max_abstractions), unused_names, strict=False):
+        shortlist = Shortlist(beam_width, rounding)
+        for draft in beam:
+            shortlist.search(forest, draft.roots, corpus.weights, max_arity, fastest_search(), _total(draft))
+        is_exact &= shortlist.is_exact
+        beam = [_extended(forest, beam, chosen, name, corpus.weights) for chosen in shortlist.candidates]
+        if not beam:
+            break
+        best = max(best, beam[0], key=_total)
+        if progress:
+            progress(_entries(forest, best, Counter()))
+    return _finished(forest, roots, best, is_exact)
+
+
+def apply_library(corpus: Corpus, library: Sequence[NamedAbstraction]) -> Compression:
+    """Rewrite a corpus with a library that may have come from another."""
+    taken = _symbols(corpus.programs)
+    for name, _ in library:
+        if name in taken:
+            raise SynthError(
+                f"the library defines `{name}`, which the corpus already uses; rename it in one of the two"
+            )
+    forest = Forest(STITCH_COSTS)
+    roots = [forest.add(program) for program in corpus.programs]
+    definitions = {name: Definition(forest.add(entry.body), entry.arity) for name, entry in library}
+    savings = {name: entry.saving for name, entry in library}
+    return _finished(forest, roots, _Growing(definitions, savings, roots), is_exact=True)
+
+
+def _symbols(programs: Sequence[Term]) -> Counter[str]:
+    return Counter(name for program in programs for name in names(program))
+
+
+def _total(draft: _Growing) -> float:
+    return sum(draft.savings.values())
+
+
+def _extended(
+    forest: Forest, beam: list[_Growing], candidate: Candidate, name: str, weights: Sequence[float]
+) -> _Growing:
+    draft = next(draft for draft in beam if draft.roots is candidate.roots)
+    definition = steadiest_parameters_first(forest, draft.roots, candidate.definition)
+    roots = rewrite_nodes(forest, draft.roots, definition, name)
+    before, after = weighted_size(forest, draft.roots, weights), weighted_size(forest, roots, weights)
+    check_saving(forest, candidate, before, after)
+    return _Growing({**draft.library, name: definition}, {**draft.savings, name: candidate.saving}, roots)
+
+
+def _entries(forest: Forest, draft: _Growing, uses: Counter[str]) -> list[NamedAbstraction]:
+    bodies = forest.terms([definition.body for definition in draft.library.values()])
+    uses = uses + _symbols(bodies)
+    return [
+        NamedAbstraction(name, Abstraction(body, definition.arity, draft.savings[name], uses[name]))
+        for (name, definition), body in zip(draft.library.items(), bodies, strict=True)
+    ]
+
+
+def _finished(forest: Forest, roots: Sequence[int], draft: _Growing, is_exact: bool) -> Compression:
+    rewritten = rewrite_with_library(forest, roots, draft.library)
+    programs = forest.terms(rewritten)
+    before, after = (round(sum(forest.size[root] for root in some)) for some in (roots, rewritten))
+    return Compression(_entries(forest, draft, _symbols(programs)), programs, before, after, is_exact)

@@ -1,0 +1,71 @@
+"""A library under construction, and the programs that it has to explain."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from synth.base.task import Task
+from synth.base.types import Type
+from synth.language.grammar import Entry, Grammar
+from synth.language.terms import Term, names
+from synth.learning.expressing import Speaker
+from synth.learning.lessons import Lesson
+from synth.search.outcome import CREDIT_POWER
+
+
+class Item(NamedTuple):
+    """A program that the library should make short."""
+
+    term: Term
+    type: Type
+    weight: float
+    entry: str | None = None  # the new entry whose body it is
+
+
+@dataclass
+class Draft:
+    start: Grammar
+    entries: dict[str, Entry] = field(default_factory=dict)  # the new ones; their bodies have no `let`
+    tasks: dict[str, Task] = field(default_factory=dict)  # for those that are solved tasks
+
+    def grammar(self, *trial: Entry) -> Grammar:
+        new = self.entries | {entry.name: entry for entry in trial}
+        needs = {name: [used for used in names(e.body) if used in new] for name, e in new.items() if e.body}
+        in_order = {name: new[name] for name in _dependencies_first(needs)}
+        return replace(self.start, entries={**self.start.entries, **in_order})
+
+    def bodies(self) -> list[Item]:
+        return [Item(entry.body, entry.type, 1.0, name) for name, entry in self.entries.items() if entry.body]
+
+
+def _dependencies_first(needs: dict[str, list[str]]) -> list[str]:
+    """In the order given, but for an entry that an earlier one has come to use."""
+    ordered: dict[str, None] = {}
+
+    def place(name: str) -> None:
+        if name not in ordered:
+            for needed in needs[name]:
+                place(needed)
+            ordered[name] = None
+
+    for name in needs:
+        place(name)
+    return list(ordered)
+
+
+def posterior_items(lessons: Sequence[Lesson], speaker: Speaker, as_in_paper: bool) -> Iterator[Item]:
+    """Each task's programs, sharing the task's weight in proportion to prior times likelihood.
+
+    In the paper every task weighs 1. Here an unsolved one weighs only its best partial credit, since
+    its programs were picked for being near, not for being probable.
+    """
+    for lesson in lessons:
+        task, programs = lesson.task, lesson.programs
+        found = {speaker.rewritten(p, task.type): chance for p, chance in programs.items() if chance}
+        bits = {program: speaker.bits(program, task.type) for program in found}
+        odds = {
+            program: chance * 2 ** (min(bits.values()) - bits[program]) for program, chance in found.items()
+        }
+        for program, share in odds.items():
+            weight = 1.0 if as_in_paper else max(found.values()) ** (1 / CREDIT_POWER)
+            yield Item(program, task.type, weight * share / sum(odds.values()))

@@ -1,0 +1,39 @@
+"""Short digests that stay the same whatever a task, or a program's variables, are called.
+
+Users' learned files hold them, so what goes into a digest must never change.
+"""
+
+import hashlib
+import json
+
+from synth.base import types
+from synth.base.task import Task, Value
+from synth.domains.graphs.graph import Graph
+from synth.language.terms import Apply, Literal, Name, Term, Var, subterms
+
+
+def fingerprint(thing: Term | Task) -> str:
+    if isinstance(thing, Task):
+        names = [part.name for part in types.parts(thing.type) if isinstance(part, types.Constructed)]
+        content = [names, thing.directed, [_data((*e.inputs, e.output)) for e in thing.sample().examples]]
+    else:
+        content = list(map(_node, subterms(thing)))
+    return digest(content)
+
+
+def digest(content: object) -> str:
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:10]
+
+
+def _node(term: Term) -> object:
+    if isinstance(term, Var):
+        return term.index
+    if isinstance(term, Name):
+        return term.name
+    return [_data(term.value)] if isinstance(term, Literal) else isinstance(term, Apply)
+
+
+def _data(value: Value) -> object:
+    if isinstance(value, Graph):
+        return {"nodes": list(value.nodes()), "edges": sorted(value.edges)}
+    return list(map(_data, value)) if isinstance(value, tuple) else value

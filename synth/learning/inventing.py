@@ -1,0 +1,180 @@
+"""Typed abstractions: the search proposes them by size, and they are kept if they save real bits."""
+
+from collections import defaultdict
+from collections.abc import Container, Sequence
+from dataclasses import replace
+from random import Random
+
+from synth.base import types
+from synth.base.errors import SynthError
+from synth.base.task import Task, Value
+from synth.base.types import Type
+from synth.language.cost import constant_bits
+from synth.language.evaluator import Evaluator, Failure
+from synth.language.grammar import Entry
+from synth.language.inference import infer
+from synth.language.longform import NoLongForm, long_form
+from synth.language.terms import (
+    Lambda,
+    Literal,
+    Name,
+    Term,
+    Var,
+    eta_reduce,
+    names,
+    spine,
+    uses,
+    without_lambdas,
+)
+from synth.learning.abstraction.model import Abstraction, Costs
+from synth.learning.abstraction.on_terms import best_abstraction, rewrite
+from synth.learning.draft import Draft, Item
+from synth.learning.expressing import Speaker, has_type
+from synth.learning.fingerprints import fingerprint
+from synth.learning.method import Method
+from synth.learning.naming import new_name
+
+PAPER_PENALTY = 1.0
+MOST_REFUSALS = 60  # in one round; each costs a pass over the programs that it touches
+TRIALS = 24  # sets of arguments on which two entries must agree to count as one
+WORDS_IN_A_NAME = 3
+
+
+def _rough_bits(leaf: Term) -> float:
+    return 2 if isinstance(leaf, Var) else 4 + (constant_bits(leaf.value) if isinstance(leaf, Literal) else 0)
+
+
+ROUGH_BITS = Costs(_rough_bits, application=0, lambda_=0.5, name=4)
+# A subtree pays once its expected uses exceed the penalty.
+PAPER_SIZES = Costs(lambda _: 0, application=1, lambda_=0, name=0, body_multiplier=PAPER_PENALTY)
+
+
+def add_abstractions(
+    draft: Draft, programs: Sequence[Item], tasks: Sequence[Task], method: Method, refused: Container[str]
+) -> None:
+    """Add the best abstraction, rewrite the programs and the new entries with it, and repeat."""
+    costs, values = PAPER_SIZES if method.as_in_paper else ROUGH_BITS, _values_by_type(tasks)
+    for _ in range(method.max_abstractions):
+        corpus = [*draft.bodies(), *programs]
+        judge = _Judge(draft, corpus, costs, values, method, refused)
+        terms, weights = [item.term for item in corpus], [item.weight for item in corpus]
+        found = best_abstraction(terms, weights, costs, method.max_arity, judge.accepts)
+        if found is None:
+            return
+        entry, corpus = judge.accepted[found.term]
+        for item in corpus:
+            if item.entry is not None:
+                draft.entries[item.entry] = replace(draft.entries[item.entry], body=item.term)
+        draft.entries[entry.name] = entry
+        programs = [item for item in corpus if item.entry is None]
+
+
+class _Judge:
+    def __init__(
+        self,
+        draft: Draft,
+        corpus: Sequence[Item],
+        costs: Costs,
+        values: dict[Type, list[Value]],
+        method: Method,
+        refused: Container[str],
+    ) -> None:
+        self.draft, self.corpus, self.costs, self.values = draft, corpus, costs, values
+        self.method, self.refused = method, refused
+        self.speaker = Speaker(draft.grammar())
+        self.known = {self.speaker.plain(Name(name)) for name in self.speaker.grammar.entries}
+        self.accepted: dict[Term, tuple[Entry, list[Item]]] = {}
+        self.refusals = 0
+
+    def accepts(self, abstraction: Abstraction) -> bool:
+        if self.refusals >= MOST_REFUSALS or (entry := self._entry(abstraction)) is None:
+            return False
+        terms = rewrite([item.term for item in self.corpus], abstraction, entry.name, self.costs)
+        after = [item._replace(term=eta_reduce(term)) for item, term in zip(self.corpus, terms, strict=True)]
+        changes = [(old, new) for old, new in zip(self.corpus, after, strict=True) if old != new]
+        grammar = self.draft.grammar(entry)
+        if not all(has_type(new.term, new.type, grammar) for _, new in changes) or not (
+            self.method.as_in_paper
+            or (self._saving(entry, changes) > 0 and not self._behaves_like_another(entry))
+        ):
+            self.refusals += 1
+            return False
+        self.accepted[abstraction.term] = entry, after
+        return True
+
+    def _entry(self, abstraction: Abstraction) -> Entry | None:
+        """None for one that is ill-typed, that search could not use, or that is known already."""
+        grammar, body = self.speaker.grammar, eta_reduce(abstraction.term)
+        plain = self.speaker.plain(body)
+        if (
+            plain in self.known
+            or fingerprint(plain) in self.refused
+            or not names(body)
+            or _merely_applies(without_lambdas(body)[0])
+        ):
+            return None
+        try:
+            type_ = infer(body, grammar.types)
+            if not self.method.as_in_paper:
+                long_form(body, type_, grammar, inline=())
+        except (SynthError, NoLongForm):
+            return None
+        handed = [part for parameter in types.signature(type_)[0] for part in types.signature(parameter)[0]]
+        if not self.method.as_in_paper and any(map(types.is_function, handed)):
+            return None
+        return Entry(
+            new_name(list(dict.fromkeys(names(body)))[:WORDS_IN_A_NAME], grammar.entries), type_, body=body
+        )
+
+    def _saving(self, entry: Entry, changes: Sequence[tuple[Item, Item]]) -> float:
+        assert entry.body is not None
+        bits = Speaker(self.draft.grammar(entry)).bits
+        gain = sum(old.weight * (bits(old.term, old.type) - bits(new.term, new.type)) for old, new in changes)
+        return gain - bits(entry.body, entry.type)
+
+    def _behaves_like_another(self, entry: Entry) -> bool:
+        parameters = types.signature(entry.type)[0]
+        if not all(parameter in self.values for parameter in parameters):
+            return False
+        grammar, random = self.draft.grammar(entry), Random(0)
+        evaluator = Evaluator(grammar, directed=True)
+        trials = [[random.choice(self.values[p]) for p in parameters] for _ in range(TRIALS)]
+
+        def value(name: str, arguments: list[Value]) -> Value:
+            result = evaluator.run(Name(name), arguments)
+            return None if isinstance(result, Failure) else result
+
+        return any(
+            all(value(other.name, trial) == value(entry.name, trial) for trial in trials)
+            for other in self.speaker.grammar.entries.values()
+            if other.weight and types.match(other.type, entry.type, {})
+        )
+
+
+def _merely_applies(body: Term, depth: int = 0) -> bool:
+    """Whether a parameter is a function whose result the caller could as well have passed."""
+    if isinstance(body, Lambda):
+        return _merely_applies(body.body, depth + 1)
+    head, arguments = spine(body)
+    is_parameter = isinstance(head, Var) and head.index >= depth
+    if is_parameter and arguments and not any(uses(body, local) for local in range(depth)):
+        return True
+    return any(_merely_applies(argument, depth) for argument in arguments)
+
+
+def _values_by_type(tasks: Sequence[Task]) -> dict[Type, list[Value]]:
+    found: defaultdict[Type, dict[Value, None]] = defaultdict(dict)
+
+    def add(value: Value, type_: Type) -> None:
+        found[type_][value] = None
+        if (element := types.element_of(type_)) is not None:
+            for item in value:
+                add(item, element)
+
+    for task in tasks:
+        for example in task.examples:
+            for value, type_ in zip(
+                (*example.inputs, example.output), (*task.input_types, task.output_type), strict=True
+            ):
+                add(value, type_)
+    return {type_: list(values) for type_, values in found.items()}

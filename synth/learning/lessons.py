@@ -1,0 +1,91 @@
+"""What learning takes from results: each task's programs, free of the grammar that they were found in."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+
+from synth.base.errors import SynthError, located
+from synth.base.task import Task
+from synth.language.combinators import to_combinators
+from synth.language.grammar import Grammar
+from synth.language.terms import Name, Term, replace_names
+from synth.learning.fingerprints import fingerprint
+from synth.solving.catalog import Catalog
+from synth.solving.examiner import Examiner
+from synth.solving.result import Result
+
+
+@dataclass
+class Lesson:
+    task: Task  # any tests that it has can only veto its entry
+    programs: dict[Term, float] = field(default_factory=dict)  # with their likelihoods
+    trusted: set[Term] = field(
+        default_factory=set
+    )  # those that may stand for the task; the rest are evidence
+
+    @property
+    def solutions(self) -> list[Term]:
+        return [
+            program for program, chance in self.programs.items() if chance == 1 and program in self.trusted
+        ]
+
+
+def lessons_from(
+    results: Iterable[Result], grammar: Grammar, catalog: Catalog, tasks: Iterable[Task] | None = None
+) -> list[Lesson]:
+    """One for each distinct task, in the order met. `tasks` has each result's task, with its tests."""
+    lessons: dict[str, Lesson] = {}
+    whole = iter(tasks or ())
+    for result in results:
+        original = next(whole, None)
+        if result.task is None:
+            continue
+        task = without_slips(result, catalog)
+        lesson = lessons.setdefault(fingerprint(task), Lesson(task))
+        with located(task.place, f"the result for `{result.name}`"):
+            programs = list(programs_of(result, grammar, catalog))
+        lesson.programs.update(programs)
+        if original is not None:
+            tests = tuple(dict.fromkeys((*lesson.task.tests, *original.tests)))
+            lesson.task = replace(lesson.task, tests=tests)
+        elif result.status == "overfit":
+            continue
+        # Only the answer was run on the tests, and on the examples that the result leaves out.
+        only_answer = result.examples > len(result.task.examples) or (result.tests and original is None)
+        lesson.trusted.update(program for program, _ in programs[: 1 if only_answer else None])
+    return list(lessons.values())
+
+
+def without_slips(result: Result, catalog: Catalog) -> Task:
+    """The result's task, less the examples that were given up."""
+    task = result.task
+    assert task is not None
+    if not result.given_up:
+        return task
+    own = catalog.of_result(result)
+    examiner = Examiner.plain(task, own)
+    return examiner.without(
+        examiner.failures(own.read_program(result.program or ""), len(task.examples))
+    ).task
+
+
+def programs_of(result: Result, grammar: Grammar, catalog: Catalog) -> Iterator[tuple[Term, float]]:
+    """A result's programs in the words of a grammar. Definitions that it lacks are written out."""
+    assert result.task is not None
+    own = catalog.of_result(result)
+    programs = [own.read_program(candidate.program, result.task.type) for candidate in result.frontier]
+    # The user may have renamed an entry, or given its name to another, so names alone prove nothing.
+    name_of = {(entry.meaning, entry.body): entry.name for entry in grammar.entries.values()}
+    words: dict[str, Term] = {}
+    for entry in own.needed_by(programs):
+        body = entry.body and replace_names(entry.body, words)
+        if (entry.meaning, body) in name_of:
+            words[entry.name] = Name(name_of[entry.meaning, body])
+        elif body is not None:
+            words[entry.name] = body
+        else:
+            raise SynthError(f"it uses `{entry.name}`, which the grammar `{grammar.name}` lacks")
+    for program, candidate in zip(programs, result.frontier, strict=True):
+        if result.memorised:
+            return  # a list of the examples teaches nothing
+        translated = replace_names(program, words)
+        yield (translated if grammar.lambdas else to_combinators(translated)), candidate.likelihood

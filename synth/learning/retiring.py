@@ -1,0 +1,67 @@
+"""Entries that their tasks have come to refute. They leave the file, unless the user has made them theirs."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from synth.base import types
+from synth.base.task import Task
+from synth.language.terms import Name, Term
+from synth.learning.expressing import Speaker
+from synth.learning.grammar_file import GrammarFile, TaskEntry
+from synth.learning.naming import new_name
+from synth.learning.versions import DEFAULT_NAME
+from synth.solving.examiner import Examiner
+
+
+class Evidence(NamedTuple):
+    """A task as it now stands. A result has lost its tests, and tells only which program failed them."""
+
+    task: Task
+    overfit: Term | None = None
+
+
+def without_refuted(file: GrammarFile, evidence: Sequence[Evidence]) -> tuple[GrammarFile, list[str]]:
+    """And what to tell the user."""
+    notes = []
+    for entry, task in reversed(list(_refuted(file, evidence))):
+        fails = f"`{entry.name}` fails the present examples or tests of `{task.name}`"
+        if _has_its_first_name(entry.name, task) and (rest := file.without(entry)) is not None:
+            file = rest
+            notes.append(f"{fails}, so it is retired")
+        else:
+            file = replace(file, shunned=file.shunned | {entry.name})
+            notes.append(f"{fails}; it stays because of your edits, but nothing new is built on it")
+    return file, notes
+
+
+def _refuted(file: GrammarFile, evidence: Sequence[Evidence]) -> Iterator[tuple[TaskEntry, Task]]:
+    entries = file.task_entries()
+    if not entries:
+        return
+    speaker = Speaker(grammar := file.grammar())
+    for entry in entries:
+        program, verdicts = Name(entry.name), []
+        for task, overfit in evidence:
+            if not (_may_be_for(entry, task) and types.match(grammar.types[entry.name], task.type, {})):
+                continue
+            examiner = Examiner.plain(task, grammar)
+            passed = [credit == 1 for credit in examiner.credits(program, (*task.examples, *task.tests))]
+            # Examples that contradict each other refute every program, and so say nothing of this one.
+            if (entry.owner or 2 * sum(passed) >= len(passed)) and not examiner.contradiction()[0]:
+                is_overfit = overfit is not None and speaker.plain(overfit) == speaker.plain(program)
+                verdicts.append((task, is_overfit or not all(passed)))
+        if verdicts and all(is_refuted for _, is_refuted in verdicts):
+            yield entry, verdicts[0][0]
+
+
+def _may_be_for(entry: TaskEntry, task: Task) -> bool:
+    """With no owner in the ledger there is only a name, so the entry must also pass half the examples."""
+    if entry.owner is not None:
+        return entry.owner.lives_on_in(task)
+    return entry.task_name == task.name and not DEFAULT_NAME.fullmatch(task.name)
+
+
+def _has_its_first_name(name: str, task: Task) -> bool:
+    return re.sub(r"[_\d]+$", "", name) == re.sub(r"[_\d]+$", "", new_name([task.name], ()))

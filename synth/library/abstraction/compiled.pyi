@@ -1,6 +1,0 @@
-from synth.library.abstraction.model import Costs
-from synth.library.abstraction.table import Offer, Table
-
-def search(
-    table: Table, costs: Costs, max_arity: int, to_beat: float, offer: Offer, max_work: int
-) -> bool: ...

@@ -1,0 +1,1 @@
+"""The paper's search: a beam over compositions of combinator expressions."""

@@ -1,0 +1,204 @@
+"""`synth discover`."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from synth.base.errors import Place, located
+from synth.base.json_text import json_line
+from synth.cli import options
+from synth.cli.pictures import picture_format, write_picture
+from synth.cli.progress import LiveProgress
+from synth.cli.redirection import check_not_redirected
+from synth.cli.terminal import DONE, INTERRUPTED, first_interrupt, note, say, table
+from synth.domains.graphs.drawing import draw
+from synth.formats.calls import Output
+from synth.formats.sources import source_name
+from synth.language.json_values import to_json
+from synth.solving.catalog import FOR_GRAPHS, Catalog, label
+
+if TYPE_CHECKING:
+    from synth.systems.discover.ranking import Finding, Ranking
+
+USUAL_SAMPLES, USUAL_HELD_OUT = 100, 0.2
+
+
+@click.command(
+    epilog=options.examples(
+        "synth discover examples/sensors.csv",
+        "synth discover examples/sensors.csv --keep-order --top 2 --json | jq .name",
+    )
+)
+@click.argument("source", metavar="FILE.csv")
+@click.option("--similarity", is_flag=True, help="The file is a similarity or covariance matrix.")
+@click.option(
+    "--samples",
+    type=click.IntRange(2, 10**9),
+    metavar="N",
+    help=f"With --similarity: how many samples the matrix is worth.  [default: {USUAL_SAMPLES}]",
+)
+@click.option("--exclude", metavar="COLUMN", multiple=True, help="Leave this column out. May be repeated.")
+@click.option(
+    "--missing", metavar="VALUE", multiple=True, help="Take cells such as -999 as empty. May be repeated."
+)
+@options.encoding
+@click.option("--keep-order", is_flag=True, help="Give programs the columns in the order that they stand.")
+@click.option("--grammar", metavar="NAME|PATH", help=f"Where candidates come from.  [default: {FOR_GRAPHS}]")
+@options.plugins
+@click.option(
+    "--top",
+    type=click.IntRange(1, 12),
+    default=5,
+    show_default=True,
+    metavar="K",
+    help="How many motifs to rank, beside the baselines.",
+)
+@click.option(
+    "--held-out",
+    type=click.FloatRange(0, 0.5),
+    metavar="SHARE",
+    help=f"Rows that search does not see, for the held-out likelihood.  [default: {USUAL_HELD_OUT}]",
+)
+@click.option(
+    "--timeout", type=options.DURATION, default="5m", show_default=True, help="For the search; 0 means none."
+)
+@click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="Chooses the held-out rows.")
+@click.option(
+    "--picture",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Also draw the ranking, as .svg, .png or .html.",
+)
+@options.as_json
+def discover(
+    source: str,
+    similarity: bool,
+    samples: int | None,
+    exclude: tuple[str, ...],
+    missing: tuple[str, ...],
+    encoding: str | None,
+    keep_order: bool,
+    grammar: str | None,
+    plugins: tuple[str, ...],
+    top: int,
+    held_out: float | None,
+    timeout: float,
+    seed: int,
+    picture: Path | None,
+    as_json: bool,
+) -> int:
+    """Find the structure of a table of measurements.
+
+    Rows are samples, and columns are variables. The grammar's programs propose graphs, with latent nodes,
+    and each is fitted as a Gaussian Markov random field. A score is in bits, and lower is better.
+    `behind` is the distance from the best score, and 6 bits is a clear lead. `held out` is the mean
+    log-likelihood of a row that the search has not seen, and higher is better. `weights` says whether the
+    edges share a weight or each has its own.
+    """
+    from synth.formats.tables.sheets import UTF_8
+    from synth.systems.discover import discovery
+    from synth.systems.discover.measurements import read_samples, read_similarities
+
+    if samples is not None and not similarity:
+        raise click.UsageError("--samples goes with --similarity; a table's rows are its samples")
+    if similarity and held_out is not None:
+        raise click.UsageError("a matrix has no rows to hold out; leave --held-out out")
+    if similarity and missing:
+        raise click.UsageError("--missing is for a table of samples; a matrix needs every pair")
+    check_not_redirected(source)
+    options.check_output(picture, [source])
+    format_, catalog = picture and picture_format(picture, None), Catalog(plugins)
+    chosen = catalog.exactly(grammar) if grammar else catalog.latest(FOR_GRAPHS)
+    encoding = encoding or UTF_8
+    names, rows, notes = (
+        read_similarities(source, exclude, encoding)
+        if similarity
+        else read_samples(source, exclude, missing, encoding)
+    )
+    if similarity and samples is None:
+        notes.append(f"the matrix is taken to be worth {USUAL_SAMPLES} samples; --samples says otherwise")
+    for text in notes:
+        note(text)
+    with LiveProgress() as progress, located(Place(source_name(source))), first_interrupt() as interrupted:
+
+        def report(stage: str) -> bool:
+            progress.show_at_times(stage)
+            return not interrupted.is_set()
+
+        share = USUAL_HELD_OUT if held_out is None else held_out
+        asked = discovery.Options(chosen, keep_order, share, timeout or None, seed, report)
+        if similarity:
+            found = discovery.from_covariance(names, rows, samples or USUAL_SAMPLES, asked)
+        else:
+            found = discovery.from_rows(names, rows, asked)
+    for text in found.notes:
+        note(text)
+    motifs = [finding for finding in found.findings if finding.program][:top] + found.rivals()
+    motifs += [f for f in found.findings if f.graph != found.findings[0].graph][:1]  # the verdict names it
+    shown = [f for f in found.findings if f.program is None or any(f is motif for motif in motifs)]
+    verdict, sentence = found.verdict()
+    if as_json:
+        for rank, finding in enumerate(shown, start=1):
+            record = _record(finding, found.names) | {
+                "grammar": label(chosen),
+                "verdict": verdict if rank == 1 else None,
+            }
+            say(json_line({"format": 1, "rank": rank} | record))
+    else:
+        _print(shown, found)
+    say((sentence, "bold"), stream=sys.stderr if as_json else sys.stdout)
+    if picture and format_:
+        from synth.pictures.plates import Panel, Plate
+
+        panels = [
+            Panel(f.name, Output(f.graph, tuple(found.names), False), [f"{f.score:,.1f} bits"]) for f in shown
+        ]
+        write_picture([Plate(source_name(source), [sentence], panels)], format_, picture)
+    return INTERRUPTED if interrupted.is_set() else DONE
+
+
+def _record(finding: Finding, names: Sequence[str]) -> dict[str, Any]:
+    return {
+        "name": finding.name,
+        "baseline": finding.program is None,
+        "program": finding.program,
+        "input": finding.input,
+        "graph": to_json(finding.graph, names, False),
+        "alike": list(finding.alike),
+        "score": round(finding.score, 2),
+        "structure_bits": round(finding.structure_bits, 2),
+        "weighting": finding.weighting,
+        "held_out_log_likelihood": finding.held_out and round(finding.held_out, 4),
+    }
+
+
+def _print(findings: Sequence[Finding], ranking: Ranking) -> None:
+    rows = [
+        (
+            f.name if f.program else (f"{f.name} (baseline)", "dim"),
+            f"{f.score:,.1f}",
+            f"+{f.score - findings[0].score:,.1f}" if at else "",
+            "" if f.held_out is None else f"{f.held_out:.3f}",
+            str(len(f.graph.edges)),
+            str(f.graph.latent.bit_count() or ""),
+            f.weighting if f.graph.edges else "",
+        )
+        for at, f in enumerate(findings)
+    ]
+    table(("structure", ">score", ">behind", ">held out", ">edges", ">latent", "weights"), rows)
+    best, motif = findings[0], ranking.contender()
+    if not best.program and best.name != "full" and (motif is None or motif.graph != best.graph):
+        say("")
+        say("baseline ", best.name)
+        say("graph    ", str(draw(best.graph, ranking.names, False)))
+    if motif and motif.program:
+        order = [name for row in motif.input for name in (row if isinstance(row, list) else [row])]
+        say("")
+        say("program  ", (motif.program, "bold cyan"))
+        say("input    ", json_line(motif.input))
+        say("graph    ", str(draw(motif.graph, ranking.names, False, order)))

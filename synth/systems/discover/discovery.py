@@ -1,0 +1,141 @@
+"""From data to ranked structures, the baselines among them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from math import inf
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from synth.base import types
+from synth.base.errors import SynthError
+from synth.language.grammar import Grammar
+from synth.language.printer import show_program
+from synth.language.terms import Lambda, Name, eta_reduce
+from synth.solving.catalog import label
+from synth.solving.conclusion import readable
+from synth.systems.discover.baselines import baselines
+from synth.systems.discover.data import Array, Data, Rows, as_correlation, deviance
+from synth.systems.discover.fields import Field
+from synth.systems.discover.programs import Programs
+from synth.systems.discover.ranking import CLOSE, Finding, Ranking, listed
+from synth.systems.discover.scoring import best_fit
+from synth.systems.discover.search import Search, Structure
+
+MOST_RANKED = 12  # of the grammar's structures
+SAME_FIT, NEARLY_SAME_FIT = 0.5, 4.0  # nats by which two fits differ, on as many rows as there are
+SINGULAR = 1e-4  # the least eigenvalue of the correlations, beside the next
+FAR_FROM_A_COVARIANCE = 0.25  # the share of a matrix's eigenvalues, by size, that are negative
+
+
+class Options(NamedTuple):
+    grammar: Grammar
+    keep_order: bool = False
+    held_out: float = 0.2
+    timeout: float | None = None
+    seed: int = 0
+    report: Callable[[str], bool] = lambda _: True  # told of progress; False cuts the search short
+
+
+def from_rows(names: Sequence[str], rows: Sequence[Sequence[float]], options: Options) -> Ranking:
+    """Search sees only the rows that are not held out. What it finds is then scored on all of them."""
+    values = np.array(rows, float)
+    is_held = np.random.default_rng(options.seed).permutation(len(values)) < int(
+        options.held_out * len(values)
+    )
+    rest, whole = values[~is_held], Rows(values)
+    if is_held.any() and (np.fmax.reduce(rest) > np.fmin.reduce(rest)).all():
+        return _Discovery(names, whole, Rows(rest), values[is_held], options).ranking([])
+    notes = ["no rows are held out, since some column would be constant in the rest"] if is_held.any() else []
+    return _Discovery(names, whole, whole, None, options).ranking(notes)
+
+
+def from_covariance(
+    names: Sequence[str], rows: Sequence[Sequence[float]], count: int, options: Options
+) -> Ranking:
+    strengths, axes = np.linalg.eigh(as_correlation(np.array(rows, float)))
+    if -strengths.clip(max=0).sum() > FAR_FROM_A_COVARIANCE * abs(strengths).sum():
+        raise SynthError(
+            "this matrix is far from any covariance; its largest entries should be on the diagonal"
+        )
+    notes = []
+    if strengths[0] < -1e-6:
+        notes.append("the matrix is not a covariance, so its negative eigenvalues are set to 0")
+    data = Data(axes * strengths.clip(0) @ axes.T, count)
+    return _Discovery(names, data, data, None, options).ranking(notes)
+
+
+class _Discovery:
+    def __init__(
+        self, names: Sequence[str], whole: Data, searched: Data, held: Array, options: Options
+    ) -> None:
+        searched.align_signs()
+        if whole is not searched:
+            whole.negate(np.sign(searched.scale))
+        self.names, self.whole, self.searched, self.options = names, whole, searched, options
+        self.unseen = None if held is None else Rows(held, like=searched)
+
+    def ranking(self, notes: list[str]) -> Ranking:
+        options, programs = self.options, Programs(self.options.grammar)
+        if not programs.makes_graphs:
+            raise SynthError(f"the grammar `{label(options.grammar)}` makes no graphs from lists of nodes")
+        search = Search(programs, self.searched, options.keep_order, options.timeout, options.report)
+        motifs = sorted(map(self._motif, search.run()[:MOST_RANKED]), key=lambda finding: finding.score)
+        distinct = self._distinct(motifs)
+        plain = [
+            self._finding(name, None, None, field, bits) for name, field, bits in baselines(self.searched)
+        ]
+        findings = sorted(plain + distinct, key=lambda finding: finding.score)
+        return Ranking(self.names, findings, [*notes, *self._remarks()], not search.was_cut_short)
+
+    def _remarks(self) -> Iterator[str]:
+        whole, names = self.whole, np.array(self.names)
+        if whole.flipped:
+            yield f"taken as reversed, for shared weights: {listed(names[whole.scale < 0])}"
+        strengths, axes = np.linalg.eigh(as_correlation(whole.scatter))
+        if whole.count > 2 * whole.columns and strengths[0] < max(SINGULAR * strengths[1], 1e-10):
+            tied = names[abs(axes[:, 0]) > 0.1 * abs(axes[:, 0]).max()]
+            yield f"warning: each of {listed(tied)} follows from the others; --exclude one"
+
+    def _motif(self, structure: Structure) -> Finding:
+        program, shape, _ = template = structure.template
+        term = readable(program.term, types.function([shape.type], types.GRAPH), self.options.grammar)
+        if isinstance(bare := eta_reduce(term), Name) or not isinstance(term, Lambda):
+            name = show_program(bare)
+        else:
+            name = show_program(term.body, [term.hint])
+        given = shape.holding([self.names[column] for column in structure.order])
+        return self._finding(
+            name, show_program(term), given, structure.field, template.bits + structure.order_bits
+        )
+
+    def _finding(self, name: str, program: str | None, given: Any, field: Field, bits: float) -> Finding:
+        self.options.report(f"scoring {name}")
+        held_out = None
+        if self.unseen is not None:
+            held_out = self.unseen.in_own_units(best_fit(field, self.searched).fit.covariance)
+        return Finding(name, program, given, field.as_graph(), bits, best_fit(field, self.whole), held_out)
+
+    def _distinct(self, motifs: Sequence[Finding]) -> list[Finding]:
+        """Of graphs that fit alike and score about the same, the smallest. Unused extras are left out."""
+        kept: list[Finding] = []
+        for new in motifs:
+            apart = [self._apart(new, old) for old in kept]
+            if min(apart, default=inf) < SAME_FIT:
+                if new.score - (old := kept[at := apart.index(min(apart))]).score < CLOSE:
+                    small, large = (new, old) if _size(new) < _size(old) else (old, new)
+                    larger = (large.name,) if _size(large) > _size(small) else ()
+                    kept[at] = small._replace(alike=(*old.alike, *larger))
+            elif not any(
+                nats < NEARLY_SAME_FIT and _size(new) > _size(old) and new.score - old.score > CLOSE
+                for old, nats in zip(kept, apart, strict=True)
+            ):
+                kept.append(new)
+        return kept
+
+    def _apart(self, one: Finding, other: Finding) -> float:
+        ours, theirs = one.scored.fit.covariance, other.scored.fit.covariance
+        return self.whole.count / 2 * (deviance(ours, theirs) - deviance(theirs, theirs))
+
+
+def _size(finding: Finding) -> int:
+    return len(finding.graph.edges) + finding.graph.latent.bit_count()

@@ -1,0 +1,289 @@
+"""Tables of numbers for `discover`: samples by variables, or a similarity matrix."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from math import fsum, isnan, nan
+from statistics import fmean, median, pstdev, stdev
+from typing import NamedTuple
+
+from synth.base.errors import Place, SynthError, plural
+from synth.formats.tables.headers import column_key
+from synth.formats.tables.sheets import UTF_8, Row, Sheet, open_sheet
+
+FEWEST_COLUMNS, MOST_COLUMNS, FEWEST_ROWS, MOST_CELLS = 3, 300, 10, 20_000_000
+EMPTY = {"", "na", "n/a", "#n/a", "nan", "null", "none", "?", ".", "-"}
+WORDS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
+NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]{1,3})?")
+LARGEST = 1e100
+DECIMAL_COMMA = re.compile(r"[-+]?[0-9]+,[0-9]+(e[-+]?[0-9]+)?", re.IGNORECASE)
+THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
+NAMES_AN_ID = re.compile(
+    r"(.*[ _.-])?(id|index|no|nr|number)\.?|#|row|subject|sample|unnamed: ?\d+", re.IGNORECASE
+)
+SUMMARIES: dict[str, list[Callable[[list[float]], float]]] = {
+    **{word: [fsum] for word in ("total", "totals", "grand total", "sum")},
+    **{word: [fmean] for word in ("mean", "average")},
+    **{word: [stdev, pstdev] for word in ("sd", "std")},
+    "median": [median],
+    "min": [min],
+    "max": [max],
+}
+ALSO_NAMES = {"max", "min", "sum", "sd", "std"}  # of people and places
+WILD = 4  # times the span of the middle four fifths: 10 standard deviations
+ASYMMETRY = 0.1  # as a correlation
+
+
+class Measurements(NamedTuple):
+    names: list[str]
+    rows: list[list[float]]  # NaN for an empty cell
+    notes: list[str]  # on what was left out, or changed
+
+
+def read_samples(
+    argument: str, excluded: Sequence[str], missing: Sequence[str] = (), encoding: str = UTF_8
+) -> Measurements:
+    with open_sheet(argument, excluded, None, encoding, _is_number) as sheet:
+        rows, notes = _rows(sheet), []
+        skipped = {sheet.position(name) for name in excluded}
+    top = Place(sheet.source, sheet.header.line)
+    if all(NUMBER.fullmatch(name) for name in sheet.names):
+        if any("." in name for name in sheet.names):
+            raise SynthError("the first row should name the columns, and it holds numbers", top)
+        notes.append(f"line {top.line} holds numbers, and is taken as the names of the columns")
+    elif sheet.preamble.strip():
+        notes.append(f"line {top.line} is taken as the names of the columns")
+    if _is_labelled_square(sheet, rows):
+        raise SynthError("its rows are named as its columns are; for a matrix, pass --similarity", top)
+    while len(rows) > 1 and _is_units(rows[0], rows[len(rows) // 2], missing):
+        notes.append(f"left out line {rows.pop(0).line}, which has words, such as units, in place of numbers")
+    positions = [at for at in range(len(sheet.names)) if at not in skipped]
+    commas = _has_decimal_commas(rows, positions)
+    notes += [_emptied(rows, value, commas) for value in missing]
+    notes += _drop_summaries(rows, positions, commas)
+    _check_rows(len(rows), top, "; for a matrix, pass --similarity" if len(rows) == len(sheet.names) else "")
+    columns, used = dict[str, list[float]](), []
+    for at, name in enumerate(sheet.names):
+        if at not in skipped:
+            values = _column(sheet, rows, at, commas)
+            if reason := _why_useless(name, values):
+                notes += [f"left out {f'`{name}`' if name else f'column {at + 1}'}: {reason}"]
+            else:
+                assert values is not None
+                columns[sheet.names[sheet.position(name)]] = values
+                used.append(at)
+                if NAMES_AN_ID.fullmatch(name) and all(isnan(v) or v.is_integer() for v in values):
+                    notes.append(f"warning: `{name}` is taken as a measurement; if it is an ID, --exclude it")
+    _check_count(len(columns), top, "".join(f"; {note}" for note in notes[:4]))
+    samples = [list(row) for row in zip(*columns.values(), strict=True) if not all(map(isnan, row))]
+    _check_rows(len(samples), top)
+    if gaps := Counter(
+        row.cells[at].strip() for row in rows for at in used if row.cells[at].strip().lower() in EMPTY
+    ):
+        spellings = ", ".join(
+            f"{count:,} {f'`{text}`' if text else 'blank'}" for text, count in gaps.most_common()
+        )
+        notes.append(f"cells taken as missing: {spellings}")
+    if len(samples) == len(columns) and samples == list(columns.values()):
+        raise SynthError("this table is symmetric; for a matrix, pass --similarity", top)
+    wild = (_outlier(name, values, rows) for name, values in columns.items())
+    notes += islice(filter(None, wild), 3)
+    notes.append(f"{len(samples):,} rows of {len(columns)} columns")
+    return Measurements(list(columns), samples, notes)
+
+
+def _is_units(row: Row, sample: Row, missing: Sequence[str]) -> bool:
+    """Whether a row has only words, and several, where a sample has numbers."""
+    cells = [cell.strip() for cell, other in zip(row.cells, sample.cells, strict=False) if _is_number(other)]
+    words = [cell for cell in cells if cell.lower() not in EMPTY and cell not in missing]
+    return len(words) > 1 and not any(map(_is_number, words))
+
+
+def _drop_summaries(rows: list[Row], positions: Sequence[int], commas: bool) -> Iterator[str]:
+    """Take out the last rows that sum up the others. A label that could be a sample's is not enough."""
+
+    def label(row: Row) -> str | None:
+        words = (cell.strip().lower().rstrip(":") for cell in row.cells[:2])
+        return next((word for word in words if word in SUMMARIES), None)
+
+    counts, last = Counter(map(label, rows)), list[tuple[Row, str]]()
+    while rows and len(last) < len(SUMMARIES) and (word := label(rows[-1])):
+        last.insert(0, (rows.pop(), word))
+    for row, word in last:
+        is_plain = word not in ALSO_NAMES and counts[word] == 1
+        if is_plain or any(_sums_up(row, rows, how, positions, commas) for how in SUMMARIES[word]):
+            yield f"left out line {row.line}, which sums up the others"
+        else:
+            rows.append(row)
+            if counts[word] == 1:
+                yield f"line {row.line} is kept as a sample, since it is not the {word} of the rows above"
+
+
+def _sums_up(
+    row: Row,
+    others: Sequence[Row],
+    how: Callable[[list[float]], float],
+    positions: Sequence[int],
+    commas: bool,
+) -> bool:
+    """Whether each of its numbers is that figure of its column, to as many places as it shows."""
+
+    def is_figure(at: int, stated: float) -> bool:
+        known = [n for r in others if (n := _number(r.cells[at], commas)) is not None and not isnan(n)]
+        decimals = re.search(r"[.,]([0-9]+)", row.cells[at])
+        slack = 0.5 * 0.1 ** len(decimals[1] if decimals else "") + abs(stated) * 1e-9
+        return len(known) > 1 and abs(how(known) - stated) <= slack
+
+    numbers = [(at, _number(row.cells[at], commas)) for at in positions]
+    stated = [(at, n) for at, n in numbers if n is not None and not isnan(n)]
+    # A first column may just number the rows.
+    return all(is_figure(at, n) for at, n in stated if at) and any(at for at, _ in stated)
+
+
+def _emptied(rows: Sequence[Row], value: str, commas: bool) -> str:
+    """Empty the cells that hold the value, however a number is spelled, and say how many there were."""
+
+    def meaning(text: str, commas: bool) -> float | str:
+        number = _number(text, commas) if any(map(str.isdigit, text)) else None  # `no` is not a spelling of 0
+        return text.strip() if number is None else number
+
+    gap, count = meaning(value, commas and "." not in value), 0
+    for row in rows:
+        for at, cell in enumerate(row.cells):
+            if meaning(cell, commas) == gap:
+                row.cells[at], count = "", count + 1
+    return f"`{value}` stands in {plural(count, 'cell')}"
+
+
+def _outlier(name: str, values: Sequence[float], rows: Sequence[Row]) -> str | None:
+    """One wild row makes columns look related."""
+    known = sorted(value for value in values if not isnan(value))
+    low, middle, high = (known[len(known) * tenths // 10] for tenths in (1, 5, 9))
+    far = max(known[0], known[-1], key=lambda value: abs(value - middle))
+    if high > low and abs(far - middle) > WILD * (high - low):
+        line = rows[values.index(far)].line
+        mend = "if that marks a gap, pass it as --missing"
+        return f"warning: on line {line} `{name}` is {far:g}, far from the rest; {mend}"
+    return None
+
+
+def read_similarities(argument: str, excluded: Sequence[str], encoding: str = UTF_8) -> Measurements:
+    """Its rows may be labelled, in any order. One triangle is enough."""
+    with open_sheet(argument, excluded, None, encoding, _is_number) as sheet:
+        rows = _rows(sheet)
+    top, labelled = Place(sheet.source, sheet.header.line), len(rows) == len(sheet.names) - 1
+    names = sheet.names[labelled:]
+    if len(rows) != len(names):
+        raise SynthError(f"a matrix is square, and this has {len(rows)} rows and {len(names)} columns", top)
+    if labelled:
+        if not _is_labelled_square(sheet, rows):
+            raise SynthError("the rows of a matrix have the same names as its columns, and these do not", top)
+        rows.sort(key=lambda row: names.index(column_key(row.cells[0])))
+    skipped = {sheet.position(name) - labelled for name in excluded}
+    kept = [at for at in range(len(names)) if at not in skipped]
+    _check_count(len(kept), top)
+    names, rows = [names[at] for at in kept], [rows[at] for at in kept]
+    positions = [sheet.position(name) for name in names]
+    commas = _has_decimal_commas(rows, positions)
+    columns = [_column(sheet, rows, at, commas) or [nan] * len(rows) for at in positions]
+
+    def entry(one: int, other: int) -> float:
+        given = [value for value in (columns[one][other], columns[other][one]) if not isnan(value)]
+        place, pair = Place(sheet.source, rows[one].line), f"`{names[one]}` with `{names[other]}`"
+        if not given:
+            raise SynthError(f"there is no number for {pair}", place)
+        if one == other and given[0] <= 0:
+            raise SynthError(f"{pair} is {given[0]:g}; these should be similarities, not distances", place)
+        if abs(given[0] - given[-1]) > ASYMMETRY * abs(columns[one][one] * columns[other][other]) ** 0.5:
+            raise SynthError(f"{pair} is {given[0]:g} one way and {given[-1]:g} the other", place)
+        return sum(given) / len(given)
+
+    return Measurements(names, [[entry(a, b) for b in range(len(names))] for a in range(len(names))], [])
+
+
+def _rows(sheet: Sheet) -> list[Row]:
+    rows = []
+    for row in sheet.rows():
+        if overflow := sheet.overflow(row):
+            raise SynthError(overflow, Place(sheet.source, row.line))
+        if row.cells:
+            rows.append(row._replace(text=""))
+        if len(rows) * len(sheet.names) > MOST_CELLS:
+            raise SynthError(f"this table has more than {MOST_CELLS:,} cells", Place(sheet.source))
+    while (
+        sheet.names and not sheet.names[-1] and not any(r.cells[len(sheet.names) - 1].strip() for r in rows)
+    ):
+        sheet.names.pop()  # a delimiter at the end of each line
+    return rows
+
+
+def _is_labelled_square(sheet: Sheet, rows: Sequence[Row]) -> bool:
+    return Counter(column_key(row.cells[0]) for row in rows) == Counter(sheet.names[1:])
+
+
+def _has_decimal_commas(rows: Sequence[Row], positions: Iterable[int]) -> bool:
+    """Only if a column of numbers has one that could be read in no other way."""
+    for at in positions:
+        cells = [row.cells[at].strip() for row in rows]
+        is_sure = any(
+            DECIMAL_COMMA.fullmatch(cell) and not THOUSANDS.fullmatch(cell) for cell in cells if "," in cell
+        )
+        if is_sure and 2 * sum(_number(cell, True) is None for cell in cells) < len(cells) // 2:
+            return True
+    return False
+
+
+def _is_number(cell: str) -> bool:
+    number = _number(cell, commas="," in cell)
+    return number is not None and not isnan(number)
+
+
+def _number(cell: str, commas: bool) -> float | None:
+    """NaN if it is empty, and None if it is no number."""
+    text = cell.strip().lower().replace("\u2212", "-")
+    if text in EMPTY or text in WORDS:
+        return WORDS.get(text, nan)
+    if commas:
+        text = "" if "." in text else text.replace(",", ".")
+    return float(text) if NUMBER.fullmatch(text) and abs(float(text)) < LARGEST else None
+
+
+def _column(sheet: Sheet, rows: Sequence[Row], at: int, commas: bool) -> list[float] | None:
+    """None if it is text. Text among numbers is a slip."""
+    read = [_number(row.cells[at], commas) for row in rows]
+    odd = [row for row, number in zip(rows, read, strict=True) if number is None]
+    numbers = sum(number is not None and not isnan(number) for number in read)
+    with_units = [row for row in odd if re.fullmatch(r"\W{0,2}[0-9][0-9., ']*\W{0,2}", row.cells[at].strip())]
+    if odd and (numbers >= len(odd) or len(with_units) == len(odd)):
+        raise SynthError(
+            f"`{odd[0].cells[at][:40]}` in the column `{sheet.names[at]}` is not a plain number; "
+            "mend it, or pass --exclude with that column",
+            Place(sheet.source, odd[0].line),
+        )
+    return None if odd else [number for number in read if number is not None]
+
+
+def _why_useless(name: str, values: Sequence[float] | None) -> str | None:
+    if values is None:
+        return "it is text"
+    known = [value for value in values if not isnan(value)]
+    if len(set(known)) < 2 or max(known) - min(known) < 1 / LARGEST:
+        return "it is constant" if known else "it is empty"
+    is_distinct = len(set(known)) == len(known) and all(value.is_integer() for value in known)
+    if is_distinct and len(known) >= FEWEST_ROWS and (known == sorted(known) or NAMES_AN_ID.fullmatch(name)):
+        return "it looks like an ID or a date"
+    return None if name else "it has no name"
+
+
+def _check_rows(count: int, place: Place, mend: str = "") -> None:
+    if count < FEWEST_ROWS:
+        raise SynthError(
+            f"at least {FEWEST_ROWS} rows of numbers are needed, and there are {count}{mend}", place
+        )
+
+
+def _check_count(count: int, place: Place, why: str = "") -> None:
+    if not FEWEST_COLUMNS <= count <= MOST_COLUMNS:
+        cause = f"discover takes {FEWEST_COLUMNS} to {MOST_COLUMNS} columns of numbers, and there are {count}"
+        raise SynthError(cause + why, place)

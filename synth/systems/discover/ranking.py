@@ -1,0 +1,70 @@
+"""What `discover` found, best first, and its verdict."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from synth.domains.graphs.graph import Graph
+from synth.systems.discover.scoring import Scored
+
+CLEAR_LEAD, CLOSE = 6.0, 3.0  # bits
+
+
+class Finding(NamedTuple):
+    name: str
+    program: str | None  # None for a baseline
+    input: Any  # the columns' names, as the program takes them
+    graph: Graph  # observed node n is column n, from 1
+    structure_bits: float
+    scored: Scored
+    held_out: float | None
+    alike: tuple[str, ...] = ()  # the names of larger graphs that fit just as it does
+
+    @property
+    def score(self) -> float:
+        return self.structure_bits + self.scored.bits
+
+    @property
+    def weighting(self) -> str:
+        return "shared" if self.scored.is_shared else "free"
+
+
+class Ranking(NamedTuple):
+    names: Sequence[str]
+    findings: list[Finding]
+    notes: list[str]
+    is_complete: bool
+
+    def rivals(self) -> list[Finding]:
+        """Other graphs that the best does not clearly lead."""
+        best = self.findings[0]
+        return [f for f in self.findings if f.graph != best.graph and f.score - best.score < CLEAR_LEAD]
+
+    def contender(self) -> Finding | None:
+        """The motif that makes the best graph or, failing that, the best that is not clearly behind."""
+        same = [f for f in self.findings if f.graph == self.findings[0].graph]
+        return next((f for f in (*same, *self.rivals()) if f.program), None)
+
+    def verdict(self) -> tuple[str, str]:
+        """`motif`, `baseline` or `unclear`; and that in a sentence."""
+        best, motifs = self.findings[0], [f for f in self.findings if f.program]
+        if not self.is_complete:
+            return "unclear", f"`{best.name}` leads, but the search was cut short; raise --timeout"
+        if (motif := self.contender()) is None:
+            lead = f", {motifs[0].score - best.score:,.0f} bits ahead of the best motif" if motifs else ""
+            return "baseline", f"no motif is supported: the baseline `{best.name}` wins{lead}"
+        if self.rivals():
+            return (
+                "unclear",
+                f"the data cannot tell `{best.name}` from {listed(f.name for f in self.rivals())}",
+            )
+        second = next(f for f in self.findings if f.graph != best.graph)
+        wins = "wins" if motif is best else f"wins (as the graph that `{best.name}` finds)"
+        alike = f"; the larger {listed(motif.alike)} would fit just the same" if motif.alike else ""
+        return (
+            "motif",
+            f"`{motif.name}` {wins}, {second.score - best.score:,.0f} bits ahead of `{second.name}`{alike}",
+        )
+
+
+def listed(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in dict.fromkeys(names))

@@ -1,0 +1,234 @@
+"""The search for structures: programs on shapes, then orders of the columns, then moves on the best."""
+
+import time
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from math import comb, log
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from synth.language.terms import Name, eta_reduce
+from synth.systems.discover.arranging import best_order, grown, likenesses, order_bits
+from synth.systems.discover.data import Array, Data, as_correlation
+from synth.systems.discover.fields import Field, fit_shared
+from synth.systems.discover.programs import Program, Programs
+from synth.systems.discover.scoring import best_fit, scored
+from synth.systems.discover.screening import fingerprint, least_deviance
+from synth.systems.discover.shapes import LIST, ROWS, Shape, groupings, tables
+
+# How much is tried, for up to so many columns. With more, each step is dearer, and fewer are taken.
+SMALL = 25
+PROGRAMS, FEWEST_PROGRAMS = 500, 40  # for each type of input
+SHORTEST, LIKELIEST, FEWEST_ARRANGED = 150, 100, 40  # graphs to arrange: by their bits, and their eigenvalues
+MOVES, FEWEST_MOVES = 150, 20
+GROUPINGS = 3
+FINALISTS, MOVED, ROUNDS_OF_MOVES = 8, 2, 3
+NARROW, WIDE = 40, 1000  # beams
+LATENT_BITS = 1.0  # shared weights would make latent nodes free, and some large graph would fit by luck
+ROUGH = 1e-3  # a fit's tolerance
+DEADLINES = {  # as shares of the timeout
+    "building": 0.3,
+    "arranging": 0.55,
+    "regrouping": 0.6,
+    "fitting": 0.75,
+    "refining": 0.85,
+    "moving": 0.95,
+    "refining moves": 1.0,
+}
+
+Item = TypeVar("Item")
+
+
+class Template(NamedTuple):
+    """A program's graph, before the columns are put in."""
+
+    program: Program
+    shape: Shape
+    field: Field
+
+    @property
+    def bits(self) -> float:
+        return self.program.bits + self.shape.bits + LATENT_BITS * (self.field.size - self.field.observed)
+
+
+class Structure(NamedTuple):
+    template: Template
+    order: Array
+    order_bits: float
+    score: float
+
+    @property
+    def field(self) -> Field:
+        return self.template.field.placed(self.order)
+
+
+class Search:
+    def __init__(
+        self,
+        programs: Programs,
+        data: Data,
+        keep_order: bool,
+        timeout: float | None,
+        report: Callable[[str], bool],
+    ) -> None:
+        """`report` is told of progress, and says whether to go on."""
+        self.programs, self.data, self.keep_order, self.report = programs, data, keep_order, report
+        self.was_cut_short, self._timeout, self._began = False, timeout, time.monotonic()
+        self._likenesses, self._seen = likenesses(data), set[bytes]()
+        self._clustered, self._groupings = groupings(data.correlation, keep_order)
+
+    def run(self) -> list[Structure]:
+        """The best first."""
+        rough = [
+            self._arranged(template, NARROW) for template in self._during("arranging", self._promising())
+        ]
+        rough += [self._arranged(t, NARROW) for t in self._during("regrouping", self._regrouped(rough))]
+        rough = _ranked(rough)
+        # Shared weights may suit the data badly, so each of the library's own entries is fitted freely too.
+        entries = _first_of_each((s for s in rough if _is_an_entry(s.template.program)), self._kind)
+        entries = _ranked(self._refined(entry, NARROW) for entry in self._during("fitting", entries))
+        finalists = _first_of_each([*entries[:FINALISTS], *rough[:FINALISTS]], lambda s: s.template)
+        best = _ranked(self._refined(finalist, WIDE) for finalist in self._during("refining", finalists))
+        return self._after_moves(best, entries[:MOVED])
+
+    def _kind(self, structure: Structure) -> Hashable:
+        """An entry is fitted on its best shape, and on the plainest grouping."""
+        return structure.template.program, structure.template.shape in self._groupings[:1]
+
+    def _after_moves(self, best: list[Structure], others: Sequence[Structure]) -> list[Structure]:
+        """A long program may fit best and lead nowhere, so some others are moved too."""
+        moved: set[Template] = set()
+        for _ in range(ROUNDS_OF_MOVES):
+            starts = _first_of_each([*best[:MOVED], *others], lambda s: s.template)
+            moves = self._moves(start for start in starts if start.template not in moved)
+            moved.update(start.template for start in starts)
+            nearby = _ranked(
+                self._rated(template, order) for template, order in self._during("moving", moves)
+            )
+            refined = [
+                self._refined(s, WIDE) for s in self._during("refining moves", nearby[: FINALISTS // 2])
+            ]
+            best = _first_of_each(_ranked(best + refined), lambda s: s.field.mark())
+        return best
+
+    def _promising(self) -> list[Template]:
+        """The shortest, and those whose eigenvalues suit the data."""
+        columns, most = self.data.columns, self._scaled(PROGRAMS, FEWEST_PROGRAMS)
+        shapes = {LIST: [Shape(columns)], ROWS: [*tables(columns), *self._groupings[:GROUPINGS]]}
+        pairs = [
+            (p, shape)
+            for type_ in shapes
+            for p in self.programs.cheapest(type_, most)
+            for shape in shapes[type_]
+        ]
+        pairs.sort(key=lambda pair: pair[0].bits + pair[1].bits)
+        spectrum = np.linalg.eigvalsh(self.data.correlation)[::-1]
+        hopes = [
+            (
+                template.bits + self.data.count / 2 / log(2) * least_deviance(template.field, spectrum),
+                template,
+            )
+            for template in self._templates(self._during("building", pairs))
+        ]
+        shortest, likeliest = (self._scaled(count, FEWEST_ARRANGED) for count in (SHORTEST, LIKELIEST))
+        short = {template for _, template in hopes[:shortest]}
+        short |= {t for _, t in hopes if t.shape in self._groupings[:1] and _is_an_entry(t.program)}
+        by_hope = [template for _, template in sorted(hopes, key=lambda hope: hope[0])]
+        wanted = short.union([template for template in by_hope if template not in short][:likeliest])
+        return [template for template in by_hope if template in wanted]
+
+    def _regrouped(self, found: Sequence[Structure]) -> list[Template]:
+        """The best programs on rows, on every other grouping."""
+        programs = dict.fromkeys(s.template.program for s in _ranked(found) if s.template.shape.rows)
+        return list(self._templates((p, shape) for p in list(programs)[:3] for shape in self._groupings))
+
+    def _moves(self, starts: Iterable[Structure]) -> list[tuple[Template, Array]]:
+        found = []
+        for (program, shape, _), order, *_ in starts:
+            programs = self.programs.moved(program, shape.type, self._scaled(MOVES, FEWEST_MOVES))
+            found += [
+                (template, order) for template in self._templates(((p, shape) for p in programs), set())
+            ]
+        return found
+
+    def _templates(
+        self, pairs: Iterable[tuple[Program, Shape]], seen: set[bytes] | None = None
+    ) -> Iterator[Template]:
+        """The first for each graph. The empty and the complete graph are baselines."""
+        seen = self._seen if seen is None else seen
+        for program, shape in pairs:
+            if (graph := self.programs.graph(program, shape)) is None or not graph.edges:
+                continue
+            field = Field.of(graph)
+            mark = field.edges.tobytes() if self.keep_order else fingerprint(field)
+            is_new = mark not in seen or (shape in self._groupings[:1] and _is_an_entry(program))
+            if is_new and (graph.latent or len(graph.edges) < comb(shape.columns, 2)):
+                seen.add(mark)
+                yield Template(program, shape, field)
+
+    def _arranged(self, template: Template, width: int, known: Array | None = None) -> Structure:
+        """With a known order, the weights that suit it guide the search for a better one."""
+        field, correlation = template.field, self.data.correlation
+        if self.keep_order:
+            return self._rated(template, self._clustered)
+        if known is None:
+            covariance = field.usual_covariance()
+        else:
+            covariance = fit_shared(field, correlation[np.ix_(known, known)], ROUGH).covariance
+        precision = np.linalg.inv(as_correlation(covariance))
+        orders = [self._clustered if known is None else known]
+        orders += [grown(precision, likeness, width) for likeness in self._likenesses[:2]]
+        return self._rated(template, best_order(precision, correlation, orders))
+
+    def _rated(self, template: Template, order: Array) -> Structure:
+        """Quickly: with shared weights, and with any gaps filled in alike for all."""
+        placed, count = self.data.correlation[np.ix_(order, order)], self.data.count
+        fit = fit_shared(template.field, placed, ROUGH)
+        arranging = 0.0 if self.keep_order else order_bits(template.field)
+        return Structure(
+            template,
+            order,
+            arranging,
+            template.bits + arranging + scored(fit, True, Data(placed, count)).bits,
+        )
+
+    def _refined(self, rough: Structure, width: int) -> Structure:
+        """Free weights may favour another order than shared ones do, so each likeness suggests its own."""
+        template, orders = rough.template, [rough.order]
+        if not self.keep_order:
+            precision = np.linalg.inv(template.field.usual_covariance())
+            found = [self._arranged(template, width, rough.order).order]
+            found += [grown(precision, likeness, width) for likeness in self._likenesses[1:]]
+            found += [self._clustered] if template.shape in self._groupings else []
+            orders = list({template.field.placed(order).mark(): order for order in found}.values())
+        scores = [best_fit(template.field.placed(order), self.data).bits for order in orders]
+        best = int(np.argmin(scores))
+        return rough._replace(order=orders[best], score=template.bits + rough.order_bits + scores[best])
+
+    def _scaled(self, usual: int, fewest: int) -> int:
+        return max(fewest, round(usual * min(1, SMALL / self.data.columns)))
+
+    def _during(self, stage: str, items: Sequence[Item]) -> Iterator[Item]:
+        """The first, and then more for as long as the stage has time."""
+        for number, item in enumerate(items):
+            is_late = self._timeout and time.monotonic() - self._began > DEADLINES[stage] * self._timeout
+            if not self.report(f"{stage}: {number + 1:,} of {len(items):,}") or is_late:
+                self.was_cut_short = True
+                if number:
+                    return
+            yield item
+
+
+def _first_of_each(structures: Iterable[Structure], key: Callable[[Structure], Hashable]) -> list[Structure]:
+    firsts: dict[Hashable, Structure] = {}
+    for structure in structures:
+        firsts.setdefault(key(structure), structure)
+    return list(firsts.values())
+
+
+def _is_an_entry(program: Program) -> bool:
+    return isinstance(eta_reduce(program.term), Name)
+
+
+def _ranked(structures: Iterable[Structure]) -> list[Structure]:
+    return sorted(structures, key=lambda structure: structure.score)

@@ -1,0 +1,114 @@
+"""One run of gradient descent, on the params of every restart and on the networks that they share."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from synth.neural.arrays import FLOAT, Array, Weights
+from synth.neural.optimiser import Adam, with_gradient
+from synth.systems.fit.marginals import slopes_of
+from synth.systems.fit.networks import Library, Network, shifted
+from synth.systems.fit.problem import Problem
+from synth.systems.fit.restarts import Restarts
+
+FLOOR = 1e-4
+NETWORK_RATE, NETWORK_DECAY = 1e-3, 0.05
+MEMORY = 0.9  # of each restart's running loss
+SHARPNESS = 10.0
+
+
+class Pace(NamedTuple):
+    steps: int
+    batch: int
+    tempo: float = 0.0  # of the params
+
+
+class Descent:
+    """The networks named in `learning` are trained, and the others are only asked."""
+
+    def __init__(
+        self,
+        problems: Sequence[Problem],
+        restarts: Restarts,
+        library: Library,
+        learning: Collection[str],
+        chance: np.random.Generator,
+    ) -> None:
+        self._problems, self.restarts, self._library, self._chance = problems, restarts, library, chance
+        self._optimisers = {name: Adam(library[name].weights, NETWORK_DECAY) for name in learning}
+        self._rows = [restarts.rows(problem.params) for problem in problems]
+        self._sights = [
+            {name: problem.sight(name, library) for name in problem.views if name not in learning}
+            for problem in problems
+        ]
+        self.losses = np.zeros(restarts.marginals.shape[1], FLOAT)
+
+    @property
+    def library(self) -> dict[str, Network]:
+        trained = {
+            name: self._library[name]._replace(weights=o.weights) for name, o in self._optimisers.items()
+        }
+        return {**self._library, **trained}
+
+    def run(self, pace: Pace) -> Iterator[int]:
+        """Yields the number of each step that it has taken."""
+        for step in range(pace.steps):
+            progress = step / pace.steps
+            slopes = np.zeros_like(self.restarts.marginals)
+            losses = np.zeros_like(self.losses)
+            batches = self._batches(pace.batch)
+            count = sum(map(len, batches))
+            for number, batch in enumerate(batches):
+                if len(batch):
+                    own_losses, own_slopes = self._learn_from(number, batch, count, progress)
+                    losses += own_losses
+                    slopes[self._rows[number]] += own_slopes
+            self.losses += (1 - MEMORY) * (losses / count - self.losses)
+            self.restarts.move(slopes / count, pace.tempo, progress)
+            yield step + 1
+
+    def _batches(self, size: int) -> list[Array]:
+        ends = np.cumsum([len(problem) for problem in self._problems])
+        drawn = np.sort(self._chance.choice(ends[-1], min(size, ends[-1]), replace=False))
+        parts = np.split(drawn, np.searchsorted(drawn, ends[:-1]))
+        return [part - start for part, start in zip(parts, [0, *ends], strict=False)]
+
+    def _learn_from(self, number: int, batch: Array, count: int, progress: float) -> tuple[Array, Array]:
+        """Train the networks on some examples of one problem. Returns the restarts' losses and slopes."""
+        problem = self._problems[number]
+        circuit, given, wanted = problem.lowered
+        inputs, backwards = [given[:, batch]], {}
+        for name in problem.views:
+            if name in self._optimisers:
+                sight, backwards[name] = self._look(problem, name, batch)
+            else:
+                sight = self._sights[number][name][:, :, batch]
+            inputs.append(sight.reshape(-1, len(batch)))
+
+        # A network listens most to the restarts that do best, or the many wrong ones would drown them out.
+        say = np.exp(SHARPNESS * (self.losses.min() - self.losses))
+        params = self.restarts.marginals[self._rows[number]]
+        slopes = slopes_of(circuit, params, np.concatenate(inputs), wanted[:, batch], say / say.sum(), FLOOR)
+
+        by_view = np.split(slopes.inputs / count, np.cumsum([len(rows) for rows in inputs[:-1]]))[1:]
+        for name, by_sight in zip(problem.views, by_view, strict=True):
+            if name in backwards:
+                self._optimisers[name].move(
+                    backwards[name](by_sight), NETWORK_RATE * min(1, 2 - 2 * progress)
+                )
+        return slopes.losses, slopes.params
+
+    def _look(self, problem: Problem, name: str, batch: Array) -> tuple[Array, Callable[[Array], Weights]]:
+        view, network = problem.views[name], self._library[name]
+        rows = view.rows[:, batch].ravel()
+        pictures = [
+            shifted(stack[rows], problem.sized.shifts[name], self._chance) for stack in view.arguments
+        ]
+        shape = (len(view.leaves), len(batch), network.design.classes)
+        return with_gradient(
+            lambda layers: (
+                network.marginals(layers, pictures).reshape(shape).swapaxes(1, 2).reshape(-1, len(batch))
+            ),
+            self._optimisers[name].weights,
+        )

@@ -1,0 +1,218 @@
+"""Fitting: rounds of restarts, until a discrete program passes the examples."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from synth.base.errors import SynthError, plural
+from synth.neural.optimiser import random_weights
+from synth.search.limits import Stopped
+from synth.systems.fit.deadline import Deadline
+from synth.systems.fit.descent import Descent, Pace
+from synth.systems.fit.examples import Example, by_sizes, contradiction
+from synth.systems.fit.fitted import Fitted
+from synth.systems.fit.judging import Candidate, Judge
+from synth.systems.fit.networks import Library, Network, layer_shapes, untrained
+from synth.systems.fit.outcome import Outcome
+from synth.systems.fit.plan import Plan
+from synth.systems.fit.problem import Problem, Program
+from synth.systems.fit.restarts import Restarts
+
+BATCH = 16
+TEMPO_OF_NEW_NETWORKS = 0.15  # or the params would settle before the network can see
+STEPS_BETWEEN_CHECKS = 25
+MOST_CHECKED = 200
+MOST_TRIED = 5  # programs from one round, on all of the examples
+# A network can memorise its pictures under a wrong program, so some examples are held back to judge by.
+HELD_BACK, FEWEST_HELD_BACK = 0.1, 5
+POLISH_BATCH, POLISH_EPOCHS, POLISH_STEPS = 64, 60, (200, 3000)
+MOST_RESTART_SLOTS = 50_000_000
+NOT_BEGUN = Outcome(
+    "timeout", message="time ran out before any program was tried; raise --timeout, or use smaller sizes"
+)
+
+
+class Standing(NamedTuple):
+    round: int
+    step: int
+    loss: float
+    polishing: bool
+
+
+def fit(
+    examples: Sequence[Example],
+    library: Library,
+    plan: Plan,
+    deadline: Deadline,
+    go_on: Callable[[Standing], bool],
+) -> Outcome:
+    """The examples must have passed `check_alike`."""
+    fitting = None
+    try:
+        with deadline.enforced():
+            fitting = _Fitting(examples, library, plan, deadline, go_on)
+            return fitting.outcome()
+    except Stopped:
+        return fitting.cut_short() if fitting else NOT_BEGUN
+
+
+def _problems(examples: Sequence[Example], program: Program | None = None) -> list[Problem]:
+    return [Problem(group, program) for group in by_sizes(examples)]
+
+
+class _Fitting:
+    def __init__(
+        self,
+        examples: Sequence[Example],
+        library: Library,
+        plan: Plan,
+        deadline: Deadline,
+        go_on: Callable[[Standing], bool],
+    ) -> None:
+        self._examples, self._library, self._plan, self._go_on = examples, library, plan, go_on
+        self._deadline = deadline
+        self._nearest: Outcome | None = None
+        self._unchecked: tuple[Program, Library] | None = None  # the best of the latest round
+        self._restarts = 0
+        self._stop: str | None = None
+        self._chance = np.random.default_rng(plan.seed)
+        self._sized = sized = examples[0].sized
+        self._counts = {cell: sized.count(cell) for cell in sized.cells("param")}
+        if sum(self._counts.values()) * plan.restarts > MOST_RESTART_SLOTS:
+            raise SynthError("the params have too many values for so many restarts; lower --restarts")
+        self._needed = plan.needed_share(bool(sized.designs))
+        shuffled = [examples[number] for number in self._chance.permutation(len(examples))]
+        held_back = min(int(HELD_BACK * len(examples)), MOST_CHECKED) if sized.designs else 0
+        if held_back < FEWEST_HELD_BACK:
+            self._learning, self._checked = shuffled, shuffled[:MOST_CHECKED]
+        else:
+            self._learning, self._checked = shuffled[held_back:], shuffled[:held_back]
+
+    def outcome(self) -> Outcome:
+        problems = _problems(self._learning)
+        if self._needed == 1 and (refusal := self._refusal(problems)):
+            return refusal
+        is_all = len(self._checked) == len(self._examples)
+        judge = self._judge_of_all if is_all else Judge(_problems(self._checked))
+        succeeded = 0
+        for round_ in count(1):
+            candidates, library = self._round(round_, problems, judge)
+            succeeded += sum(candidate.share >= self._needed for candidate in candidates)
+            for candidate in self._worth_trying(candidates):
+                found = self._finished(round_, candidate, library)
+                if found.status == "solved":
+                    # A restart may have reached the mark only now that its networks are trained.
+                    return found._replace(restarts=self._restarts, restarts_solved=max(succeeded, 1))
+                self._nearest = max(self._nearest or found, found, key=lambda outcome: outcome.passed)
+            if self._stop or round_ == self._plan.rounds or not (self._counts or self._sized.designs):
+                break
+        return self._unsolved(self._stop or "budget")
+
+    def cut_short(self) -> Outcome:
+        if self._nearest is None and self._unchecked:
+            message = "time ran out before this program was checked on every example; raise --timeout"
+            fitted = Fitted(self._sized, *self._unchecked)
+            return Outcome("timeout", fitted, restarts=self._restarts, message=message)
+        return self._unsolved(self._stop or "timeout")
+
+    def _unsolved(self, status: str) -> Outcome:
+        if self._nearest is None:
+            return NOT_BEGUN
+        message = self._advice(status, self._restarts)
+        return self._nearest._replace(status=status, restarts=self._restarts, message=message)
+
+    def _round(
+        self, number: int, problems: Sequence[Problem], judge: Judge
+    ) -> tuple[list[Candidate], Library]:
+        """Each restart's best program, the best first. New networks start afresh; the rest stay fixed."""
+        plan, new = self._plan, self._new_networks(problems)
+        restarts = Restarts(self._counts, plan.restarts if self._counts else 1, self._chance)
+        descent = Descent(problems, restarts, {**self._library, **new}, new, self._chance)
+        best: list[Candidate] = []
+        self._restarts += len(descent.losses)
+        tempo = plan.rate * (TEMPO_OF_NEW_NETWORKS if new else 1)
+        for step in self._steps(number, descent, Pace(plan.steps, BATCH, tempo)):
+            if step == plan.steps or self._stop or (step % STEPS_BETWEEN_CHECKS == 0 and not new):
+                found = judge.candidates(restarts.programs(), descent.library, len(descent.losses))
+                best = [min(pair, key=Candidate.rank) for pair in zip(best or found, found, strict=True)]
+                self._unchecked = min(best, key=Candidate.rank).program, descent.library
+        return sorted(best, key=Candidate.rank), descent.library
+
+    def _steps(self, round_: int, descent: Descent, pace: Pace) -> Iterator[int]:
+        for step in descent.run(pace):
+            if not self._go_on(Standing(round_, step, float(descent.losses.min()), polishing=not pace.tempo)):
+                self._stop = "interrupted"
+            elif self._deadline.is_near:
+                self._stop = "timeout"
+            yield step
+            if self._stop:
+                return
+
+    def _new_networks(self, problems: Sequence[Problem]) -> dict[str, Network]:
+        views = {name: view for problem in problems for name, view in problem.views.items()}
+        return {
+            name: untrained(design, random_weights(layer_shapes(design), self._chance), views[name].arguments)
+            for name, design in self._sized.designs.items()
+            if name in views and name not in self._library
+        }
+
+    def _worth_trying(self, candidates: Sequence[Candidate]) -> list[Candidate]:
+        """The best and, in case it fails an example that was not checked, the others that passed."""
+        passing = [c for c in candidates[1:] if c.share >= self._needed and not self._sized.designs]
+        distinct = {tuple(candidate.program.values()): candidate for candidate in [candidates[0], *passing]}
+        return list(distinct.values())[:MOST_TRIED]
+
+    def _finished(self, round_: int, candidate: Candidate, library: Library) -> Outcome:
+        """With the networks that it calls trained under it alone, and 0 for each unused param."""
+        program, warnings = candidate.program, []
+        problems = _problems(self._learning, program) if self._sized.designs else []
+        called = sorted({name for problem in problems for name in problem.views})
+        if called and candidate.share >= self._needed / 2:
+            if not self._stop:
+                library = self._polished(round_, problems, library, called)
+                self._unchecked = program, library
+            if self._stop:
+                warnings.append("the networks' training was cut short; a longer --timeout lets it end")
+        unused = self._judge_of_all.unused(program, library)
+        fitted = Fitted(self._sized, {**program, **dict.fromkeys(unused, 0)}, {n: library[n] for n in called})
+        passing = {id(example) for example in self._examples if fitted.passes(example)}
+        share_checked = sum(id(example) in passing for example in self._checked) / len(self._checked)
+        is_solved = min(len(passing) / len(self._examples), share_checked) >= self._needed
+        return Outcome("solved" if is_solved else "", fitted, unused, len(passing), warnings=warnings)
+
+    def _polished(
+        self, round_: int, problems: Sequence[Problem], library: Library, called: list[str]
+    ) -> Library:
+        descent = Descent(problems, Restarts({}, 1, self._chance), library, called, self._chance)
+        steps = int(np.clip(POLISH_EPOCHS * len(self._learning) // POLISH_BATCH, *POLISH_STEPS))
+        for _ in self._steps(round_, descent, Pace(steps, POLISH_BATCH)):
+            pass
+        return descent.library
+
+    @cached_property
+    def _judge_of_all(self) -> Judge:
+        return Judge(_problems(self._examples))
+
+    def _refusal(self, problems: Sequence[Problem]) -> Outcome | None:
+        if clash := contradiction(self._examples):
+            return Outcome("contradictory", message=clash)
+        for example, cell in filter(None, map(Problem.out_of_reach, problems)):
+            cause = f"no params make `{cell}` {example.values[cell]}, as example {example.number} has it"
+            return Outcome("exhausted", message=cause)
+        return None
+
+    def _advice(self, status: str, restarts: int) -> str:
+        share = "every example" if self._needed == 1 else f"{self._needed:.0%} of the examples"
+        more = {"timeout": "a longer --timeout", "budget": "more --rounds"}.get(status, "again")
+        advice = (
+            f"no program from {plural(restarts, 'restart')} passes {share}; try {more}, "
+            "or give the model spare room, such as a state or an instruction more"
+        )
+        if known := [name for name in self._sized.designs if name in self._library]:
+            advice += (
+                f"; or the library's `{known[0]}` may not suit this data, and another name would start anew"
+            )
+        return advice

@@ -1,0 +1,46 @@
+"""The files that keep neural functions."""
+
+from pathlib import Path
+from typing import Any
+
+from synth.neural.arrays import Array, Weights, within
+from synth.neural.model_file import ModelFile, opened_model, save_model
+from synth.systems.fit.networks import Library, Network, layer_shapes
+from synth.systems.fit.sizes import Design
+
+KIND = "functions"
+
+
+def stored(library: Library) -> tuple[list[dict[str, Any]], Weights]:
+    """For a model file: an entry of its header, and its arrays."""
+    entries = []
+    arrays: dict[str, Array] = {}
+    for number, (name, network) in enumerate(library.items()):
+        entries.append({"name": name, **network.design._asdict(), "largest": network.largest})
+        own = {**network.weights, "centre": network.centre, "spread": network.spread}
+        arrays |= {f"{number}.{part}": array for part, array in own.items()}
+    return entries, arrays
+
+
+def read_functions(file: ModelFile) -> dict[str, Network]:
+    library = {}
+    for number, entry in enumerate(file.header["functions"]):
+        inputs = tuple(tuple(map(int, shape)) for shape in entry["inputs"])
+        design = Design(inputs, tuple(map(int, entry["hidden"])), int(entry["classes"]))
+        shapes = layer_shapes(design) | dict.fromkeys(("centre", "spread"), design.widths[:1])
+        own = {
+            name.partition(".")[2]: array for name, array in file.weights(within(str(number), shapes)).items()
+        }
+        centre, spread = own.pop("centre"), own.pop("spread")
+        library[str(entry["name"])] = Network(design, own, centre, spread, float(entry["largest"]))
+    return library
+
+
+def load_library(path: Path) -> dict[str, Network]:
+    with opened_model(path, KIND) as file:
+        return read_functions(file)
+
+
+def save_library(path: Path, library: Library) -> None:
+    entries, arrays = stored(library)
+    save_model(path, KIND, {"functions": entries}, arrays)

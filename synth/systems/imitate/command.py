@@ -1,0 +1,201 @@
+"""`synth imitate demos`, `train` and `test`."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from synth.base.errors import SynthError, plural
+from synth.base.json_text import json_line
+from synth.base.writing import for_unfinished
+from synth.cli import options
+from synth.cli.progress import LiveProgress
+from synth.cli.terminal import (
+    BAD_INPUT,
+    DONE,
+    INTERRUPTED,
+    UNSOLVED,
+    complain,
+    first_interrupt,
+    is_fancy,
+    note,
+    save,
+    say,
+)
+from synth.systems.imitate.plan import Plan
+
+if TYPE_CHECKING:
+    from synth.systems.imitate.controller import Controller
+    from synth.systems.imitate.traces import Trace
+    from synth.systems.imitate.training import Standing
+    from synth.systems.imitate.world import World
+
+USUAL = Plan()
+REPORTS = 10  # of progress, where it cannot be shown live
+MOST_NAMED = 5  # of the traces that are bad, or that a controller gets wrong
+DEMOS = "synth imitate demos addition --size 1 --count 20 > sums.jsonl"
+TRAIN = "synth imitate train sums.jsonl --updates 150 -o adder.npz"
+TEST = "synth imitate test adder.npz sums.jsonl"
+
+trace_files = click.argument("sources", metavar="TRACES...", nargs=-1, required=True)
+
+
+@click.command(epilog=options.examples("synth imitate demos nanocraft --count 3", DEMOS))
+@click.argument("name", metavar="WORLD")
+@click.option("--count", type=click.IntRange(1), metavar="N", help="How many.  [default: the world's own]")
+@click.option(
+    "--full",
+    type=click.IntRange(0),
+    metavar="N",
+    help="How many show their calls.  [default: the world's own]",
+)
+@click.option(
+    "--size",
+    "sizes",
+    type=click.IntRange(1),
+    multiple=True,
+    metavar="N",
+    help="For addition, the digits; nanocraft has one size. May be repeated.  [default: the world's own]",
+)
+@click.option("--seed", type=int, default=0, show_default=True, help="The same seed gives the same traces.")
+@options.plugins
+@options.file_output
+def demos(
+    name: str,
+    count: int | None,
+    full: int | None,
+    sizes: Sequence[int],
+    seed: int,
+    plugins: Sequence[str],
+    output: Path | None,
+) -> int:
+    """Write demonstrations, as JSON Lines.
+
+    WORLD is addition, nanocraft or a plug-in's. Addition gives 16 traces for each length from 1 to 10, one of
+    them full. Nanocraft gives 256, of which 16 are full.
+    """
+    from synth.systems.imitate.trace_files import trace_to_json
+    from synth.systems.imitate.traces import demonstrations
+    from synth.systems.imitate.worlds import find_world
+
+    options.check_output(output, plugins)
+    world = find_world(name, plugins)
+    full = world.full_traces if full is None else full
+    traces = demonstrations(world, sizes or world.sizes, count or world.traces, full, seed)
+    lines = (json_line(trace_to_json(world, trace)) for trace in traces)
+    if output is not None:
+        save(output, "".join(f"{line}\n" for line in lines))
+    else:
+        for line in lines:
+            say(line)
+    return DONE
+
+
+@click.command(epilog=options.examples(DEMOS, TRAIN))
+@trace_files
+@options.model_output
+@options.bounded("--updates", USUAL.updates, 1_000_000, "Each is on some full traces and some flat ones.")
+@options.bounded("--state", USUAL.state, 256, "Numbers that each call remembers.")
+@options.bounded("--hidden", USUAL.hidden, 4096, "Units between what is seen and what is decided.")
+@options.training_seed
+@options.plugins
+@options.as_json
+def train(sources: Sequence[str], output: Path, plugins: Sequence[str], as_json: bool, **sizes: int) -> int:
+    """Learn a controller from traces.
+
+    TRACES are JSON Lines, or - for standard input. `synth run` applies the model.
+    """
+    from synth.systems.imitate import training
+    from synth.systems.imitate.controller import KIND
+    from synth.systems.imitate.trace_files import read_traces
+
+    options.check_model_output(output, [*sources, *plugins], KIND)
+    world, traces, errors = read_traces(sources, plugins)
+    if errors:
+        _complain_of(errors)
+        return BAD_INPUT
+    plan, full, started = Plan(**sizes), sum(trace.full for trace in traces), time.monotonic()
+    note(f"learning `{world.name}` from {full:,} full and {plural(len(traces) - full, 'flat trace')}")
+    if not full:
+        note("warning: no trace shows its calls, so the controller will make none")
+    with LiveProgress() as progress, first_interrupt() as interrupted:
+
+        def go_on(standing: Standing) -> bool:
+            news = f"update {standing.update:,} of {plan.updates:,}: {standing.loss:.4f} nats a decision"
+            progress.show_at_times(news)
+            if not is_fancy(sys.stderr) and standing.update % max(1, plan.updates // REPORTS) == 0:
+                note(news)
+            return not interrupted.is_set()
+
+        controller = training.train(world, traces, plan, go_on)
+    if interrupted.is_set():
+        controller.save(partial := for_unfinished(output))
+        note(f"interrupted; wrote the unfinished controller to {partial}")
+        return INTERRUPTED
+    controller.save(output)
+    more = {"output": str(output), "full": full, "seconds": round(time.monotonic() - started, 1)}
+    if _report(controller, world, traces, as_json, more)[1] < len(traces):
+        note("warning: it does not repeat every trace; raise --updates, or give more full ones")
+    if not as_json:
+        say("wrote ", (str(output), "bold"))
+    return DONE
+
+
+@click.command(epilog=options.examples(DEMOS, TRAIN, TEST))
+@click.argument("model", type=click.Path(dir_okay=False, path_type=Path))
+@trace_files
+@options.plugins
+@options.as_json
+def test(model: Path, sources: Sequence[str], plugins: Sequence[str], as_json: bool) -> int:
+    """Count the traces whose output a controller gives, and those that it repeats operation for operation."""
+    from synth.neural.model_file import opened_model
+    from synth.systems.imitate.controller import KIND, Controller
+    from synth.systems.imitate.trace_files import read_traces
+
+    with opened_model(model, KIND) as file:
+        controller = Controller.read(file)
+    world, traces, errors = read_traces(sources, plugins)
+    controller.check(world)
+    _complain_of(errors)
+    right, _ = _report(controller, world, traces, as_json, {})
+    return BAD_INPUT if errors else DONE if right == len(traces) else UNSOLVED
+
+
+def _complain_of(errors: Sequence[SynthError]) -> None:
+    for error in errors[:MOST_NAMED]:
+        complain(str(error))
+    if len(errors) > MOST_NAMED:
+        complain(f"and {plural(len(errors) - MOST_NAMED, 'more trace')} cannot be read")
+
+
+def _report(
+    controller: Controller,
+    world: type[World],
+    traces: Sequence[Trace],
+    as_json: bool,
+    more: dict[str, object],
+) -> tuple[int, int]:
+    """Returns how many are right, and how many repeated."""
+    attempts = [controller.attempt(world, trace) for trace in traces]
+    wrong = [(trace.place, fault) for trace, (fault, _) in zip(traces, attempts, strict=True) if fault]
+    for place, fault in wrong[:MOST_NAMED]:
+        note(f"{place}: {fault}")
+    right, repeated = len(traces) - len(wrong), sum(same for _, same in attempts)
+    if as_json:
+        say(json_line({"format": 1, "traces": len(traces), "right": right, "repeated": repeated, **more}))
+    else:
+        say(f"{plural(len(traces), 'trace')}: {right:,} with the same output, {repeated:,} repeated exactly")
+    return right, repeated
+
+
+@click.group(cls=options.Commands, commands=[demos, train, test], epilog=options.examples(DEMOS, TRAIN, TEST))
+def imitate() -> None:
+    """Learn a program from recordings of its actions.
+
+    Most traces are flat lists of operations. A few are full: they also show the calls.
+    """

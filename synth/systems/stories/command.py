@@ -1,0 +1,149 @@
+"""`synth reason train`, `ask` and `test`."""
+
+from __future__ import annotations
+
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from synth.base.errors import plural
+from synth.base.json_text import json_line
+from synth.cli import options
+from synth.cli.progress import LiveProgress
+from synth.cli.terminal import DONE, note, say, table
+from synth.systems.stories.plan import Plan
+
+if TYPE_CHECKING:
+    from synth.systems.stories.training import Standing
+
+TRAIN = "synth reason train examples/fears.txt -o fears.npz"
+ASK = "synth reason ask fears.npz examples/fears-asked.txt"
+TEST = "synth reason test fears.npz examples/fears.txt"
+
+model_file = click.argument("model", type=click.Path(dir_okay=False, path_type=Path))
+story_file = click.argument("source", metavar="STORIES")
+
+
+def _size(flag: str, most: int, text: str) -> options.Decorator:
+    return options.bounded(flag, Plan._field_defaults[flag.removeprefix("--")], most, text)
+
+
+@click.command(epilog=options.examples(TRAIN))
+@story_file
+@click.option(
+    "--valid",
+    metavar="STORIES",
+    help="Choose among restarts by these.  [default: those past --limit, or else a fifth of STORIES]",
+)
+@click.option("--limit", type=click.IntRange(1), metavar="N", help="Learn from the first N stories only.")
+@options.model_output
+@click.option("--labels", is_flag=True, help="The answers are a fixed set of words, even if they name nodes.")
+@_size("--state", 256, "Numbers in each node's state.")
+@_size("--steps", 100, "How many edges a message may cross.")
+@_size("--updates", 1_000_000, "The most updates in one run.")
+@_size("--restarts", 1000, "The most runs for each kind of question.")
+@options.training_seed
+@options.as_json
+def train(
+    source: str, valid: str | None, limit: int | None, output: Path, as_json: bool, labels: bool, **sizes: int
+) -> int:
+    """Learn to answer the questions in some stories.
+
+    Whether the answers are nodes, labels or sequences is worked out from them.
+    """
+    from synth.systems.stories import training
+    from synth.systems.stories.reasoner import KIND
+    from synth.systems.stories.story_files import read_stories
+
+    options.check_model_output(output, [source, *filter(None, [valid])], KIND)
+    stories = read_stories(source)
+    if limit is not None and limit > len(stories):
+        note(f"warning: --limit is {limit}, and there are only {len(stories)} stories")
+    learning, checking = training.split(stories, read_stories(valid) if valid else None, limit)
+    note(f"learning from {len(learning):,} of the stories, and validating on {len(checking):,}")
+    standings: dict[str, Standing] = {}
+    with LiveProgress() as progress:
+
+        def on_progress(standing: Standing) -> None:
+            ask, restart, update, right, checked = standings[standing.ask] = standing
+            progress.show_at_times(f"{ask}: run {restart}, update {update}, {right} of {checked} right")
+
+        reasoner = training.train(learning, checking, Plan(as_labels=labels, **sizes), on_progress)
+    reasoner.save(output)
+
+    rows = [(str(reasoner.networks[ask].design.form), standing) for ask, standing in standings.items()]
+    if as_json:
+        found = [
+            {"ask": s.ask, "answers": form, "runs": s.restart, "right": s.right, "validated": s.checked}
+            for form, s in rows
+        ]
+        say(json_line({"format": 1, "output": str(output), "questions": found}))
+    else:
+        cells = [(s.ask, form, str(s.restart), f"{s.right} of {s.checked}") for form, s in rows]
+        table(("question", "answer", ">runs", ">right on validation"), cells)
+        say("wrote ", (str(output), "bold"))
+    if unsure := ", ".join(s.ask for s in standings.values() if s.right < 0.9 * s.checked):
+        note(f"warning: {unsure} was not learned well; give more stories, or raise --updates or --steps")
+        if any(network.design.form.labels is None for network in reasoner.networks.values()):
+            note("if its answers only happen to be names of nodes, as counts may, pass --labels")
+    return DONE
+
+
+@click.command(epilog=options.examples(TRAIN, ASK))
+@model_file
+@story_file
+@options.as_json
+def ask(model: Path, source: str, as_json: bool) -> int:
+    """Answer the questions in some stories.
+
+    Each story gets one line. Any answers that the file holds are ignored.
+    """
+    from synth.systems.stories.reasoner import Reasoner
+    from synth.systems.stories.story_files import answer_as_text, read_stories
+
+    for answers in Reasoner.load(model).answers(read_stories(source)):
+        say(json_line(answers) if as_json else "  ".join(map(answer_as_text, answers)))
+    return DONE
+
+
+@click.command(epilog=options.examples(TRAIN, TEST))
+@model_file
+@story_file
+@options.as_json
+def test(model: Path, source: str, as_json: bool) -> int:
+    """Count the questions that a model answers rightly.
+
+    A sequence is right only if all of it is.
+    """
+    from synth.systems.stories.reasoner import Reasoner, is_right
+    from synth.systems.stories.story import need_answers
+    from synth.systems.stories.story_files import read_stories
+
+    reasoner, stories = Reasoner.load(model), read_stories(source)
+    need_answers(stories)
+    asked, right = Counter[str](), Counter[str]()
+    for story, answers in zip(stories, reasoner.answers(stories), strict=True):
+        for question, answer in zip(story.questions, answers, strict=True):
+            asked[question.ask] += 1
+            right[question.ask] += is_right(answer, question.answer)
+    accuracy = right.total() / asked.total()
+    if as_json:
+        by_ask = {ask: {"questions": asked[ask], "right": right[ask]} for ask in asked}
+        counts = {"stories": len(stories), "questions": asked.total(), "right": right.total()}
+        say(json_line({"format": 1, **counts, "accuracy": accuracy, "by_question": by_ask}))
+        return DONE
+    if len(asked) > 1:
+        table(("question", ">right"), [(ask, f"{right[ask]:,} of {asked[ask]:,}") for ask in asked])
+    say(f"{right.total():,} of {plural(asked.total(), 'question')} right: {accuracy:.1%}")
+    return DONE
+
+
+@click.group(cls=options.Commands, commands=[train, ask, test], epilog=options.examples(TRAIN, ASK, TEST))
+def reason() -> None:
+    """Learn to answer questions about relational stories.
+
+    STORIES are JSON Lines, or plain text with a fact (`D is A`) or a question (`eval D has_fear H`) on
+    each line and a blank line between stories. - is standard input.
+    """

@@ -1,0 +1,166 @@
+"""The sequence form of the graph network, GGS-NN. A single answer is a sequence of one step.
+
+Each step propagates from the nodes' annotations, gives a symbol, and predicts the next annotations.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from synth.neural import ggnn
+from synth.neural.arrays import (
+    FLOAT,
+    Array,
+    Layers,
+    Pointers,
+    Shapes,
+    log_softmax,
+    perceptron_shapes,
+    within,
+)
+from synth.systems.stories.story import Answer, Asked, Form
+
+FREE_MARKS = 4  # annotations that a sequence may use as it likes
+NODES_AT_ONCE = 20_000
+
+
+class Design(NamedTuple):
+    """A network for one kind of question."""
+
+    form: Form
+    relations: tuple[str, ...]
+    state: int
+    steps: int
+
+    @property
+    def selects_in_turn(self) -> bool:
+        """Then a story gets one more node, which ends the answer, and chosen nodes are marked."""
+        return self.form.labels is None and self.form.longest is not None
+
+    @property
+    def predicted(self) -> int:
+        """How many annotations pass from step to step. The first are the question's, to begin with."""
+        return self.form.arguments + FREE_MARKS * (self.form.longest is not None)
+
+    @property
+    def sizes(self) -> ggnn.Sizes:
+        annotation = self.predicted + 3 * self.selects_in_turn
+        return ggnn.Sizes(annotation, max(self.state, annotation), len(self.relations), self.steps)
+
+    def shapes(self) -> Shapes:
+        sizes, (_, labels, longest) = self.sizes, self.form
+        shapes = within("graph", ggnn.propagation_shapes(sizes))
+        if labels is None:
+            shapes |= within("select", ggnn.selection_shapes(sizes.node, sizes.state))
+        else:
+            shapes |= within("summary", ggnn.summary_shapes(sizes.node, sizes.state))
+            shapes |= perceptron_shapes(
+                "label", sizes.state, sizes.state, len(labels) + (longest is not None)
+            )
+        if longest is not None:
+            shapes |= perceptron_shapes("annotate", sizes.node, sizes.state, self.predicted)
+        return shapes
+
+
+class Encoded(NamedTuple):
+    """One question. Its options are the story's nodes or the labels and then, in a sequence, the end."""
+
+    nodes: int
+    edges: Array
+    about: list[int]
+    options: Sequence[str]
+    wanted: list[int] | None  # None if the answer is not given, or not among the options
+
+
+def encode(design: Design, asked: Asked) -> Encoded:
+    story, question = asked
+    number, relation = _numbers(story.nodes), _numbers(design.relations)
+    edges = ggnn.edge_rows([(number[start], relation[name], number[end]) for start, name, end in story.edges])
+    options = story.nodes if design.form.labels is None else design.form.labels
+    choices, wanted = _numbers(options), None
+    is_sequence = design.form.longest is not None
+    if question.answer is not None and set(question.symbols) <= choices.keys():
+        wanted = [choices[symbol] for symbol in question.symbols] + [len(options)] * is_sequence
+        wanted = wanted if is_sequence or len(wanted) == 1 else None
+    about = [number[name] for name in question.about]
+    return Encoded(len(number) + design.selects_in_turn, edges, about, options, wanted)
+
+
+class Questions:
+    """Some questions, to be run together."""
+
+    def __init__(self, design: Design, encoded: Sequence[Encoded]) -> None:
+        self.design, self.encoded = design, encoded
+        self.batch = ggnn.Batch([e.nodes for e in encoded], [e.edges for e in encoded], len(design.relations))
+        counts = [len(e.options) + (design.form.longest is not None) for e in encoded]
+        self._groups, self._first_options = Pointers.repeated(counts), np.cumsum([0, *counts])
+
+    def loss(self, net: Layers) -> Array:
+        return self.losses(net).sum() / len(self.encoded)
+
+    def losses(self, net: Layers) -> Array:
+        """The cross-entropy of each answer."""
+        wanted = [encoded.wanted or [] for encoded in self.encoded]
+        chosen = np.zeros(len(wanted), int)
+        total = 0
+        for step, chances in zip(range(max(map(len, wanted))), self._steps(net, chosen), strict=False):
+            chosen[:] = [symbols[min(step, len(symbols) - 1)] if symbols else 0 for symbols in wanted]
+            counted = np.zeros(len(self._groups.rows), FLOAT)
+            counted[self._first_options[:-1] + chosen] = [step < len(symbols) for symbols in wanted]
+            total = total - net.ops.add_up(chances * counted, self._groups)
+        return total
+
+    def answers(self, net: Layers) -> list[Answer]:
+        longest, chosen = self.design.form.longest, np.zeros(len(self.encoded), int)
+        sequences: list[list[str]] = [[] for _ in self.encoded]
+        # A larger story may have a longer answer than any that was learned from.
+        room = {n: 1 if longest is None else longest + e.nodes for n, e in enumerate(self.encoded)}
+        for chances in self._steps(net, chosen):
+            for number in list(room):
+                options, sequence = self.encoded[number].options, sequences[number]
+                chosen[number] = chances[slice(*self._first_options[number : number + 2])].argmax()
+                sequence += options[chosen[number] : chosen[number] + 1]
+                if chosen[number] == len(options) or len(sequence) == room[number]:
+                    del room[number]
+            if not room:
+                break
+        return [sequence[0] if longest is None else tuple(sequence) for sequence in sequences]
+
+    def _steps(self, net: Layers, chosen: Array) -> Iterator[Array]:
+        """The log-probability of every option at each step. The caller puts its choices in `chosen`."""
+        design, batch, ops = self.design, self.batch, net.ops
+        predicted = np.zeros((batch.offsets[-1], design.predicted), FLOAT)
+        for offset, encoded in zip(batch.offsets, self.encoded, strict=False):
+            predicted[offset + np.array(encoded.about, int), np.arange(len(encoded.about))] = 1
+        is_end, is_latest, was_chosen = np.zeros((3, len(predicted)), FLOAT)
+        is_end[batch.offsets[1:] - 1] = 1
+        while True:
+            annotations = predicted
+            if design.selects_in_turn:
+                annotations = ops.beside(predicted, np.stack([is_end, is_latest, was_chosen], axis=1))
+            nodes = ggnn.propagate(net.part("graph"), batch, annotations, design.steps)
+            if design.form.labels is None:
+                scores = ggnn.node_scores(net.part("select"), nodes)
+            else:
+                summaries = ggnn.graph_vectors(net.part("summary"), nodes, batch.graphs)
+                scores = net.perceptron("label", summaries).reshape(-1)
+            yield log_softmax(ops, scores, self._groups)
+            if design.form.longest is not None:
+                predicted = ops.sigmoid(net.perceptron("annotate", nodes))
+            if design.selects_in_turn:
+                is_latest[:] = 0
+                is_latest[batch.offsets[:-1] + chosen] = was_chosen[batch.offsets[:-1] + chosen] = 1
+
+
+def in_batches(design: Design, encoded: Sequence[Encoded]) -> Iterator[Questions]:
+    start = nodes = 0
+    for end, one in enumerate(encoded, start=1):
+        nodes += one.nodes + len(one.edges) // 4
+        if nodes >= NODES_AT_ONCE or end == len(encoded):
+            yield Questions(design, encoded[start:end])
+            start, nodes = end, 0
+
+
+def _numbers(names: Sequence[str]) -> Mapping[str, int]:
+    return {name: number for number, name in enumerate(names)}

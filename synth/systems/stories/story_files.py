@@ -1,0 +1,154 @@
+"""Story files: JSON Lines, or a fact or question on each line."""
+
+import re
+from collections.abc import Iterator
+from unicodedata import normalize
+
+from synth.base.errors import Place, SynthError, located, unknown
+from synth.base.json_text import read_json_objects
+from synth.base.reader import describe
+from synth.base.written import Written
+from synth.formats.sources import JSON_START, read_whole, source_name
+from synth.systems.stories.story import Answer, Question, Story, check_spelling
+
+Edge = tuple[str, str, str]
+
+
+def read_stories(argument: str) -> list[Story]:
+    """From a file, or from `-`."""
+    place = Place(source_name(argument))
+    text = read_whole(argument)
+    with located(place):
+        is_json = JSON_START.match(text) or argument.lower().endswith((".json", ".jsonl"))
+        stories = list((_from_json if is_json else _from_lines)(text, place.source))
+    if not stories:
+        raise SynthError("there are no stories here", place)
+    check_spelling("relations", ((edge[1], story.place) for story in stories for edge in story.edges))
+    check_spelling("questions", ((q.ask, q.place) for story in stories for q in story.questions))
+    return stories
+
+
+def _story(edges: list[Edge], lone: list[str], questions: list[Question], place: Place) -> Story:
+    nodes = dict.fromkeys([*(name for start, _, end in edges for name in (start, end)), *lone])
+    if not questions:
+        raise SynthError("this story has no question", place)
+    if not nodes:
+        raise SynthError("this story has no facts", place)
+    check_spelling("nodes", ((name, place) for name in nodes))
+    for question in questions:
+        for name in question.about:
+            if name not in nodes:
+                cause = f"the question is about an {unknown('node', name, nodes)}"
+                raise SynthError(cause, question.place)
+    return Story(tuple(nodes), tuple(dict.fromkeys(edges)), tuple(questions), place)
+
+
+def _from_json(text: str, source: str) -> Iterator[Story]:
+    for written in read_json_objects(text, Place(source)):
+        with located(place := Place(source, written.line)):
+            fields = _fields(written, "a story", ("edges", "questions"), ("nodes", "name"))
+            edges = [_edge(edge) for edge in _items(fields["edges"], "`edges`")]
+            lone = _names(fields["nodes"], "`nodes`") if "nodes" in fields else []
+            questions = [_question(item, source) for item in _items(fields["questions"], "`questions`")]
+            yield _story(edges, lone, questions, place)
+
+
+def _edge(written: Written) -> Edge:
+    names = _names(written, "an edge")
+    if len(names) != 3:
+        raise SynthError(f"an edge is [start, relation, end], and this one has {len(names)} items")
+    return names[0], names[1], names[2]
+
+
+def _question(written: Written, source: str) -> Question:
+    with located(place := Place(source, written.line)):
+        fields = _fields(written, "a question", ("ask", "about"), ("answer",))
+        given = fields.get("answer", Written(None))
+        answer: Answer | None = None
+        if given.value is not None:
+            answer = (
+                tuple(_names(given, "`answer`"))
+                if isinstance(given.value, list)
+                else _name(given, "`answer`")
+            )
+        return Question(
+            _name(fields["ask"], "`ask`"), tuple(_names(fields["about"], "`about`")), answer, place
+        )
+
+
+def _fields(
+    written: Written, what: str, needed: tuple[str, ...], others: tuple[str, ...]
+) -> dict[str, Written]:
+    if not isinstance(written.value, dict):
+        raise SynthError(f"{what} is an object with `{'` and `'.join(needed)}`, not {describe(written)}")
+    for key in written.value:
+        if key not in (*needed, *others):
+            raise SynthError(f"{what} has an {unknown('key', key, (*needed, *others))}")
+    for key in needed:
+        if key not in written.value:
+            raise SynthError(f"{what} needs `{key}`")
+    return written.value
+
+
+def _items(written: Written, what: str) -> list[Written]:
+    if not isinstance(written.value, list):
+        raise SynthError(f"{what} is a list, not {describe(written)}")
+    return written.value
+
+
+def _names(written: Written, what: str) -> list[str]:
+    return [_name(item, f"an item of {what}") for item in _items(written, what)]
+
+
+def _name(written: Written, what: str) -> str:
+    if written.text is None:
+        raise SynthError(f"{what} is a name, not {describe(written)}")
+    return normalize("NFC", written.text.strip())
+
+
+def _from_lines(text: str, source: str) -> Iterator[Story]:
+    """A story is its facts and then its questions."""
+    edges: list[Edge] = []
+    questions: list[Question] = []
+    start, after_gap = Place(source), False
+    for number, line in enumerate(normalize("NFC", text).split("\n"), start=1):
+        words, place = re.sub(r"\s*,\s*", ",", line.strip().rstrip(".?")).split(), Place(source, number)
+        if control := re.search(r"[\x00-\x08\x0e-\x1b\x7f]", line):
+            raise SynthError(f"this line has the control character {control[0]!a}; remove it", place)
+        if not words or words[0].startswith("#"):
+            after_gap |= not words or bool(questions)
+            continue
+        if (questions or (edges and after_gap)) and words[0].lower() != "eval":
+            if not after_gap:
+                raise SynthError(
+                    "a fact follows a question; put questions last, and a blank line between stories",
+                    place,
+                )
+            yield _story(edges, [], questions, start)
+            edges, questions = [], []
+        start, after_gap = start if edges or questions else place, False
+        if words[0].lower() == "eval":
+            questions.append(_question_in(words, place))
+        elif len(words) == 3 and not any("," in word for word in words):
+            edges.append((words[0], words[1], words[2]))
+        else:
+            raise SynthError("a fact is three words with no commas, such as `D is A`", place)
+    if edges or questions:
+        yield _story(edges, [], questions, start)
+
+
+def _question_in(words: list[str], place: Place) -> Question:
+    if len(words) not in (3, 4):
+        raise SynthError(
+            "a question is `eval NODES ASK` and then any answer, with commas between several nodes "
+            "or symbols: `eval B has_fear H`, `eval A,B path north,east`",
+            place,
+        )
+    answer: Answer | None = None
+    if len(words) == 4:
+        answer = tuple(filter(None, words[3].split(","))) if "," in words[3] else words[3]
+    return Question(words[2], tuple(words[1].split(",")), answer, place)
+
+
+def answer_as_text(answer: Answer) -> str:
+    return answer if isinstance(answer, str) else ",".join(answer) or ","

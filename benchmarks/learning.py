@@ -13,8 +13,8 @@ import families
 from common import PAPER, ROOT, empty_folder, synth_json, tally
 
 import synth
-from synth.domains.builtin import theory_for
-from synth.language.evaluator import oriented
+from synth.domains.builtin import USUAL_OPTIONS
+from synth.language.semantics import Semantics
 from synth.solving.catalog import Catalog
 from synth.solving.examiner import Examiner
 
@@ -68,9 +68,9 @@ def solves(result: synth.Result, other: synth.Result) -> bool:
     """Whether one task's program fits another, direction aside. If so, they are one family."""
     if not result.fits or result.type != other.type:
         return False
-    grammar, task = Catalog().of_result(result), replace(other.task, directed=False)
-    examples = [replace(example, output=oriented(example.output, False)) for example in task.examples]
-    examiner = Examiner(task, grammar, theory_for(grammar, task.type, False))
+    grammar, task = Catalog().of_result(result), replace(other.task, options=USUAL_OPTIONS)
+    examples = [replace(example, output=example.output.undirected()) for example in task.examples]
+    examiner = Examiner(task, grammar, Semantics(grammar, USUAL_OPTIONS))
     return min(examiner.credits(grammar.read_program(result.program), examples)) == 1
 
 

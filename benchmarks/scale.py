@@ -18,8 +18,9 @@ from common import ROOT, SYNTH, empty_folder, synth_json
 
 import synth
 from synth.base import types
+from synth.base.task import Example
+from synth.domains.builtin import vocabulary
 from synth.guide.inputs import random_rows
-from synth.language.json_values import to_json
 
 EASY_TASKS = 1000
 RANDOM_INPUTS = 100
@@ -125,10 +126,11 @@ def exports() -> None:
     for result in results:
         exec(synth.to_python(result), module := {"__name__": "exported"})
         own = [task for task in tasks if task.name == result.name and str(task.type) == result.type]
-        rows = [to_json(e.inputs, e.names, t.directed, True) for t in own for e in (*t.examples, *t.tests)]
+        rows = [vocabulary(t.options).inputs_to_json(e) for t in own for e in (*t.examples, *t.tests)]
+        names = tuple(f"n{n}" for n in range(99))
         for seed in range(RANDOM_INPUTS):
             (row,) = random_rows(types.signature(result.task.type)[0], 1, Random(seed))
-            rows.append(to_json(row, [f"n{n}" for n in range(99)], result.directed, True))
+            rows.append(vocabulary(result.options).inputs_to_json(Example(row, None, names)))
         for row in rows:
             ours, theirs = outcome(synth.run, result, *row), outcome(module["solve"], *row)
             assert ours == theirs, (result.name, row)

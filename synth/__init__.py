@@ -11,11 +11,13 @@ from synth.api import (
     to_networkx,
     to_python,
 )
+from synth.base import rules
+from synth.base.domain import Domain, Primitive
 from synth.base.errors import SynthError
 from synth.base.task import Task
+from synth.base.values import ValueType
 from synth.domains.graphs.graph import Graph
 from synth.formats.results import result_to_json
-from synth.language.plugins import Domain, Primitive
 from synth.solving.result import Result
 from synth.systems.imitate.world import World
 from synth.version import VERSION
@@ -29,6 +31,7 @@ __all__ = [
     "Result",
     "SynthError",
     "Task",
+    "ValueType",
     "World",
     "compress",
     "from_networkx",
@@ -36,6 +39,7 @@ __all__ = [
     "read_results",
     "read_tasks",
     "result_to_json",
+    "rules",
     "run",
     "solve",
     "to_networkx",

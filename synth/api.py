@@ -3,6 +3,7 @@
 import math
 import os
 import pathlib
+import sys
 import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -13,11 +14,13 @@ from synth.base.errors import SynthError
 from synth.base.json_text import from_plain
 from synth.base.reader import Reader
 from synth.base.task import Task
-from synth.domains.graphs.formats.names import with_known_tuples
+from synth.base.types import signature
+from synth.base.written import Written
+from synth.domains.graphs.formats.names import with_known_tuples, with_nodes_as_given, with_typed_tuples
+from synth.domains.graphs.reading import read_drawing
 from synth.formats import results, sources
 from synth.formats.calls import Runnable
 from synth.formats.tasks import task_from
-from synth.language.json_values import in_long_form, with_nodes_as_given
 from synth.learning.method import Method
 from synth.search.limits import Limits
 from synth.solving.batch import BadTask
@@ -33,7 +36,7 @@ TaskLike = Task | Mapping[str, Any]
 
 def read_tasks(*paths: Path, plugins: Iterable[Plugin] = ()) -> list[Task]:
     """The tasks in some files and folders. Raises SynthError at the first bad one."""
-    return sources.read_good_tasks([os.fspath(path) for path in paths], _choice(plugins, None).about_graphs)
+    return sources.read_good_tasks([os.fspath(path) for path in paths], _choice(plugins, None).expected)
 
 
 def solve(
@@ -75,7 +78,9 @@ def solve(
 def run(result: Result, *arguments: Any, plugins: Iterable[Plugin] = ()) -> Any:
     """Apply a result's program to JSON values. A graph comes back in the long form, as a dict."""
     runnable = Runnable.from_result(_result(result), _choice(plugins, None).catalog)
-    return runnable.on_python_values(arguments)
+    parameters = signature(runnable.type)[0]
+    typed = [*map(with_typed_tuples, arguments, parameters), *arguments[len(parameters) :]]
+    return with_nodes_as_given(runnable(_written(typed).value).as_json())
 
 
 def compress(
@@ -141,14 +146,14 @@ def to_networkx(graph: Mapping[str, Any] | str) -> Any:
     """From a graph as `run` gives it or a task writes it. Each node has the attribute `latent`."""
     from synth.domains.graphs.formats.networks import to_users_network
 
-    return to_users_network(Reader(None).drawing(from_plain(graph)))
+    return to_users_network(read_drawing(Reader(None), _written(graph)))
 
 
 def from_networkx(network: Any) -> dict[str, Any]:
     """The long form. A node's attribute `latent`, or else a leading `_`, says if it is latent."""
     from synth.domains.graphs.formats.networks import from_network
 
-    return dict(with_nodes_as_given(in_long_form(from_network(network))))
+    return dict(with_nodes_as_given(from_network(network).long_form()))
 
 
 def _choice(plugins: Iterable[Plugin], grammar: Path | None) -> GrammarChoice:
@@ -193,7 +198,15 @@ def _task(task: TaskLike, choice: GrammarChoice) -> Task:
         raise SynthError(
             f"expected one task, from `read_tasks` or as a dict, and found a {type(task).__name__}"
         )
-    return task_from(from_plain(with_known_tuples(dict(task))), None, "task", choice.about_graphs)
+    return task_from(_written(with_known_tuples(dict(task))), None, "task", choice.expected)
+
+
+def _written(data: Any) -> Written:
+    if "networkx" not in sys.modules:
+        return from_plain(data)
+    from synth.domains.graphs.formats.networks import with_drawings
+
+    return from_plain(with_drawings(data))
 
 
 def _result(result: Result) -> Result:

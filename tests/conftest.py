@@ -25,7 +25,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 # CI must never pass by skipping the kernel.
-needs_kernel = pytest.mark.skipif(twins(False) is None and not os.environ.get("CI"), reason="no C compiler")
+needs_kernel = pytest.mark.skipif(twins() is None and not os.environ.get("CI"), reason="no C compiler")
 
 
 @pytest.fixture(autouse=True)

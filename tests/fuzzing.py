@@ -19,14 +19,17 @@ import synth
 from synth.base import files
 from synth.base.reader import Reader
 from synth.base.written import Written
+from synth.domains.builtin import USUAL_OPTIONS
 from synth.domains.graphs.formats.files import WRITERS
+from synth.domains.graphs.notation import parse_graph
+from synth.domains.graphs.reading import read_drawing
 from synth.export.module import module_text
 from synth.formats.calls import Runnable
 from synth.formats.material import read_material
 from synth.formats.tables.sheets import open_sheet
 from synth.formats.tables.tasks import readings
 from synth.language.sketch import Sketch
-from synth.language.syntax import parse_graph, parse_type
+from synth.language.syntax import parse_type
 from synth.search.limits import Limits
 from synth.search.watchdog import Watchdog
 from synth.solving.catalog import Catalog
@@ -73,7 +76,7 @@ TASK = {"examples": [{"inputs": [["a", "b"]], "output": {"nodes": ["a", "b"], "e
 
 
 def graph(name):
-    return Reader(None).drawing(Written(name, None, name))
+    return read_drawing(Reader(None), Written(name, None, name))
 
 
 def tasks(name):
@@ -83,7 +86,7 @@ def tasks(name):
 
 
 def program(name):
-    return Runnable.from_text(files.read_text(Path(name)), grammar("lists"), False)
+    return Runnable.from_text(files.read_text(Path(name)), grammar("lists"), USUAL_OPTIONS)
 
 
 grammar = cache(Catalog().exactly)

@@ -2,9 +2,9 @@
 
 from synth.base import types
 from synth.domains.graphs.graph import Graph
+from synth.domains.graphs.values import GRAPH
 from synth.language.terms import Apply, Lambda, Name, Var, apply
 
-GRAPH = types.GRAPH
 GRAPHS = types.list_of(GRAPH)
 ROWS = types.list_of(GRAPHS)
 

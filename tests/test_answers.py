@@ -8,7 +8,7 @@ import pytest
 from conftest import ROOT, TASKS, cli, needs_kernel, records, write
 
 import synth
-from synth.base.diffs import diff
+from synth.domains.builtin import vocabulary
 from synth.solving.noise import _subsets
 
 pytestmark = needs_kernel
@@ -198,7 +198,10 @@ def test_check_names_a_shorter_answer_and_what_search_cannot_reach():
 
 
 def test_a_diff_marks_what_is_missing_and_extra():
-    assert diff("Hopper, G.", "Hoper, G.!", False, ()) == "Ho[-p-]per, G.{+!+}"
-    assert diff(tuple(range(30)), (*range(20), 0, *range(21, 30)), False, ()).startswith("..., 12, ")
-    assert "[-20-]{+0+}" in diff(tuple(range(30)), (*range(20), 0, *range(21, 30)), False, ())
-    assert diff(1, 2, False, ()) is None
+    def marked(expected, got):
+        return vocabulary().of(expected).fault(got, expected, ()).partition("\ndiff: ")[2]
+
+    assert marked("Hopper, G.", "Hoper, G.!") == "Ho[-p-]per, G.{+!+}"
+    assert marked(tuple(range(30)), (*range(20), 0, *range(21, 30))).startswith("..., 12, ")
+    assert "[-20-]{+0+}" in marked(tuple(range(30)), (*range(20), 0, *range(21, 30)))
+    assert marked(1, 2) == ""

@@ -8,7 +8,7 @@ from conftest import TASKS, needs_kernel
 
 import synth
 from synth.base.rules import Commutes
-from synth.domains import builtin
+from synth.language.semantics import Semantics
 from synth.search.limits import Limits
 from synth.solving.catalog import Catalog, GrammarChoice
 from synth.solving.solve import solve_task

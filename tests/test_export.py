@@ -9,24 +9,25 @@ from random import Random
 
 import pytest
 from conftest import ROOT, TASKS, cli, needs_kernel, records, write
-from random_programs import GRAPH, GRAPHS, ROWS, random_graph, random_program
+from random_programs import GRAPHS, ROWS, random_graph, random_program
 
 import synth
 from synth.base import types
 from synth.base.errors import SynthError
 from synth.base.json_text import from_plain
-from synth.domains.builtin import primitives
-from synth.domains.strings.operators import CLASS
+from synth.domains.builtin import USUAL_OPTIONS, vocabulary
+from synth.domains.graphs.values import GRAPH
+from synth.domains.numbers.values import BOOL, INT
+from synth.domains.strings.values import CHARACTER_CLASSES, STR
 from synth.export.idioms import IDIOMS
 from synth.export.module import module_text
 from synth.formats.calls import ProgramFailed, Runnable
-from synth.language.grammar import new_grammar
-from synth.language.json_values import to_json
+from synth.language.grammar import built_in_entries, new_grammar
 from synth.language.terms import Apply, Lambda, Literal, Name, Var, apply
 from synth.solving.catalog import Catalog
 
-EVERYTHING = new_grammar("all", primitives().values())
-DATA = [types.INT, types.STR, types.BOOL, types.list_of(types.INT), types.list_of(types.STR)]
+EVERYTHING = new_grammar("all", built_in_entries().values())
+DATA = [INT, STR, BOOL, types.list_of(INT), types.list_of(STR)]
 
 
 def loaded(text):
@@ -52,11 +53,11 @@ def assert_agree(runnable, rows):
 
 
 def random_value(chance, type_):
-    if type_ == types.INT:
+    if type_ == INT:
         return chance.randint(-4, 6)
-    if type_ == types.STR:
+    if type_ == STR:
         return "".join(chance.choices(chance.choice(["ab", "aB 1-", "é٣\tZz_", "12"]), k=chance.randrange(5)))
-    if type_ == types.BOOL:
+    if type_ == BOOL:
         return chance.random() < 0.5
     if type_ == GRAPH:
         return chance.choice(
@@ -77,8 +78,12 @@ def random_term(chance, grammar, type_, depth, scope, first=None):
     if types.is_function(type_):
         parameter, result = type_.arguments
         return Lambda(random_term(chance, grammar, result, depth, (parameter, *scope), first))
-    if type_ == CLASS:
-        return Name(chance.choice([name for name, entry in primitives().items() if entry.type == CLASS]))
+    if type_ == CHARACTER_CLASSES.type:
+        return Name(
+            chance.choice(
+                [name for name, entry in built_in_entries().items() if entry.type == CHARACTER_CLASSES.type]
+            )
+        )
     variables = [Var(index) for index, variable in enumerate(scope) if variable == type_]
     if first is None and depth > 0 and chance.random() < 0.15:
         shared = chance.choice(DATA)
@@ -96,19 +101,26 @@ def random_term(chance, grammar, type_, depth, scope, first=None):
 
 
 def test_every_primitive_has_an_idiom():
-    assert IDIOMS.keys() == primitives().keys()
+    assert IDIOMS.keys() == built_in_entries().keys()
 
 
 @pytest.mark.parametrize(
-    "name", [n for n, e in primitives().items() if GRAPH not in types.parts(e.type) and e.type != CLASS]
+    "name",
+    [
+        n
+        for n, e in built_in_entries().items()
+        if GRAPH not in types.parts(e.type) and e.type != CHARACTER_CLASSES.type
+    ],
 )
 def test_each_primitive_inside_random_programs(name):
-    chance, entry, values = Random(name), primitives()[name], 0
+    chance, entry, values = Random(name), built_in_entries()[name], 0
     result = types.signature(entry.type)[1]
-    type_ = types.function(DATA, types.substitute(result, dict.fromkeys(types.variables(result), types.INT)))
+    type_ = types.function(DATA, types.substitute(result, dict.fromkeys(types.variables(result), INT)))
     for depth in (1, 1, 1, 2, 2, 3):
         program = random_term(chance, EVERYTHING, type_, depth, (), entry)
-        values += assert_agree(Runnable(program, type_, EVERYTHING, False), random_rows(chance, type_, 25))
+        values += assert_agree(
+            Runnable(program, type_, EVERYTHING, USUAL_OPTIONS), random_rows(chance, type_, 25)
+        )
     assert values
 
 
@@ -121,7 +133,7 @@ def test_random_programs_with_definitions(seed):
         )
         grammar = grammar.defining(f"f{number}", random_term(chance, grammar, type_, 2, ()), type_)
         program = random_term(chance, grammar, type_, 3, (), grammar.entries[f"f{number}"])
-        values += assert_agree(Runnable(program, type_, grammar, False), random_rows(chance, type_))
+        values += assert_agree(Runnable(program, type_, grammar, USUAL_OPTIONS), random_rows(chance, type_))
     assert values
 
 
@@ -134,8 +146,10 @@ def test_random_graph_programs(seed, directed):
         program = random_program(chance, grammar, type_, 3)
         rows = random_rows(chance, type_, 5)
         for row in rows:
-            row[0] = to_json(random_graph(chance, directed), "abcde", directed)
-        values += assert_agree(Runnable(program, type_, grammar, directed), rows)
+            row[0] = vocabulary({"directed": directed})[GRAPH].to_json(
+                random_graph(chance, directed), "abcde"
+            )
+        values += assert_agree(Runnable(program, type_, grammar, {"directed": directed}), rows)
     assert values
 
 
@@ -149,7 +163,10 @@ def test_random_graph_programs(seed, directed):
     ],
 )
 def test_a_failure_that_goes_unused_is_no_failure(text):
-    assert assert_agree(Runnable.from_text(text, Catalog().exactly("lists"), False), [[[]], [[3, 1]]]) == 2
+    assert (
+        assert_agree(Runnable.from_text(text, Catalog().exactly("lists"), USUAL_OPTIONS), [[[]], [[3, 1]]])
+        == 2
+    )
 
 
 @needs_kernel
@@ -208,12 +225,12 @@ DOMAIN = Domain("mine", [
 def test_a_plug_in_s_own_code_is_copied_if_it_can_stand_alone():
     grammar = Catalog([write("mine.py", PLUGIN)]).exactly("mine")
     text = module_text(
-        Runnable.from_text(r"\n -> both (root (times n (jump (times n one))))", grammar, False), "t"
+        Runnable.from_text(r"\n -> both (root (times n (jump (times n one))))", grammar, USUAL_OPTIONS), "t"
     )
     assert loaded(text)(9) == [10, -10]
     assert "click" not in text
     with pytest.raises(SynthError, match="`loud` cannot be exported: it needs `click`"):
-        module_text(Runnable.from_text("loud", grammar, False), "t")
+        module_text(Runnable.from_text("loud", grammar, USUAL_OPTIONS), "t")
 
 
 @pytest.mark.parametrize(
@@ -240,7 +257,9 @@ def test_a_plug_in_is_exported_rightly_or_not_at_all(code, cause):
     "given", ["a; b", ["a"], {"nodes": [{"id": "a"}]}, {"edges": [[1, 2]], "directed": True}]
 )
 def test_a_graph_that_the_module_cannot_read_is_refused(given):
-    solve = loaded(module_text(Runnable.from_text("explode", Catalog().exactly("graphs"), False), "t"))
+    solve = loaded(
+        module_text(Runnable.from_text("explode", Catalog().exactly("graphs"), USUAL_OPTIONS), "t")
+    )
     with pytest.raises(ValueError):
         solve(given)
 

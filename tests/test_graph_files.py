@@ -14,7 +14,8 @@ from synth.base.reader import Reader
 from synth.base.written import Written
 from synth.domains.graphs.drawing import Drawing, Node
 from synth.domains.graphs.formats.files import WRITERS
-from synth.language.syntax import parse_graph
+from synth.domains.graphs.notation import parse_graph
+from synth.domains.graphs.reading import read_drawing
 
 SUFFIXES = {"dot": "dot", "graphml": "graphml", "node-link": "json", "dagitty": "dagitty"}
 ODD = [
@@ -39,7 +40,7 @@ ODD = [
 
 def read(name, text):
     write(name, text)
-    return Reader(None).drawing(Written(name, None, name))
+    return read_drawing(Reader(None), Written(name, None, name))
 
 
 def graphml(body, keys="", way="undirected"):

@@ -7,11 +7,11 @@ import networkx as nx
 import pytest
 from conftest import TASKS
 from random_programs import random_graph
+from synth.domains.graphs.values import Graphs
 
 import synth
 from synth import Graph
 from synth.base.json_text import from_plain
-from synth.domains.graphs.judge import GraphJudge
 from synth.domains.graphs.matching import matches
 from synth.domains.graphs.operators import flip
 from synth.domains.graphs.target import GraphTarget
@@ -99,7 +99,9 @@ def test_programs_build_the_graphs_that_networkx_does(graphs, program, directed)
     given, names, edges = (
         (XS, XS, FAMILIES[program]) if program in FAMILIES else (ROWS, CELLS, GRID_FAMILIES[program])
     )
-    built = Runnable.from_text(DEFINITIONS + program, graphs, directed)([from_plain(given)]).as_json()
+    built = Runnable.from_text(DEFINITIONS + program, graphs, {"directed": directed})(
+        [from_plain(given)]
+    ).as_json()
     found = to_networkx(built["nodes"], [tuple(edge) for edge in built["edges"]], directed, built["latent"])
     assert same(found, to_networkx(names, edges, directed))
 
@@ -163,7 +165,7 @@ def test_latent_nodes_need_places_that_are_linked_and_apart(directed):
 def test_differences_see_through_latent_numbers():
     expected = Graph.of((), [(~0, 1), (~1, 2), (~0, ~1)]).undirected()
     value = Graph.of((), [(~7, 1), (~4, 2), (1, 2)]).undirected()
-    assert GraphJudge(False).differences(value, expected, "ab") == [
+    assert Graphs("graph", directed=False).differences(value, expected, "ab") == [
         "missing edges: _1 -- _2",
         "extra edges: a -- b",
     ]

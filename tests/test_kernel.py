@@ -7,15 +7,20 @@ from unittest.mock import patch
 
 import pytest
 from conftest import TASKS, needs_kernel
-from random_programs import GRAPH, GRAPHS, ROWS, random_graph, random_program
+from random_programs import GRAPHS, ROWS, random_graph, random_program
 
 import synth
 from synth import Graph
 from synth.base import types
-from synth.base.task import Example
-from synth.domains.builtin import theory_for
+from synth.base.opaque import Opaque
+from synth.base.task import FAILED, Example, Failure
+from synth.domains.builtin import USUAL_OPTIONS
+from synth.domains.graphs.values import GRAPH
+from synth.domains.numbers.values import BOOL, INT
+from synth.domains.strings.values import STR
 from synth.kernel.steps import Constant, Rules, Variable
-from synth.language.evaluator import Evaluator, Failure
+from synth.language.evaluator import Evaluator
+from synth.language.semantics import Semantics
 from synth.search.engine import new_engine
 from synth.search.limits import Limits
 from synth.search.productions import Production, Productions
@@ -29,7 +34,7 @@ ENGINES = [pytest.param(True, marks=needs_kernel, id="kernel"), pytest.param(Fal
 def run_on_engine(grammar, program, type_, inputs, directed, compiled):
     grammar = grammar.defining("subject", program, type_)
     parameters, result = types.signature(type_)
-    theory = theory_for(grammar, type_, directed, compiled)
+    theory = Semantics(grammar, {"directed": directed}, compiled)
     examples = [Example(given, Graph()) for given in inputs[:1]]
     engine = new_engine(types.function(parameters, GRAPH), examples, theory, lambda _: None, None, {})
     scope = engine.scope(parameters, inputs, range(len(inputs)))
@@ -40,9 +45,9 @@ def run_on_engine(grammar, program, type_, inputs, directed, compiled):
         return bank, engine.seal(bank)
 
     variables = [grown(Variable(level), parameter)[1] for level, parameter in enumerate(parameters)]
-    step = Productions(grammar, type_, theory).step(Production("subject", parameters, result))
+    step = Productions(theory, type_).step(Production("subject", parameters, result))
     bank, group = grown(step, result, variables)
-    return engine.row(bank, group, 0) if len(group) else [None] * len(inputs)
+    return engine.row(bank, group, 0) if len(group) else [FAILED] * len(inputs)
 
 
 @pytest.mark.parametrize("compiled", ENGINES)
@@ -60,11 +65,13 @@ def test_engines_compute_what_the_evaluator_does(graphs, compiled, directed):
         type_ = types.function([GRAPH, ROWS], random.choice([GRAPH, GRAPH, GRAPHS, ROWS]))
         program = random_program(random, graphs, type_, depth=3)
         inputs = [(graph(), some(lambda: some(graph))) for _ in range(3)]
-        expected = [Evaluator(graphs, directed).run(program, given) for given in inputs]
-        expected = [None if isinstance(value, Failure) else value for value in expected]
+        expected = [
+            Evaluator(Semantics(graphs, {"directed": directed})).run(program, given) for given in inputs
+        ]
+        expected = [FAILED if isinstance(value, Failure) else value for value in expected]
         assert run_on_engine(graphs, program, type_, inputs, directed, compiled) == expected, program
         values.update(expected)
-    assert None in values
+    assert FAILED in values
     assert len(values) > 200
 
 
@@ -73,26 +80,26 @@ def test_a_value_past_the_packed_size_fails_and_never_wraps(graphs, compiled):
     inputs = [(Graph(latent=2**32 - 1),), (Graph(latent=2**33 - 1),)]
     program = graphs.read_program(r"\g -> unionD g g")
     found = run_on_engine(graphs, program, types.function([GRAPH], GRAPH), inputs, False, compiled)
-    assert found == [Graph(latent=2**64 - 1), None]
+    assert found == [Graph(latent=2**64 - 1), FAILED]
 
 
 @pytest.mark.parametrize("compiled", ENGINES)
 @pytest.mark.parametrize(
     ("value", "type_", "fits"),
     [
-        (1 - 2**61, types.INT, True),
-        (2**61, types.INT, False),
-        (False, types.BOOL, True),
-        ("é\0😀", types.STR, True),
-        ("x" * 1025, types.STR, False),
-        (((), (1, -2)), types.list_of(types.list_of(types.INT)), True),
-        (((2**70,),), types.list_of(types.list_of(types.INT)), False),
-        (frozenset({1}), types.Constructed("set"), True),
+        (1 - 2**61, INT, True),
+        (2**61, INT, False),
+        (False, BOOL, True),
+        ("é\0😀", STR, True),
+        ("x" * 1025, STR, False),
+        (((), (1, -2)), types.list_of(types.list_of(INT)), True),
+        (((2**70,),), types.list_of(types.list_of(INT)), False),
+        (Opaque("set", frozenset({1})), types.Constructed("set"), True),
     ],
     ids=lambda value: repr(value)[:12],
 )
 def test_the_store_holds_every_kind_of_value(graphs, compiled, value, type_, fits):
-    theory = theory_for(graphs, GRAPH, False, compiled)
+    theory = Semantics(graphs, USUAL_OPTIONS, compiled)
     engine = new_engine(GRAPH, [Example((), Graph())], theory, lambda _: None, None, {})
     bank = engine.bank(engine.scope([], [()], [0]), Rules(type_, merge=True, keep_failures=False))
     for _ in range(2):
@@ -112,7 +119,7 @@ def test_both_engines_rate_graphs_alike(graphs, directed):
         seen = []
         for compiled in (True, False):
             seen.append(scores := [])
-            theory = theory_for(graphs, GRAPH, directed, compiled)
+            theory = Semantics(graphs, {"directed": directed}, compiled)
             engine = new_engine(
                 GRAPH,
                 [Example((), expected)],

@@ -5,16 +5,21 @@ import pytest
 from conftest import write
 from hypothesis import given
 from hypothesis import strategies as st
-from random_programs import GRAPH, GRAPHS, random_program
+from random_programs import GRAPHS, random_program
 
 from synth import Graph, SynthError
 from synth.base import types
+from synth.base.task import Failure
+from synth.domains.builtin import USUAL_OPTIONS
 from synth.domains.graphs.drawing import Drawing, Node
+from synth.domains.graphs.notation import parse_graph
 from synth.language.combinators import to_combinators
 from synth.language.cost import CostModel
-from synth.language.evaluator import Evaluator, Failure
+from synth.domains.graphs.values import GRAPH
+from synth.language.evaluator import Evaluator
 from synth.language.printer import show_program
-from synth.language.syntax import parse_file, parse_graph, parse_program, parse_type
+from synth.language.semantics import Semantics
+from synth.language.syntax import parse_file, parse_program, parse_type
 from synth.language.terms import Lambda, subterms
 from synth.solving.catalog import Catalog
 from synth.solving.conclusion import readable
@@ -65,7 +70,7 @@ def test_a_bad_program_says_what_is_wrong(graphs, text, message):
 @pytest.mark.parametrize("seed", range(150))
 def test_every_notation_parses_back_and_means_the_same(graphs, seed):
     program = random_program(Random(seed), graphs, TASK_TYPE, depth=4)
-    evaluator = Evaluator(graphs, directed=True)
+    evaluator = Evaluator(Semantics(graphs, {"directed": True}))
     combinators = to_combinators(program)
     assert not any(isinstance(part, Lambda) for part in subterms(combinators))
     for form in (program, readable(program, TASK_TYPE, graphs), combinators):
@@ -111,7 +116,7 @@ def test_parsers_refuse_nonsense_cleanly(pieces):
 
 def test_an_unused_argument_may_fail(graphs):
     grammar = Catalog().from_text("use graphs primitive if", write("g.synth", ""))
-    evaluator = Evaluator(grammar, directed=False)
+    evaluator = Evaluator(Semantics(grammar, USUAL_OPTIONS))
     assert evaluator.run(grammar.read_program(r"\xs -> if true latent (head xs)"), [()]) == Graph(latent=1)
     assert evaluator.run(grammar.read_program(r"\xs -> K latent (head xs)"), [()]) == Graph(latent=1)
     assert isinstance(evaluator.run(grammar.read_program(r"\xs -> if false latent (head xs)"), [()]), Failure)

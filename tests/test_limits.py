@@ -13,12 +13,14 @@ from test_kernel import ENGINES, run_on_engine
 import synth
 from synth import Domain, Primitive, SynthError
 from synth.base import types
-from synth.base.task import Example
-from synth.domains.builtin import primitives, theory_for
+from synth.base.task import FAILED, Example
+from synth.domains.builtin import USUAL_OPTIONS
+from synth.domains.numbers.values import INT
 from synth.formats.sources import read_tasks
 from synth.kernel.steps import MAX_ARITY, MAX_LENGTH, Constant, Defined, Derivation, Rules, Variable
 from synth.language.evaluator import Evaluator
-from synth.language.grammar import new_grammar
+from synth.language.grammar import built_in_entries, new_grammar
+from synth.language.semantics import Semantics
 from synth.language.syntax import parse_type
 from synth.search.engine import new_engine
 from synth.search.limits import Limits, Stop, Stopped
@@ -29,7 +31,7 @@ from synth.solving.catalog import Catalog
 from synth.solving.solve import solve_task
 from synth.solving.strategy import Settings
 
-EVERYTHING = new_grammar("all", primitives().values())
+EVERYTHING = new_grammar("all", built_in_entries().values())
 
 
 def task(*examples, tests=()):
@@ -63,7 +65,7 @@ def test_a_definition_with_any_number_of_variables_is_searched(lets, compiled):
 @needs_kernel
 def test_the_kernel_itself_refuses_a_step_that_it_cannot_hold():
     type_ = parse_type("int -> int")
-    engine = new_engine(type_, [Example((1,), 2)], theory_for(EVERYTHING, type_, False), int, None, {})
+    engine = new_engine(type_, [Example((1,), 2)], Semantics(EVERYTHING, USUAL_OPTIONS), int, None, {})
     with pytest.raises(ValueError, match="more arguments"):
         engine.prepare(Defined("many", MAX_ARITY + 1, Derivation(Variable(0))))
 
@@ -118,10 +120,8 @@ def test_near_a_limit_a_value_is_right_or_is_known_to_be_dropped(program, type_,
     chance, type_, seen = Random(program), parse_type(type_), set()
     term = EVERYTHING.read_program(program)
     grammar = EVERYTHING.defining("subject", term, type_)
-    theory = theory_for(grammar, type_, False, compiled)
-    step = Productions(
-        new_grammar("", [*grammar.needed_by([term]), grammar.entries["subject"]]), type_, theory
-    ).step(Production("subject", *types.signature(type_)))
+    theory = Semantics(grammar, USUAL_OPTIONS, compiled)
+    step = Productions(theory, type_).step(Production("subject", *types.signature(type_)))
     for _ in range(120):
         given = [
             chance.choice((1, 1, -1)) * min(chance.choice(edges) + chance.randint(-2, 2), 2**61 - 1)
@@ -129,12 +129,16 @@ def test_near_a_limit_a_value_is_right_or_is_known_to_be_dropped(program, type_,
         ]
         engine = new_engine(type_, [Example(tuple(given), 0)], theory, int, None, {})
         scope, groups = engine.scope([], [()], [0]), []
-        for each, children in [*((Constant(value, types.INT), ()) for value in given), (step, groups)]:
-            bank = engine.bank(scope, Rules(types.INT, merge=False, keep_failures=True))
+        for each, children in [*((Constant(value, INT), ()) for value in given), (step, groups)]:
+            bank = engine.bank(scope, Rules(INT, merge=False, keep_failures=True))
             engine.grow(bank, engine.prepare(each), list(children))
             groups.append(engine.seal(bank))
         (value,) = engine.row(bank, groups[-1], 0)
-        assert value is None if engine.dropped else value == Evaluator(grammar, False).run(term, given), given
+        assert (
+            value is FAILED
+            if engine.dropped
+            else value == Evaluator(Semantics(grammar, USUAL_OPTIONS)).run(term, given)
+        ), given
         seen.add(engine.dropped)
     assert seen == {False, True}
 
@@ -144,9 +148,9 @@ def test_near_a_limit_a_value_is_right_or_is_known_to_be_dropped(program, type_,
 def test_engines_hold_values_of_any_depth(depth, compiled):
     chance = Random(depth)
     value = reduce(lambda inner, _: (inner, *[()] * chance.randrange(3)), range(depth - 1), (7,))
-    type_ = reduce(lambda inner, _: types.list_of(inner), range(depth), types.INT)
+    type_ = reduce(lambda inner, _: types.list_of(inner), range(depth), INT)
     program, whole = EVERYTHING.read_program("reverse"), types.function([type_], type_)
-    small = new_grammar("", [primitives()["reverse"]])
+    small = new_grammar("", [built_in_entries()["reverse"]])
     assert run_on_engine(small, program, whole, [(value,)], False, compiled) == [value[::-1]]
 
 

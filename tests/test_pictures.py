@@ -10,6 +10,7 @@ import pytest
 from conftest import SAMPLES, TASKS, cli, write
 
 from synth.base.json_text import from_plain
+from synth.domains.builtin import USUAL_OPTIONS
 from synth.domains.graphs.graph import Graph
 from synth.formats.calls import Runnable
 from synth.pictures.entries import library_plate
@@ -26,7 +27,7 @@ def texts(svg):
 
 
 def stages(program, grammar, *arguments):
-    runnable = Runnable.from_text(program, Catalog().exactly(grammar), False)
+    runnable = Runnable.from_text(program, Catalog().exactly(grammar), USUAL_OPTIONS)
     example = runnable.example([from_plain(argument) for argument in arguments])
     return result_plate(Result(name="t", status="solved"), runnable, example).panels, runnable
 

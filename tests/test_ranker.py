@@ -9,9 +9,10 @@ import pytest
 from conftest import ROOT, SAMPLES, TASKS, cli, needs_kernel, records, write
 
 import synth
-from synth.domains.builtin import theory_for
+from synth.domains.builtin import USUAL_OPTIONS
 from synth.guide.guide import Ranker
 from synth.guide.model import Model
+from synth.language.semantics import Semantics
 from synth.search.bottom_up import GUIDED_SHARE, HEAD_START
 from synth.solving.catalog import Catalog
 
@@ -107,7 +108,7 @@ def test_a_program_that_suits_the_examples_has_more_appeal():
     programs = [grammar.read_program(text) for text in (r"\xs -> sort xs", r"\xs -> filter even xs")]
     for best, function in enumerate([sorted, lambda xs: [x for x in xs if x % 2 == 0]]):
         task = synth.solve(task_for(function), budget=1).task
-        advice = Ranker().advise(grammar, task.type, task.examples, theory_for(grammar, task.type, False))
+        advice = Ranker().advise(grammar, task.type, task.examples, Semantics(grammar, USUAL_OPTIONS))
         assert np.argmax(advice.appeal(programs)) == best
 
 

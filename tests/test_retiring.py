@@ -11,9 +11,11 @@ import pytest
 from conftest import SAMPLES, TASKS, write
 
 import synth
+from synth.domains.builtin import USUAL_OPTIONS
 from synth.formats.material import read_material
 from synth.formats.results import RECORDS, save_record
 from synth.language.evaluator import Evaluator
+from synth.language.semantics import Semantics
 from synth.language.terms import Name
 from synth.solving.catalog import Catalog
 
@@ -49,7 +51,7 @@ def compress(*sources):
 
 def entries(argument=(5, 2, 7)):
     """What each entry of the learned file makes of a list."""
-    evaluator = Evaluator(Catalog().exactly(str(LEARNED)), False)
+    evaluator = Evaluator(Semantics(Catalog().exactly(str(LEARNED)), USUAL_OPTIONS))
     names = re.findall(r"^define (\w+)", LEARNED.read_text(), re.MULTILINE)
     return {name: evaluator.run(Name(name), [argument]) for name in names}
 

@@ -10,6 +10,7 @@ import synth
 from synth import Domain, Graph, Primitive, SynthError
 from synth.base.task import Example
 from synth.language.evaluator import Evaluator
+from synth.language.semantics import Semantics
 from synth.language.syntax import parse_type
 from synth.search.limits import Limits
 from synth.solving.catalog import Catalog
@@ -43,7 +44,7 @@ def examples(*rows):
 
 def listed(grammar, given, compiled, most_bits):
     found = list_programs(
-        grammar, parse_type("graph -> graph"), given, True, Settings(Limits(None), compiled=compiled)
+        grammar, parse_type("graph -> graph"), given, {"directed": True}, Settings(Limits(None), compiled=compiled)
     )
     for text, bits in found:
         if bits > most_bits:
@@ -64,7 +65,10 @@ def test_banks_hold_what_brute_force_finds(compiled):
     given = [Example((Graph(0b10),), Graph()), Example((Graph.of((), [(1, 2), (2, ~0)]),), Graph())]
 
     def behaviour(program):
-        return tuple(Evaluator(grammar, True).run(program, example.inputs) for example in given)
+        return tuple(
+            Evaluator(Semantics(grammar, {"directed": True})).run(program, example.inputs)
+            for example in given
+        )
 
     cheapest = {behaviour(program): bits for program, bits in reversed(every)}
     banked = [(behaviour(program), bits) for program, bits in listed(grammar, given, compiled, 14)]

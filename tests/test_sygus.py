@@ -6,9 +6,9 @@ import pytest
 from conftest import ROOT, cli, needs_kernel, records, write
 
 import synth
-from synth.domains.builtin import primitives
 from synth.domains.smtlib.operators import OPERATORS
 from synth.domains.smtlib.sexpressions import literal, read_expressions
+from synth.language.grammar import built_in_entries
 
 VERSION_1 = """
 (set-logic SLIA)
@@ -72,7 +72,7 @@ def test_operators_mean_what_the_standard_says(call, value):
     arguments = [literal(item) for item in expression.items[1:]]
     operator = OPERATORS[expression.head, len(arguments)]
     in_order = [arguments[place] for place in operator.order or range(len(arguments))]
-    assert primitives()[operator.primitive].meaning.directed(*in_order) == value
+    assert built_in_entries()[operator.primitive].meaning.primitive.function(*in_order) == value
 
 
 @needs_kernel

@@ -162,7 +162,7 @@ def pairs(*examples, header=""):
         (pairs((7, "007"), (42, "042"), (100, 100)), "int -> str", "`007` on line 2 was read as text"),
         (pairs((5, "+5"), (-5, -5)), "int -> str", "`+5` on line 2 was read as text"),
         (pairs((31, "0x1F")), "int -> str", "not a plain integer"),
-        (pairs(("[12345, K1A]", "true"), ("[1.10, null]", "False")), "list[str] -> bool", "beside text"),
+        (pairs(("[12345, K1A]", "true"), ("[1.10, null]", "False")), "list[str] -> bool", "beside `K1A`"),
         (pairs(("yes", "YES"), ("true", "TRUE")), "str -> str", "`true` on line 3"),
         (pairs(("\uff11\uff12", 12)), "str -> int", None),
         (pairs(("next", "p->next")), "str -> str", "`p` is not a node of an input"),

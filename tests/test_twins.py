@@ -8,13 +8,18 @@ from conftest import needs_kernel
 from test_kernel import run_on_engine
 
 from synth.base import types
-from synth.domains.builtin import bulk, primitives, twins
-from synth.domains.strings.operators import CLASS, CLASSES
-from synth.language.evaluator import Evaluator, Failure
-from synth.language.grammar import new_grammar
+from synth.base.task import FAILED, Failure
+from synth.domains.builtin import USUAL_OPTIONS, bulk, twins
+from synth.domains.graphs.values import GRAPH
+from synth.domains.numbers.values import BOOL, INT
+from synth.domains.strings.operators import CLASSES
+from synth.domains.strings.values import CHARACTER_CLASSES, STR
+from synth.language.evaluator import Evaluator
+from synth.language.grammar import built_in_entries, new_grammar
+from synth.language.semantics import Semantics
 from synth.language.terms import Name
 
-GRAMMAR = new_grammar("all", primitives().values())
+GRAMMAR = new_grammar("all", built_in_entries().values())
 EDGES = [2**61 - 1, 1 - 2**61, 2**31, -(2**31), 2**30, 3037000500, 2**32 - 5, 1518500249**2, 1024, 1025]
 TEXTS = [
     "",
@@ -35,33 +40,33 @@ FUNCTIONS = {  # those that can fail do so on 0
     "int -> int": r"\n -> div 60 n",
     "int -> int -> int": r"\a b -> sub a (div 60 b)",
 }
-NAMES = [name for name in twins(False) or () if types.GRAPH not in types.parts(primitives()[name].type)]
+NAMES = [name for name in twins() or () if GRAPH not in types.parts(built_in_entries()[name].type)]
 
 
 def random_value(random, type_):
-    if type_ == types.INT:
+    if type_ == INT:
         return random.choice(EDGES) if random.random() < 0.15 else random.randint(-7, 9)
-    if type_ == types.STR:
+    if type_ == STR:
         alphabet = random.choice(["ab", "aB 1-", "é٣😀\t\x1c_Zz"])
         made = "".join(random.choices(alphabet, k=random.choice([1, 1, 2, 5, 9])))
         return random.choice(TEXTS) if random.random() < 0.25 else made
-    if type_ in (types.BOOL, CLASS):
-        return random.random() < 0.5 if type_ == types.BOOL else random.randrange(len(CLASSES))
+    if type_ in (BOOL, CHARACTER_CLASSES.type):
+        return random.random() < 0.5 if type_ == BOOL else random.randrange(len(CLASSES))
     return tuple(random_value(random, types.element_of(type_)) for _ in range(random.randrange(6)))
 
 
 def instances(name):
-    type_ = primitives()[name].type
+    type_ = built_in_entries()[name].type
     is_higher_order = any(map(types.is_function, types.signature(type_)[0]))
     variables = types.variables(type_)
-    for chosen in product([types.INT] if is_higher_order else [types.INT, types.STR], repeat=len(variables)):
+    for chosen in product([INT] if is_higher_order else [INT, STR], repeat=len(variables)):
         yield types.signature(types.substitute(type_, dict(zip(variables, chosen, strict=True))))
 
 
 @needs_kernel
 @pytest.mark.parametrize("name", NAMES)
 def test_a_twin_computes_what_its_original_does(name):
-    random, evaluator = Random(name), Evaluator(GRAMMAR, False)
+    random, evaluator = Random(name), Evaluator(Semantics(GRAMMAR, USUAL_OPTIONS))
     for parameters, result in instances(name):
         program = Name(name)
         if parameters and types.is_function(parameters[0]):
@@ -71,12 +76,12 @@ def test_a_twin_computes_what_its_original_does(name):
             )
         inputs = [tuple(random_value(random, part) for part in parameters) for _ in range(400)]
         values = [evaluator.run(program, given) for given in inputs]
-        expected = [None if isinstance(value, Failure) or bulk(value) > 1 else value for value in values]
+        expected = [FAILED if isinstance(value, Failure) or bulk(value) > 1 else value for value in values]
         found = run_on_engine(GRAMMAR, program, types.function(parameters, result), inputs, False, True)
-        assert any(value is not None for value in expected)
+        assert any(value is not FAILED for value in expected)
         for given, ours, theirs in zip(inputs, found, expected, strict=True):
             # A fold may pass the packed size on its way to a value that fits.
             overflowed = (
-                ours is None and "fold" in name and any(abs(n) > 2**60 for n in (*given[-1], *given[:-1]))
+                ours is FAILED and "fold" in name and any(abs(n) > 2**60 for n in (*given[-1], *given[:-1]))
             )
             assert repr(ours) == repr(theirs) or overflowed, given

@@ -2,7 +2,6 @@
 
 import json
 import re
-import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import repeat
@@ -10,7 +9,6 @@ from typing import Any
 
 from synth.base.errors import Place, SynthError, located
 from synth.base.written import MAX_DEPTH, TOO_DEEP, Written, integer, whole_characters
-from synth.domains.graphs.drawing import Drawing
 
 NOT_BLANK = re.compile(r"[^ \t\r\n]")
 UP_TO_A_BRACKET = re.compile(r'(?:[^"\[{]++|"(?:[^"\\]++|\\.)*+")*+[\[{]')
@@ -77,16 +75,14 @@ def json_records(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
 def from_plain(value: Any, depth: int = 0) -> Written:
     if depth > MAX_DEPTH:
         raise SynthError(TOO_DEEP)
+    if isinstance(value, Written):
+        return value
     if isinstance(value, dict):
         return Written({str(key): from_plain(item, depth + 1) for key, item in value.items()})
     if isinstance(value, list | tuple):
         return Written([from_plain(item, depth + 1) for item in value])
     if value is None or isinstance(value, bool | int | float | str):
         return _scalar(value, None)
-    if (networkx := sys.modules.get("networkx")) and isinstance(value, networkx.Graph):
-        from synth.domains.graphs.formats.networks import from_network
-
-        return Written(from_network(value))
     raise SynthError(f"{value!r:.40} is not a JSON value")
 
 
@@ -95,7 +91,7 @@ def to_plain(written: Written) -> Any:
         return {key: to_plain(item) for key, item in written.value.items()}
     if isinstance(written.value, list):
         return [to_plain(item) for item in written.value]
-    return str(written.value) if isinstance(written.value, Drawing) else written.value
+    return written.value
 
 
 def _scalar(value: Any, line: int | None) -> Written:

@@ -1,30 +1,49 @@
 """Tasks: the examples that a program must fit."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from synth.base.errors import Place
 from synth.base.restriction import Syntax
 from synth.base.types import Type, signature
 
-# An int, bool, str or Graph; a tuple of values for a list; or a value of a plug-in's own type.
-Value = Any
+Value = Any  # only its ValueType knows what it holds
+Options = Mapping[str, Any]  # a task's answers to the domains' options
 Kind = TypeVar("Kind")
 
+MAX_INPUTS = 16
 SAMPLE_SIZE = 100
+
+
+class Failure(Exception):
+    """A program has no value on these inputs. A primitive raises it, and it is then passed on as a value."""
+
+
+FAILED = Failure("an argument failed")  # in an engine's rows, which keep no reasons
+
+
+class HasOptions:
+    """Each option can be read as an attribute."""
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            if name not in vars(self).get("options", ()):
+                raise AttributeError(name)
+            return self.options[name]
 
 
 @dataclass(frozen=True)
 class Example:
     inputs: tuple[Value, ...]
     output: Value
-    names: tuple[str, ...] = ()  # observed node n is called names[n - 1]
+    names: tuple[str, ...] = ()  # those that reading replaced with numbers, counted from 1
     line: int | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
-class Task:
+class Task(HasOptions):
     """Examples to fit, and tests that are only checked afterwards. Get one from `read_tasks`."""
 
     name: str
@@ -32,7 +51,7 @@ class Task:
     examples: tuple[Example, ...]
     tests: tuple[Example, ...] = ()
     grammar: str | None = None
-    directed: bool = False
+    options: Options = field(default_factory=dict, hash=False)
     place: Place | None = field(default=None, compare=False)
     syntax: Syntax | None = None  # a SyGuS problem's own grammar
     notes: tuple[str, ...] = field(default=(), compare=False)  # on a reading that may surprise

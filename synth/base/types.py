@@ -26,12 +26,6 @@ class Variable(NamedTuple):
 
 Type = Constructed | Variable
 
-INT = Constructed("int")
-BOOL = Constructed("bool")
-STR = Constructed("str")
-GRAPH = Constructed("graph")
-BUILT_IN = (INT, BOOL, STR, GRAPH)
-
 MAX_DEPTH, MAX_SIZE = 100, 5_000
 REMEMBERED = 1 << 14  # setting a search up takes the same few types apart many thousands of times
 
@@ -54,10 +48,6 @@ def sort_of(type_: Type) -> Type:
     if isinstance(type_, Constructed) and "'" in type_.name:
         return Constructed(type_.name.partition("'")[0])
     return type_
-
-
-def is_sequence(type_: Type) -> bool:
-    return sort_of(type_) == STR or element_of(type_) is not None
 
 
 def function(parameters: Sequence[Type], result: Type) -> Type:
@@ -147,6 +137,11 @@ def _alike(left: Type, right: Type) -> bool:
 def apart(type_: Type) -> Type:
     """With variables that no canonical or freshly instantiated type has."""
     return substitute(type_, {old: Variable(-number) for number, old in enumerate(variables(type_), start=1)})
+
+
+def leaves(type_: Type) -> list[Type]:
+    """The base types that it mentions."""
+    return [part for part in parts(type_) if isinstance(part, Constructed) and not part.arguments]
 
 
 def show(type_: Type) -> str:

@@ -3,17 +3,24 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from synth.base.errors import SynthError
 
-MAX_DEPTH = 64
+MAX_DEPTH, MAX_NESTING = 64, 150  # of data, and of programs
 MAX_DIGITS = 4000
 TOO_LARGE = 10**MAX_DIGITS
 
 
+class Braced(NamedTuple):
+    """What the DSL has in `{ }`, which is for a domain to read."""
+
+    text: str
+
+
 class Written(NamedTuple):
-    """`value` is a list or dict of Written, a Drawing, or a scalar with its YAML or JSON type."""
+    """`value` is a list or dict of Written, a scalar with its YAML or JSON type, or a domain's own."""
 
     value: Any
     line: int | None = None
@@ -22,6 +29,16 @@ class Written(NamedTuple):
 
 
 TOO_DEEP = f"this is nested more than {MAX_DEPTH} deep"
+
+
+def leaves(column: Iterable[Written]) -> list[Written]:
+    found: list[Written] = []
+    for written in column:
+        if type(written.value) is list:
+            found += leaves(written.value)
+        else:
+            found.append(written)
+    return found
 
 
 def integer(number: int, line: int | None) -> Written:

@@ -12,6 +12,7 @@ from synth.cli import options, search_options
 from synth.cli.progress import LiveProgress
 from synth.cli.report import status_span
 from synth.cli.terminal import BAD_INPUT, DONE, UNSOLVED, complain, note, say
+from synth.domains.builtin import USUAL_OPTIONS
 from synth.formats.sources import read_tasks, source_name
 from synth.solving.batch import BadTask, settled
 from synth.solving.catalog import Catalog, GrammarChoice
@@ -56,7 +57,7 @@ def check(
     options.check_tasks_or_table(sources, table)
     if table is not None and table.raw:
         note("warning: --raw does nothing here, since `check` writes no table")
-    code, tasks = DONE, read_tasks(sources, choice.about_graphs, settings.limits)
+    code, tasks = DONE, read_tasks(sources, choice.expected, settings.limits)
     if table is not None:
         from synth.cli.tables import table_tasks
         from synth.formats.tables.narrowing import Narrowing
@@ -98,5 +99,6 @@ def _print(finding: dict[str, Any]) -> None:
     if "bits" in finding:
         counts = [f"{finding['passed']} of {counts[0]}", f"{finding['tests_passed']} of {counts[1]}"]
         counts.append(f"{finding['bits']:.1f} bits")
-    say((f"  {finding['type']}{', directed' * finding['directed']}, grammar {finding['grammar']}", "dim"))
+    switched_on = "".join(f", {name}" for name in USUAL_OPTIONS if finding[name])
+    say((f"  {finding['type']}{switched_on}, grammar {finding['grammar']}", "dim"))
     say((f"  {', '.join(counts)}", "dim"))

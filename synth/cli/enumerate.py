@@ -9,12 +9,13 @@ from synth.base.errors import Place, SynthError, located
 from synth.base.json_text import json_line
 from synth.cli import options, search_options
 from synth.cli.terminal import DONE, UNSOLVED, note, say
+from synth.domains.builtin import USUAL_OPTIONS
 from synth.formats.sources import read_tasks
 from synth.formats.tasks import check_task_type
 from synth.language.syntax import parse_type
 from synth.search.limits import Stopped
 from synth.solving.batch import BadTask
-from synth.solving.catalog import Catalog, GrammarChoice, is_about_graphs
+from synth.solving.catalog import Catalog, GrammarChoice
 from synth.solving.listing import list_programs
 from synth.solving.strategy import Settings
 
@@ -68,22 +69,22 @@ def enumerate_(
     choice = GrammarChoice(Catalog(plugins), grammar)
     if source is None:
         chosen = choice.exact or choice.catalog.exactly("graphs")
-        if type_text is None and not is_about_graphs(chosen):
+        if (type_text := type_text or (chosen.speciality.usual_task if chosen.speciality else None)) is None:
             raise click.UsageError("give a TASK or --type")
         with located(Place("--type")):
-            type_ = parse_type(type_text or "list[graph] -> graph")
-            check_task_type(type_)
+            type_ = parse_type(type_text)
+            check_task_type(type_, chosen.plugins)
             if types.variables(type_):
                 raise SynthError("give a type without variables")
-        programs = list_programs(chosen, type_, [], False, settings)
+        programs = list_programs(chosen, type_, [], USUAL_OPTIONS, settings)
     else:
-        task, *more = islice(read_tasks([source], choice.about_graphs, settings.limits), 2)
+        task, *more = islice(read_tasks([source], choice.expected, settings.limits), 2)
         if isinstance(task, BadTask):
             raise task.error
         if more or type_text:
             raise click.UsageError("give one task, or --type")
         task, chosen = choice.settle(task)
-        programs = list_programs(chosen, task.type, list(task.examples), task.directed, settings)
+        programs = list_programs(chosen, task.type, list(task.examples), task.options, settings)
 
     listed = 0
     try:

@@ -92,7 +92,7 @@ def learn(
 
     choice = GrammarChoice(Catalog(plugins), grammar)
     tasks, tests = (
-        read_good_tasks(given, choice.about_graphs, replace(settings.limits, timeout=None))
+        read_good_tasks(given, choice.expected, replace(settings.limits, timeout=None))
         for given in (sources, held_out)
     )
     try:

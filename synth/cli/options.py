@@ -10,6 +10,7 @@ import click
 
 from synth.base.writing import check_writable
 from synth.cli.redirection import ELSEWHERE, check_not_redirected
+from synth.domains.builtin import OPTIONS
 from synth.search.machine import cores
 
 Command = Callable[..., Any]
@@ -101,6 +102,22 @@ jobs = click.option(
     metavar="N",
     help="Cores to use: a task on each, or all on a lone task.  [default: every core]",
 )
+
+
+def task_options(text: str) -> Decorator:
+    """A flag for each of the domains' options. A command gets them all as `task_options`."""
+
+    def decorated(command: Command) -> Command:
+        @wraps(command)
+        def with_options(**given: Any) -> Any:
+            return command(task_options={option.name: given.pop(option.name) for option in OPTIONS}, **given)
+
+        flagged: Command = with_options
+        for option in OPTIONS:
+            flagged = click.option(f"--{option.name}", is_flag=True, help=f"{text}: {option.help}.")(flagged)
+        return flagged
+
+    return decorated
 
 
 def bounded(flag: str, default: int, most: int, text: str, least: int = 1) -> Decorator:

@@ -11,22 +11,22 @@ from synth.base.errors import Place, SynthError, located, unknown
 from synth.base.files import decode
 from synth.base.json_text import json_line, read_json
 from synth.base.reader import Reader
+from synth.base.task import Options
 from synth.cli import options
 from synth.cli.arguments import Answering, pick_fitted, pick_result, read_arguments
 from synth.cli.redirection import check_not_redirected
 from synth.cli.terminal import BAD_INPUT, DONE, UNSOLVED, complain, put, say
-from synth.domains.graphs.drawing import draw
-from synth.domains.graphs.formats.files import WRITERS
-from synth.domains.graphs.graph import Graph
+from synth.domains.builtin import BUILT_IN
 from synth.formats.calls import Output, ProgramFailed, Runnable
 from synth.formats.results import is_fitted
 from synth.formats.sources import numbered_lines, read_records, source_name
 from synth.language.grammar import Grammar
-from synth.language.printer import show_value
 from synth.language.syntax import parse_program
 from synth.language.terms import names
 from synth.solving.catalog import DEFAULTS, Catalog
 from synth.systems.imitate.plan import MOST_STEPS
+
+FORMATS = [format_ for kind in BUILT_IN.value_types for format_ in kind.formats]
 
 
 @click.command(
@@ -42,10 +42,10 @@ from synth.systems.imitate.plan import MOST_STEPS
 @options.result_name
 @click.option("--program", metavar="TEXT", help="Run this program, in place of a RESULT.")
 @click.option("--grammar", metavar="NAME|PATH", help="The grammar of --program.")
-@click.option("--directed", is_flag=True, help="With --program: edges keep their direction.")
+@options.task_options("With --program")
 @options.plugins
 @click.option("--each", metavar="FILE", help="Run once for each line, which is a JSON array of arguments.")
-@click.option("--format", "format_", type=click.Choice(["text", "json", *WRITERS]), help="[default: text]")
+@click.option("--format", "format_", type=click.Choice(["text", "json", *FORMATS]), help="[default: text]")
 @options.table_options
 @options.sizes
 @options.function_library("For a fitted model: take its neural functions from this file.")
@@ -62,7 +62,7 @@ def run(
     name: str | None,
     program: str | None,
     grammar: str | None,
-    directed: bool,
+    task_options: Options,
     plugins: tuple[str, ...],
     each: str | None,
     format_: str | None,
@@ -76,7 +76,7 @@ def run(
     Each ARG is JSON; plain names need no quotes, as in [a, b, c]. Where a graph is expected, an ARG may name
     a graph file.
     """
-    _check_usage(words, program, grammar, directed, each)
+    _check_usage(words, program, grammar, task_options, each)
     if table is not None and (each or format_ or as_json or len(words) > (program is None)):
         raise click.UsageError("--csv takes the place of arguments, --each, --format and --json")
     if table is not None and table.file == "-" and words == ("-",):
@@ -87,7 +87,9 @@ def run(
     columns: Mapping[str, Any] = {}
     if program is not None:
         with located(Place("--program")):
-            runnable = Runnable.from_text(program, _grammar_of(program, grammar, Catalog(plugins)), directed)
+            runnable = Runnable.from_text(
+                program, _grammar_of(program, grammar, Catalog(plugins)), task_options
+            )
     else:
         source, *words = words
         options.check_output(table.destination if table else None, [source])
@@ -95,7 +97,7 @@ def run(
         if all(is_fitted(record.content) for record in records):
             from synth.systems.running import ModelOptions, answering
 
-            if table is not None or format_ in WRITERS:
+            if table is not None or format_ in FORMATS:
                 raise click.UsageError("--csv and the graph formats are for the results of `synth solve`")
             if for_models["trace"] and each and format_ != "json":
                 raise click.UsageError("with --each, --trace needs --json")
@@ -140,7 +142,7 @@ def _apply(answer: Answering, words: Sequence[str], each: str | None, format_: s
 
 
 def _check_usage(
-    words: Sequence[str], program: str | None, grammar: str | None, directed: bool, each: str | None
+    words: Sequence[str], program: str | None, grammar: str | None, task_options: Options, each: str | None
 ) -> None:
     for word in words:
         if re.fullmatch(r"--[a-z][\w=-]*", word):
@@ -149,8 +151,10 @@ def _check_usage(
             )
     if program is None and not words:
         raise click.UsageError("give a RESULT file, or --program TEXT")
-    if program is None and (grammar or directed):
-        raise click.UsageError("--grammar and --directed go with --program; a result carries its own")
+    if program is None and (
+        given := [name for name, value in {"grammar": grammar, **task_options}.items() if value]
+    ):
+        raise click.UsageError(f"--{given[0]} goes with --program; a result carries its own")
     if each is not None and len(words) > (program is None):
         raise click.UsageError("give arguments or --each, not both")
     if each == "-" and words == ("-",):
@@ -176,19 +180,11 @@ def _run_each(answer: Answering, file: str, format_: str) -> int:
                 put(answer(arguments, "; ") + "\n")
         except SynthError as error:
             complain(f"{place}: {error.cause}")
-            if format_ not in WRITERS:
+            if format_ not in FORMATS:
                 say(json_line({"error": error.cause}) if format_ == "json" else "")
             code = max(code, UNSOLVED if isinstance(error, ProgramFailed) else BAD_INPUT)
     return code
 
 
 def _text(output: Output, format_: str, separator: str) -> str:
-    value, nodes, directed = output
-    if format_ == "json":
-        return json_line(output.as_json())
-    if isinstance(value, Graph):
-        drawing = draw(value, nodes, directed)
-        return WRITERS[format_](drawing) if format_ in WRITERS else separator.join(drawing.paths())
-    if format_ in WRITERS:
-        raise SynthError(f"--format {format_} is for a program that gives one graph")
-    return value if isinstance(value, str) else show_value(value, nodes, directed)
+    return json_line(output.as_json()) if format_ == "json" else output.render(format_, separator)

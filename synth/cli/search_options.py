@@ -99,7 +99,7 @@ def search_settings(command: Command) -> Command:
             beam = BeamSettings(frontier_size or usual.frontier_size, beam_width or usual.width, beam_steps)
         elif (frontier_size, beam_width, beam_steps) != (None, None, None):
             raise click.UsageError("--frontier-size, --beam-width and --beam-steps need --search beam")
-        if not plain_python and twins(False) is None:
+        if not plain_python and twins() is None:
             note(
                 "warning: the kernel is not built, so search runs in plain Python, far slower; "
                 "reinstall with a C compiler"

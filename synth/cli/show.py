@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from synth.base.errors import Place, SynthError, located, plural, unknown
+from synth.base.task import Options
 from synth.cli import options
 from synth.cli.arguments import read_arguments
 from synth.cli.pictures import FORMATS, picture_format, write_picture
@@ -41,7 +42,7 @@ if TYPE_CHECKING:
 @click.option(
     "--on", metavar="ARG", multiple=True, help="Draw a result on this input. Repeat it for each argument."
 )
-@click.option("--directed", is_flag=True, help="Draw a grammar's samples with arrows.")
+@options.task_options("In a grammar's samples")
 @options.plugins
 def show(
     sources: tuple[str, ...],
@@ -49,7 +50,7 @@ def show(
     format_: str | None,
     name: str | None,
     on: tuple[str, ...],
-    directed: bool,
+    task_options: Options,
     plugins: tuple[str, ...],
 ) -> int:
     """Draw results, a grammar or a learning run.
@@ -69,14 +70,14 @@ def show(
     plates = [
         p
         for source in sources or sorted(map(str, here))
-        for p in _plates(source, catalog, name, on, directed)
+        for p in _plates(source, catalog, name, on, task_options)
     ]
     write_picture(plates, format_, output)
     return DONE
 
 
 def _plates(
-    source: str, catalog: Catalog, name: str | None, on: tuple[str, ...], directed: bool
+    source: str, catalog: Catalog, name: str | None, on: tuple[str, ...], task_options: Options
 ) -> Iterator[Plate]:
     from synth.formats.checkpoints import checkpoint_for, is_checkpoint, read_rounds
     from synth.pictures.entries import library_plate
@@ -92,7 +93,7 @@ def _plates(
         grammar = catalog.latest(source)
         if grammar.path and (checkpoint := checkpoint_for(Path(grammar.path))).exists():
             yield run(checkpoint)
-        yield library_plate(grammar, directed)
+        yield library_plate(grammar, task_options)
     elif is_checkpoint(path):
         yield run(path)
     else:

@@ -83,7 +83,7 @@ def solve(
 
         save, settings = table.file != "-" if save is None else save, settings.on_cores(jobs)
         return solve_table(table, choice, settings, as_json=as_json, save=save, verbose=verbose)
-    tasks = read_tasks(sources, choice.about_graphs, settings.limits)
+    tasks = read_tasks(sources, choice.expected, settings.limits)
     arriving = any(not Path(source).is_file() and not Path(source).is_dir() for source in sources)
     finished: list[Result] = []
     with LiveProgress() as progress:

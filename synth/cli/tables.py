@@ -112,7 +112,10 @@ def table_tasks(
     """The readings that a user's program or sketch suits, each with that as a function of its columns."""
     assert table.column is not None
     with open_sheet(table.file, [table.column, *table.inputs], source, table.encoding) as sheet:
-        read = partial(readings, sheet, default_name(source), table.inputs, table.column, settings.top > 1)
+        own = [kind for domain in dict.fromkeys(choice.expected(None).plugins or ()) for kind in domain.types]
+        read = partial(
+            readings, sheet, default_name(source), table.inputs, table.column, settings.top > 1, own
+        )
         # A table of any length is to be filled, so the time that its rows take is not counted.
         ways = within(
             replace(settings.limits, timeout=None), "its examples were being read", Place(source), read

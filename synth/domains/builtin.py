@@ -1,87 +1,109 @@
-"""The built-in domains, put together for one task."""
+"""The built-in domains. A new one is added here, and nowhere else outside its folder."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
+from typing import Any
 
 from synth.base import types
-from synth.base.task import Value
-from synth.base.types import Type
-from synth.domains.constants import suggested_constants
-from synth.domains.graphs import operators as graph_operators
-from synth.domains.graphs.graph import Graph
-from synth.domains.graphs.judge import GraphJudge
-from synth.domains.lists import operators as list_operators
-from synth.domains.numbers import operators as number_operators
-from synth.domains.rules import RULES
-from synth.domains.smtlib import operators as smtlib
-from synth.domains.strings import operators as string_operators
-from synth.kernel.steps import MAX_INTEGER_BITS, MAX_LENGTH
-from synth.language.grammar import Entry, Grammar
-from synth.search.theory import Theory
+from synth.base.domain import Domain, Primitive
+from synth.base.opaque import Opaque
+from synth.base.task import Example, Options, Value
+from synth.base.types import Constructed, Type
+from synth.base.values import ValueType
+from synth.domains.graphs.operators import GRAPHS
+from synth.domains.lists.operators import LISTS
+from synth.domains.lists.values import Lists
+from synth.domains.numbers.operators import NUMBERS
+from synth.domains.numbers.values import INTEGERS
+from synth.domains.smtlib.operators import SMTLIB
+from synth.domains.strings.operators import STRINGS
+from synth.domains.strings.values import TEXTS
 
-MAX_NODE_NUMBERS = 64
+DOMAINS = (GRAPHS, LISTS, NUMBERS, STRINGS, SMTLIB)
+OPTIONS = [option for domain in DOMAINS for option in domain.options]
+USUAL_OPTIONS = {option.name: False for option in OPTIONS}
+PLAIN = TEXTS  # what a value is taken for, unless it is plainly something else
+SIMPLEST = INTEGERS  # where any type would do
+LAST_GRAMMAR = "lists"  # for a task whose types name no other
+
+
+class Vocabulary:
+    """The built-in domains as they are under some options, and plug-ins' types beside them."""
+
+    def __init__(self, options: Options, plugins: Iterable[Domain] = ()) -> None:
+        self.options = options
+        self.domains = [domain.variant(options) if domain.variant else domain for domain in DOMAINS]
+        self.primitives: Mapping[str, Primitive] = {p.name: p for d in self.domains for p in d.primitives}
+        self.value_types = [each for domain in (*self.domains, *plugins) for each in domain.types]
+        self._by_type: dict[Type, ValueType] = {each.type: each for each in self.value_types}
+        self._by_class = {each.holds: each for each in reversed(self.value_types)}
+
+    def __getitem__(self, type_: Type) -> ValueType:
+        """A type that no domain describes is opaque."""
+        if type_ not in self._by_type:
+            if (element := types.element_of(type_)) is not None:
+                self._by_type[type_] = Lists.of(self[element])
+            elif (sort := types.sort_of(type_)) != type_:
+                self._by_type[type_] = self[sort]
+            else:
+                self._by_type[type_] = ValueType(str(type_))
+        return self._by_type[type_]
+
+    def of(self, value: Value) -> ValueType:
+        """The type of a value, as far as the value shows it."""
+        if type(value) is tuple:
+            items = (self.of(item).type for item in value)
+            first = next(items, UNKNOWN)
+            return self[types.list_of(first if _is_known(first) else max([first, *items], key=_how_known))]
+        if type(value) is Opaque:
+            return self[Constructed(value.type_name)]
+        return self._by_class.get(type(value)) or self[UNKNOWN]
+
+    def inputs_to_json(self, example: Example) -> list[Any]:
+        return [self.of(value).to_json(value, example.names, is_input=True) for value in example.inputs]
+
+    @property
+    def readable(self) -> list[ValueType]:
+        return [each for each in self.value_types if each.is_readable]
+
+
+UNKNOWN = Constructed("?")  # of the items of an empty list
+
+
+def _is_known(type_: Type) -> bool:
+    return types.parts(type_)[-1] != UNKNOWN
+
+
+def _how_known(type_: Type) -> tuple[bool, int]:
+    return _is_known(type_), types.depth(type_)
+
+
+def vocabulary(options: Options = USUAL_OPTIONS, plugins: Iterable[Domain] = ()) -> Vocabulary:
+    return _vocabulary(tuple(options.items()), tuple(domain for domain in plugins if domain.types))
 
 
 @cache
-def primitives() -> Mapping[str, Entry]:
-    domains = (graph_operators, list_operators, number_operators, string_operators, smtlib)
-    return {entry.name: entry for domain in domains for entry in domain.primitives()}
+def _vocabulary(options: tuple[tuple[str, object], ...], plugins: tuple[Domain, ...]) -> Vocabulary:
+    return Vocabulary(dict(options), plugins)
+
+
+BUILT_IN = vocabulary({})  # for what no option changes
+
+
+def size(*values: Value) -> int:
+    """Roughly how many parts they have."""
+    return sum(BUILT_IN.of(value).size(value) for value in values)
+
+
+def bulk(*values: Value) -> float:
+    """At most 1 if the kernel can hold each."""
+    return max((BUILT_IN.of(value).bulk(value) for value in values), default=0)
 
 
 @cache
-def twins(directed: bool) -> Mapping[str, object] | None:
+def twins(words: Vocabulary = BUILT_IN) -> Mapping[str, object] | None:
     """None if synth was installed without a C compiler."""
     try:
-        from synth.domains.graphs import packed as graphs
-        from synth.domains.lists import packed as lists
-        from synth.domains.numbers import packed as numbers
-        from synth.domains.strings import packed as strings
+        return {name: twin for domain in words.domains for name, twin in domain.twins().items()}
     except ImportError:
         return None
-    return graphs.twins(directed) | lists.twins() | numbers.twins() | strings.twins()
-
-
-def theory_for(grammar: Grammar, type_: Type, directed: bool, compiled: bool = True) -> Theory:
-    def codecs() -> dict[Type, object]:
-        from synth.domains.graphs.packed import GraphCodec
-        from synth.domains.strings.packed import class_codec
-
-        return {types.GRAPH: GraphCodec(directed), string_operators.CLASS: class_codec()}
-
-    # A plug-in's primitive may take edges away, and then no graph can be called useless.
-    prunes = not grammar.has_plugins and types.signature(type_)[1] == types.GRAPH
-    compiled = compiled and not any(map(_may_keep_a_function, grammar.entries.values()))
-    return Theory(
-        directed,
-        {types.GRAPH: GraphJudge(directed)},
-        bulk,
-        twins(directed) if compiled else None,
-        codecs,
-        prunes,
-        primitives(),
-        RULES,
-        suggested_constants,
-    )
-
-
-def _may_keep_a_function(entry: Entry) -> bool:
-    """A plug-in's own value can hold a function argument, which in the kernel does not outlive the call."""
-    parameters, result = types.signature(entry.type)
-    leaves = [
-        part for part in types.parts(result) if isinstance(part, types.Constructed) and not part.arguments
-    ]
-    return any(map(types.is_function, parameters)) and any(
-        part not in (*types.BUILT_IN, string_operators.CLASS) for part in leaves
-    )
-
-
-def bulk(value: Value) -> float:
-    """A value's size as a share of what the packed form can hold."""
-    if isinstance(value, Graph):
-        return (value.observed | value.latent).bit_length() / MAX_NODE_NUMBERS
-    if type(value) is tuple:
-        parts = (min(value), max(value)) if len(value) > 2 and set(map(type, value)) == {int} else value
-        return max([len(value) / MAX_LENGTH, *map(bulk, parts)])
-    if isinstance(value, str):
-        return len(value) / MAX_LENGTH
-    return value.bit_length() / MAX_INTEGER_BITS if isinstance(value, int) else 0.0

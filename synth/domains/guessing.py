@@ -1,149 +1,122 @@
-"""The type of a task that does not give one. A value is text unless it is plainly something else."""
+"""The type of values that were given none. A value is text unless it is plainly something else."""
 
-import re
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 from synth.base import types
-from synth.base.errors import Place, SynthError
-from synth.base.reader import Reader, describe
+from synth.base.errors import SynthError
+from synth.base.reader import SAY_SO, Reader, describe
 from synth.base.types import Type
-from synth.base.written import Written
-from synth.domains.graphs.drawing import Drawing
-from synth.domains.graphs.formats.files import FOREIGN_SUFFIXES, READABLE, holds_a_graph
-from synth.language.syntax import parse_graph
-
-SCALARS: dict[type, Type] = {bool: types.BOOL, int: types.INT, str: types.STR}
-SAY_SO = "give the task a `type` if that is not meant"
-
-Column = Sequence[Written]  # one input, or the output, of every example
+from synth.base.values import Column, ValueType
+from synth.base.written import Written, leaves
+from synth.domains.builtin import BUILT_IN, PLAIN
 
 
-def column_type(reader: Reader, column: Column, as_graphs: bool, notes: list[str]) -> Type:
-    """It holds a variable if the values are all empty lists."""
+@dataclass
+class Guesser:
+    reader: Reader
+    notes: list[str]
+    mentioned: Collection[Type] | None  # by the task's grammar, if one is likely
+    is_named: bool  # whether that grammar is certain
+    own: Sequence[ValueType]  # plug-ins' types, among those
+
+    def task_type(self, columns: Sequence[Column], declared: Type | None) -> Type:
+        """Where a declared type has variables, the examples say what they stand for."""
+        unifier = types.Unifier()
+        parameters, result = types.signature(unifier.instantiate(declared)) if declared else ((), None)
+        slots = [*parameters, result] if result else [unifier.fresh() for _ in columns]
+        claimant, claimed = self._claim(columns)
+        for slot, column, is_claimed in zip(slots, columns, claimed, strict=True):
+            if types.variables(slot):
+                found = self.column_type(column, claimant if is_claimed else None)
+                if not unifier.unify(slot, unifier.instantiate(found)):
+                    raise SynthError(f"the examples do not have the type {declared}")
+        type_ = unifier.resolve(types.function(slots[:-1], slots[-1]))
+        if claimant:
+            return types.substitute(type_, dict.fromkeys(types.variables(type_), claimant.type))
+        if types.variables(type_):
+            raise SynthError(
+                f"the examples show only that the type is {type_}; give the task a `type` without variables"
+            )
+        return type_
+
+    def column_type(self, column: Column, claimant: ValueType | None) -> Type:
+        """A plug-in's type takes what it can read, unless the grammar has a use for it as it stands."""
+        values = leaves(column) if self.own and not claimant else []
+        if values and ((plain := recognised(values)) is None or plain.type not in (self.mentioned or ())):
+            claimant = next((kind for kind in self.own if all(_reads(kind, each) for each in values)), None)
+        return column_type(self.reader, column, claimant, self.notes)
+
+    def _claim(self, columns: Sequence[Column]) -> tuple[ValueType | None, list[bool]]:
+        kinds = [
+            kind for kind in BUILT_IN.readable if not self.is_named or kind.type in (self.mentioned or ())
+        ]
+        for kind in kinds:
+            if claimed := kind.claims(self.reader, columns, len(kinds) == 1, self.notes):
+                return kind, claimed
+        return None, [False] * len(columns)
+
+
+def _reads(kind: ValueType, written: Written) -> bool:
+    try:
+        kind.literal(written)
+    except SynthError:
+        return False
+    return True
+
+
+def check_spelling(reader: Reader, written: Written, guessed: Type) -> None:
+    kind = BUILT_IN[guessed].leaf
+    for value in leaves([written]):
+        if value.is_bare and type(value.value) is kind.holds and not kind.recognises([value]):
+            cause = f"{describe(value)} is spelled as text, and the examples have {kind.noun} here"
+            raise reader.error(f"{cause}; add an example like it, or give the task a `type`", value)
+
+
+def column_type(reader: Reader, column: Column, claimant: ValueType | None, notes: list[str]) -> Type:
+    """With the claimant's type inside any lists, if there is one. Of empty lists, it holds a variable."""
     lists = [written for written in column if type(written.value) is list]
     if lists and len(lists) < len(column):
         odd = next(written for written in column if (type(written.value) is list) != (column[0] is lists[0]))
         raise _mixture(reader, odd, "lists" if column[0] is lists[0] else "not lists")
     if lists:
         items = [item for written in lists for item in written.value]
-        return types.list_of(column_type(reader, items, as_graphs, notes))
+        return types.list_of(column_type(reader, items, claimant, notes))
     if not column:
         return types.Variable(0)
-    if as_graphs or any(isinstance(written.value, dict | Drawing) for written in column):
-        return types.GRAPH
-    return _scalar_type(reader, column, notes)
+    return (claimant or recognised(column) or _as_text(reader, column, notes)).type
 
 
-def _scalar_type(reader: Reader, column: Column, notes: list[str]) -> Type:
-    kinds = {type(written.value) for written in column}
+def recognised(column: Column) -> ValueType | None:
+    return next((each for each in BUILT_IN.readable if each.recognises(column)), None)
+
+
+def _as_text(reader: Reader, column: Column, notes: list[str]) -> ValueType:
+    kinds = [recognised([written]) for written in column]
+    others = [written for written, kind in zip(column, kinds, strict=True) if kind is not PLAIN]
     # As an integer, `007` or `+5` would not come back as it was typed.
-    code = next((w for w in column if w.is_bare and type(w.value) is int and w.text != str(w.value)), None)
-    if code or str in kinds:
-        others = [written for written in column if type(written.value) is not str]
-        if all(written.is_bare and written.text for written in others):
-            if others:
-                why = "it is not a plain integer" if code else "it stands beside text"
-                notes.append(f"{_mention(code or others[0])} was read as text, since {why}; {SAY_SO}")
-            return types.STR
-    for written in column if len(kinds) > 1 or not kinds <= SCALARS.keys() else ():
-        if type(written.value) not in SCALARS:
-            cause = f"{describe(written)} is not an integer, a boolean or text; quote it to make it text"
-            raise reader.error(cause, written)
-        if type(written.value) is not type(column[0].value):
-            raise _mixture(reader, written, f"of type {SCALARS[type(column[0].value)]}")
-    return SCALARS[kinds.pop()]
+    code = next((w for w, kind in zip(column, kinds, strict=True) if not kind and type(w.value) is int), None)
+    if (code or PLAIN in kinds) and all(written.is_bare and written.text for written in others):
+        why = (
+            "it is not a plain integer"
+            if code
+            else f"it stands beside {describe(column[kinds.index(PLAIN)])}"
+        )
+        first = code or others[0]
+        where = f" on line {first.line}" if first.line else ""
+        notes.append(f"{describe(first)}{where} was read as text, since {why}; {SAY_SO}")
+        return PLAIN
+    odd, kind = next(
+        pair for pair in zip(column, kinds, strict=True) if pair[1] is None or pair[1] is not kinds[0]
+    )
+    if kind is None or kinds[0] is None:
+        raise reader.error(
+            f"{describe(odd)} is not an integer, a boolean or text; quote it to make it text", odd
+        )
+    raise _mixture(reader, odd, f"of type {kinds[0].name}")
 
 
 def _mixture(reader: Reader, odd: Written, others: str) -> SynthError:
     return reader.error(
         f"{describe(odd)} stands where other values are {others}; mend it, or give the task a `type`", odd
     )
-
-
-def _mention(written: Written) -> str:
-    return describe(written) + (f" on line {written.line}" if written.line else "")
-
-
-def node_columns(reader: Reader, columns: Sequence[Column]) -> list[bool]:
-    """In a task about graphs, which columns hold graphs. Integers do only if they are the names of nodes."""
-    *inputs, outputs = every = [_leaves(column) for column in columns]
-    if not any(map(_are_integers, every)):
-        return [True] * len(columns)
-    given, named = [_node_names(reader, each, True) for each in inputs], _node_names(reader, outputs, False)
-
-    def is_of_nodes(at: int, leaves: Column) -> bool:
-        if not _are_integers(leaves):
-            return True
-        if at == len(inputs):
-            return named <= set().union(*given)
-        others = [names for other, names in enumerate(given) if other != at]
-        is_list = isinstance(columns[at][0].value, list)
-        return bool(given[at] & (named if is_list else named.difference(*others)))
-
-    return [is_of_nodes(at, leaves) for at, leaves in enumerate(every)]
-
-
-def _are_integers(leaves: Column) -> bool:
-    return bool(leaves) and all(type(leaf.value) is int and leaf.text == str(leaf.value) for leaf in leaves)
-
-
-def _node_names(reader: Reader, leaves: Column, is_input: bool) -> set[str]:
-    names: set[str] = set()
-    for leaf in leaves:
-        with suppress(SynthError):  # it is reported when the values are read
-            names.update(node.name for node in reader.drawing(leaf, is_input, True).nodes if not node.latent)
-    return names
-
-
-def outputs_are_graphs(reader: Reader, columns: Sequence[Column], notes: list[str]) -> bool:
-    leaves = _leaves(columns[-1])
-    if any(isinstance(leaf.value, dict | Drawing) for leaf in leaves):
-        return True
-    texts = [leaf for leaf in leaves if isinstance(leaf.value, str)]
-    files = [reader.graph_file(leaf) for leaf in texts]
-    if any(file and holds_a_graph(file) for file in files):
-        return True
-    if files and all(files):  # the task may be about file names
-        notes.append(f"the outputs were read as text, since there is no graph file `{files[0]}`")
-    inputs = [written for column in columns[:-1] for written in column]
-    _refuse_foreign_files(reader, texts, inputs)
-    if not any(re.search("--|->|<-", leaf.value) for leaf in texts):
-        return False
-    try:
-        drawings = tuple(parse_graph(leaf.text or "", Place("line", leaf.line)) for leaf in leaves)
-    except SynthError as error:
-        where = f" on line {error.place.line}" if error.place and error.place.line else ""
-        notes.append(f"the outputs were read as text, since one{where} is not a graph: {error.cause}")
-        return False
-    nodes = [node for drawing in drawings for node in drawing.nodes]
-    given = _node_names(reader, _leaves(inputs), True)
-    stranger = next((node for node in nodes if not node.latent and node.name not in given), None)
-    # Where all else looks like a graph, a name that is not in the input is a slip, and is reported as one.
-    is_spaced = not any(re.search(r"\S(--|->)|(--|->)\S", leaf.value) for leaf in texts)
-    has_lists = any(isinstance(written.value, list) for written in inputs)
-    if stranger and not ((is_spaced and has_lists) or any(node.latent for node in nodes)):
-        notes.append(f"the outputs were read as text, since `{stranger}` is not a node of an input; {SAY_SO}")
-        return False
-    return any(drawing.edges for drawing in drawings)
-
-
-def _refuse_foreign_files(reader: Reader, outputs: Column, inputs: Column) -> None:
-    """Unless its name is made from an input, such a file is meant for what is in it."""
-    for leaf in outputs:
-        if leaf.value.lower().endswith(FOREIGN_SUFFIXES) and reader.is_a_file(leaf.value):
-            stem = Path(leaf.value).stem
-            if not any(stem in re.split(r"[\s./\\]", given.text or "") for given in _leaves(inputs)):
-                cause = f"`{leaf.value}` cannot be read; {READABLE}. For the name as text, give a `type`"
-                raise reader.error(cause, leaf)
-
-
-def _leaves(column: Iterable[Written]) -> list[Written]:
-    leaves: list[Written] = []
-    for written in column:
-        if type(written.value) is list:
-            leaves += _leaves(written.value)
-        else:
-            leaves.append(written)
-    return leaves

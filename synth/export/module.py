@@ -13,6 +13,7 @@ from synth.base.errors import SynthError, located
 from synth.base.json_text import from_plain
 from synth.base.types import Type
 from synth.base.writing import sealed
+from synth.domains.graphs.values import GRAPH
 from synth.export.excerpts import Script, mentioned, standalone
 from synth.export.translation import MustInline, Translator, identifier
 from synth.formats.calls import Runnable
@@ -58,7 +59,7 @@ def module_text(runnable: Runnable, title: str, columns: Sequence[str] = ()) -> 
             inlined.add(awkward.name)
     functions.append('if __name__ == "__main__":\n    main(solve)')
     imports, helpers = runtime.excerpt(set().union(*(mentioned(ast.parse(text)) for text in functions)))
-    setting = f"DIRECTED = {runnable.directed}"
+    setting = f"DIRECTED = {runnable.semantics.options['directed']}"
     helpers = [setting if text.startswith("DIRECTED =") else text for text in helpers]
     about = f"Written by synth for {title!r}. `solve` takes and gives JSON values."
     about += f"\n\nIts arguments are the columns {', '.join(map(repr, columns))}.\n" * bool(columns)
@@ -86,7 +87,7 @@ def _functions(runnable: Runnable, inlined: set[str], taken: set[str]) -> Iterat
         else:
             text = translator.function(entry.name, names[entry.name], forms[entry.name], _hints(entry.body))
             yield f"# {show_definition(entry.name, entry.body, str(entry.type))}\n{text}"
-    has_graphs = types.GRAPH in types.parts(type_)
+    has_graphs = GRAPH in types.parts(type_)
     text = translator.function(None, "program" if has_graphs else "solve", whole, _hints(runnable.program))
     yield f"# {show_program(runnable.program)} : {type_}\n{text}"
     if has_graphs:
@@ -122,23 +123,21 @@ def _with_named_nodes(type_: Type, program: str) -> str:
     assert isinstance(definition, ast.FunctionDef)
     names, (parameters, result) = [a.arg for a in definition.args.args], types.signature(type_)
     arguments = (
-        f"read_graphs({name}, {_depth(parameter)}, numbers)"
-        if types.GRAPH in types.parts(parameter)
-        else name
+        f"read_graphs({name}, {_depth(parameter)}, numbers)" if GRAPH in types.parts(parameter) else name
         for name, parameter in zip(names, parameters, strict=True)
     )
     value = f"program({', '.join(arguments)})"
-    value = f"write_graphs({value}, numbers)" if types.GRAPH in types.parts(result) else value
+    value = f"write_graphs({value}, numbers)" if GRAPH in types.parts(result) else value
     return f"def solve({', '.join(names)}):\n    numbers = {{}}\n    return {value}"
 
 
 def _plugged(entry: Entry, name: str) -> str:
     """The plug-in's own code, inside a function so that its names clash with none of ours."""
-    assert entry.meaning is not None and entry.meaning.source is not None
+    assert entry.meaning is not None
     with located(None, f"the plug-in's primitive `{entry.name}` cannot be exported"):
-        if types.GRAPH in types.parts(entry.type):
+        if GRAPH in types.parts(entry.type):
             raise SynthError("it works on synth's own graphs")
-        statements, function = standalone(entry.meaning.source)
+        statements, function = standalone(entry.meaning.primitive.function)
     body = ast.parse(f"def {name}(): return {function}")
     assert isinstance(body.body[0], ast.FunctionDef)
     body.body[0].body[:0] = ast.parse("\n".join(statements)).body

@@ -15,10 +15,11 @@ from synth.base.locking import locked
 from synth.base.task import Task
 from synth.base.writing import STATE_FOLDER, write_state
 from synth.base.written import Written
+from synth.domains.builtin import USUAL_OPTIONS
 from synth.formats.sources import Record, read_records
 from synth.formats.tasks import task_from, task_to_json
 from synth.learning.versions import replaces, source_of
-from synth.solving.catalog import is_path
+from synth.solving.catalog import Expected, is_path
 from synth.solving.result import Candidate, Definition, OtherAnswer, Result
 
 FORMAT = 1
@@ -28,7 +29,9 @@ MOST_NAMESAKES = 20  # past this many tasks of one name and file, only `compress
 
 
 def result_to_json(result: Result) -> dict[str, Any]:
-    record = {"format": FORMAT} | {field.name: getattr(result, field.name) for field in fields(result)}
+    record: dict[str, Any] = {"format": FORMAT}
+    for field in fields(result):
+        record |= result.options if field.name == "options" else {field.name: getattr(result, field.name)}
     return record | {
         "warnings": list(result.warnings),
         "alternatives": [asdict(alternative) for alternative in result.alternatives],
@@ -82,8 +85,9 @@ def result_from(written: Written) -> Result:
             if not isinstance(known[key], str):
                 raise TypeError(f"its `{key}` must be text")
         known |= {key: _CONVERTERS[key](known[key]) for key in _CONVERTERS if key in known}
+        known["options"] = {name: bool(record.get(name)) for name in USUAL_OPTIONS}
         if "task" in known:
-            known["task"] = task_from(written.value["task"], None, known["name"], lambda _: False)
+            known["task"] = task_from(written.value["task"], None, known["name"], lambda _: Expected(None))
             if isinstance(source := record.get("source"), str) and "\0" not in source:
                 known["task"] = replace(known["task"], place=Place(source))
         return Result(**known)

@@ -14,7 +14,7 @@ from synth.base.json_text import json_records, one_or_many, read_json_objects
 from synth.base.task import Task
 from synth.base.written import Written
 from synth.domains.graphs.formats.files import FOREIGN_SUFFIXES, SUFFIXES
-from synth.formats.tasks import AboutGraphs, is_no_task, task_from
+from synth.formats.tasks import Expecting, is_no_task, task_from
 from synth.language import statements
 from synth.language.syntax import STATEMENT_WORDS, parse_file
 from synth.search.limits import Limits, Stopped
@@ -45,39 +45,35 @@ class Record(NamedTuple):
 
 
 def read_tasks(
-    arguments: Sequence[str], about_graphs: AboutGraphs, limits: Limits | None = None
+    arguments: Sequence[str], expecting: Expecting, limits: Limits | None = None
 ) -> Iterator[Task | BadTask]:
     """Paths are checked at once, and tasks are read as they are asked for, each within any limits."""
     if limits is None:
-        return (_task(record, about_graphs) for record in read_records(arguments, "tasks"))
+        return (_task(record, expecting) for record in read_records(arguments, "tasks"))
     watchdog = reading_watchdog(limits)
-    return _watched(read_records(arguments, "tasks", watchdog), about_graphs, watchdog)
+    return _watched(read_records(arguments, "tasks", watchdog), expecting, watchdog)
 
 
-def _watched(
-    records: Iterator[Record], about_graphs: AboutGraphs, watchdog: Watchdog
-) -> Iterator[Task | BadTask]:
+def _watched(records: Iterator[Record], expecting: Expecting, watchdog: Watchdog) -> Iterator[Task | BadTask]:
     while True:
         record = None
         try:
             with watchdog:
                 if (record := next(records, None)) is None:
                     return
-                task = _task(record, about_graphs)
+                task = _task(record, expecting)
         except Stopped as stopped:
             source, name = record[:2] if record else ("the tasks", "task")
-            task = _task(
-                Record(source, name, RanOut.of(stopped.reason, READING, Place(source))), about_graphs
-            )
+            task = _task(Record(source, name, RanOut.of(stopped.reason, READING, Place(source))), expecting)
         yield task if isinstance(task, BadTask) else replace(task, seconds_spent=time_to_charge(watchdog))
 
 
 def read_good_tasks(
-    arguments: Sequence[str], about_graphs: AboutGraphs, limits: Limits | None = None
+    arguments: Sequence[str], expecting: Expecting, limits: Limits | None = None
 ) -> list[Task]:
     """Raises at the first bad one."""
     tasks = []
-    for task in read_tasks(arguments, about_graphs, limits):
+    for task in read_tasks(arguments, expecting, limits):
         if isinstance(task, BadTask):
             raise task.error
         tasks.append(task)
@@ -133,14 +129,14 @@ def default_name(source: str) -> str:
     return "stdin" if source == STDIN else Path(source).stem
 
 
-def _task(record: Record, about_graphs: AboutGraphs) -> Task | BadTask:
+def _task(record: Record, expecting: Expecting) -> Task | BadTask:
     source, name, content = record
     if isinstance(content, SynthError):
         return BadTask(name, content)
     if isinstance(content, Task):
         return content
     try:
-        return task_from(content, source, name, about_graphs)
+        return task_from(content, source, name, expecting)
     except SynthError as error:
         given = content.value.get("name") if isinstance(content.value, dict) else None
         return BadTask(given.text if given and given.text else name, error)

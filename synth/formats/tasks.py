@@ -1,28 +1,37 @@
 """One task, to and from its written form."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from synth.base import types
+from synth.base.domain import Domain
 from synth.base.errors import SynthError, located, plural, unknown
-from synth.base.reader import Reader, node_numbers, numbered
-from synth.base.task import Example, Task, Value, found_in
+from synth.base.reader import Reader
+from synth.base.task import MAX_INPUTS, Example, Task
 from synth.base.types import Type
+from synth.base.values import Column, Context
 from synth.base.written import Written
-from synth.domains.graphs.drawing import Drawing
-from synth.domains.guessing import Column, column_type, node_columns, outputs_are_graphs
-from synth.language.json_values import to_json
+from synth.domains.builtin import USUAL_OPTIONS, Vocabulary, vocabulary
+from synth.domains.guessing import Guesser, check_spelling
 from synth.language.syntax import parse_type
-from synth.solving.catalog import is_path
+from synth.solving.catalog import Expected, is_path
 
 FORMAT = 1
-TASK_KEYS = ("name", "grammar", "type", "examples", "tests", "directed", "description", "format", "$schema")
-MAX_INPUTS = 16
+TASK_KEYS = (
+    "name",
+    "grammar",
+    "type",
+    "examples",
+    "tests",
+    *USUAL_OPTIONS,
+    "description",
+    "format",
+    "$schema",
+)
 MAX_LISTS = 50  # one inside another
 
-# Whether a task that names this grammar, or none, is thereby about graphs. None: that does not say.
-AboutGraphs = Callable[[str | None], bool | None]
+Expecting = Callable[[str | None], Expected]  # from the grammar that a task names, if it does
 
 
 class _Pair(NamedTuple):
@@ -32,7 +41,7 @@ class _Pair(NamedTuple):
     output: Written
 
 
-def task_from(written: Written, source: str | None, default_name: str, about_graphs: AboutGraphs) -> Task:
+def task_from(written: Written, source: str | None, default_name: str, expecting: Expecting) -> Task:
     reader = Reader(source)
     if isinstance(written.value, dict) and {"status", "program"} <= written.value.keys():
         raise reader.error("this is a result, not a task; `synth run` applies it", written)
@@ -54,40 +63,28 @@ def task_from(written: Written, source: str | None, default_name: str, about_gra
     if grammar is not None and is_path(grammar) and source is not None:
         grammar = str(Path(source).parent / grammar)
 
-    declared = _declared_type(reader, fields["type"]) if "type" in fields else None
-    arity = len(examples[0].inputs if declared is None else types.signature(declared)[0])
+    place, notes = reader.place(fields.get("grammar", written)), list[str]()
+    with located(place):
+        expected = expecting(grammar)
+    type_ = _declared_type(reader, fields["type"], expected) if "type" in fields else None
+    arity = len(examples[0].inputs if type_ is None else types.signature(type_)[0])
     _check_arity(reader, [*examples, *tests], arity)
-    notes: list[str] = []
-    if declared is None or types.variables(declared):
-        with located(reader.place(fields.get("grammar", written))):
-            as_graphs = about_graphs(grammar)
-        columns: list[Column] = list(zip(*([*pair.inputs, pair.output] for pair in examples), strict=True))
-        if as_graphs is None:
-            as_graphs = outputs_are_graphs(reader, columns, notes)
-        declared = _inferred_type(reader, columns, as_graphs, declared, fields.get("type", written), notes)
-        with located(reader.place(written)):
-            check_task_type(declared)
-        if types.GRAPH in types.parts(types.signature(declared)[1])[1:]:
-            notes.append(
-                "each output was read as a list of graphs; one graph is written `a -- b; b -- c`. "
-                "Give the task a `type` if a list is meant"
-            )
+    if type_ is None or types.variables(type_):
+        with located(reader.place(fields.get("type", written))):
+            guessed = _guessed_type(reader, examples, expected, type_, notes)
+            check_task_type(guessed, None)
+            _check_tests(reader, tests, guessed if type_ is None else None)
+        type_ = guessed
 
-    read = [_read_pair(reader, pair, declared) for pair in (*examples, *tests)]
-    has_graphs = types.GRAPH in types.parts(declared)
-    directed = has_graphs and any(
-        d.directed for values in read[: len(examples)] for d in found_in(values, Drawing)
-    )
-    if "directed" in fields:
-        directed = reader.value(fields["directed"], types.BOOL, False)
-    built = [
-        _example(reader, pair, *values, directed) if has_graphs else Example(*values, line=pair.whole.line)
-        for pair, values in zip((*examples, *tests), read, strict=True)
-    ]
+    implied: dict[str, Any] = {}
+    given = {key: reader.truth(fields[key]) for key in USUAL_OPTIONS if key in fields}
+    shown = _examples(reader, examples, type_, vocabulary(given, expected.plugins or ()), implied)
+    words = vocabulary(options := USUAL_OPTIONS | given | implied, expected.plugins or ())
+    if implied:
+        shown = _examples(reader, examples, type_, words, {})
     name = reader.text(fields["name"], "a name") if "name" in fields else default_name
-    place = reader.place(fields.get("grammar", written))
-    shown, held_out = tuple(built[: len(examples)]), tuple(built[len(examples) :])
-    return Task(name, declared, shown, held_out, grammar, directed, place, notes=tuple(notes))
+    held_out = _examples(reader, tests, type_, words, {})
+    return Task(name, type_, shown, held_out, grammar, options, place, notes=tuple(notes))
 
 
 def _is_model_data(written: object) -> bool:
@@ -111,23 +108,22 @@ def is_no_task(written: object) -> bool:
 
 def task_to_json(task: Task) -> dict[str, Any]:
     """All but the tests."""
+    words = vocabulary(task.options)
     examples = [
-        {
-            "inputs": to_json(example.inputs, example.names, task.directed, is_input=True),
-            "output": to_json(example.output, example.names, task.directed),
-        }
-        for example in task.examples
+        {"inputs": words.inputs_to_json(e), "output": words[task.output_type].to_json(e.output, e.names)}
+        for e in task.examples
     ]
     return {
         "name": task.name,
         "grammar": task.grammar,
         "type": str(task.type),
-        "directed": task.directed,
+        **task.options,
         "examples": examples,
     }
 
 
-def check_task_type(type_: Type) -> None:
+def check_task_type(type_: Type, plugins: Sequence[Domain] | None) -> None:
+    """With no `plugins`, any name passes for a type."""
     parameters, result = types.signature(type_)
     if len(parameters) > MAX_INPUTS:
         raise SynthError(f"a task takes at most {MAX_INPUTS} inputs")
@@ -136,8 +132,11 @@ def check_task_type(type_: Type) -> None:
     for part in (part for value in (*parameters, result) for part in types.parts(value)):
         if types.is_function(part):
             raise SynthError(f"a function cannot be written down as a value, and {type_} needs one")
-        if isinstance(part, types.Constructed) and not part.arguments and part not in types.BUILT_IN:
-            raise SynthError(unknown("type", part.name, map(str, types.BUILT_IN)))
+    known = [kind.name for kind in vocabulary({}, plugins or ()).readable]
+    for leaf in types.leaves(type_) if plugins is not None else ():
+        if str(leaf) not in known:
+            hint = "a plug-in's type needs --plugin FILE.py, and a synth.ValueType there"
+            raise SynthError(f"{unknown('type', str(leaf), known)} ({hint})")
 
 
 def _pairs(reader: Reader, written: Written | None, kind: str) -> list[_Pair]:
@@ -158,10 +157,10 @@ def _pairs(reader: Reader, written: Written | None, kind: str) -> list[_Pair]:
     return pairs
 
 
-def _declared_type(reader: Reader, written: Written) -> Type:
+def _declared_type(reader: Reader, written: Written, expected: Expected) -> Type:
     with located(reader.place(written), "type"):
         type_ = parse_type(reader.text(written, "a type"))
-        check_task_type(type_)
+        check_task_type(type_, expected.plugins)
     return type_
 
 
@@ -177,49 +176,36 @@ def _check_arity(reader: Reader, pairs: list[_Pair], arity: int) -> None:
         raise reader.error(f"{pair.label}: {cause}; {hint}", pair.whole)
 
 
-def _inferred_type(
-    reader: Reader,
-    columns: list[Column],
-    as_graphs: bool,
-    declared: Type | None,
-    at: Written,
-    notes: list[str],
+def _guessed_type(
+    reader: Reader, pairs: list[_Pair], expected: Expected, declared: Type | None, notes: list[str]
 ) -> Type:
-    """Where a declared type has variables, the examples say what they stand for."""
-    unifier = types.Unifier()
-    parameters, result = types.signature(unifier.instantiate(declared)) if declared else ((), None)
-    slots = [*parameters, result] if result else [unifier.fresh() for _ in columns]
-    of_nodes = node_columns(reader, columns) if as_graphs else [False] * len(columns)
-    for slot, column, is_of_nodes in zip(slots, columns, of_nodes, strict=True):
-        if types.variables(slot) and not unifier.unify(
-            slot, unifier.instantiate(column_type(reader, column, is_of_nodes, notes))
-        ):
-            raise reader.error(f"the examples do not have the type {declared}", at)
-    type_ = unifier.resolve(types.function(slots[:-1], slots[-1]))
-    if as_graphs:
-        return types.substitute(type_, dict.fromkeys(types.variables(type_), types.GRAPH))
-    if types.variables(type_):
-        raise reader.error(
-            f"the examples show only that the type is {type_}; give the task a `type` without variables", at
-        )
-    return type_
+    columns: list[Column] = list(zip(*([*pair.inputs, pair.output] for pair in pairs), strict=True))
+    mentioned = expected.grammar.base_types if expected.grammar else None
+    own = [
+        kind for domain in expected.plugins or () for kind in domain.types if kind.type in (mentioned or ())
+    ]
+    return Guesser(reader, notes, mentioned, expected.is_named, own).task_type(columns, declared)
 
 
-def _read_pair(reader: Reader, pair: _Pair, type_: Type) -> tuple[tuple[Value, ...], Value]:
+def _check_tests(reader: Reader, tests: list[_Pair], guessed: Type | None) -> None:
+    """The examples alone settle the type, and must not thereby turn a test's `007` into 7."""
+    if guessed is not None:
+        parameters, result = types.signature(guessed)
+        for test in tests:
+            for written, type_ in zip((*test.inputs, test.output), (*parameters, result), strict=True):
+                check_spelling(reader, written, type_)
+
+
+def _examples(
+    reader: Reader, pairs: list[_Pair], type_: Type, words: Vocabulary, implied: dict[str, Any]
+) -> tuple[Example, ...]:
     parameters, result = types.signature(type_)
-    with located(reader.place(pair.whole), pair.label):
-        inputs = tuple(
-            reader.value(item, parameter, True)
-            for item, parameter in zip(pair.inputs, parameters, strict=True)
-        )
-        return inputs, reader.value(pair.output, result, False)
-
-
-def _example(
-    reader: Reader, pair: _Pair, inputs: tuple[Value, ...], output: Value, directed: bool
-) -> Example:
-    numbers = node_numbers(inputs)
-    with located(reader.place(pair.whole), pair.label):
-        inputs = numbered(inputs, numbers, directed)
-    with located(reader.place(pair.output), pair.label):
-        return Example(inputs, numbered(output, numbers, directed), tuple(numbers), pair.whole.line)
+    kinds, examples = [words[parameter] for parameter in parameters], []
+    for pair in pairs:
+        numbers: dict[str, int] = {}
+        with located(reader.place(pair.whole), pair.label):
+            context = Context(reader, numbers, implied, is_input=True)
+            inputs = tuple([kind.parse(item, context) for kind, item in zip(kinds, pair.inputs, strict=True)])
+            output = words[result].parse(pair.output, Context(reader, numbers, implied, is_input=False))
+        examples.append(Example(inputs, output, tuple(numbers), pair.whole.line))
+    return tuple(examples)

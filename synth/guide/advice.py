@@ -20,11 +20,11 @@ from synth.guide.syntax import syntax_picture
 from synth.language.cost import Choice, CostModel
 from synth.language.grammar import DEFAULT_SPECIAL_WEIGHTS, Grammar
 from synth.language.longform import NoLongForm, long_form
+from synth.language.semantics import Semantics
 from synth.language.terms import Literal, Term, names
 from synth.neural.arrays import PLAIN, Array, Layers, Pointers, log_softmax
 from synth.search.guide import Advice
 from synth.search.productions import offered_constants
-from synth.search.theory import Theory
 
 DOUBT = 0.1  # the share of each choice's probability that stays with the grammar's own weights
 LEAST_ODDS_OF_A_NEW_ENTRY = 0.5  # it was learned from tasks like the user's, which the network never saw
@@ -78,9 +78,9 @@ class Adviser:
         rows = [places.setdefault(column[:2], len(places)) for column in model.design.columns]
         self._places = Pointers(np.array(rows), len(places))
 
-    def advise(self, type_: Type, examples: Sequence[Example], theory: Theory) -> Advice:
-        constants = offered_constants(self.grammar, theory, examples)
-        reading = read(examples, constants, theory.directed)
+    def advise(self, type_: Type, examples: Sequence[Example], theory: Semantics) -> Advice:
+        constants = offered_constants(theory, examples)
+        reading = read(examples, constants, theory.options["directed"])
         task, costs = self._network.task_vectors([reading]), GuidedCosts(self.grammar, examples)
         odds = _odds(self._network.column_scores(task)[0], np.log(self.model.priors), self._places)
         costs.odds = {

@@ -11,18 +11,19 @@ from typing import NamedTuple
 
 from synth.base import types
 from synth.base.rules import Commutes
-from synth.base.task import Example, Value
+from synth.base.task import Example, Failure, Value
 from synth.base.types import Type
-from synth.domains.builtin import theory_for
+from synth.domains.builtin import bulk, size
 from synth.domains.graphs.graph import Graph
+from synth.domains.graphs.values import GRAPH
 from synth.guide.inputs import random_rows
 from synth.kernel.steps import UNLIMITED, Abstract, Derivation, LimitReached
-from synth.language.evaluator import Evaluator, Failure, oriented
+from synth.language.evaluator import Evaluator
 from synth.language.grammar import Grammar
+from synth.language.semantics import Semantics
 from synth.language.terms import Lambda, Term, subterms, uses
 from synth.search.banks import Banks, Policy, Scope
 from synth.search.levels import Bank
-from synth.search.probes import size
 from synth.search.productions import Productions, to_term
 
 CANDIDATES = 20_000  # for the banks of one set of inputs
@@ -64,23 +65,28 @@ class _Part(NamedTuple):
 def dreams(grammar: Grammar, type_: Type, chance: Random) -> Iterator[Solved]:
     """Some tasks of a type, all on the same inputs."""
     input_types, output_type = types.signature(type_)
-    about_graphs = types.GRAPH in types.parts(type_)
+    about_graphs = GRAPH in types.parts(type_)
     directed = about_graphs and chance.random() < 0.35
     inputs = random_rows(input_types, 3 if about_graphs else chance.randint(4, 8), chance)
     # Search takes its constants, and arguments to try functions on, from the outputs too.
     outputs = random_rows((output_type,), len(inputs), chance)
+    semantics = Semantics(grammar, {"directed": directed})
     stand_ins = [
-        Example(row, oriented(_tangle(chance) if output_type == types.GRAPH else output, directed))
+        Example(row, semantics[output_type].adopted(_tangle(chance) if output_type == GRAPH else output))
         for row, (output,) in zip(inputs, outputs, strict=True)
     ]
-    with closing(_banks_for(grammar, type_, stand_ins, directed)) as banks:
-        dreamer, seen = _Dreamer(banks.top, Evaluator(grammar, directed), chance), set[Row]()
+    with closing(_banks_for(semantics, type_, stand_ins)) as banks:
+        dreamer, seen = _Dreamer(banks.top, Evaluator(semantics), chance), set[Row]()
         _build(banks.goal, CANDIDATES)
         for _ in range(TRIES * len(input_types)):
             part = dreamer.draw(output_type, chance.choice(DEPTHS), is_whole=True)
             if part is None or not (row := dreamer.values(part.derivation)) or row in seen:
                 continue
-            if not about_graphs and size(row) > 1.3 * size(tuple(inputs)) and chance.random() > SWOLLEN:
+            if (
+                not about_graphs
+                and 1 + size(*row) > 1.3 * (1 + sum(1 + size(*r) for r in inputs))
+                and chance.random() > SWOLLEN
+            ):
                 continue
             if _is_telling(row, inputs) and dreamer.heeds(part, len(input_types)):
                 seen.add(row)
@@ -88,8 +94,8 @@ def dreams(grammar: Grammar, type_: Type, chance: Random) -> Iterator[Solved]:
                 yield Solved(type_, list(map(Example, inputs, row)), directed, program)
 
 
-def _banks_for(grammar: Grammar, type_: Type, examples: Sequence[Example], directed: bool) -> Banks:
-    productions = Productions(grammar, type_, theory_for(grammar, type_, directed), examples)
+def _banks_for(semantics: Semantics, type_: Type, examples: Sequence[Example]) -> Banks:
+    productions = Productions(semantics, type_, examples)
     return Banks.standalone(productions, type_, examples, Policy(probes=10, failures_kept=0), 8 * CANDIDATES)
 
 
@@ -163,7 +169,7 @@ class _Dreamer:
         program, row = to_term(derivation, len(self.scope.variables)), []
         for inputs in self.scope.environments:
             value = self.evaluator.run(program, inputs)
-            if isinstance(value, Failure) or size(value) > LARGEST or self.productions.theory.bulk(value) > 1:
+            if isinstance(value, Failure) or size(value) > LARGEST or bulk(value) > 1:
                 return None
             row.append(value)
         return tuple(row)

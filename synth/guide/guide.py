@@ -12,9 +12,9 @@ from synth.base.types import Type
 from synth.guide.advice import Adviser
 from synth.guide.model import Model, known_marks, marks
 from synth.language.grammar import Grammar
+from synth.language.semantics import Semantics
 from synth.language.terms import Name
 from synth.search.guide import Advice
-from synth.search.theory import Theory
 from synth.solving.catalog import label
 
 NAMES_SHOWN = 4
@@ -33,7 +33,7 @@ class Ranker:
     def check(self, grammar: Grammar) -> None:
         self._path_for(grammar)
 
-    def advise(self, grammar: Grammar, type_: Type, examples: Sequence[Example], theory: Theory) -> Advice:
+    def advise(self, grammar: Grammar, type_: Type, examples: Sequence[Example], theory: Semantics) -> Advice:
         path = self._path_for(grammar)
         if path not in self._models:
             self._models[path] = Model.load(path)

@@ -9,6 +9,9 @@ from synth.base import types
 from synth.base.task import Value
 from synth.base.types import Type
 from synth.domains.graphs.graph import Graph
+from synth.domains.graphs.values import GRAPH
+from synth.domains.numbers.values import BOOL, INT
+from synth.domains.strings.values import STR
 
 RANGES = ((0, 9), (0, 15), (1, 20), (0, 99), (-9, 9), (-20, 20), (-99, 99))
 LENGTHS = ((0, 7), (1, 6), (2, 8), (3, 7), (4, 10))
@@ -19,7 +22,7 @@ Maker = Callable[[Iterator[int]], Value]  # it is given the numbers of the nodes
 
 
 def can_make(type_: Type) -> bool:
-    return all(part in types.BUILT_IN or types.element_of(part) for part in types.parts(type_))
+    return all(part in (INT, BOOL, STR, GRAPH) or types.element_of(part) for part in types.parts(type_))
 
 
 def random_rows(wanted: tuple[Type, ...], rows: int, chance: Random) -> list[tuple[Value, ...]]:
@@ -37,11 +40,11 @@ class _Style:
         chance = self.chance
         if (element := types.element_of(type_)) is not None:
             return self._lists(element)
-        if type_ == types.GRAPH:
+        if type_ == GRAPH:
             return lambda nodes: Graph.of([next(nodes)])
-        if type_ == types.BOOL:
+        if type_ == BOOL:
             return lambda _: chance.random() < 0.5
-        if type_ == types.INT:
+        if type_ == INT:
             is_a_count = self.beside_others and not is_item and chance.random() < 0.6
             return lambda _: chance.randint(*((0, 5) if is_a_count else self.range))
         return self._texts(1 if is_item or chance.random() < 0.15 else chance.randint(2, 6))
@@ -51,7 +54,7 @@ class _Style:
         if inner is None:
             make, lengths = (
                 self.maker(element, True),
-                (3, 7) if element == types.GRAPH else chance.choice(LENGTHS),
+                (3, 7) if element == GRAPH else chance.choice(LENGTHS),
             )
             return lambda nodes: tuple(make(nodes) for _ in range(chance.randint(*lengths)))
         make, is_grid = self.maker(inner, True), chance.random() < 0.6

@@ -4,8 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from synth.base.bits import set_bits
 from synth.base.task import Example, Value, spread
-from synth.domains.graphs.graph import Graph, set_bits
+from synth.domains.graphs.graph import Graph
 from synth.guide import list_clues, text_clues
 from synth.guide.graph_clues import Seat, draw_graph
 from synth.guide.picture import ALIKE, EQUAL, HOLDS, NEXT, Flags, Picture, Pictures, roughly

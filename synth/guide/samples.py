@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from synth.domains.builtin import theory_for
 from synth.guide.dreams import Solved
 from synth.guide.network import Rivals
 from synth.guide.picture import Pictures
@@ -17,6 +16,7 @@ from synth.language import combinators
 from synth.language.cost import CostModel
 from synth.language.grammar import Grammar
 from synth.language.longform import NoLongForm, long_form
+from synth.language.semantics import Semantics
 from synth.language.terms import Literal, Term, subterms
 from synth.neural.arrays import FLOAT, Array
 from synth.search.productions import offered_constants
@@ -51,7 +51,7 @@ class Sampler:
         used = Counter(part for part in subterms(program) if isinstance(part, Literal))
         constants = []
         if used:  # the rest have nothing to teach
-            offered = offered_constants(self.grammar, theory_for(self.grammar, type_, directed), examples)
+            offered = offered_constants(Semantics(self.grammar), examples)
             constants = [
                 constant for constant in offered if any(constant.type == other.type for other in used)
             ]

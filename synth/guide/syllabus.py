@@ -9,6 +9,9 @@ from random import Random
 from synth.base import types
 from synth.base.errors import SynthError
 from synth.base.types import Type
+from synth.domains.graphs.values import GRAPH
+from synth.domains.numbers.values import BOOL, INT
+from synth.domains.strings.values import STR
 from synth.guide.dreams import Solved, dreams
 from synth.guide.inputs import can_make
 from synth.guide.model import marks
@@ -55,8 +58,10 @@ def _usual_types(grammar: Grammar) -> list[Type]:
     """Task types, with repeats for the likelier: from what the grammar's entries take, to what they make."""
     taken, made = Counter[Type](), Counter[Type]()
     entries = [entry for entry in grammar.entries.values() if entry.weight]
-    scalars = Counter(part for entry in entries for part in types.parts(entry.type) if part in types.BUILT_IN)
-    commonest = scalars.most_common(1)[0][0] if scalars else types.INT
+    scalars = Counter(
+        part for entry in entries for part in types.parts(entry.type) if part in (INT, BOOL, STR, GRAPH)
+    )
+    commonest = scalars.most_common(1)[0][0] if scalars else INT
     for entry in entries:
         type_ = types.substitute(entry.type, dict.fromkeys(types.variables(entry.type), commonest))
         parameters, result = types.signature(type_)
@@ -65,7 +70,7 @@ def _usual_types(grammar: Grammar) -> list[Type]:
     inputs, outputs = ([type_ for type_, _ in counts.most_common(3)] for counts in (taken, made))
     found = [types.function([given], wanted) for given in inputs for wanted in outputs]
     found += [types.function([inputs[0], other], wanted) for other in inputs for wanted in outputs[:1]]
-    return found + [types.function([given] * 3, given) for given in inputs if given == types.BOOL]
+    return found + [types.function([given] * 3, given) for given in inputs if given == BOOL]
 
 
 def sampled(
@@ -146,6 +151,8 @@ def recorded(grammar: Grammar, lessons: Sequence[Lesson], beside: int, seed: int
         for _ in range(repeats):
             most = min(len(task.examples), EXAMPLES_READ)
             examples = chance.sample(task.examples, chance.randint(min(3, most), most))
-            family.append(sampler.sample(Solved(task.type, examples, task.directed, lesson.solutions[0])))
+            family.append(
+                sampler.sample(Solved(task.type, examples, task.options["directed"], lesson.solutions[0]))
+            )
         families.append([sample for sample in family if sample])
     return [family for family in families if family]

@@ -9,16 +9,18 @@ from synth.kernel.crew cimport SMALLEST_BATCH, Crew
 from synth.kernel.machine cimport (
     ABSTRACT, FUEL, SCRATCH_BYTES, VARIABLE, Node, Operation, Runtime, children_of, perform, row_of,
 )
-from synth.kernel.sieves cimport Sieve, item_bytes
+from synth.kernel.sieves cimport Sieve
 from synth.kernel.store cimport Seen, prefetch
 from synth.kernel.values cimport (
-    EXACT, FAIL, Machine, Target, Value, codec_for, fold_hash, hash_of, items, length, mix,
+    EXACT, FAIL, Machine, Target, Value, fold_hash, hash_of, items, length, mix,
 )
 
 from heapq import heappush, heapreplace
 
+from synth.base.task import FAILED
 from synth.kernel.crew import CAN_HELP
 from synth.kernel.steps import LimitReached
+from synth.kernel.values import Codecs
 
 cdef enum:
     OWN_BATCH = 32  # small enough to stay in the nearest cache
@@ -134,17 +136,17 @@ cdef class CompiledEngine:
     cdef public int64_t candidates, entries, limit, bar
     cdef readonly bint dropped
 
-    def __init__(self, inputs, outputs, output_type, theory, tick, report, sizes):
+    def __init__(self, inputs, outputs, output_type, semantics, tick, report, sizes):
         """`sizes` says how many parts each example has."""
         cdef size_t scratch_bytes = max(SCRATCH_BYTES, SCRATCH_FOR_A_PART * sum(sizes))
         self.fuel = max(FUEL, FUEL_FOR_A_PART * max(sizes, default=0))
-        self.runtime = Runtime(inputs, theory.codecs(), tick, scratch_bytes)
+        self.runtime = Runtime(inputs, Codecs(semantics), tick, scratch_bytes)
         self.machine = &self.runtime.machine
-        self.targets = tuple([self.target(output, output_type, theory) for output in outputs])
+        self.targets = tuple([self.target(output, semantics[output_type]) for output in outputs])
         self.target_pointers = pointers_to(self.targets, self.runtime)
-        self.is_judged = theory.has_judge_inside(output_type)
+        self.is_judged = semantics[output_type].is_judged
         self.report, self.limit = report, ENDLESS
-        self.helpers = min(theory.cores - 1, MOST_HELPERS) if CAN_HELP and self.fuel == FUEL and scratch_bytes == SCRATCH_BYTES else 0
+        self.helpers = min(semantics.cores - 1, MOST_HELPERS) if CAN_HELP and self.fuel == FUEL and scratch_bytes == SCRATCH_BYTES else 0
         self.batch.scratch = <char*>malloc(BATCH_BYTES + scratch_bytes)
         if self.batch.scratch == NULL:
             raise MemoryError
@@ -152,13 +154,13 @@ cdef class CompiledEngine:
     def __dealloc__(self):
         free(self.batch.scratch)
 
-    cdef Target target(self, output, type, theory):
+    cdef Target target(self, output, kind):
         cdef EqualTarget equal = EqualTarget()
-        if (judge := theory.judges.get(type)) is not None:
-            return judge.compiled_target(output)
-        if theory.has_judge_inside(type):
-            return ListTarget([self.target(item, type.arguments[0], theory) for item in output], self.runtime)
-        equal.hash = hash_of(self.runtime.pack(output, type))
+        if kind.is_judged and kind.element is None:
+            return kind.compiled_target(output)
+        if kind.is_judged:
+            return ListTarget([self.target(item, kind.element) for item in output], self.runtime)
+        equal.hash = hash_of(self.runtime.pack(output, kind.type))
         return equal
 
     @property
@@ -198,7 +200,7 @@ cdef class CompiledEngine:
         bank.seen = Seen() if rules.merge else None
         bank.keep_failures, bank.slack = rules.keep_failures, rules.slack
         bank.failures_until = rules.failures_until
-        bank.most_bytes = rules.longest * item_bytes(rules.type)
+        bank.most_bytes = rules.longest * self.runtime.codec(rules.type).item_bytes
         bank.target_depth = -1 if rules.target_depth is None else rules.target_depth
         bank.reports = rules.reports and bank.target_depth == 0
         return bank
@@ -212,8 +214,8 @@ cdef class CompiledEngine:
 
     def row(self, Bank bank, Group group, Py_ssize_t index):
         cdef Value* row = row_of(group.nodes[index])
-        codec = codec_for(bank.type, self.runtime.codecs)
-        return [None if row[i] == FAIL else codec.unpack(row[i]) for i in range(bank.scope.width)]
+        codec = self.runtime.codec(bank.type)
+        return [FAILED if row[i] == FAIL else codec.unpack(row[i]) for i in range(bank.scope.width)]
 
     def sieve(self, Bank bank, tests, need):
         return Sieve(self.runtime, bank.type, tests, need)
@@ -251,6 +253,8 @@ cdef class CompiledEngine:
                 if result == FAIL:
                     break
                 hash = fold_hash(hash, hash_of(result))
+            if self.machine.aborted:
+                raise self.runtime.error
             if result != FAIL and bank.seen.has(mix(hash)):
                 met.append(position)
         return met

@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport uint32_t
 
 from synth.kernel.store cimport Store
-from synth.kernel.values cimport FAIL, Function, Machine, Value, reserve
+from synth.kernel.values cimport FAIL, Codec, Function, Machine, Value, reserve
 
 cdef enum:
     MAX_ARITY = 8
@@ -69,7 +69,7 @@ cdef class Runtime:
     cdef char* scratch
     cdef size_t scratch_bytes
     cdef Store store
-    cdef dict codecs
+    cdef object codecs
     cdef object tick
     cdef object error
     cdef list alive
@@ -77,6 +77,9 @@ cdef class Runtime:
 
     cdef inline void clear_scratch(self) noexcept:
         self.machine.top, self.machine.end = self.scratch, self.scratch + self.scratch_bytes
+
+    cdef inline Codec codec(self, object type):
+        return self.codecs[type]
 
     cdef Value pack(self, object value, object type) except? 0
     cdef Operation* prepare(self, object step) except NULL

@@ -4,11 +4,11 @@ cimport cython
 from libc.stdint cimport uint64_t
 from libc.stdlib cimport free, malloc
 
-from synth.kernel.values cimport Codec, Native, codec_for, drop, fold_hash, hash_of, mix
+from synth.kernel.values cimport Codec, Native, drop, fold_hash, hash_of, mix
 
 from synth.kernel import steps
 from synth.base import types
-from synth.language.evaluator import Failure
+from synth.base.task import FAILED, Failure
 
 assert (steps.MAX_ARITY, steps.MAX_VARIABLES) == (MAX_ARITY, MAX_VARIABLES)
 
@@ -105,7 +105,7 @@ cdef class Callback:
     def __init__(self, Runtime runtime, step):
         self.runtime, self.function = runtime, step.function
         self.parameters, result = types.signature(step.type)
-        self.result = codec_for(result, runtime.codecs)
+        self.result = runtime.codec(result)
         self.memo = None if any(map(types.is_function, self.parameters)) else {}
 
     cdef Value call(self, Value* arguments) noexcept:
@@ -141,18 +141,18 @@ cdef class Callback:
         if types.is_function(type):
             # A closure lives in scratch space, so one that a plug-in has kept must not be followed.
             return lambda *given: self.call_back(value if running else FAIL, type, given)
-        return codec_for(type, self.runtime.codecs).unpack(value)
+        return self.runtime.codec(type).unpack(value)
 
     cdef object call_back(self, Value closure, object type, tuple given):
         cdef Value[MAX_ARITY] arguments
         cdef Machine* machine = &self.runtime.machine
         parameters, result = types.signature(type)
         for i, parameter in enumerate(parameters):
-            arguments[i] = codec_for(parameter, self.runtime.codecs).pack(machine, given[i])
+            arguments[i] = self.runtime.codec(parameter).pack(machine, given[i])
         cdef Value value = call(machine, closure, arguments)
         if value == FAIL:
             raise Failure("the function argument failed")
-        return codec_for(result, self.runtime.codecs).unpack(value)
+        return self.runtime.codec(result).unpack(value)
 
 
 @cython.final
@@ -166,14 +166,14 @@ cdef class Runtime:
         self.clear_scratch()
         self.machine.inputs = (1U << inputs) - 1
         self.machine.call, self.machine.runtime = call, <void*>self
-        self.store, self.codecs, self.tick, self.alive = Store(tick), dict(codecs), tick, []
+        self.store, self.codecs, self.tick, self.alive = Store(tick), codecs, tick, []
 
     def __dealloc__(self):
         free(self.scratch)
 
     cdef Value pack(self, object value, object type) except? 0:
         self.clear_scratch()
-        return FAIL if value is None else self.store.keep(codec_for(type, self.codecs).pack(&self.machine, value))
+        return FAIL if value is FAILED else self.store.keep(self.codec(type).pack(&self.machine, value))
 
     cdef Operation* prepare(self, object step) except NULL:
         if not steps.fits_kernel(step):

@@ -17,9 +17,6 @@ cdef struct RowTest:
     size_t least_bytes, most_bytes
 
 
-cdef int item_bytes(object type) except -1
-
-
 @cython.final
 cdef class Sieve:
     cdef RowTest[MOST_ROWS] tests

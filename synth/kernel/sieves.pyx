@@ -6,17 +6,11 @@ from synth.kernel.machine cimport Runtime
 from synth.kernel.values cimport FAIL, Blob, find_text, fold_hash, hash_of, items, length, mix
 
 from synth.kernel import steps
-from synth.base import types
 
 cdef enum:
     ALL, SOME, SOME_AND_NO_FAILURE
 
 assert [*steps.Need, steps.MAX_SIFTED_ROWS] == [ALL, SOME, SOME_AND_NO_FAILURE, MOST_ROWS]
-
-
-cdef int item_bytes(object type) except -1:
-    """Of one item of a list or text; 0 for any other type."""
-    return 0 if not types.is_sequence(type) else 4 if types.element_of(type) is None else sizeof(Value)
 
 
 cdef inline uint64_t keyed(int row, Value value) noexcept:
@@ -44,6 +38,7 @@ cdef bint is_stretch_of(Value whole, Value part) noexcept:
 cdef class Sieve:
     def __init__(self, Runtime runtime, type, tests, int need):
         cdef RowTest* test
+        cdef int item_bytes = runtime.codec(type).item_bytes
         assert len(tests) <= MOST_ROWS
         self.need, self.allowed, self.seen = need, Seen(), Seen()
         for row, given in enumerate(tests):
@@ -56,11 +51,11 @@ cdef class Sieve:
                 for value in given.values:
                     remember(self.allowed, keyed(row, runtime.pack(value, type)))
             elif isinstance(given, steps.Within):
-                test.kind = WITHIN_TEXT if isinstance(given.whole, str) else WITHIN_LIST
+                test.kind = WITHIN_LIST if item_bytes == sizeof(Value) else WITHIN_TEXT
                 test.whole = runtime.pack(given.whole, type)
             else:
                 test.kind = SIZED
-                test.least_bytes, test.most_bytes = given.least * item_bytes(type), given.most * item_bytes(type)
+                test.least_bytes, test.most_bytes = given.least * item_bytes, given.most * item_bytes
 
     cdef uint64_t passes(self, Value* row) except? 0:
         cdef uint64_t mask = 0, hash = 0

@@ -192,11 +192,10 @@ cdef Native native(Function function, int option)
 
 
 cdef class Codec:
+    cdef int item_bytes  # of one item of a list or text; 0 for any other type
+
     cdef Value pack(self, Machine* machine, object value) except? 0
     cdef object unpack(self, Value value)
-
-
-cdef Codec codec_for(object type, dict codecs)
 
 
 cdef class Target:

@@ -3,7 +3,6 @@
 from cpython.unicode cimport PyUnicode_FromKindAndData
 
 from synth.kernel import steps
-from synth.base import types
 
 assert (steps.MAX_INTEGER_BITS, steps.MAX_LENGTH, steps.EXACT) == (MAX_INTEGER_BITS, MAX_LENGTH, EXACT)
 
@@ -66,6 +65,9 @@ cdef str unpacked_text(Value text):
 
 
 cdef class TextCodec(Codec):
+    def __init__(self):
+        self.item_bytes = 4
+
     cdef Value pack(self, Machine* machine, object value) except? 0:
         return packed_text(machine, value)
 
@@ -77,7 +79,7 @@ cdef class ListCodec(Codec):
     cdef Codec element
 
     def __init__(self, Codec element):
-        self.element = element
+        self.element, self.item_bytes = element, sizeof(Value)
 
     cdef Value pack(self, Machine* machine, object value) except? 0:
         cdef Value* packed = new_list(machine, len(value))
@@ -94,7 +96,7 @@ cdef class ListCodec(Codec):
 
 
 cdef class OpaqueCodec(Codec):
-    """A plug-in's own type: each distinct value gets a number."""
+    """For a type that only Python can read: each distinct value gets a number."""
 
     cdef dict numbers
     cdef list values
@@ -112,12 +114,11 @@ cdef class OpaqueCodec(Codec):
         return self.values[to_integer(value)]
 
 
-cdef Codec codec_for(object type, dict codecs):
-    """`codecs` starts with those that the domains supply, and remembers the rest."""
-    if type not in codecs:
-        if (element := types.element_of(type)) is not None:
-            codecs[type] = ListCodec(codec_for(element, codecs))
-        else:
-            known = {types.INT: IntegerCodec, types.BOOL: BooleanCodec, types.STR: TextCodec}
-            codecs[type] = known.get(types.sort_of(type), OpaqueCodec)()
-    return codecs[type]
+class Codecs(dict):
+    """Each type's, made when it is first asked for."""
+
+    def __init__(self, semantics):
+        self.semantics = semantics
+
+    def __missing__(self, type):
+        return self.setdefault(type, self.semantics[type].codec(self))

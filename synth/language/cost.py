@@ -3,16 +3,15 @@
 A program is a series of choices. Each is made by weight among the options whose type fits.
 """
 
-import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
 from math import log2
 from typing import NamedTuple
 
 from synth.base import types
 from synth.base.task import SAMPLE_SIZE, Example, Value, spread
 from synth.base.types import Type, Unifier
-from synth.domains.graphs.graph import Graph
+from synth.domains.builtin import BUILT_IN
 from synth.language import combinators
 from synth.language.grammar import CONSTANT, LET, LISTED, VARIABLE, Grammar
 from synth.language.longform import Call, Form, Function, Let, NoLongForm, bare_name, long_form
@@ -22,7 +21,6 @@ FUNCTION_FORM_BITS = 1.0  # a function argument is a lambda or a bare name
 APPLICATION_PROBABILITY = 0.35  # the paper's, for grammars without lambdas
 APPLICATION_BITS = -log2(APPLICATION_PROBABILITY)
 LEAF_BITS = -log2(1 - APPLICATION_PROBABILITY)
-QUOTING_BITS, LONGEST_QUOTED = 7.0, 10_000
 HIDDEN_WEIGHT = 1e-3  # a program typed by hand may use an entry that search skips
 
 
@@ -38,7 +36,7 @@ class Choice(NamedTuple):
 class CostModel:
     def __init__(self, grammar: Grammar, examples: Sequence[Example] = ()) -> None:
         self.grammar = grammar
-        self._words = _recurring_words(spread(examples, SAMPLE_SIZE))
+        self._pricing = cache(lambda type_: BUILT_IN[type_].pricing(spread(examples, SAMPLE_SIZE)))
         self._usable = [entry for entry in grammar.entries.values() if entry.weight]
         self._options: dict[tuple[Type, bool], tuple[str, ...]] = {}
         self._totals: dict[tuple[str, ...], float] = {}
@@ -82,9 +80,7 @@ class CostModel:
         if constant in self.grammar.constants:
             alike = sum(other.type == constant.type for other in self.grammar.constants)
             return self.value_choice(LISTED, type_, scope)._replace(extra_bits=log2(alike))
-        bits = constant_bits(constant.value)
-        if constant.type == types.STR and constant.value in self._words:
-            bits = min(bits, QUOTING_BITS + log2(len(self._words)))
+        bits = self._pricing(constant.type)(constant.value)
         return self.value_choice(CONSTANT, type_, scope)._replace(extra_bits=bits)
 
     def name_choice(self, chosen: str, type_: Type) -> Choice:
@@ -150,22 +146,6 @@ def _result_type(form: Form) -> Type:
     return types.signature(form.type)[1] if isinstance(form, Call) else _result_type(form.body)
 
 
-def _recurring_words(examples: Sequence[Example]) -> set[str]:
-    """Words in several inputs. Given the inputs, it is shorter to point at one than to spell it."""
-    texts = {" ".join(value for value in example.inputs if isinstance(value, str)) for example in examples}
-    counts = Counter(
-        word for text in texts for word in set(re.findall(r"[^\W\d_]{2,}", text[:LONGEST_QUOTED]))
-    )
-    return {word for word, count in counts.items() if count > 1}
-
-
 def constant_bits(value: Value) -> float:
     """What it takes to spell a constant out."""
-    if isinstance(value, Graph):
-        nodes = value.latent.bit_count()
-        return 1 + nodes + 2 * log2(nodes + 1) * len(value.edges)
-    if isinstance(value, tuple):
-        return 1 + sum(1 + constant_bits(item) for item in value)
-    if isinstance(value, str):
-        return 1 + sum(6 if character.isalnum() else 3 for character in value)
-    return 1 if isinstance(value, bool) else (value < 0) + 1 + 2 * log2(abs(value) + 1)
+    return BUILT_IN.of(value).bits(value)

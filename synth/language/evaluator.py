@@ -9,30 +9,23 @@ from functools import partial
 from operator import itemgetter
 
 from synth.base import types
-from synth.base.task import Value
-from synth.domains.graphs.graph import Graph
-from synth.language.grammar import Grammar
-from synth.language.terms import Apply, Lambda, Literal, Name, Term, Var, spine
-
-
-class Failure(Exception):
-    """A program has no value on these inputs."""
-
-
-class Raised(Failure):
-    """A plug-in's primitive raised an exception, or returned a value of the wrong type."""
-
+from synth.base.task import Failure, Value
+from synth.language.grammar import Entry
+from synth.language.semantics import Semantics
+from synth.language.terms import Apply, Lambda, Name, Term, Var, spine
 
 Environment = tuple[Value, ...]
+Wrap = Callable[[Entry, Callable[..., Value]], Callable[..., Value]]
 Code = Callable[[Environment], Value]
 
 
 class Evaluator:
     """A term is turned once into a function of its variables' values, and that is then run many times."""
 
-    def __init__(self, grammar: Grammar, directed: bool) -> None:
-        self._grammar = grammar
-        self._directed = directed
+    def __init__(self, semantics: Semantics, wrap: Wrap = lambda entry, function: function) -> None:
+        """`wrap` may put something around each primitive."""
+        self._semantics, self._grammar, self._wrap = semantics, semantics.grammar, wrap
+        self._primitives: dict[str, Callable[..., Value]] = {}
         self._definitions: dict[str, Value] = {}
         self._latest: tuple[Term | None, Value] = (None, None)
 
@@ -62,7 +55,11 @@ class Evaluator:
                 return lambda environment: primitive(*[argument(environment) for argument in arguments])
             function = self._code(head)
             return lambda environment: call(function(environment), *[a(environment) for a in arguments])
-        value = oriented(term.value, self._directed) if isinstance(term, Literal) else self._named(term.name)
+        value = (
+            self._named(term.name)
+            if isinstance(term, Name)
+            else self._semantics[term.type].adopted(term.value)
+        )
         return lambda _: value
 
     def _named(self, name: str) -> Value:
@@ -78,11 +75,16 @@ class Evaluator:
         return None if entry.meaning is None else len(types.signature(entry.type)[0])
 
     def _primitive(self, name: str) -> Callable[..., Value]:
-        entry = self._grammar.entries[name]
-        assert entry.meaning is not None
-        function = entry.meaning.directed if self._directed else entry.meaning.undirected
-        callbacks = [at for at, part in enumerate(types.signature(entry.type)[0]) if types.is_function(part)]
-        return function if entry.meaning.lazy else partial(_strictly, function, callbacks)
+        if name not in self._primitives:
+            entry = self._grammar.entries[name]
+            assert entry.meaning is not None
+            function = self._wrap(entry, self._semantics.function(entry.meaning))
+            callbacks = [
+                at for at, part in enumerate(types.signature(entry.type)[0]) if types.is_function(part)
+            ]
+            is_lazy = entry.meaning.primitive.lazy
+            self._primitives[name] = function if is_lazy else partial(_strictly, function, callbacks)
+        return self._primitives[name]
 
 
 def call(function: Value, *arguments: Value) -> Value:
@@ -91,13 +93,6 @@ def call(function: Value, *arguments: Value) -> Value:
             break
         function = function(argument)
     return function
-
-
-def oriented(value: Value, directed: bool) -> Value:
-    """A value in the form that a task with this setting keeps it in."""
-    if directed or not isinstance(value, tuple):
-        return value
-    return value.undirected() if isinstance(value, Graph) else tuple(oriented(item, False) for item in value)
 
 
 def _collect(function: Callable[..., Value], arity: int, given: tuple[Value, ...]) -> Value:

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from synth.base.domain import Domain, Primitive
 from synth.base.errors import SynthError, unknown
-from synth.base.task import Value
-from synth.base.types import Type
+from synth.base.types import Type, leaves
+from synth.base.values import ValueType
+from synth.base.written import MAX_NESTING
+from synth.domains.builtin import BUILT_IN
 from synth.language import combinators
 from synth.language.inference import infer
-from synth.language.syntax import MAX_NESTING, parse_program, parse_type
+from synth.language.syntax import parse_program, parse_type
 from synth.language.terms import Literal, Name, Term, depth, names, replace_names
 
 VARIABLE = "@variable"
@@ -23,14 +26,16 @@ DEFAULT_SPECIAL_WEIGHTS = {VARIABLE: 8.0, LET: 1.0, CONSTANT: 0.5, LISTED: 4.0}
 
 
 class Meaning(NamedTuple):
-    """What a primitive computes. It takes all its arguments at once, and may raise Failure."""
+    primitive: Primitive
+    domain: Domain | None = None  # a plug-in's; None if it is built in
 
-    name: str
-    directed: Callable[..., Value]
-    undirected: Callable[..., Value]
-    plugin: str | None = None
-    lazy: bool = False  # it is called even when an argument has failed
-    source: Callable[..., Value] | None = None  # a plug-in's function as its author wrote it
+    @property
+    def name(self) -> str:
+        return self.primitive.name
+
+    @property
+    def plugin(self) -> str | None:
+        return self.domain.name if self.domain else None
 
 
 @dataclass(frozen=True)
@@ -44,10 +49,13 @@ class Entry:
     body: Term | None = None
 
 
-def primitive(
-    name: str, type_: str, function: Callable[..., Value], undirected: Callable[..., Value] | None = None
-) -> Entry:
-    return Entry(name, parse_type(type_), meaning=Meaning(name, function, undirected or function))
+def primitive_entry(primitive: Primitive, domain: Domain | None = None) -> Entry:
+    return Entry(primitive.name, parse_type(primitive.type), primitive.weight, Meaning(primitive, domain))
+
+
+@cache
+def built_in_entries() -> Mapping[str, Entry]:
+    return {name: primitive_entry(primitive) for name, primitive in BUILT_IN.primitives.items()}
 
 
 @dataclass(frozen=True)
@@ -61,14 +69,33 @@ class Grammar:
     constants: tuple[Literal, ...] = ()
     constants_from_examples: bool = False
     path: str | None = None  # None if it is built in or a plug-in's
+    domains: tuple[
+        Domain, ...
+    ] = ()  # plug-ins whose types it knows, though it may have none of their entries
 
     @cached_property
     def types(self) -> Mapping[str, Type]:
         return {name: entry.type for name, entry in self.entries.items()}
 
+    @cached_property
+    def plugins(self) -> tuple[Domain, ...]:
+        of_entries = (entry.meaning and entry.meaning.domain for entry in self.entries.values())
+        return tuple(dict.fromkeys(filter(None, (*self.domains, *of_entries))))
+
+    @cached_property
+    def base_types(self) -> set[Type]:
+        """Those that the entries which search uses mention."""
+        return {leaf for entry in self.entries.values() if entry.weight for leaf in leaves(entry.type)}
+
     @property
-    def has_plugins(self) -> bool:
-        return any(entry.meaning and entry.meaning.plugin for entry in self.entries.values())
+    def speciality(self) -> ValueType | None:
+        """The type that it deals in, if that is its only built-in one and has grammars to itself."""
+        kinds = [kind for kind in BUILT_IN.readable if kind.type in self.base_types]
+        return kinds[0] if len(kinds) == 1 and kinds[0].usual_task else None
+
+    def knowing(self, domains: Iterable[Domain]) -> Grammar:
+        new = [domain for domain in domains if domain not in self.plugins]
+        return replace(self, domains=(*self.domains, *new)) if new else self
 
     @property
     def takes_constants(self) -> bool:
@@ -117,7 +144,7 @@ class Grammar:
         return self.adding(Entry(name, declared or found, body=body))
 
     def using(self, other: Grammar) -> Grammar:
-        merged = self.with_constants(other.constants, other.constants_from_examples)
+        merged = self.with_constants(other.constants, other.constants_from_examples).knowing(other.domains)
         for entry in other.entries.values():
             if entry.weight or entry.name not in combinators.DEFINITIONS:
                 merged = merged.adding(entry)

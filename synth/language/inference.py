@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from synth.base import types
 from synth.base.errors import SynthError, unknown
 from synth.base.types import Type, Unifier
+from synth.domains.builtin import BUILT_IN
 from synth.language.printer import show_program
 from synth.language.syntax import HOLE
 from synth.language.terms import Apply, Lambda, Literal, Name, Term, Var, uses
@@ -88,11 +89,4 @@ def name_variables(term: Term, known: Mapping[str, Type], expected: Type) -> Ter
 
 
 def names_for(type_: Type, scope: Sequence[str]) -> Sequence[str]:
-    if types.is_function(type_):
-        return ("f", "op", "step")
-    if (element := types.element_of(type_)) is not None:
-        if types.element_of(element) is not None:
-            return ("rows", "groups", "xss")
-        return ("row", "xs", "ys", "zs") if "rows" in scope else ("xs", "ys", "zs", "ws")
-    by_type: dict[Type, str] = {types.GRAPH: "ghkm", types.INT: "nmij", types.BOOL: "pqrb", types.STR: "stuw"}
-    return by_type.get(type_, "xyzw")
+    return ("f", "op", "step") if types.is_function(type_) else BUILT_IN[type_].names_in(scope)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from synth.base import types
 from synth.base.types import Type
+from synth.domains.builtin import SIMPLEST
 from synth.language.grammar import Grammar
 from synth.language.inference import Inference
 from synth.language.terms import Lambda, Literal, Name, Term, Var, apply, instantiate, shift, spine, uses
@@ -127,4 +128,4 @@ class _Builder:
     def ground(self, type_: Type) -> Type:
         """No value depends on a type that is still open, so any will do."""
         type_ = self.unifier.resolve(type_)
-        return types.substitute(type_, dict.fromkeys(types.variables(type_), types.INT))
+        return types.substitute(type_, dict.fromkeys(types.variables(type_), SIMPLEST.type))

@@ -1,49 +1,29 @@
 """A user's own primitives, written in Python."""
 
 import importlib.util
+import re
 import sys
 import traceback
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import redirect_stdout
-from dataclasses import dataclass
 from inspect import signature
 from itertools import filterfalse
 from pathlib import Path
-from types import FrameType
 from typing import Any
 
 from synth.base import types
-from synth.base.errors import Place, SynthError, located, plural, some_of
-from synth.base.task import Value
+from synth.base.domain import Domain, Primitive
+from synth.base.errors import Place, SynthError, located, plural, some_of, unknown
+from synth.base.rules import Rule, Undoes
 from synth.base.types import Type
-from synth.domains.graphs.graph import Graph
-from synth.domains.numbers.operators import bounded
+from synth.base.values import BuiltInType, ValueType
+from synth.domains.builtin import BUILT_IN
 from synth.kernel.steps import MAX_ARITY
-from synth.language.evaluator import Failure, Raised
-from synth.language.grammar import Entry, Grammar, Meaning, new_grammar
+from synth.language.grammar import Entry, Grammar, new_grammar, primitive_entry
 from synth.language.syntax import is_name, parse_type
 
 ENTRY_POINT_GROUP = "synth.plugins"
 MODULE_PREFIX = "synth_plugin_"
-PYTHON_TYPES: dict[Type, type] = {types.INT: int, types.BOOL: bool, types.STR: str, types.GRAPH: Graph}
-
-
-@dataclass(frozen=True)
-class Primitive:
-    """One operation. `function` takes all the arguments at once, and must depend on nothing else."""
-
-    name: str
-    type: str
-    function: Callable[..., Value]
-    weight: float = 1.0
-
-
-@dataclass(frozen=True)
-class Domain:
-    """A named set of primitives. Its name can be used wherever a grammar's can."""
-
-    name: str
-    primitives: Sequence[Primitive]
 
 
 def load_plugin(path: Path) -> list[Domain]:
@@ -96,6 +76,8 @@ def installed_domain(name: str) -> Domain | None:
 
 
 def as_grammar(domain: Domain) -> Grammar:
+    for kind in domain.types:
+        _check_type(kind, domain)
     entries: dict[str, Entry] = {}
     for primitive in domain.primitives:
         if not isinstance(primitive, Primitive):
@@ -103,22 +85,22 @@ def as_grammar(domain: Domain) -> Grammar:
         with located(None, f"primitive `{primitive.name}` of domain `{domain.name}`"):
             if primitive.name in entries:
                 raise SynthError("it is listed twice")
-            entries[primitive.name] = _entry(primitive, domain.name)
-    return new_grammar(domain.name, entries.values())
+            entries[primitive.name] = _checked(primitive, domain)
+    return new_grammar(domain.name, entries.values()).knowing([domain])
 
 
 def stranded_primitives(grammar: Grammar) -> Iterator[str]:
     """A misspelt type counts as the user's own, and leaves its primitives with nothing to join."""
-    takes, gives, taken = {}, {}, set[str]()
+    takes, gives, taken = {}, {}, {kind.name for domain in grammar.plugins for kind in domain.types}
     for entry in grammar.entries.values():
         parameters, result = types.signature(entry.type)
         takes[entry.name] = _own_types(filterfalse(types.is_function, parameters))
         gives[entry.name] = _own_types([result, *filter(types.is_function, parameters)])
         taken |= _own_types(parameters)
-    made: set[str] = set()
+    made = {kind.name for domain in grammar.plugins for kind in domain.types}
     while more := {own for name in takes if takes[name] <= made for own in gives[name]} - made:
         made |= more
-    hint = "the built-in types are int, bool, str, graph and list"
+    hint = f"the built-in types are {', '.join(kind.name for kind in BUILT_IN.readable)} and list"
     for own in sorted(taken - made):
         names = some_of([f"`{name}`" for name in takes if own in takes[name]], 3)
         yield f"search cannot call {names}: nothing makes the type `{own}` from the inputs; {hint}"
@@ -128,19 +110,35 @@ def stranded_primitives(grammar: Grammar) -> Iterator[str]:
 
 
 def _own_types(given: Iterable[Type]) -> set[str]:
-    parts = (types.sort_of(part) for type_ in given for part in types.parts(type_))
-    bases = (part for part in parts if isinstance(part, types.Constructed) and not part.arguments)
-    return {base.name for base in bases if base not in types.BUILT_IN}
+    bases = (BUILT_IN[leaf] for type_ in given for leaf in types.leaves(type_))
+    return {base.name for base in bases if not isinstance(base, BuiltInType)}
 
 
-def _entry(primitive: Primitive, domain: str) -> Entry:
+def _check_type(kind: object, domain: Domain) -> None:
+    if not isinstance(kind, ValueType):
+        raise SynthError(f"domain `{domain.name}` lists {kind!r}, which is not a synth.ValueType")
+    with located(None, f"type `{kind.name}` of domain `{domain.name}`"):
+        if not re.fullmatch(r"[^\W\d]\w*", str(kind.name)) or parse_type(kind.name) != kind.type:
+            raise SynthError("a type's name is a word of two letters or more")
+        if (
+            isinstance(BUILT_IN[kind.type], BuiltInType)
+            or [k.name for k in domain.types].count(kind.name) > 1
+        ):
+            raise SynthError("another type has that name")
+        if not (callable(kind.read) and callable(kind.write)):
+            raise SynthError("it needs two functions, `read` and `write`")
+
+
+def _checked(primitive: Primitive, domain: Domain) -> Entry:
     type_ = parse_type(primitive.type)
     arity = len(types.signature(type_)[0])
     if not is_name(primitive.name):
         raise SynthError("a name is letters, digits and `_`, and is not a word of the language")
-    for part in types.parts(type_):
-        if part not in types.BUILT_IN and str(part).lower() in map(str, types.BUILT_IN):
-            raise SynthError(f"the type `{part}` is written `{str(part).lower()}`")
+    for name in _own_types([type_]):
+        if name.lower() in [kind.name for kind in BUILT_IN.readable]:
+            raise SynthError(f"the type `{name}` is written `{name.lower()}`")
+    if primitive.lazy:
+        raise SynthError("only a built-in primitive can be lazy")
     if not 0 <= primitive.weight <= 1e9:
         raise SynthError("a weight is between 0 and 1e9")
     if arity > MAX_ARITY:
@@ -153,58 +151,19 @@ def _entry(primitive: Primitive, domain: str) -> Entry:
         ) from None
     except ValueError:  # some functions written in C do not say what they take
         pass
-    guarded = [_guarded(primitive, type_, directed) for directed in (True, False)]
-    meaning = Meaning(primitive.name, guarded[0], guarded[1], domain, source=primitive.function)
-    return Entry(primitive.name, type_, primitive.weight, meaning)
+    for rule in primitive.rules:
+        _check_rule(rule, type_, domain)
+    return primitive_entry(primitive, domain)
 
 
-def _guarded(primitive: Primitive, type_: Type, directed: bool) -> Callable[..., Value]:
-    parameters, result = types.signature(type_)
-
-    def call_plugin(*arguments: Value) -> Value:
-        try:
-            given = [_outward(value, p, directed) for value, p in zip(arguments, parameters, strict=True)]
-            with redirect_stdout(sys.stderr):  # standard output is for results
-                return _inward(primitive.function(*given), result, directed)
-        except Failure:
-            raise
-        except (Exception, SystemExit) as error:
-            raise Raised(f"`{primitive.name}` raised {type(error).__name__}: {error}") from None
-
-    return call_plugin
-
-
-def running_primitive(frame: FrameType) -> str | None:
-    """The plug-in's primitive that a frame is inside, if any."""
-    calls = (outer for outer, _ in traceback.walk_stack(frame) if outer.f_code.co_name == "call_plugin")
-    return next((call.f_locals["primitive"].name for call in calls), None)
-
-
-def _outward(value: Value, type_: Type, directed: bool) -> Value:
-    """Plug-ins get lists, each a fresh copy that they are free to change."""
-    if types.is_function(type_):
-        parameters, result = types.signature(type_)
-
-        def call(*given: Value) -> Value:
-            arguments = [_inward(item, p, directed) for item, p in zip(given, parameters, strict=True)]
-            return _outward(value(*arguments), result, directed)
-
-        return call
-    element = types.element_of(type_)
-    return value if element is None else [_outward(item, element, directed) for item in value]
-
-
-def _inward(value: Value, type_: Type, directed: bool) -> Value:
-    element = types.element_of(type_)
-    if element is not None and isinstance(value, list | tuple | range):
-        return tuple(_inward(item, element, directed) for item in value)
-    if element is not None or value is None or type(value) is not PYTHON_TYPES.get(type_, type(value)):
-        raise TypeError(f"it returned {value!r:.40}, which is not of type {type_}")
-    if isinstance(value, Graph):
-        if min(value.observed, value.latent) < 0 or value != Graph.of(value.nodes(), value.edges):
-            raise TypeError("it returned a graph with a self-loop or a loose edge; build it with Graph.of")
-        return value if directed else value.undirected()
-    if type(value) is str:
-        value.encode()  # half of a surrogate pair could not be written
-    hash(value)  # search compares values by hash
-    return bounded(value) if type(value) is int else value
+def _check_rule(rule: object, type_: Type, domain: Domain) -> None:
+    if not isinstance(rule, Rule):
+        raise SynthError(f"{rule!r} is not a rule, such as synth.rules.Commutes()")
+    if not rule.suits(*types.signature(type_), lambda each: BUILT_IN[each].is_sequence):
+        raise SynthError(f"the rule {type(rule).__name__} does not suit the type {type_}")
+    known = {**BUILT_IN.primitives, **{each.name: each for each in domain.primitives}}
+    if isinstance(rule, Undoes):
+        if rule.inverse not in known:
+            raise SynthError(unknown("inverse", rule.inverse, known))
+        if not types.match(parse_type(known[rule.inverse].type), needed := rule.inverse_type(type_), {}):
+            raise SynthError(f"its inverse `{rule.inverse}` needs the type {needed}")

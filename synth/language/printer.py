@@ -1,24 +1,10 @@
 """Programs and values as text that parses back to the same thing."""
 
-import json
 from collections.abc import Sequence
 from itertools import count
 
-from synth.base.task import Value
-from synth.domains.graphs.drawing import draw
-from synth.domains.graphs.graph import Graph
+from synth.domains.builtin import BUILT_IN
 from synth.language.terms import Apply, Lambda, Literal, Name, Term, Var, names, spine
-
-
-def show_value(value: Value, node_names: Sequence[str] = (), directed: bool = True) -> str:
-    if isinstance(value, Graph):
-        drawing = draw(value, node_names, directed)
-        return str(drawing) if len(drawing.nodes) == 1 and value.observed else f"{{{drawing}}}"
-    if isinstance(value, tuple):
-        return f"[{', '.join(show_value(item, node_names, directed) for item in value)}]"
-    if isinstance(value, bool | int | str):
-        return json.dumps(value, ensure_ascii=False)
-    return repr(value)
 
 
 def show_program(term: Term, scope: Sequence[str] = ()) -> str:
@@ -51,7 +37,7 @@ class _Printer:
             return " ".join(self.atom(part, scope) for part in (head, *arguments))
         if isinstance(term, Var):
             return scope[-1 - term.index]
-        return term.name if isinstance(term, Name) else show_value(term.value)
+        return term.name if isinstance(term, Name) else BUILT_IN[term.type].show(term.value)
 
     def atom(self, term: Term, scope: tuple[str, ...]) -> str:
         text = self.program(term, scope)

@@ -2,10 +2,8 @@
 
 import json
 import re
-import unicodedata
 from collections.abc import Sequence
 from functools import cache
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -14,14 +12,13 @@ from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedInput
 from synth.base import types
 from synth.base.errors import Misread, Place, SynthError, other_format, unknown
 from synth.base.types import Type
-from synth.base.written import MAX_DEPTH, MAX_DIGITS, TOO_DEEP, Written, whole_characters
-from synth.domains.graphs.drawing import Drawing, Node
+from synth.base.written import MAX_DEPTH, MAX_DIGITS, MAX_NESTING, TOO_DEEP, Braced, Written, whole_characters
+from synth.domains.guessing import recognised
 from synth.language import statements
 from synth.language.statements import Statement
 from synth.language.terms import Apply, Lambda, Literal, Name, Term, Var, replace_leaves
 
 HOLE = "?"  # it parses as a name, which only a sketch knows
-MAX_NESTING = 150
 STATEMENT_WORDS = ("grammar", "use", "lambdas", "constants", "primitive", "define", "weight", "task")
 RESERVED = frozenset((*STATEMENT_WORDS, "let", "in", "true", "false"))
 
@@ -34,11 +31,6 @@ def parse_type(text: str, place: Place | None = None) -> Type:
 def parse_program(text: str, place: Place | None = None) -> Term:
     term: Term = _parse(text, "program", place)
     return term
-
-
-def parse_graph(text: str, place: Place | None = None) -> Drawing:
-    drawing: Drawing = _parse(text, "graph", place)
-    return drawing
 
 
 def parse_file(text: str, source: str) -> list[Statement]:
@@ -54,7 +46,7 @@ def is_name(text: str) -> bool:
 def _parser() -> Lark:
     return Lark(
         Path(__file__).with_name("synth.lark").read_text(encoding="utf-8"),
-        start=["file", "type", "program", "graph"],
+        start=["file", "type", "program"],
         parser="lalr",
         transformer=_Meaning(),
     )
@@ -80,16 +72,6 @@ def _describe(error: UnexpectedInput, text: str, start: str) -> str:
     line = text.split("\n")[error.line - 1]
     before, rest = line[: error.column - 1].split(), line[error.column - 1 :]
     found = (re.findall(r'^(?:\w+|"[^"]*"|[<=>|-]+)', rest) or [rest[:1]])[0]
-    if start == "graph":
-        if before and re.match(r"""\w|["'].*["']""", rest) and re.search(r"""[\w"']$""", before[-1]):
-            return (
-                f"`{before[-1]}` and `{found}` stand side by side; separate them with `;`, quote a name "
-                "that has a space, or write a graph of several lines as a YAML `|` block"
-            )
-        return (
-            f"unexpected `{found or 'end of line'}` in `{line.strip()[:60]}`; an edge is `a -- b` or "
-            "`a -> b`, and a name with anything but letters, digits and `_` goes in double quotes"
-        )
     if isinstance(error, UnexpectedCharacters) and found in ('"', "{"):
         return f"this `{found}` is never closed"
     if start == "file" and not before and found == "model":
@@ -117,11 +99,14 @@ def _new_name(token: Token) -> str:
     return str(token)
 
 
-def _drawing(token: Token) -> Drawing:
+def _literal(written: Written) -> Literal:
+    """Of the first type that recognises it."""
+    kind = recognised([written])
+    assert kind is not None
     try:
-        return parse_graph(token[1:-1], Place("", token.line))
+        return Literal(kind.literal(written), kind.type)
     except SynthError as error:
-        raise Misread(error.cause, error.place.line if error.place else None) from None
+        raise Misread(error.cause, (error.place and error.place.line) or written.line) from None
 
 
 def _unquoted(token: Token) -> str:
@@ -232,8 +217,8 @@ class _Meaning(Transformer[Token, Any]):
     def text(self, token: Token) -> Written:
         return Written(_unquoted(token), token.line, _unquoted(token))
 
-    def drawn(self, token: Token) -> Written:
-        return Written(_drawing(token), token.line)
+    def braced(self, token: Token) -> Written:
+        return Written(Braced(token[1:-1]), token.line)
 
     def value_list(self, values: list[Written]) -> Written:
         return Written(values, values[0].line if values else None)
@@ -264,24 +249,19 @@ class _Meaning(Transformer[Token, Any]):
         return Apply(function, argument)
 
     def name(self, token: Token) -> Term:
-        return Literal(token == "true", types.BOOL) if token in ("true", "false") else Name(str(token))
+        return _literal(self.word(token)) if token in ("true", "false") else Name(str(token))
 
     def hole(self) -> Term:
         return Name(HOLE)
 
     def number(self, token: Token) -> Term:
-        return Literal(_integer(token), types.INT)
+        return _literal(Written(_integer(token), token.line))
 
     def text_literal(self, token: Token) -> Term:
-        return Literal(_unquoted(token), types.STR)
+        return _literal(self.text(token))
 
-    def graph_literal(self, token: Token) -> Term:
-        drawing = _drawing(token)
-        if observed := [node for node in drawing.nodes if not node.latent]:
-            cause = f"a graph in a program has only latent nodes, and `{observed[0]}` is observed"
-            raise Misread(cause, token.line)
-        in_order = sorted(drawing.nodes, key=lambda node: (len(node.name), node.name))
-        return Literal(drawing._replace(nodes=tuple(in_order)).numbered({}, directed=True), types.GRAPH)
+    def braced_literal(self, token: Token) -> Term:
+        return _literal(self.braced(token))
 
     def list_literal(self, *items: Term) -> Term:
         unifier = types.Unifier()
@@ -295,33 +275,3 @@ class _Meaning(Transformer[Token, Any]):
 
     def parameters(self, *names: Token) -> list[str]:
         return [_new_name(name) for name in names]
-
-    def graph(self, *paths: tuple[Any, ...]) -> Drawing:
-        links = [link for path in paths for link in path[1::2]]
-        if odd := [link for link in links if link != links[0]]:
-            raise Misread("a graph has `--` edges or `->` edges, not both", odd[0].line)
-        nodes = [node for path in paths for node in path[::2]]
-        edges = [edge for path in paths for edge in pairwise(path[::2])]
-        try:
-            return Drawing.of(nodes, edges, directed=links[0] == "->" if links else None)
-        except SynthError as error:
-            raise Misread(error.cause, None) from None
-
-    def path(self, *nodes_and_links: Any) -> tuple[Any, ...]:
-        return nodes_and_links
-
-    def bare_node(self, token: Token) -> Node:
-        # In many scripts a letter is followed by marks, which `\w` leaves out.
-        if odd := [c for c in token if c != "_" and unicodedata.category(c)[0] not in "LMN"]:
-            raise Misread(
-                f"unexpected `{odd[0]}` in `{token}`; an edge is `a -- b` or `a -> b`, "
-                "and a name with anything but letters, digits and `_` goes in double quotes",
-                token.line,
-            )
-        return Node(str(token), latent=token.startswith("_"))
-
-    def quoted_node(self, token: Token) -> Node:
-        return Node(_unquoted(token))
-
-    def apostrophed_node(self, token: Token) -> Node:
-        return Node(token[1:-1])

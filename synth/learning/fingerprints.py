@@ -8,14 +8,18 @@ import json
 
 from synth.base import types
 from synth.base.task import Task, Value
-from synth.domains.graphs.graph import Graph
+from synth.domains.builtin import BUILT_IN
 from synth.language.terms import Apply, Literal, Name, Term, Var, subterms
 
 
 def fingerprint(thing: Term | Task) -> str:
     if isinstance(thing, Task):
         names = [part.name for part in types.parts(thing.type) if isinstance(part, types.Constructed)]
-        content = [names, thing.directed, [_data((*e.inputs, e.output)) for e in thing.sample().examples]]
+        content = [
+            names,
+            *thing.options.values(),
+            [_data(*e.inputs, e.output) for e in thing.sample().examples],
+        ]
     else:
         content = list(map(_node, subterms(thing)))
     return digest(content)
@@ -30,10 +34,8 @@ def _node(term: Term) -> object:
         return term.index
     if isinstance(term, Name):
         return term.name
-    return [_data(term.value)] if isinstance(term, Literal) else isinstance(term, Apply)
+    return _data(term.value) if isinstance(term, Literal) else isinstance(term, Apply)
 
 
-def _data(value: Value) -> object:
-    if isinstance(value, Graph):
-        return {"nodes": list(value.nodes()), "edges": sorted(value.edges)}
-    return list(map(_data, value)) if isinstance(value, tuple) else value
+def _data(*values: Value) -> list[object]:
+    return [BUILT_IN.of(value).digest(value) for value in values]

@@ -7,13 +7,15 @@ from random import Random
 
 from synth.base import types
 from synth.base.errors import SynthError
-from synth.base.task import Task, Value
+from synth.base.task import FAILED, Failure, Task, Value
 from synth.base.types import Type
+from synth.domains.builtin import USUAL_OPTIONS
 from synth.language.cost import constant_bits
-from synth.language.evaluator import Evaluator, Failure
+from synth.language.evaluator import Evaluator
 from synth.language.grammar import Entry
 from synth.language.inference import infer
 from synth.language.longform import NoLongForm, long_form
+from synth.language.semantics import Semantics
 from synth.language.terms import (
     Lambda,
     Literal,
@@ -137,12 +139,12 @@ class _Judge:
         if not all(parameter in self.values for parameter in parameters):
             return False
         grammar, random = self.draft.grammar(entry), Random(0)
-        evaluator = Evaluator(grammar, directed=True)
+        evaluator = Evaluator(Semantics(grammar, dict.fromkeys(USUAL_OPTIONS, True)))
         trials = [[random.choice(self.values[p]) for p in parameters] for _ in range(TRIALS)]
 
         def value(name: str, arguments: list[Value]) -> Value:
             result = evaluator.run(Name(name), arguments)
-            return None if isinstance(result, Failure) else result
+            return FAILED if isinstance(result, Failure) else result
 
         return any(
             all(value(other.name, trial) == value(entry.name, trial) for trial in trials)

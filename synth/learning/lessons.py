@@ -59,10 +59,12 @@ def without_slips(result: Result, catalog: Catalog) -> Task:
     """The result's task, less the examples that were given up."""
     task = result.task
     assert task is not None
-    if not result.given_up:
+    if not (result.given_up or result.plugins):
         return task
     own = catalog.of_result(result)
-    examiner = Examiner.plain(task, own)
+    examiner = Examiner.plain(task, own)  # which reads any values of a plug-in's type
+    if not result.given_up:
+        return examiner.task
     return examiner.without(
         examiner.failures(own.read_program(result.program or ""), len(task.examples))
     ).task

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Iterable
 from itertools import chain, count
 
-from synth.domains.builtin import primitives
+from synth.domains.builtin import BUILT_IN
 from synth.language.syntax import is_name
 
 LONGEST = 32
@@ -19,5 +19,5 @@ def new_name(words: Iterable[str], taken: Container[str]) -> str:
         stem = "task" + re.sub(r"\W", "", stem)
     candidates = chain([stem], (f"{stem}{'_' * stem[-1].isdigit()}{number}" for number in count(2)))
     return next(
-        name for name in candidates if is_name(name) and name not in taken and name not in primitives()
+        name for name in candidates if is_name(name) and name not in taken and name not in BUILT_IN.primitives
     )

@@ -57,15 +57,15 @@ def _simplest_first(lessons: Sequence[Lesson], base: Speaker) -> list[Lesson]:
     """A task that is solved by the program of one with more examples comes last: the other says more."""
     best = [(*_best(lesson, base, base), lesson) for lesson in lessons]
 
-    def place(bits: float, task: Task) -> tuple[bool, float, bool, str]:
+    def place(bits: float, task: Task) -> tuple[object, ...]:
         richer = (
             program
             for _, program, other in best
-            if (other.task.type, other.task.directed) == (task.type, task.directed)
+            if (other.task.type, other.task.options) == (task.type, task.options)
             and len(other.task.examples) > len(task.examples)
         )
         is_vague = _first_that_solves(task, richer, base.grammar) is not None
-        return is_vague, bits, task.directed, fingerprint(task)
+        return is_vague, bits, tuple(task.options.values()), fingerprint(task)
 
     return [lesson for *_, lesson in sorted(best, key=lambda row: place(row[0], row[2].task))]
 

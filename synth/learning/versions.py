@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from synth.base.task import Task
+from synth.domains.builtin import USUAL_OPTIONS
 from synth.learning.fingerprints import digest, fingerprint
 from synth.solving.result import Result
 
@@ -63,7 +64,7 @@ class Identity(NamedTuple):
 
 def _inputs(task: Task) -> list[str]:
     return [
-        fingerprint(replace(task, directed=False, examples=(replace(e, output=0),)))[:6]
+        fingerprint(replace(task, options=USUAL_OPTIONS, examples=(replace(e, output=0),)))[:6]
         for e in task.examples
     ]
 

@@ -13,11 +13,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle, FancyArrow, FancyBboxPatch
 from matplotlib.ticker import MaxNLocator
 
-from synth.base.task import Value, found_in
+from synth.base.task import Failure, Value, found_in
 from synth.domains.graphs.graph import Graph
 from synth.formats.calls import Output
-from synth.language.evaluator import Failure
-from synth.language.printer import show_value
 from synth.learning.learn import Round
 from synth.pictures.layout import arranged
 from synth.pictures.plates import Panel, Plate
@@ -69,7 +67,7 @@ class Canvas:
         if not is_drawn(output.value):
             self.lines(corner, [as_text(output)], PANEL.real, color=ACCENT)
             return
-        block = arranged(*output)
+        block = arranged(output.value, output.names, _is_directed(output))
         unit = min(LONGEST_EDGE, PANEL.real / block.size.real, PANEL.imag / block.size.imag)
         origin, radius = corner + (PANEL - unit * block.size) / 2, unit * RADIUS
         for start, size in block.frames:
@@ -77,7 +75,7 @@ class Canvas:
             self._patch(FancyBboxPatch(*box, "round,pad=0.04", fill=False, color=SHADE, linewidth=0.7))
         for start, end in block.edges:
             step = radius * (end - start) / (abs(end - start) or 1)
-            tail, head = origin + unit * start + step, 0.55 * radius * output.directed
+            tail, head = origin + unit * start + step, 0.55 * radius * _is_directed(output)
             shape: Any = {
                 "head_width": 0.8 * head,
                 "head_length": head,
@@ -154,7 +152,11 @@ def is_drawn(value: Value) -> bool:
 
 
 def as_text(output: Output) -> str:
-    return f"fails: {output.value}" if isinstance(output.value, Failure) else show_value(*output)[:2000]
+    return (
+        f"fails: {output.value}"
+        if isinstance(output.value, Failure)
+        else output.kind.show(output.value, output.names)[:2000]
+    )
 
 
 def poster(plates: Sequence[Plate], format_: str) -> bytes:
@@ -186,3 +188,7 @@ def _row(canvas: Canvas, top: float, panels: Sequence[Panel]) -> float:
             tallest = max(tallest, PANEL.imag if is_drawn(panel.output.value) else as_lines)
     down += tallest + 0.05
     return down + max(canvas.lines(at + 1j * down, p.captions, PANEL.real, color=FAINT) for at, p in placed)
+
+
+def _is_directed(output: Output) -> bool:
+    return bool(getattr(output.kind.leaf, "directed", False))

@@ -5,6 +5,7 @@ from itertools import count
 
 from synth.base.task import Example, Value
 from synth.base.types import Variable
+from synth.domains.builtin import size
 from synth.domains.graphs.graph import Graph
 from synth.formats.calls import Output, Runnable
 from synth.language import combinators
@@ -22,7 +23,6 @@ from synth.language.terms import (
     with_parameters,
 )
 from synth.pictures.plates import Panel, Plate
-from synth.search.probes import size
 from synth.solving.result import Result
 
 FEWEST_STEPS = 2  # with fewer, the outermost definition is opened up
@@ -45,8 +45,8 @@ def result_plate(result: Result, runnable: Runnable | None, example: Example | N
 
 class _Stages:
     def __init__(self, runnable: Runnable, example: Example) -> None:
-        self._grammar, self._example, self._directed = runnable.grammar, example, runnable.directed
-        self._evaluator = Evaluator(runnable.grammar, runnable.directed)
+        self._grammar, self._example, self._words = runnable.grammar, example, runnable.semantics.vocabulary
+        self._evaluator = Evaluator(runnable.semantics)
         self._values: dict[str, Term] = {}
         self._steps: dict[Term, Name] = {}
         self.panels: list[Panel] = []
@@ -82,7 +82,7 @@ class _Stages:
         name = next(n for ns in (choices, (f"{stem}{i}" for i in count(1))) for n in ns if n not in taken)
         self._values[name] = Literal(value, Variable(0))
         title = name if call is None else f"{name} = {show_program(call)}"
-        self.panels.append(Panel(title, Output(value, self._example.names, self._directed)))
+        self.panels.append(Panel(title, Output(value, self._example.names, self._words.of(value))))
         return Name(name)
 
 

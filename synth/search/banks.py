@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple, TypeVar
 
 from synth.base import types
-from synth.base.task import Example, Value
+from synth.base.task import FAILED, Example, Value
 from synth.base.types import Type
 from synth.kernel.steps import UNLIMITED, Abstract, Constant, Invoke, Report, Rules, Step, Tick, Variable
 from synth.language.cost import FUNCTION_FORM_BITS
@@ -54,7 +54,7 @@ class Scope:
         self.value_banks: dict[Type, Bank] = {}
         self._function_banks: dict[tuple[Type, bool], Bank] = {}
         self._inner: dict[tuple[Type, ...], Scope] = {}
-        self.is_blind = any(value is None for environment in environments for value in environment)
+        self.is_blind = any(value is FAILED for environment in environments for value in environment)
 
     def values(self, type_: Type) -> Bank:
         if type_ not in self.value_banks:
@@ -208,7 +208,7 @@ class Banks:
         report: Report = lambda derivation, score: None,
     ) -> Banks:
         """For reading programs out of. `report` hears only of those that give the examples' outputs."""
-        engine = new_engine(type_, examples, productions.theory, tick, report, {})
+        engine = new_engine(type_, examples, productions.semantics, tick, report, {})
         engine.bar, engine.limit = UNLIMITED, budget or UNLIMITED
         inputs = [example.inputs for example in examples]
         return Banks(engine, productions, type_, inputs, Probes(seed, type_, examples), policy)

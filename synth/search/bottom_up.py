@@ -12,6 +12,7 @@ from synth.base.types import Type
 from synth.kernel.steps import UNLIMITED
 from synth.language.cost import CostModel
 from synth.language.grammar import Grammar
+from synth.language.semantics import Semantics
 from synth.language.sketch import Sketch
 from synth.language.terms import Term
 from synth.search.doubt import branching_entries, evidence, is_memorised
@@ -19,7 +20,6 @@ from synth.search.lanes import Lane
 from synth.search.limits import Limits, Stop, Stopped, Watch
 from synth.search.outcome import FRONTIER_SIZE, OnProgress, Outcome, Progress
 from synth.search.productions import Productions
-from synth.search.theory import Theory
 
 
 class Doubt(NamedTuple):
@@ -42,7 +42,7 @@ class BottomUp:
         grammar: Grammar,
         type_: Type,
         examples: Sequence[Example],
-        theory: Theory,
+        theory: Semantics,
         limits: Limits,
         seed: int = 0,
         on_progress: OnProgress | None = None,
@@ -51,7 +51,7 @@ class BottomUp:
     ) -> None:
         self.type, self.examples, self.theory = type_, examples, theory
         self.watch = Watch(limits, lambda: on_progress(self._progress()) if on_progress else None)
-        self.productions = Productions(grammar, type_, theory, examples, sketch)
+        self.productions = Productions(theory, type_, examples, sketch)
         priced = [self.productions, *([self.productions.priced_by(guided_costs)] if guided_costs else [])]
         self.lanes = [Lane(each, type_, examples, self.watch, seed, self._solved_by) for each in priced]
         self.solutions: dict[Term, float] = {}  # with their bits

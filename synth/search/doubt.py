@@ -6,8 +6,8 @@ from synth.base.rules import Branches
 from synth.base.task import Example
 from synth.language.cost import constant_bits
 from synth.language.grammar import Grammar
+from synth.language.semantics import Semantics
 from synth.language.terms import Name, Term, spine, uses, without_lambdas
-from synth.search.theory import Theory
 
 MOST_BITS_AN_EXAMPLE = 32  # outputs are mostly made of their inputs, so a long one is little more evidence
 
@@ -17,7 +17,7 @@ def evidence(examples: Sequence[Example]) -> float:
     return sum(min(constant_bits(example.output), MOST_BITS_AN_EXAMPLE) for example in examples)
 
 
-def branching_entries(grammar: Grammar, theory: Theory) -> set[str]:
+def branching_entries(grammar: Grammar, theory: Semantics) -> set[str]:
     return {name for name, entry in grammar.entries.items() if Branches() in theory.rules_of(entry)}
 
 

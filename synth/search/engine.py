@@ -6,9 +6,9 @@ from typing import Any, Protocol, cast
 
 from synth.base.task import Example, Value
 from synth.base.types import Type, signature
+from synth.domains.builtin import bulk, size
 from synth.kernel.steps import Derivation, Need, Report, Rules, Step, Test, Tick
-from synth.search.probes import size
-from synth.search.theory import Theory
+from synth.language.semantics import Semantics
 
 ROOM_TO_GROW = 4  # past the packed form, a value may be this many times the largest in the examples
 
@@ -33,7 +33,7 @@ class Engine(Protocol):
     ) -> Handle:
         """Variables, with their values in each row. Row n belongs to example n, for as many as there are.
 
-        A value of None is unknown, and counts as a failure.
+        A value that is not known is FAILED.
         """
 
     def bank(self, scope: Handle, rules: Rules) -> Handle: ...
@@ -46,8 +46,8 @@ class Engine(Protocol):
 
     def derivation(self, group: Group, index: int) -> Derivation: ...
 
-    def row(self, bank: Handle, group: Group, index: int) -> list[Value | None]:
-        """An entry's values, with None where it fails."""
+    def row(self, bank: Handle, group: Group, index: int) -> list[Value]:
+        """An entry's values, with FAILED where it fails."""
 
     def sieve(self, bank: Handle, tests: Sequence[Test], need: Need) -> Handle: ...
 
@@ -80,7 +80,7 @@ class Engine(Protocol):
 def new_engine(
     type_: Type,
     examples: Sequence[Example],
-    theory: Theory,
+    semantics: Semantics,
     tick: Tick,
     report: Report,
     notes: dict[str, None],
@@ -92,17 +92,17 @@ def new_engine(
         len(input_types),
         [example.output for example in examples],
         output_type,
-        theory,
+        semantics,
         tick,
         report,
     )
-    bulk = max((theory.bulk(value) for e in examples for value in (*e.inputs, e.output)), default=0)
-    if theory.twins is not None and bulk <= 1 and not roomy:
+    most = max((bulk(*e.inputs, e.output) for e in examples), default=0)
+    if semantics.twins is not None and most <= 1 and not roomy:
         from synth.kernel.banks import CompiledEngine
 
-        return cast(Engine, CompiledEngine(*arguments, [size((*e.inputs, e.output)) for e in examples]))
-    if theory.twins is not None and bulk > 1:
+        return cast(Engine, CompiledEngine(*arguments, [size(*e.inputs, e.output) for e in examples]))
+    if semantics.twins is not None and most > 1:
         notes["the examples are too large for the compiled kernel, so search ran in plain Python"] = None
     from synth.search.plain import PlainEngine
 
-    return cast(Engine, PlainEngine(*arguments, inf if roomy else 1 if bulk <= 1 else ROOM_TO_GROW * bulk))
+    return cast(Engine, PlainEngine(*arguments, inf if roomy else 1 if most <= 1 else ROOM_TO_GROW * most))

@@ -7,8 +7,8 @@ from synth.base.task import Example
 from synth.base.types import Type
 from synth.language.cost import CostModel
 from synth.language.grammar import Grammar
+from synth.language.semantics import Semantics
 from synth.language.terms import Term
-from synth.search.theory import Theory
 
 # For each of some programs, the bits to take off its length. They differ by a few bits at most.
 Appeal = Callable[[Sequence[Term]], Sequence[float]]
@@ -31,5 +31,5 @@ class Guide(Protocol):
         """Raises SynthError if the grammar does not suit."""
 
     def advise(
-        self, grammar: Grammar, type_: Type, examples: Sequence[Example], theory: Theory
+        self, grammar: Grammar, type_: Type, examples: Sequence[Example], theory: Semantics
     ) -> Advice: ...

@@ -94,9 +94,7 @@ class Lane:
         """None for a subgoal that contradicts itself."""
         subgoal, productions = turn.subgoal, self.productions.inner
         assert subgoal is not None
-        examples = subgoal.examples(
-            self._examples, Evaluator(productions.grammar, productions.theory.directed)
-        )
+        examples = subgoal.examples(self._examples, Evaluator(productions.semantics))
         if examples is None:
             return None
         solved = partial(self._subgoal_solved, subgoal)

@@ -13,8 +13,9 @@ from itertools import chain, islice, product
 from typing import Any, NamedTuple
 
 from synth.base import types
-from synth.base.task import Value
+from synth.base.task import FAILED, Failure, Value
 from synth.base.types import Type
+from synth.base.values import Target
 from synth.kernel.steps import (
     EXACT,
     UNLIMITED,
@@ -33,9 +34,8 @@ from synth.kernel.steps import (
     Tick,
     Variable,
 )
-from synth.language.evaluator import Failure
+from synth.language.semantics import Semantics
 from synth.search.plain_judging import FAIL, Sieve, target_for
-from synth.search.theory import Target, Theory
 
 WORK_BETWEEN_TICKS = 64
 
@@ -78,18 +78,18 @@ class PlainEngine:
         inputs: int,
         outputs: Sequence[Value],
         output_type: Type,
-        theory: Theory,
+        semantics: Semantics,
         tick: Tick,
         report: Report,
         max_bulk: float = 1.0,
     ) -> None:
         self.candidates = self.entries = self.bar = 0
         self.limit, self.dropped = UNLIMITED, False
-        self._theory, self._tick, self._report, self._max_bulk = theory, tick, report, max_bulk
+        self._semantics, self._tick, self._report, self._max_bulk = semantics, tick, report, max_bulk
         self._inputs = (1 << inputs) - 1
-        self._values: list[Value] = [Failure("an argument failed")]
+        self._values: list[Value] = [FAILED]
         self._numbers: dict[Type, dict[Value, int]] = {}  # by type, since Python takes True for 1
-        self._raters = [self._rater(target_for(output, output_type, theory)) for output in outputs]
+        self._raters = [self._rater(target_for(output, semantics[output_type])) for output in outputs]
         self._example = self._work = 0
 
     def grow(self, bank: Bank, operation: Operation, groups: Sequence[list[Node]]) -> None:
@@ -216,13 +216,14 @@ class PlainEngine:
 
     def _interner(self, type_: Type) -> Callable[[Value], int]:
         numbers, values = self._numbers.setdefault(type_, {}), self._values
+        bulk = self._semantics[type_].bulk
 
         def intern(value: Value) -> int:
             number = numbers.get(value)
             if number is None:
                 if isinstance(value, Failure):
                     return FAIL
-                if self._theory.bulk(value) > self._max_bulk:
+                if bulk(value) > self._max_bulk:
                     self.dropped = True
                     return FAIL
                 number = numbers[value] = len(values)
@@ -251,13 +252,12 @@ class PlainEngine:
     ) -> Scope:
         interners = [self._interner(type_) for type_ in types]
         rows = [
-            tuple(FAIL if v is None else intern(v) for intern, v in zip(interners, values, strict=True))
-            for values in environments
+            tuple(intern(v) for intern, v in zip(interners, values, strict=True)) for values in environments
         ]
         return Scope(rows, examples)
 
     def bank(self, scope: Scope, rules: Rules) -> Bank:
-        return Bank(scope, rules, types.is_sequence(rules.type))
+        return Bank(scope, rules, self._semantics[rules.type].is_sequence)
 
     def seal(self, bank: Bank) -> list[Node]:
         group, bank.open = bank.open, []
@@ -266,8 +266,8 @@ class PlainEngine:
     def derivation(self, group: list[Node], index: int) -> Derivation:
         return _derivation(group[index])
 
-    def row(self, bank: Bank, group: list[Node], index: int) -> list[Value | None]:
-        return [None if number == FAIL else self._values[number] for number in group[index].row]
+    def row(self, bank: Bank, group: list[Node], index: int) -> list[Value]:
+        return [self._values[number] for number in group[index].row]
 
     def sieve(self, bank: Bank, tests: Sequence[Test], need: Need) -> Sieve:
         return Sieve(tests, need)

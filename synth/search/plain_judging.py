@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from synth.base import types
 from synth.base.task import Value
-from synth.base.types import Type
+from synth.base.values import Target, ValueType
 from synth.kernel.steps import EXACT, Among, Need, Sized, Test
-from synth.search.theory import Target, Theory
 
 FAIL = 0  # the number under which failure is interned
 
@@ -29,12 +27,14 @@ class _ListTarget(NamedTuple):
         return EXACT if total == len(value) * EXACT else total // (2 * len(value))
 
 
-def target_for(output: Value, type_: Type, theory: Theory) -> Target:
-    if type_ in theory.judges:
-        return theory.judges[type_].target(output)
-    if (element := types.element_of(type_)) is not None and theory.has_judge_inside(element):
-        return _ListTarget([target_for(item, element, theory) for item in output])
-    return _EqualTarget(output)
+def target_for(output: Value, kind: ValueType) -> Target:
+    if not kind.is_judged:
+        return _EqualTarget(output)
+    return (
+        _ListTarget([target_for(item, kind.element) for item in output])
+        if kind.element
+        else kind.target(output)
+    )
 
 
 class Sieve:
@@ -62,6 +62,6 @@ def _passes(value: Value, test: Test) -> bool:
         return value in test.values
     if isinstance(test, Sized):
         return test.least <= len(value) <= test.most
-    if isinstance(value, str):
+    if type(value) is not tuple:
         return value in test.whole
     return any(test.whole[at : at + len(value)] == value for at in range(len(test.whole) - len(value) + 1))

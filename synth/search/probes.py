@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from random import Random
 
 from synth.base import types
-from synth.base.task import Example, Value
+from synth.base.task import FAILED, Example, Value
 from synth.base.types import Type
+from synth.domains.builtin import BUILT_IN
 
 Pool = defaultdict[tuple[int, Type], dict[Value, int]]  # by example and type: values, and their sizes
 
@@ -32,7 +33,7 @@ class Probes:
         parameters: Sequence[Type],
         width: int,
     ) -> tuple[list[tuple[Value, ...]], list[int]]:
-        """A scope's rows, with values for more parameters, or None for a type that has no values yet.
+        """A scope's rows, with values for more parameters, or FAILED for a type that has no values yet.
 
         `map` mostly meets parts of the input, while `let` and a fold's accumulator meet computed values.
         """
@@ -47,7 +48,7 @@ class Probes:
                 pool = (
                     (given or computed) if (row >> position) % 2 and row < width // 2 else (computed or given)
                 )
-                pool = pool or self._from_any_example(type_) or {None: 0}
+                pool = pool or self._from_any_example(type_) or {FAILED: 0}
                 # The largest of a few draws: small values are common, and tell few functions apart.
                 environment += (max(random.choices(list(pool), k=1 + row % 3), key=pool.__getitem__),)
             rows.append(environment)
@@ -59,21 +60,10 @@ class Probes:
         return next((values for (_, type_), values in pools if type_ == wanted and values), {})
 
 
-def size(value: Value) -> int:
-    """Roughly how many parts a value has."""
-    if isinstance(value, tuple):
-        return 1 + (len(value) if _is_flat(value) else sum(map(size, value)))
-    return len(value) if isinstance(value, str | frozenset) else 1
-
-
-def _is_flat(value: tuple[Value, ...]) -> bool:
-    return len(value) > 8 and set(map(type, value)) == {int}
-
-
 def _add(pool: Pool, example: int, value: Value, type_: Type) -> None:
     if value in pool[example, type_]:
         return
-    pool[example, type_][value] = size(value)
+    pool[example, type_][value] = BUILT_IN[type_].size(value)
     if (element := types.element_of(type_)) is not None:
         for item in value:
             _add(pool, example, item, element)

@@ -7,7 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from synth.base import types
-from synth.base.rules import Commutes, Rule
+from synth.base.rules import Commutes, Rule, Undoes
 from synth.base.task import Example, Value, spread
 from synth.base.types import Type
 from synth.kernel.steps import (
@@ -24,14 +24,14 @@ from synth.kernel.steps import (
 )
 from synth.language import combinators
 from synth.language.cost import Choice, CostModel
-from synth.language.evaluator import Raised, oriented
-from synth.language.grammar import LET, VARIABLE, Entry, Grammar
+from synth.language.grammar import LET, VARIABLE, Entry, built_in_entries, primitive_entry
 from synth.language.longform import Form, Function, Let, NoLongForm, bare_name, long_form
+from synth.language.plugin_calls import Raised
+from synth.language.semantics import Semantics
 from synth.language.sketch import Sketch
 from synth.language.syntax import HOLE
 from synth.language.terms import Apply, Literal, Name, Term, Var, apply, in_lambdas
 from synth.search.engine import ROOM_TO_GROW
-from synth.search.theory import Theory
 
 EXAMPLES_FOR_CONSTANTS = 50
 LONG_ENOUGH = 32  # a list or text is banked if it is no longer than this, or than a few times the examples'
@@ -64,13 +64,13 @@ class Tally:
 class Productions:
     def __init__(
         self,
-        grammar: Grammar,
+        semantics: Semantics,
         task_type: Type,
-        theory: Theory,
         examples: Sequence[Example] = (),
         sketch: Sketch | None = None,
     ) -> None:
-        self.grammar, self.theory, self.sketch = grammar, theory, sketch
+        self.semantics, self.sketch = semantics, sketch
+        self.grammar = grammar = semantics.grammar
         self.costs = CostModel(grammar, examples)
         self.inner = self  # as they are priced inside a function
         self._is_inner = False
@@ -85,11 +85,15 @@ class Productions:
         entries += [sketch.entry] if sketch else []
         candidates = _data_types([task_type, *(entry.type for entry in entries)])
         instances = [instance for entry in entries for instance in _instances(entry, candidates)]
-        constants = offered_constants(grammar, theory, examples)
+        constants = offered_constants(semantics, examples)
         self._constants = {t: [c.value for c in constants if c.type == t] for t in candidates}
         constant_types = [type_ for type_, values in self._constants.items() if values]
         self.types = _inhabited((*types.signature(task_type)[0], *constant_types), instances)
-        longest = max((_longest(value) for e in examples for value in (*e.inputs, e.output)), default=0)
+        parameters, result = types.signature(task_type)
+        kinds = [semantics[type_] for type_ in (*parameters, result)]
+        pairs = (pair for e in examples for pair in zip(kinds, (*e.inputs, e.output), strict=True))
+        longest = max((kind.longest(value) for kind, value in pairs), default=0)
+        self.prunes = semantics.prunes(result)
         self.longest = max(LONG_ENOUGH, ROOM_TO_GROW * longest)
         usable = _usable(instances, self.types)
         self.take_functions = any(types.is_function(part) for p in usable for part in p.parameters)
@@ -97,7 +101,7 @@ class Productions:
         self.roots = [p for p in usable if p.name == HOLE]  # the sketch, at each type that its holes can have
         self.commuting = {p.name for p in self.all if Commutes() in self.rules(p)}
         used = grammar.needed_by(entry.body or Name(entry.name) for entry in entries)
-        self.forgive_failures = any(entry.meaning and entry.meaning.lazy for entry in used)
+        self.forgive_failures = any(entry.meaning and entry.meaning.primitive.lazy for entry in used)
 
     def priced_by(self, costs: CostModel) -> "Productions":
         """The same steps and tallies, at other costs."""
@@ -106,18 +110,22 @@ class Productions:
             twin.costs, twin.inner, twin._is_inner, twin._prices = costs, inner, twin is inner, {}
         return outer
 
-    def rules(self, production: Production) -> tuple[Rule, ...]:
-        return self.theory.rules_of(self.grammar.entries[production.name])
+    def rules(self, production: Production) -> Sequence[Rule]:
+        return self.semantics.rules_of(self.grammar.entries[production.name])
 
-    def built_in(self, name: str, parameters: Sequence[Type], result: Type) -> Builtin:
-        """A step for a primitive that the grammar need not have."""
-        return self._builtin(self.theory.built_in[name], types.function(parameters, result))
+    def inverse(self, production: Production, rule: Undoes) -> Builtin:
+        """It is from the production's own domain or is built in, and the grammar need not have it."""
+        meaning = self.grammar.entries[production.name].meaning
+        own = meaning and meaning.domain
+        found = [primitive_entry(p, own) for p in own.primitives if p.name == rule.inverse] if own else []
+        type_ = rule.inverse_type(types.function(production.parameters, production.result))
+        return self._builtin(found[0] if found else built_in_entries()[rule.inverse], type_)
 
     def constant_cost(self, value: Value, type_: Type, variables: int) -> int | None:
         """None if the grammar does not let search use this value."""
         literal = Literal(value, type_)
         if literal not in self.grammar.constants and not (
-            self.grammar.takes_constants and is_spellable(type_)
+            self.grammar.takes_constants and self.semantics[type_].leaf.is_spellable
         ):
             return None
         return self._rounded(self.costs.constant_choice(literal, type_, [type_] * variables))
@@ -182,7 +190,7 @@ class Productions:
     def _builtin(self, entry: Entry, type_: Type) -> Builtin:
         meaning = entry.meaning
         assert meaning is not None
-        function = meaning.directed if self.theory.directed else meaning.undirected
+        function = self.semantics.function(meaning)
         if meaning.plugin is not None:
             return Builtin(
                 entry.name,
@@ -191,7 +199,13 @@ class Productions:
                 None,
                 False,
             )
-        return Builtin(entry.name, type_, function, (self.theory.twins or {}).get(meaning.name), meaning.lazy)
+        return Builtin(
+            entry.name,
+            type_,
+            function,
+            (self.semantics.twins or {}).get(meaning.name),
+            meaning.primitive.lazy,
+        )
 
     def _lower(self, form: Form, variables: int) -> Derivation:
         if isinstance(form, Function):
@@ -207,14 +221,17 @@ class Productions:
         if isinstance(form.head, Name):
             return Derivation(self._builtin(self.grammar.entries[form.head.name], form.type), children)
         if isinstance(form.head, Literal):
-            return Derivation(Constant(oriented(form.head.value, self.theory.directed), form.type))
+            return Derivation(Constant(self.semantics[form.type].adopted(form.head.value), form.type))
         variable = Derivation(Variable(form.head))
         return Derivation(Invoke(len(children)), (*children, variable)) if children else variable
 
 
-def offered_constants(grammar: Grammar, theory: Theory, examples: Sequence[Example]) -> list[Literal]:
+def offered_constants(semantics: Semantics, examples: Sequence[Example]) -> list[Literal]:
     """The grammar's own and, if it takes them, those that the examples suggest."""
-    suggested = theory.constants(spread(examples, EXAMPLES_FOR_CONSTANTS)) if grammar.takes_constants else {}
+    grammar = semantics.grammar
+    suggested = (
+        semantics.constants(spread(examples, EXAMPLES_FOR_CONSTANTS)) if grammar.takes_constants else {}
+    )
     literals = (Literal(value, type_) for type_, values in suggested.items() for value in values)
     return list(dict.fromkeys((*grammar.constants, *literals)))
 
@@ -238,19 +255,6 @@ def to_term(derivation: Derivation, inputs: int) -> Term:
         )
 
     return convert(Derivation(Abstract(0, inputs), (derivation,)), (), 0)
-
-
-def is_spellable(type_: Type) -> bool:
-    return all(
-        part in (types.INT, types.BOOL, types.STR) or types.element_of(part) for part in types.parts(type_)
-    )
-
-
-def _longest(value: Value) -> int:
-    if type(value) is tuple:
-        is_flat = not value or type(value[0]) is int
-        return len(value) if is_flat else max([len(value), *map(_longest, value)])
-    return len(value) if isinstance(value, str) else 0
 
 
 def _counted(function: Callable[..., Value], tally: Tally) -> Callable[..., Value]:

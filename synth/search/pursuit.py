@@ -7,8 +7,9 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from synth.base.task import SAMPLE_SIZE, Example, spread
+from synth.base.task import FAILED, SAMPLE_SIZE, Example, spread
 from synth.base.types import Type, signature
+from synth.domains.builtin import size
 from synth.kernel.steps import EXACT, MAX_SIFTED_ROWS, UNLIMITED, Derivation, LimitReached
 from synth.language.evaluator import Evaluator
 from synth.language.terms import Term
@@ -21,7 +22,7 @@ from synth.search.doubt import evidence
 from synth.search.engine import Engine, new_engine
 from synth.search.limits import Watch
 from synth.search.outcome import FRONTIER_SIZE
-from synth.search.probes import Probes, size
+from synth.search.probes import Probes
 from synth.search.productions import Productions, to_term
 
 EXAMPLES_AT_FIRST = 8
@@ -83,7 +84,7 @@ class Pursuit:
     ) -> None:
         """`on_solution` is told a program, and whether it was deduced. One that `delegates` sets subgoals."""
         self.productions, self.type, self.examples = productions, type_, examples
-        self.theory, self.watch, self.seed = productions.theory, watch, seed
+        self.theory, self.watch, self.seed = productions.semantics, watch, seed
         self.input_types, self.output_type = signature(type_)
         self.near_misses: list[tuple[float, Term]] = []
         self.subgoals: list[Subgoal] = []
@@ -93,7 +94,7 @@ class Pursuit:
         self.cost_reached = self.levels_built = 0
         self.is_exhausted = self.is_solved = False
         self._on_solution, self._delegates = on_solution, delegates
-        self._evaluator = Evaluator(productions.grammar, self.theory.directed)
+        self._evaluator = Evaluator(self.theory)
         self._engine: Engine | None = None
         self._is_combining = False
         self._cheapest_deduced = UNLIMITED  # in this pass
@@ -123,7 +124,7 @@ class Pursuit:
         if self.output_type not in self.productions.types:
             self.is_exhausted = True
             return
-        for policy, allowance in schedule(self.theory.prunes, self.productions.take_functions):
+        for policy, allowance in schedule(self.productions.prunes, self.productions.take_functions):
             closure = yield from self._closed(policy, allowance)
             if closure and closure.dropped and not self.is_solved:
                 allowance = UNLIMITED if closure.tried_everything else ROOMY_BUDGET
@@ -261,13 +262,13 @@ class Pursuit:
             for group in bank.levels.values():
                 for entry in range(0, len(group), -(-len(group) // PROBES_FROM_A_LEVEL)):
                     for example, value in enumerate(banks.engine.row(bank.handle, group, entry)):
-                        if value is not None:
+                        if value is not FAILED:
                             self.probes.add_computed(example, value, type_)
 
 
 def _first_examples(examples: Sequence[Example]) -> list[Example]:
     """A few, spread over the sizes. A middling one leads: it is cheap, yet rules most candidates out."""
-    by_size = sorted(spread(examples, 10 * SAMPLE_SIZE), key=lambda example: size(example.inputs))
+    by_size = sorted(spread(examples, 10 * SAMPLE_SIZE), key=lambda example: size(*example.inputs))
     wanted = min(len(by_size), EXAMPLES_AT_FIRST)
     few = [by_size[number * len(by_size) // wanted] for number in range(wanted)]
     return few[len(few) // 2 :] + few[: len(few) // 2]

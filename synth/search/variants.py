@@ -12,10 +12,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from synth.base import types
-from synth.base.task import Example, spread
+from synth.base.task import Example, Failure, spread
 from synth.base.types import Type
 from synth.kernel.steps import EXACT, Derivation, LimitReached
-from synth.language.evaluator import Evaluator, Failure
+from synth.language.evaluator import Evaluator
 from synth.language.inference import Inference
 from synth.language.terms import (
     Lambda,
@@ -56,7 +56,7 @@ def variants(
 ) -> Iterator[Variant]:
     """They pass some of the examples, and have yet to be tried on the rest. `trials` tell functions apart."""
     parameters, _ = types.signature(type_)
-    evaluator = Evaluator(productions.grammar, productions.theory.directed)
+    evaluator = Evaluator(productions.semantics)
     body = without_lambdas(with_parameters(program, len(parameters)))[0]
     examples = spread(examples, EXAMPLES_USED)
     for part, rebuilt in islice(_parts(body, lambda whole: whole), MOST_PARTS):
@@ -91,7 +91,7 @@ def _parts(term: Term, rebuilt: Callable[[Term], Term]) -> Iterator[tuple[Term, 
 def _ways(
     productions: Productions, type_: Type, goals: Sequence[Example], trials: Sequence[Example], limits: Limits
 ) -> Outcome:
-    (parameters, result), theory, watch = types.signature(type_), productions.theory, Watch(limits)
+    (parameters, result), theory, watch = types.signature(type_), productions.semantics, Watch(limits)
     found: list[Term] = []
 
     def report(derivation: Derivation, score: int) -> None:
@@ -100,12 +100,12 @@ def _ways(
         if len(found) == MOST_FOUND:
             raise LimitReached
 
-    policy = Policy(PROBES, PACE, slack=0) if theory.prunes and result == types.GRAPH else Policy(PROBES)
+    policy = Policy(PROBES, PACE, slack=0) if productions.prunes and theory.prunes(result) else Policy(PROBES)
     banks = Banks.standalone(productions, type_, goals, policy, limits.budget, watch.tick, report=report)
     engine = banks.engine
     for number, trial in enumerate(trials):
         for value, parameter in zip(trial.inputs, parameters, strict=True):
-            if theory.bulk(value) <= 1:
+            if theory[parameter].bulk(value) <= 1:
                 banks.probes.add_computed(number % len(goals), value, parameter)
     with closing(banks), suppress(LimitReached, Stopped):
         for _ in banks.levels():

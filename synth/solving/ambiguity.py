@@ -5,10 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from math import log2
 from typing import NamedTuple
 
-from synth.base.task import Example, Value
+from synth.base.task import FAILED, Example, Failure, Value
 from synth.language.cost import CostModel
-from synth.language.evaluator import Failure
-from synth.language.json_values import is_named, to_json
 from synth.language.printer import show_program
 from synth.language.terms import Term
 from synth.search.productions import Productions
@@ -32,7 +30,8 @@ class Ambiguity:
     def __init__(self, examiner: Examiner, best: Scored, seed: int) -> None:
         """Programs are compared on the task's unlabelled inputs or, with none, on some like its examples'."""
         self.examiner, self.task = examiner, examiner.task
-        self.trials = self.task.unlabelled or trials_like(self.task.examples, self.task.directed, seed)
+        self.trials = self.task.unlabelled or trials_like(self.task, examiner.theory, seed)
+        self._output = examiner.theory[self.task.output_type]
         self.best = self._rival(best)
         self.rivals: list[Rival] = []
 
@@ -41,7 +40,7 @@ class Ambiguity:
     ) -> None:
         """`admit` gives a program as it will be shown, or None if it may not be an answer."""
         examiner, task, best = self.examiner, self.task, self.best.scored.program
-        productions = Productions(examiner.grammar, task.type, examiner.theory, task.examples)
+        productions = Productions(examiner.theory, task.type, task.examples)
         found = [Variant(program, False) for program in known]
         found += variants(best, task.type, productions, task.examples, self.trials, series)
         costs = CostModel(examiner.grammar, task.examples)
@@ -72,13 +71,13 @@ class Ambiguity:
         inputs = ", ".join(self.examiner.show(value, trial) for value in trial.inputs)
         where = f"line {trial.line}, {inputs}," if trial.line else inputs
         output, instead = (
-            None if isinstance(value, Failure) else to_json(value, trial.names, self.task.directed)
+            None if isinstance(value, Failure) else self._output.to_json(value, trial.names)
             for value in values
         )
         return OtherAnswer(
             show_program(rival.scored.program),
             round(rival.scored.bits, 3),
-            to_json(trial.inputs, trial.names, self.task.directed, is_input=True),
+            self.examiner.theory.vocabulary.inputs_to_json(trial),
             output,
             instead,
             f"on {where} it {theirs}, and the answer {ours}",
@@ -91,16 +90,23 @@ class Ambiguity:
             weights: defaultdict[Value, float] = defaultdict(float)
             for rank, rival in enumerate([self.best, *self.rivals], start=1):
                 value = rival.values[at]
-                weights[None if isinstance(value, Failure) else value] += 1 / rank
+                weights[FAILED if isinstance(value, Failure) else value] += 1 / rank
             total = sum(weights.values())
             return -sum(weight / total * log2(weight / total) for weight in weights.values())
 
         return self.trials[max(range(len(self.trials)), key=uncertainty)] if self.rivals else None
 
     def _rival(self, scored: Scored) -> Rival:
-        values = [self.examiner.value(scored.program, trial) for trial in self.trials]
-        pairs = zip(values, self.trials, strict=True)
-        return Rival(scored, [v if is_named(v, trial.names) else Failure() for v, trial in pairs])
+        return Rival(scored, [self._value(scored.program, trial) for trial in self.trials])
+
+    def _value(self, program: Term, trial: Example) -> Value:
+        """One that cannot be written counts as a failure."""
+        try:
+            if not isinstance(value := self.examiner.value(program, trial), Failure):
+                self._output.to_json(value, trial.names)
+        except Failure as failure:
+            return failure
+        return value
 
     def _disputes(self, one: Rival, other: Rival) -> Iterator[int]:
         """The trials on which two differ. That only one fails counts just for the user's own inputs."""

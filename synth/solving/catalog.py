@@ -4,23 +4,29 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from synth.base import types
+from synth.base.domain import Domain
 from synth.base.errors import Place, SynthError, located, unknown
 from synth.base.files import bundled, read_text
 from synth.base.task import Task
 from synth.base.types import Type
-from synth.domains import builtin
+from synth.domains.builtin import BUILT_IN, LAST_GRAMMAR
 from synth.language import statements
-from synth.language.grammar import Entry, Grammar, new_grammar
-from synth.language.plugins import Domain, as_grammar, installed_domain, load_plugin
+from synth.language.grammar import Entry, Grammar, built_in_entries, new_grammar
+from synth.language.plugins import as_grammar, installed_domain, load_plugin
 from synth.language.printer import show_program
 from synth.language.syntax import parse_file, parse_program, parse_type
 from synth.language.terms import Term
 from synth.solving.result import Definition, Result
 
 LOCAL_FOLDER = Path("grammars")
-DEFAULTS = FOR_GRAPHS, FOR_LISTS, FOR_TEXT = "motifs", "lists", "strings"
+DEFAULTS = [kind.grammar for kind in BUILT_IN.value_types if kind.usual_task and kind.grammar]
+DEFAULTS += [
+    LAST_GRAMMAR,
+    *(kind.grammar for kind in BUILT_IN.value_types if kind.grammar and not kind.usual_task),
+]
 SMTLIB = "smtlib"
 
 Plugin = Domain | str | Path
@@ -40,14 +46,12 @@ def label(grammar: Grammar) -> str:
     return grammar.path or grammar.name
 
 
-def is_about_graphs(grammar: Grammar) -> bool:
-    """Whether graphs, and lists of them, are the only values that it deals in."""
-    return _value_types(grammar) == {types.GRAPH}
+class Expected(NamedTuple):
+    """What a task's grammar says of how to read it."""
 
-
-def _value_types(grammar: Grammar) -> set[Type]:
-    mentioned = (part for e in grammar.entries.values() if e.weight for part in types.parts(e.type))
-    return {part for part in mentioned if part in types.BUILT_IN}
+    plugins: Sequence[Domain] | None  # None: any unknown type is taken for one of a plug-in that is not here
+    grammar: Grammar | None = None
+    is_named: bool = False  # if not, it is only the likely one
 
 
 def _is_bundled(path: Path) -> bool:
@@ -72,15 +76,25 @@ class Catalog:
     def reference_for(self, task: Task) -> str:
         if task.grammar is not None:
             return task.grammar
-        if len(self._plugins) == 1 and types.GRAPH not in types.parts(task.type):
+        kinds = [
+            kind for kind in BUILT_IN.value_types if kind.grammar and kind.type in types.leaves(task.type)
+        ]
+        if owners := self.owners(task.type):
+            return owners[0].name
+        if self._plugins and not any(kind.usual_task for kind in kinds):
+            if len(self._plugins) > 1:
+                raise SynthError(
+                    f"name one of the domains with `grammar:` or --grammar: {', '.join(self._plugins)}"
+                )
             return next(iter(self._plugins))
-        if types.GRAPH in types.parts(task.type):
-            return FOR_GRAPHS
-        if self._plugins:
-            raise SynthError(
-                f"name one of the domains with `grammar:` or --grammar: {', '.join(self._plugins)}"
-            )
-        return FOR_TEXT if types.STR in types.parts(task.type) else FOR_LISTS
+        return (kinds[0].grammar if kinds else None) or LAST_GRAMMAR
+
+    @property
+    def domains(self) -> list[Domain]:
+        return [domain for grammar in self._plugins.values() for domain in grammar.plugins]
+
+    def owners(self, type_: Type) -> list[Domain]:
+        return [d for d in self.domains if any(kind.type in types.leaves(type_) for kind in d.types)]
 
     def exactly(self, reference: str, used_by: tuple[Path, ...] = ()) -> Grammar:
         """A path, or a name. A name never means a learned file. `used_by` lists the files being read."""
@@ -108,13 +122,17 @@ class Catalog:
     def of_result(self, result: Result) -> Grammar:
         """A grammar that can read a result's programs, built from the result alone."""
         own = {*result.primitives, *(definition.name for definition in result.definitions)}
-        built_in = [entry for entry in builtin.primitives().values() if entry.name not in own]
+        built_in = [entry for entry in built_in_entries().values() if entry.name not in own]
         grammar = new_grammar(result.grammar or "", built_in)
-        for name, domain in result.primitives.items():
-            if (plugin := self._plugin(domain)) is None:
+        plugins = {name: self._plugin(name) for name in (*result.plugins, *result.primitives.values())}
+        for domain, plugin in plugins.items():
+            if plugin is None:
                 raise SynthError(
                     f"`{result.name}` uses the plug-in domain `{domain}`; pass its file with --plugin"
                 )
+            grammar = grammar.knowing(plugin.plugins)
+        for name, domain in result.primitives.items():
+            plugin = plugins[domain] or grammar
             if (entry := plugin.entries.get(name) or plugin.entries.get(name.rstrip("'"))) is None:
                 raise SynthError(f"`{result.name}` uses `{name}`, which the domain `{domain}` no longer has")
             grammar = grammar.adding(replace(entry, name=name))
@@ -169,7 +187,7 @@ class Catalog:
 
     def _primitive(self, name: str, declared: Type | None, grammar: Grammar, is_bundled: bool) -> Entry:
         plugins = [] if is_bundled else [plugin.entries for plugin in self._plugins.values()]
-        offered = [grammar.entries, *plugins, builtin.primitives()]
+        offered = [grammar.entries, *plugins, built_in_entries()]
         entry = next((entries[name] for entries in offered if name in entries), None)
         if entry is None:
             raise SynthError(unknown("primitive", name, [known for entries in offered for known in entries]))
@@ -193,11 +211,14 @@ class GrammarChoice:
         self.catalog, self.asked = catalog, asked
         self.exact = None if asked is None else catalog.exactly(asked)
 
-    def about_graphs(self, named: str | None) -> bool | None:
-        grammar = self.exact or (None if named is None else self.catalog.latest(named))
-        if grammar is None or (types.GRAPH in _value_types(grammar) and not is_about_graphs(grammar)):
-            return None
-        return is_about_graphs(grammar)
+    def expected(self, named: str | None) -> Expected:
+        """For a task that names this grammar, or none."""
+        plugins = self.catalog.domains
+        if grammar := self.exact or (None if named is None else self.catalog.latest(named)):
+            return Expected([*plugins, *grammar.plugins], grammar, is_named=True)
+        return Expected(
+            plugins, self.catalog.latest(plugins[0].name) if len(plugins) == 1 and plugins[0].types else None
+        )
 
     def settle(self, task: Task) -> tuple[Task, Grammar]:
         """The task, now naming its grammar, and that grammar."""
@@ -207,13 +228,14 @@ class GrammarChoice:
                     raise SynthError("a SyGuS problem has its own grammar; leave --grammar out")
                 return replace(task, grammar=SMTLIB), self.catalog.exactly(SMTLIB)
             reference = self.asked or self.catalog.reference_for(task)
-            return replace(task, grammar=reference), self.exact or self.catalog.latest(reference)
+            grammar = self.exact or self.catalog.latest(reference)
+            return replace(task, grammar=reference), grammar.knowing(self.catalog.owners(task.type))
 
 
 def _with_definition(grammar: Grammar, definition: Definition) -> Grammar:
     hidden, known = definition.name.rstrip("'"), grammar.entries.get(definition.body)
-    if definition.body == hidden and hidden in builtin.primitives() and not (known and known.body):
-        return grammar.adding(replace(builtin.primitives()[hidden], name=definition.name))
+    if definition.body == hidden and hidden in built_in_entries() and not (known and known.body):
+        return grammar.adding(replace(built_in_entries()[hidden], name=definition.name))
     return grammar.defining(definition.name, parse_program(definition.body), parse_type(definition.type))
 
 

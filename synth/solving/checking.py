@@ -34,7 +34,7 @@ def check_task(
         "status": "valid",
         "type": str(task.type),
         "grammar": label(grammar),
-        "directed": task.directed,
+        **task.options,
         "examples": len(task.examples),
         "tests": len(task.tests),
         "message": None,

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from synth.base.errors import plural
 from synth.base.task import Task
-from synth.base.types import INT, Type, parts, signature, sort_of
+from synth.base.types import Type, leaves, parts, signature, sort_of
+from synth.domains.builtin import BUILT_IN
 from synth.language.combinators import to_combinators
 from synth.language.grammar import Grammar
 from synth.language.inference import name_variables
@@ -72,7 +73,7 @@ def conclude(
         warnings=tuple(dict.fromkeys(warnings)),
         memorised=memorised,
         raised={name: tally.raised for name, tally in outcome.tallies.items() if tally.raised},
-        directed=task.directed,
+        options=task.options,
         task=task.sample(),
         frontier=tuple(candidates),
     )
@@ -81,7 +82,9 @@ def conclude(
 
 def with_dependencies(result: Result, grammar: Grammar, programs: Sequence[Term]) -> Result:
     definitions, primitives = dependencies(grammar, programs)
-    plugins = tuple(dict.fromkeys(primitives.values()))
+    own = leaves(result.task.type) if result.task else []
+    of_types = [domain.name for domain in grammar.plugins if any(kind.type in own for kind in domain.types)]
+    plugins = tuple(dict.fromkeys([*primitives.values(), *of_types]))
     return replace(result, definitions=definitions, plugins=plugins, primitives=primitives)
 
 
@@ -127,7 +130,7 @@ def _idle_inputs(task: Task, grammar: Grammar) -> Iterator[str]:
         if (inmost := parts(type_)[-1]) not in (*taken, *parts(task.output_type)) and sort_of(
             inmost
         ) == inmost:
-            what = "an integer" if inmost == INT else f"a value of type {inmost}"
+            what = BUILT_IN[inmost].noun
             yield f"no entry of the grammar `{label(grammar)}` takes {what}, which input {number} holds"
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from synth.base import types
+from synth.domains.builtin import BUILT_IN
 from synth.language import combinators
 from synth.language.combinators import to_combinators
 from synth.language.grammar import LET
@@ -57,8 +58,8 @@ def _obstacles(program: Term, examiner: Examiner) -> Iterator[str]:
     except NoLongForm:
         yield "it keeps functions in data, which search never does"
         return
-    productions = Productions(grammar, task.type, examiner.theory, task.examples)
-    offered = offered_constants(grammar, examiner.theory, task.examples)
+    productions = Productions(examiner.theory, task.type, task.examples)
+    offered = offered_constants(examiner.theory, task.examples)
 
     def obstacle(part: Form) -> str | None:
         if isinstance(part, Let) and not grammar.weight(LET):
@@ -67,7 +68,11 @@ def _obstacles(program: Term, examiner: Examiner) -> Iterator[str]:
             return None
         text = show_program(part.head)
         if isinstance(part.head, Literal):
-            mend = f"add `constants {text}` to a grammar" if part.type in types.BUILT_IN else "define it"
+            mend = (
+                f"add `constants {text}` to a grammar"
+                if BUILT_IN[part.type].is_spellable and not types.element_of(part.type)
+                else "define it"
+            )
             return (
                 None
                 if part.head in offered

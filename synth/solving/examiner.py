@@ -7,19 +7,14 @@ from itertools import islice
 from math import inf, log2
 from typing import NamedTuple
 
-from synth.base.diffs import diff
-from synth.base.task import Example, Task, Value
-from synth.domains.builtin import theory_for
+from synth.base.task import Example, Failure, Task, Value
 from synth.language.cost import CostModel
-from synth.language.evaluator import Evaluator, Failure
+from synth.language.evaluator import Evaluator
 from synth.language.grammar import Grammar
-from synth.language.printer import show_value
+from synth.language.semantics import Semantics
 from synth.language.terms import Term
 from synth.search.doubt import branching_entries, is_memorised
 from synth.search.outcome import likelihood
-from synth.search.theory import Theory
-
-LONGEST_VALUE = 120
 
 
 class Scored(NamedTuple):
@@ -40,14 +35,14 @@ class Scored(NamedTuple):
 
 
 class Examiner:
-    def __init__(self, task: Task, grammar: Grammar, theory: Theory) -> None:
-        self.task, self.grammar, self.theory = task, grammar, theory
-        self._evaluator = Evaluator(grammar, task.directed)
+    def __init__(self, task: Task, grammar: Grammar, theory: Semantics) -> None:
+        self.task, self.grammar, self.theory = theory.loaded(task), grammar, theory
+        self._evaluator = Evaluator(theory)
 
     @staticmethod
     def plain(task: Task, grammar: Grammar) -> "Examiner":
         """For where nothing is searched, so that the kernel need not be loaded."""
-        return Examiner(task, grammar, theory_for(grammar, task.type, task.directed, compiled=False))
+        return Examiner(task, grammar, Semantics(grammar, task.options, compiled=False))
 
     def scored(self, programs: Iterable[Term]) -> list[Scored]:
         """On a sample of the examples, if they are very many. See `confirmed`."""
@@ -115,14 +110,7 @@ class Examiner:
         heading = f"{label}, on {inputs or 'no input'}"
         if isinstance(value, Failure):
             return f"{heading}: the program fails, since {value}"
-        if (judge := self.theory.judges.get(self.task.output_type)) is not None:
-            return f"{heading}: " + "; ".join(judge.differences(value, example.output, example.names))
-        fault = f"{heading}: expected {self.show(example.output, example)}, got {self.show(value, example)}"
-        return fault + (
-            f"\ndiff: {marked}"
-            if (marked := diff(example.output, value, self.task.directed, example.names))
-            else ""
-        )
+        return f"{heading}: {self.theory[self.task.output_type].fault(value, example.output, example.names)}"
 
     def contradiction(self) -> tuple[str | None, list[Example]]:
         """Which examples have one input and two outputs, if any do; and the first example for each input."""
@@ -165,8 +153,7 @@ class Examiner:
         return Examiner(replace(self.task, examples=kept), self.grammar, self.theory)
 
     def show(self, value: Value, example: Example) -> str:
-        text = show_value(value, example.names, self.task.directed)
-        return text if len(text) <= LONGEST_VALUE else text[: LONGEST_VALUE - 3] + "..."
+        return self.theory.vocabulary.of(value).brief(value, example.names)
 
 
 def mention(kind: str, index: int, example: Example) -> str:

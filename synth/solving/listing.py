@@ -1,15 +1,14 @@
 """A grammar's programs, cheapest first."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
-from synth.base.task import Example
+from synth.base.task import Example, Options
 from synth.base.types import Type, signature
-from synth.domains.builtin import theory_for
 from synth.kernel.steps import LimitReached
 from synth.language.grammar import Grammar
 from synth.language.printer import show_program
+from synth.language.semantics import Semantics
 from synth.search.banks import Banks, Policy
 from synth.search.limits import Stop, Stopped, Watch
 from synth.search.productions import Productions, to_term
@@ -19,14 +18,14 @@ from synth.solving.strategy import Settings
 
 
 def list_programs(
-    grammar: Grammar, type_: Type, examples: list[Example], directed: bool, settings: Settings
+    grammar: Grammar, type_: Type, examples: list[Example], options: Options, settings: Settings
 ) -> Iterator[tuple[str, float]]:
     """Each program and its bits, in the order that search meets them.
 
     With examples, only the first program of each behaviour on their inputs. Raises Stopped at a limit.
     """
-    theory = replace(theory_for(grammar, type_, directed, settings.compiled), cores=settings.cores)
-    watch, setting_up = Watch(settings.limits), partial(Productions, grammar, type_, theory, examples)
+    theory = Semantics(grammar, options, settings.compiled, settings.cores)
+    watch, setting_up = Watch(settings.limits), partial(Productions, theory, type_, examples)
     productions = within(settings.limits, "the search was being set up", None, setting_up)
     merge = bool(examples)
     policy = Policy(probes=10, merge_functions=merge, merge_values=merge)

@@ -7,7 +7,7 @@ from types import FrameType
 from typing import TypeVar
 
 from synth.base.errors import Place, SynthError
-from synth.language.plugins import running_primitive
+from synth.language.plugin_calls import running_primitive
 from synth.language.printer import show_program
 from synth.search.limits import Limits, Stop, Stopped
 from synth.search.outcome import Outcome
@@ -103,7 +103,7 @@ class Overrun:
             seconds=round(time.monotonic() - self._start, 4),
             message=message,
             warnings=task.notes,
-            directed=task.directed,
+            options=task.options,
             task=task.sample(),
         )
         return with_dependencies(result, examiner.grammar, [scored.program for scored in fitting])

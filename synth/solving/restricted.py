@@ -4,12 +4,12 @@ from dataclasses import replace
 from functools import partial
 
 from synth.base import types
+from synth.base.domain import Primitive
 from synth.base.restriction import Alternative, Fixed, Operation, Parameter
 from synth.base.task import Task, Value
 from synth.base.types import Constructed, Type
-from synth.domains.builtin import primitives
 from synth.domains.smtlib.operators import OPERATORS
-from synth.language.grammar import CONSTANT, LET, Entry, Meaning, new_grammar
+from synth.language.grammar import CONSTANT, LET, Entry, Meaning, built_in_entries, new_grammar
 from synth.language.printer import show_program
 from synth.language.terms import Literal, Name, Term, Var, apply, in_lambdas, spine, without_lambdas
 from synth.solving.catalog import SMTLIB
@@ -38,7 +38,7 @@ class Restricted:
 
     def restored(self, result: Result) -> Result:
         """The result of searching `task` in `grammar`, in the problem's own terms."""
-        task, everything = self._original, new_grammar(SMTLIB, primitives().values())
+        task, everything = self._original, new_grammar(SMTLIB, built_in_entries().values())
 
         def body(text: str) -> Term:
             return without_lambdas(self.grammar.read_program(text))[0]
@@ -76,17 +76,17 @@ class Restricted:
     def _entry(self, name: str, alternative: Alternative, result: Type) -> Entry:
         if isinstance(alternative, Parameter):
             type_ = types.function([self._inputs[alternative.position]], result)
-            return Entry(name, type_, PARAMETER_WEIGHT, Meaning(name, _same, _same))
+            return Entry(name, type_, PARAMETER_WEIGHT, Meaning(Primitive(name, str(type_), _same)))
         if isinstance(alternative, Fixed):
             constant = partial(_same, alternative.value)
-            return Entry(name, result, CONSTANT_WEIGHT, Meaning(name, constant, constant))
+            return Entry(name, result, CONSTANT_WEIGHT, Meaning(Primitive(name, str(result), constant)))
         operator = OPERATORS[alternative.operator, len(alternative.operands)]
         parameters = [self._type(alternative.operands[place]) for place in _order(alternative)]
         return Entry(
             name,
             types.function(parameters, result),
             operator.weight,
-            primitives()[operator.primitive].meaning,
+            built_in_entries()[operator.primitive].meaning,
         )
 
     def _plain(self, term: Term) -> Term:

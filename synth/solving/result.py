@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from synth.base.task import Task
+from synth.base.task import HasOptions, Options, Task
+from synth.domains.builtin import USUAL_OPTIONS
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class OtherAnswer:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Result:
+class Result(HasOptions):
     """Its attributes have the names and meanings of the keys of `synth solve --json`."""
 
     name: str
@@ -63,7 +64,7 @@ class Result:
     definitions: tuple[Definition, ...] = ()
     plugins: tuple[str, ...] = ()
     primitives: Mapping[str, str] = field(default_factory=dict)  # each plug-in primitive's domain
-    directed: bool = False
+    options: Options = field(default_factory=USUAL_OPTIONS.copy)  # each is a key of its own
     task: Task | None = field(default=None, repr=False)
     frontier: tuple[Candidate, ...] = field(default=(), repr=False)
 

@@ -6,9 +6,9 @@ from functools import partial
 from typing import NamedTuple
 
 from synth.base.task import Task
-from synth.domains.builtin import theory_for
 from synth.language.grammar import Grammar
 from synth.language.printer import show_program
+from synth.language.semantics import Semantics
 from synth.language.terms import Term
 from synth.search.guide import Advice
 from synth.search.outcome import OnProgress, Outcome, Progress
@@ -43,8 +43,8 @@ def solve_task(
         restricted, settings = Restricted(task), replace(settings, combinators=False, beam=None)
         report = on_update and (lambda update: on_update(update._replace(best=None)))
         return restricted.restored(solve_task(restricted.task, restricted.grammar, settings, report))
-    theory = theory_for(grammar, task.type, task.directed, settings.compiled)
-    examiner = Examiner(task, grammar, replace(theory, cores=settings.cores))
+    theory = Semantics(grammar, task.options, settings.compiled, settings.cores)
+    examiner = Examiner(task, grammar, theory)
     settings = replace(settings, limits=settings.limits.less(task.seconds_spent))
 
     def on_progress(progress: Progress) -> None:

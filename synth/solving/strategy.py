@@ -9,6 +9,7 @@ from synth.base.task import Example, Task
 from synth.base.types import Type
 from synth.kernel.steps import MAX_ARITY, UNLIMITED
 from synth.language.grammar import Grammar
+from synth.language.semantics import Semantics
 from synth.language.sketch import Sketch
 from synth.search.bottom_up import BottomUp
 from synth.search.guide import Advice, Guide
@@ -17,7 +18,6 @@ from synth.search.machine import cores
 from synth.search.outcome import FRONTIER_SIZE, OnProgress, Outcome
 from synth.search.paper.beam import Beam, BeamSettings, advised_then_plain
 from synth.search.series import Series
-from synth.search.theory import Theory
 
 FIRST_FILLINGS, UNSKETCHED = 200_000, 1_000_000  # budgets
 
@@ -64,7 +64,7 @@ class Strategy:
 
     grammar: Grammar
     type: Type
-    theory: Theory
+    theory: Semantics
     settings: Settings
     advice: Advice | None
     on_progress: OnProgress

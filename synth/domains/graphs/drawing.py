@@ -6,10 +6,11 @@ import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from synth.base.bits import set_bits
 from synth.base.errors import SynthError
-from synth.domains.graphs.graph import Graph, set_bits
+from synth.domains.graphs.graph import Graph
 
 
 class Alias(str):
@@ -65,6 +66,13 @@ class Drawing(NamedTuple):
                 paths.append((" -> " if self.directed else " -- ").join(map(str, path)))
         linked = {node for edge in self.edges for node in edge}
         return paths + [str(node) for node in self.nodes if node not in linked]
+
+    def long_form(self) -> dict[str, Any]:
+        return {
+            "nodes": [node.name for node in self.nodes if not node.latent],
+            "latent": [node.name for node in self.nodes if node.latent],
+            "edges": [[start.name, end.name] for start, end in self.edges],
+        } | ({"directed": True} if self.directed else {})
 
     def __str__(self) -> str:
         return "; ".join(self.paths())

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from synth.base.bits import set_bits
+
 Edge = tuple[int, int]
 
 
@@ -39,12 +41,13 @@ class Graph(NamedTuple):
         return Graph(self.observed, self.latent, frozenset(unordered(self.edges)))
 
 
+def flip(graph: Graph) -> Graph:
+    return Graph(graph.latent, graph.observed, frozenset([(~start, ~end) for start, end in graph.edges]))
+
+
+def flip_undirected(graph: Graph) -> Graph:
+    return Graph(graph.latent, graph.observed, frozenset([(~end, ~start) for start, end in graph.edges]))
+
+
 def unordered(edges: Iterable[Edge]) -> list[Edge]:
     return [(start, end) if start < end else (end, start) for start, end in edges]
-
-
-def set_bits(mask: int) -> Iterator[int]:
-    while mask:
-        lowest = mask & -mask
-        yield lowest.bit_length() - 1
-        mask ^= lowest

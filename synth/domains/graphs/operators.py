@@ -7,8 +7,11 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import product
 
-from synth.domains.graphs.graph import Edge, Graph, unordered
-from synth.language.grammar import Entry, primitive
+from synth.base.domain import Domain, Option, Primitive
+from synth.base.rules import Combines, Commutes, Rule
+from synth.base.task import Options
+from synth.domains.graphs.graph import Edge, Graph, flip, flip_undirected, unordered
+from synth.domains.graphs.values import Graphs
 
 Links = Callable[[Graph, Graph], Iterable[Edge]]
 
@@ -64,14 +67,6 @@ def merge(renumber: bool, links: Links, directed: bool, a: Graph, b: Graph) -> G
     return Graph(a.observed | b.observed, a.latent | b.latent, edges)
 
 
-def flip(graph: Graph) -> Graph:
-    return Graph(graph.latent, graph.observed, frozenset([(~start, ~end) for start, end in graph.edges]))
-
-
-def flip_undirected(graph: Graph) -> Graph:
-    return Graph(graph.latent, graph.observed, frozenset([(~end, ~start) for start, end in graph.edges]))
-
-
 def latents(graph: Graph) -> Graph:
     return Graph(0, graph.latent, frozenset([edge for edge in graph.edges if edge[0] < 0 and edge[1] < 0]))
 
@@ -86,24 +81,37 @@ def nodes(graph: Graph) -> tuple[Graph, ...]:
     return tuple(Graph(1 << node) if node >= 0 else Graph(0, 1 << ~node) for node in graph.nodes())
 
 
-def _merging(name: str, renumber: bool, links: Links) -> Entry:
-    directed, undirected = (partial(merge, renumber, links, setting) for setting in (True, False))
-    return primitive(name, "graph -> graph -> graph", directed, undirected)
+def _domain(options: Options) -> Domain:
+    setting = options.get("directed")
+    directed = bool(setting)
 
+    def merging(name: str, renumber: bool, links: Links, *rules: Rule) -> Primitive:
+        return Primitive(
+            name, "graph -> graph -> graph", partial(merge, renumber, links, directed), rules=rules
+        )
 
-def primitives() -> list[Entry]:
-    return [
-        primitive("null", "graph", Graph),
-        primitive("latent", "graph", lambda: Graph(latent=1)),
-        _merging("union", False, no_links),
-        _merging("unionD", True, no_links),
-        _merging("unionC", True, corresponding_nodes),
-        _merging("unionHT", False, last_to_first),
-        _merging("join", True, all_pairs),
-        _merging("attach", True, root_to_root),
-        primitive("flip", "graph -> graph", flip, flip_undirected),
-        primitive("explode", "graph -> graph", lambda graph: Graph(graph.observed, graph.latent)),
-        primitive("latents", "graph -> graph", latents),
-        primitive("observed", "graph -> graph", observed),
-        primitive("nodes", "graph -> list[graph]", nodes),
+    def twins() -> dict[str, object]:
+        from synth.domains.graphs import packed
+
+        return packed.twins(directed)
+
+    primitives = [
+        Primitive("null", "graph", Graph),
+        Primitive("latent", "graph", lambda: Graph(latent=1)),
+        merging("union", False, no_links, Commutes(), Combines()),
+        merging("unionD", True, no_links, Combines()),
+        merging("unionC", True, corresponding_nodes, Combines()),
+        merging("unionHT", False, last_to_first),
+        merging("join", True, all_pairs),
+        merging("attach", True, root_to_root),
+        Primitive("flip", "graph -> graph", flip if directed else flip_undirected),
+        Primitive("explode", "graph -> graph", lambda graph: Graph(graph.observed, graph.latent)),
+        Primitive("latents", "graph -> graph", latents),
+        Primitive("observed", "graph -> graph", observed),
+        Primitive("nodes", "graph -> list[graph]", nodes),
     ]
+    types, option = [Graphs("graph", directed=setting)], Option("directed", "edges keep their direction")
+    return Domain("graphs", primitives, types, twins=twins, options=[option], variant=_domain)
+
+
+GRAPHS = _domain({})

@@ -8,8 +8,8 @@ the output, as it stands or flipped. Search sets the others aside, but for its l
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from synth.domains.graphs.graph import Edge, Graph, set_bits
-from synth.domains.graphs.operators import flip, flip_undirected
+from synth.base.bits import set_bits
+from synth.domains.graphs.graph import Edge, Graph, flip, flip_undirected
 from synth.kernel.steps import EXACT
 
 

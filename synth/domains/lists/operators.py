@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import reduce
 from itertools import accumulate, chain, dropwhile, takewhile
 
-from synth.base.task import Value
-from synth.domains.numbers.operators import bounded
-from synth.language.evaluator import Failure
-from synth.language.grammar import Entry, primitive
+from synth.base.domain import Domain, Primitive
+from synth.base.rules import Calls, Elementwise, Joins
+from synth.base.task import Failure, Value
+from synth.domains.numbers.values import bounded
 
 LONGEST = 1 << 20  # a fold can double a list again and again
 
@@ -78,49 +78,87 @@ def splice(index: int, new: Values, values: Values) -> Values:
     return values[:at] + new + values[at + 1 :]
 
 
-def primitives() -> list[Entry]:
-    return [
-        primitive("map", "(a -> b) -> list[a] -> list[b]", lambda f, xs: tuple(map(f, xs))),
-        primitive(
-            "zipWith",
-            "(a -> b -> c) -> list[a] -> list[b] -> list[c]",
-            lambda f, xs, ys: tuple(map(f, xs, ys)),
-        ),
-        primitive("foldl", "(b -> a -> b) -> b -> list[a] -> b", lambda f, start, xs: reduce(f, xs, start)),
-        primitive("foldr", "(a -> b -> b) -> b -> list[a] -> b", fold_right),
-        primitive("foldTree", "(a -> a -> a) -> list[a] -> a", fold_tree),
-        primitive("single", "a -> list[a]", lambda x: (x,)),
-        primitive("concat", "list[list[a]] -> list[a]", concat),
-        primitive("transpose", "list[list[a]] -> list[list[a]]", transpose),
-        primitive("head", "list[a] -> a", lambda xs: _filled(xs, "head")[0]),
-        primitive("last", "list[a] -> a", lambda xs: _filled(xs, "last")[-1]),
-        primitive("tail", "list[a] -> list[a]", lambda xs: xs[1:]),
-        primitive("init", "list[a] -> list[a]", lambda xs: xs[:-1]),
-        primitive("reverse", "list[a] -> list[a]", lambda xs: xs[::-1]),
-        primitive("nil", "list[a]", tuple),
-        primitive("cons", "a -> list[a] -> list[a]", lambda x, xs: (x, *xs)),
-        primitive("snoc", "list[a] -> a -> list[a]", lambda xs, x: (*xs, x)),
-        primitive("append", "list[a] -> list[a] -> list[a]", append),
-        primitive("length", "list[a] -> int", len),
-        primitive("index", "int -> list[a] -> a", lambda i, xs: xs[position(i, xs)]),
-        primitive("take", "int -> list[a] -> list[a]", lambda n, xs: xs[:n]),
-        primitive("drop", "int -> list[a] -> list[a]", lambda n, xs: xs[n:]),
-        primitive("insert", "int -> a -> list[a] -> list[a]", lambda i, x, xs: (*xs[:i], x, *xs[i:])),
-        primitive("removeAt", "int -> list[a] -> list[a]", lambda i, xs: splice(i, (), xs)),
-        primitive("replaceAt", "int -> a -> list[a] -> list[a]", lambda i, x, xs: splice(i, (x,), xs)),
-        primitive("indexOf", "a -> list[a] -> int", lambda x, xs: xs.index(x) if x in xs else -1),
-        primitive("occurrences", "a -> list[a] -> int", lambda x, xs: xs.count(x)),
-        primitive("unique", "list[a] -> list[a]", lambda xs: tuple(dict.fromkeys(xs))),
-        primitive("range", "int -> list[int]", count_up),
-        primitive("repeat", "int -> a -> list[a]", repeat),
-        primitive("sort", "list[int] -> list[int]", lambda xs: tuple(sorted(xs))),
-        primitive("sortBy", "(a -> int) -> list[a] -> list[a]", lambda f, xs: tuple(sorted(xs, key=f))),
-        primitive("sum", "list[int] -> int", lambda xs: bounded(sum(xs))),
-        primitive("minimum", "list[int] -> int", lambda xs: min(_filled(xs, "minimum"))),
-        primitive("maximum", "list[int] -> int", lambda xs: max(_filled(xs, "maximum"))),
-        primitive("filter", "(a -> bool) -> list[a] -> list[a]", lambda f, xs: tuple(filter(f, xs))),
-        primitive("count", "(a -> bool) -> list[a] -> int", lambda f, xs: sum(map(f, xs))),
-        primitive("takeWhile", "(a -> bool) -> list[a] -> list[a]", lambda f, xs: tuple(takewhile(f, xs))),
-        primitive("dropWhile", "(a -> bool) -> list[a] -> list[a]", lambda f, xs: tuple(dropwhile(f, xs))),
-        primitive("scanl1", "(a -> a -> a) -> list[a] -> list[a]", lambda f, xs: tuple(accumulate(xs, f))),
-    ]
+def _mapped(output: Values, *lists: Values) -> Calls | None:
+    rows = list(zip(*lists, strict=False))
+    return list(zip(rows, output, strict=True)) if len(rows) == len(output) else None
+
+
+def _filtered(output: Values, values: Values) -> Calls | None:
+    kept = set(output)
+    return [((v,), v in kept) for v in values] if tuple(v for v in values if v in kept) == output else None
+
+
+def _scanned(output: Values, values: Values) -> Calls | None:
+    return _mapped(output[1:], output, values[1:]) if output[:1] == values[:1] else None
+
+
+PRIMITIVES = [
+    Primitive(
+        "map",
+        "(a -> b) -> list[a] -> list[b]",
+        lambda f, xs: tuple(map(f, xs)),
+        rules=[Elementwise(True, _mapped)],
+    ),
+    Primitive(
+        "zipWith",
+        "(a -> b -> c) -> list[a] -> list[b] -> list[c]",
+        lambda f, xs, ys: tuple(map(f, xs, ys)),
+        rules=[Elementwise(False, _mapped)],
+    ),
+    Primitive("foldl", "(b -> a -> b) -> b -> list[a] -> b", lambda f, start, xs: reduce(f, xs, start)),
+    Primitive("foldr", "(a -> b -> b) -> b -> list[a] -> b", fold_right),
+    Primitive("foldTree", "(a -> a -> a) -> list[a] -> a", fold_tree),
+    Primitive("single", "a -> list[a]", lambda x: (x,)),
+    Primitive("concat", "list[list[a]] -> list[a]", concat),
+    Primitive("transpose", "list[list[a]] -> list[list[a]]", transpose),
+    Primitive("head", "list[a] -> a", lambda xs: _filled(xs, "head")[0]),
+    Primitive("last", "list[a] -> a", lambda xs: _filled(xs, "last")[-1]),
+    Primitive("tail", "list[a] -> list[a]", lambda xs: xs[1:]),
+    Primitive("init", "list[a] -> list[a]", lambda xs: xs[:-1]),
+    Primitive("reverse", "list[a] -> list[a]", lambda xs: xs[::-1]),
+    Primitive("nil", "list[a]", tuple),
+    Primitive("cons", "a -> list[a] -> list[a]", lambda x, xs: (x, *xs)),
+    Primitive("snoc", "list[a] -> a -> list[a]", lambda xs, x: (*xs, x)),
+    Primitive("append", "list[a] -> list[a] -> list[a]", append, rules=[Joins()]),
+    Primitive("length", "list[a] -> int", len),
+    Primitive("index", "int -> list[a] -> a", lambda i, xs: xs[position(i, xs)]),
+    Primitive("take", "int -> list[a] -> list[a]", lambda n, xs: xs[:n]),
+    Primitive("drop", "int -> list[a] -> list[a]", lambda n, xs: xs[n:]),
+    Primitive("insert", "int -> a -> list[a] -> list[a]", lambda i, x, xs: (*xs[:i], x, *xs[i:])),
+    Primitive("removeAt", "int -> list[a] -> list[a]", lambda i, xs: splice(i, (), xs)),
+    Primitive("replaceAt", "int -> a -> list[a] -> list[a]", lambda i, x, xs: splice(i, (x,), xs)),
+    Primitive("indexOf", "a -> list[a] -> int", lambda x, xs: xs.index(x) if x in xs else -1),
+    Primitive("occurrences", "a -> list[a] -> int", lambda x, xs: xs.count(x)),
+    Primitive("unique", "list[a] -> list[a]", lambda xs: tuple(dict.fromkeys(xs))),
+    Primitive("range", "int -> list[int]", count_up),
+    Primitive("repeat", "int -> a -> list[a]", repeat),
+    Primitive("sort", "list[int] -> list[int]", lambda xs: tuple(sorted(xs))),
+    Primitive("sortBy", "(a -> int) -> list[a] -> list[a]", lambda f, xs: tuple(sorted(xs, key=f))),
+    Primitive("sum", "list[int] -> int", lambda xs: bounded(sum(xs))),
+    Primitive("minimum", "list[int] -> int", lambda xs: min(_filled(xs, "minimum"))),
+    Primitive("maximum", "list[int] -> int", lambda xs: max(_filled(xs, "maximum"))),
+    Primitive(
+        "filter",
+        "(a -> bool) -> list[a] -> list[a]",
+        lambda f, xs: tuple(filter(f, xs)),
+        rules=[Elementwise(False, _filtered)],
+    ),
+    Primitive("count", "(a -> bool) -> list[a] -> int", lambda f, xs: sum(map(f, xs))),
+    Primitive("takeWhile", "(a -> bool) -> list[a] -> list[a]", lambda f, xs: tuple(takewhile(f, xs))),
+    Primitive("dropWhile", "(a -> bool) -> list[a] -> list[a]", lambda f, xs: tuple(dropwhile(f, xs))),
+    Primitive(
+        "scanl1",
+        "(a -> a -> a) -> list[a] -> list[a]",
+        lambda f, xs: tuple(accumulate(xs, f)),
+        rules=[Elementwise(True, _scanned)],
+    ),
+]
+
+
+def _twins() -> dict[str, object]:
+    from synth.domains.lists.packed import twins
+
+    return twins()
+
+
+LISTS = Domain("lists", PRIMITIVES, twins=_twins)

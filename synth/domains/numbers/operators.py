@@ -3,20 +3,13 @@
 import operator
 from math import isqrt
 
-from synth.base.task import Value
-from synth.base.written import MAX_DIGITS, TOO_LARGE
-from synth.language.evaluator import Failure
-from synth.language.grammar import Entry, Meaning, primitive
-from synth.language.syntax import parse_type
+from synth.base.domain import Domain, Primitive
+from synth.base.rules import Branches, Commutes, Equates, Undoes
+from synth.base.task import Failure, Value
+from synth.base.written import TOO_LARGE
+from synth.domains.numbers.values import BOOLEANS, INTEGERS, bounded
 
 PRIMES_BELOW = 1 << 32
-
-
-def bounded(number: int) -> int:
-    """A fold can double a number again and again, and an answer has to be fit to read back."""
-    if abs(number) >= TOO_LARGE:
-        raise Failure(f"a number grew past {MAX_DIGITS:,} digits")
-    return number
 
 
 def power(base: int, exponent: int) -> int:
@@ -44,29 +37,42 @@ def choose(condition: Value, then: Value, otherwise: Value) -> Value:
     return then if condition else otherwise
 
 
-def primitives() -> list[Entry]:
-    return [
-        primitive("add", "int -> int -> int", lambda a, b: bounded(a + b)),
-        primitive("sub", "int -> int -> int", lambda a, b: bounded(a - b)),
-        primitive("mul", "int -> int -> int", lambda a, b: bounded(a * b)),
-        primitive("div", "int -> int -> int", lambda a, b: a // divisor(b)),
-        primitive("mod", "int -> int -> int", lambda a, b: a % divisor(b)),
-        primitive("pow", "int -> int -> int", power),
-        primitive("min", "int -> int -> int", min),
-        primitive("max", "int -> int -> int", max),
-        primitive("negate", "int -> int", operator.neg),
-        primitive("abs", "int -> int", abs),
-        primitive("square", "int -> int", lambda n: bounded(n * n)),
-        primitive("equal", "a -> a -> bool", operator.eq),
-        primitive("less", "int -> int -> bool", operator.lt),
-        primitive("greater", "int -> int -> bool", operator.gt),
-        primitive("atMost", "int -> int -> bool", operator.le),
-        primitive("even", "int -> bool", lambda n: n % 2 == 0),
-        primitive("odd", "int -> bool", lambda n: n % 2 == 1),
-        primitive("isPrime", "int -> bool", is_prime),
-        primitive("isSquare", "int -> bool", lambda n: n >= 0 and isqrt(n) ** 2 == n),
-        primitive("not", "bool -> bool", operator.not_),
-        primitive("and", "bool -> bool -> bool", operator.and_),
-        primitive("or", "bool -> bool -> bool", operator.or_),
-        Entry("if", parse_type("bool -> a -> a -> a"), meaning=Meaning("if", choose, choose, lazy=True)),
-    ]
+PRIMITIVES = [
+    Primitive("add", "int -> int -> int", lambda a, b: bounded(a + b), rules=[Commutes(), Undoes(1, "sub")]),
+    Primitive(
+        "sub",
+        "int -> int -> int",
+        lambda a, b: bounded(a - b),
+        rules=[Undoes(1, "add"), Undoes(0, "sub", value_first=False)],
+    ),
+    Primitive("mul", "int -> int -> int", lambda a, b: bounded(a * b), rules=[Commutes(), Undoes(1, "div")]),
+    Primitive("div", "int -> int -> int", lambda a, b: a // divisor(b)),
+    Primitive("mod", "int -> int -> int", lambda a, b: a % divisor(b)),
+    Primitive("pow", "int -> int -> int", power),
+    Primitive("min", "int -> int -> int", min, rules=[Commutes()]),
+    Primitive("max", "int -> int -> int", max, rules=[Commutes()]),
+    Primitive("negate", "int -> int", operator.neg),
+    Primitive("abs", "int -> int", abs),
+    Primitive("square", "int -> int", lambda n: bounded(n * n)),
+    Primitive("equal", "a -> a -> bool", operator.eq, rules=[Commutes(), Equates()]),
+    Primitive("less", "int -> int -> bool", operator.lt),
+    Primitive("greater", "int -> int -> bool", operator.gt),
+    Primitive("atMost", "int -> int -> bool", operator.le),
+    Primitive("even", "int -> bool", lambda n: n % 2 == 0),
+    Primitive("odd", "int -> bool", lambda n: n % 2 == 1),
+    Primitive("isPrime", "int -> bool", is_prime),
+    Primitive("isSquare", "int -> bool", lambda n: n >= 0 and isqrt(n) ** 2 == n),
+    Primitive("not", "bool -> bool", operator.not_),
+    Primitive("and", "bool -> bool -> bool", operator.and_, rules=[Commutes()]),
+    Primitive("or", "bool -> bool -> bool", operator.or_, rules=[Commutes()]),
+    Primitive("if", "bool -> a -> a -> a", choose, rules=[Branches()], lazy=True),
+]
+
+
+def _twins() -> dict[str, object]:
+    from synth.domains.numbers.packed import twins
+
+    return twins()
+
+
+NUMBERS = Domain("numbers", PRIMITIVES, [INTEGERS, BOOLEANS], twins=_twins)

@@ -8,18 +8,19 @@ from synth.base import types
 from synth.base.restriction import Alternative, Fixed, Nonterminal, Operation, Parameter
 from synth.base.task import Example, Value
 from synth.base.types import Constructed
-from synth.domains.builtin import primitives
-from synth.domains.constants import suggested_constants
+from synth.domains.builtin import BUILT_IN
+from synth.domains.numbers.values import BOOL, INT
 from synth.domains.smtlib.operators import OPERATORS, VERSION_1_NAMES
 from synth.domains.smtlib.sexpressions import Expression, Misread, literal, spelled
+from synth.domains.strings.values import STR
 
-SORTS = {"String": types.STR, "Int": types.INT, "Bool": types.BOOL}
+SORTS = {"String": STR, "Int": INT, "Bool": BOOL}
 
 # The other theories that a logic may name add nothing to strings, integers and booleans.
 LOGIC = re.compile(r"(?:PBE_|Inv_|CHC_|QF_|HO_)*(?:AX?|UF|BV|FP|DT)*(?P<strings>S)?(?:(?P<degree>[LN])IR?A)?")
 ARITHMETIC = ("+", "-", "*", "div", "mod", "abs", "<", "<=", ">", ">=")
 FACTOR = "Factor"  # the nonterminal of the constants by which a linear logic may multiply and divide
-LINEAR = {"*": (FACTOR, types.INT.name), "div": (types.INT.name, FACTOR), "mod": (types.INT.name, FACTOR)}
+LINEAR = {"*": (FACTOR, INT.name), "div": (INT.name, FACTOR), "mod": (INT.name, FACTOR)}
 
 
 def sort_named(expression: Expression) -> Constructed:
@@ -31,7 +32,7 @@ def sort_named(expression: Expression) -> Constructed:
 
 
 def sort_of_value(value: Value) -> Constructed:
-    return {str: types.STR, int: types.INT, bool: types.BOOL}[type(value)]
+    return {str: STR, int: INT, bool: BOOL}[type(value)]
 
 
 def _check_declared(parts: Sequence[Expression]) -> None:
@@ -51,7 +52,7 @@ def _arithmetic_of(logic: Expression | None, sorts: Sequence[Constructed]) -> st
         raise Misread(
             f"with no grammar, the logic `{logic}` is not supported; use LIA, NIA, SLIA or ALL", logic
         )
-    if types.STR in sorts and not found["strings"]:
+    if STR in sorts and not found["strings"]:
         raise Misread(f"the logic `{logic}` has no strings; use SLIA or ALL", logic)
     return found["degree"]
 
@@ -143,7 +144,8 @@ class GrammarReader:
 
     def _result_of(self, operation: Operation) -> Constructed | None:
         operator = OPERATORS[operation.operator, len(operation.operands)]
-        parameters, result = types.signature(primitives()[operator.primitive].type)
+        names = BUILT_IN.primitives[operator.primitive].type.split(" -> ")  # none takes a list or a function
+        *parameters, result = (types.Variable(0) if name == "a" else Constructed(name) for name in names)
         given = [self._sorts[operation.operands[place]] for place in operator.order or range(len(parameters))]
         found: dict[types.Variable, types.Type] = {}
         if not all(types.match(wanted, sort, found) for wanted, sort in zip(parameters, given, strict=True)):
@@ -152,11 +154,10 @@ class GrammarReader:
         return sort if isinstance(sort, Constructed) else None
 
     def _constants(self, sort: Constructed) -> Iterator[Fixed]:
-        suggested = suggested_constants(self._examples[:50]) | {types.BOOL: [True, False]}
+        suggested = [True, False] if sort == BOOL else BUILT_IN[sort].constants(self._examples[:50])
         outputs = {e.output: None for e in self._examples[:12] if sort_of_value(e.output) == sort}
         return (
-            Fixed(value, spelled(value, self._version))
-            for value in dict.fromkeys([*suggested[sort], *outputs])
+            Fixed(value, spelled(value, self._version)) for value in dict.fromkeys([*suggested, *outputs])
         )
 
     def _variables(self, sort: Constructed) -> Iterator[Parameter]:
@@ -165,15 +166,15 @@ class GrammarReader:
     def _allow_logic(self, result: Constructed, logic: Expression | None) -> None:
         signature = (result, *self._parameters.values())
         arithmetic = _arithmetic_of(logic, signature)
-        sorts = {sort.name: sort for sort in [result, types.INT, types.BOOL, *signature]}
+        sorts = {sort.name: sort for sort in [result, INT, BOOL, *signature]}
         self._sorts = dict(sorts)
         for name, sort in sorts.items():
             constants = list(self._constants(sort))
-            if sort == types.INT and arithmetic is None:  # a negative number is written with `-`
+            if sort == INT and arithmetic is None:  # a negative number is written with `-`
                 constants = [constant for constant in constants if constant.value >= 0]
             self._rules[name] = [*self._variables(sort), *constants]
-        self._sorts[FACTOR] = types.INT
-        self._rules[FACTOR] = [constant for constant in self._constants(types.INT) if constant.value]
+        self._sorts[FACTOR] = INT
+        self._rules[FACTOR] = [constant for constant in self._constants(INT) if constant.value]
         for operator, arity in OPERATORS:
             if operator in VERSION_1_NAMES or (arithmetic is None and operator in ARITHMETIC):
                 continue

@@ -2,11 +2,13 @@
 
 import operator
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
+from synth.base.domain import Domain, Primitive
+from synth.base.rules import Commutes, Slices
 from synth.domains.numbers.operators import divisor
-from synth.domains.strings.operators import to_integer
-from synth.language.grammar import Entry, primitive
+from synth.domains.strings.operators import PAST_THE_END, to_integer
 
 LAST_CODE_POINT = 0x2FFFF
 
@@ -63,24 +65,29 @@ def substr(text: str, start: int, count: int) -> str:
     return text[start : start + count] if start >= 0 and count > 0 else ""
 
 
-def primitives() -> list[Entry]:
-    """Those that no other built-in computes. SMT-LIB leaves division by zero open, so here it fails."""
-    return [
-        primitive("substr", "str -> int -> int -> str", substr),
-        primitive("charAt", "str -> int -> str", lambda s, at: substr(s, at, 1)),
-        primitive(
-            "indexFrom", "str -> str -> int -> int", lambda s, part, at: s.find(part, at) if at >= 0 else -1
-        ),
-        primitive("toNatural", "str -> int", lambda s: to_integer(s) if re.fullmatch("[0-9]+", s) else -1),
-        primitive("naturalText", "int -> str", lambda n: str(n) if n >= 0 else ""),
-        primitive("toCode", "str -> int", lambda s: ord(s) if len(s) == 1 else -1),
-        primitive("fromCode", "int -> str", lambda n: chr(n) if 0 <= n <= LAST_CODE_POINT else ""),
-        primitive("isDigit", "str -> bool", lambda s: len(s) == 1 and "0" <= s <= "9"),
-        primitive("sortsBefore", "str -> str -> bool", operator.lt),
-        primitive("sortsNoLater", "str -> str -> bool", operator.le),
-        primitive("euclidDiv", "int -> int -> int", lambda a, b: (a - a % abs(divisor(b))) // b),
-        primitive("euclidMod", "int -> int -> int", lambda a, b: a % abs(divisor(b))),
-        primitive("differ", "a -> a -> bool", operator.ne),
-        primitive("xor", "bool -> bool -> bool", operator.ne),
-        primitive("implies", "bool -> bool -> bool", operator.le),
-    ]
+def _counts(start: int, stop: int, length: int) -> Iterable[int]:
+    return (stop - start,) if stop < length else range(stop - start, length + PAST_THE_END)
+
+
+SUBSTR = Slices(0, 1, 2, lambda at, _: (at,), _counts)
+# Those that no other built-in computes. SMT-LIB leaves division by zero open, so here it fails.
+PRIMITIVES = [
+    Primitive("substr", "str -> int -> int -> str", substr, rules=[SUBSTR]),
+    Primitive("charAt", "str -> int -> str", lambda s, at: substr(s, at, 1)),
+    Primitive(
+        "indexFrom", "str -> str -> int -> int", lambda s, part, at: s.find(part, at) if at >= 0 else -1
+    ),
+    Primitive("toNatural", "str -> int", lambda s: to_integer(s) if re.fullmatch("[0-9]+", s) else -1),
+    Primitive("naturalText", "int -> str", lambda n: str(n) if n >= 0 else ""),
+    Primitive("toCode", "str -> int", lambda s: ord(s) if len(s) == 1 else -1),
+    Primitive("fromCode", "int -> str", lambda n: chr(n) if 0 <= n <= LAST_CODE_POINT else ""),
+    Primitive("isDigit", "str -> bool", lambda s: len(s) == 1 and "0" <= s <= "9"),
+    Primitive("sortsBefore", "str -> str -> bool", operator.lt),
+    Primitive("sortsNoLater", "str -> str -> bool", operator.le),
+    Primitive("euclidDiv", "int -> int -> int", lambda a, b: (a - a % abs(divisor(b))) // b),
+    Primitive("euclidMod", "int -> int -> int", lambda a, b: a % abs(divisor(b))),
+    Primitive("differ", "a -> a -> bool", operator.ne, rules=[Commutes()]),
+    Primitive("xor", "bool -> bool -> bool", operator.ne),
+    Primitive("implies", "bool -> bool -> bool", operator.le),
+]
+SMTLIB = Domain("smtlib", PRIMITIVES)

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from synth.base import types
 from synth.base.errors import Place, SynthError
 from synth.base.restriction import Syntax
-from synth.base.task import Example, Task, Value
+from synth.base.task import MAX_INPUTS, Example, Task, Value
 from synth.base.types import Constructed
+from synth.domains.builtin import USUAL_OPTIONS
 from synth.domains.smtlib.grammars import SORTS, GrammarReader, sort_named, sort_of_value
 from synth.domains.smtlib.sexpressions import Expression, Misread, literal, read_expressions
-from synth.formats.tasks import MAX_INPUTS
 
 IGNORED = ("set-option", "set-options", "set-info", "set-feature", "declare-var", "check-synth")
 
@@ -63,7 +63,14 @@ def _task(commands: Sequence[Expression], source: str, name: str) -> Task:
         is_bracketed=len(grammar) == 2 if grammar else not any(map(_is_only_in_version_1, commands)),
     )
     type_ = types.function(sorts[:-1], sorts[-1])
-    return Task(name, type_, tuple(examples), place=Place(source, functions[0].line), syntax=syntax)
+    return Task(
+        name,
+        type_,
+        tuple(examples),
+        options=USUAL_OPTIONS,
+        place=Place(source, functions[0].line),
+        syntax=syntax,
+    )
 
 
 def _logic(commands: Sequence[Expression]) -> Expression | None:

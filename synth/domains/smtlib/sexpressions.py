@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from synth.base.errors import Place, SynthError
 from synth.base.task import Value
-from synth.base.written import MAX_DIGITS
-from synth.language.syntax import MAX_NESTING
+from synth.base.written import MAX_DIGITS, MAX_NESTING
 
 _TOKEN = re.compile(
     r'(?P<blank>\s+|;[^\n]*)|[()]|"(?:[^"]|"")*+"|\|[^|]*\||[^\s()";|]+|(?P<open>.)', re.DOTALL

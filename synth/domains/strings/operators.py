@@ -4,17 +4,17 @@ The text to work on comes last, so that `before "@"` is a function. What is not 
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import groupby, pairwise
 
-from synth.base import types
+from synth.base.domain import Domain, Primitive
+from synth.base.rules import Joins, Slices
+from synth.base.task import Failure
 from synth.base.written import MAX_DIGITS
 from synth.domains.lists.operators import check_length
-from synth.language.evaluator import Failure
-from synth.language.grammar import Entry, primitive
+from synth.domains.strings.values import CHARACTER_CLASSES, TEXTS
 
-CLASS = types.Constructed("charClass")  # its values are positions in this table
 CLASSES: dict[str, Callable[[str], bool]] = {
     "digit": str.isdecimal,
     "letter": str.isalpha,
@@ -24,6 +24,7 @@ CLASSES: dict[str, Callable[[str], bool]] = {
     "alphanumeric": str.isalnum,
     "punctuation": lambda character: not (character.isalnum() or character.isspace()),
 }
+PAST_THE_END = 64  # how far beyond its end a slice is still looked for
 _TESTS = tuple(CLASSES.values())
 
 
@@ -88,44 +89,59 @@ def to_integer(text: str) -> int:
     return int(text)
 
 
-def primitives() -> list[Entry]:
-    return [
-        primitive("cat", "str -> str -> str", cat),
-        primitive("size", "str -> int", len),
-        primitive("left", "int -> str -> str", lambda n, s: s[: max(n, 0)]),
-        primitive("right", "int -> str -> str", lambda n, s: s[-n:] if n > 0 else ""),
-        primitive("dropLeft", "int -> str -> str", lambda n, s: s[max(n, 0) :]),
-        primitive("dropRight", "int -> str -> str", lambda n, s: s[:-n] if n > 0 else s),
-        primitive("substring", "int -> int -> str -> str", lambda start, stop, s: s[start:stop]),
-        primitive("before", "str -> str -> str", partial(cut, False, True)),
-        primitive("after", "str -> str -> str", partial(cut, False, False)),
-        primitive("beforeLast", "str -> str -> str", partial(cut, True, True)),
-        primitive("afterLast", "str -> str -> str", partial(cut, True, False)),
-        primitive("find", "str -> str -> int", lambda mark, s: s.find(mark)),
-        primitive("split", "str -> str -> list[str]", lambda mark, s: tuple(s.split(mark) if mark else s)),
-        primitive("words", "str -> list[str]", lambda s: tuple(s.split())),
-        primitive("joinWith", "str -> list[str] -> str", join),
-        *(primitive(name, "charClass", partial(int, number)) for number, name in enumerate(CLASSES)),
-        primitive("runs", "charClass -> str -> list[str]", runs),
-        primitive("splitBefore", "charClass -> str -> list[str]", split_before),
-        primitive("keep", "charClass -> str -> str", partial(kept, True)),
-        primitive("without", "charClass -> str -> str", partial(kept, False)),
-        primitive("upTo", "charClass -> str -> str", lambda kind, s: s[: first_of(kind, s)]),
-        primitive("startingAt", "charClass -> str -> str", lambda kind, s: s[first_of(kind, s) :]),
-        primitive("through", "charClass -> str -> str", lambda kind, s: s[: past_last_of(kind, s)]),
-        primitive("past", "charClass -> str -> str", lambda kind, s: s[past_last_of(kind, s) :]),
-        primitive("has", "charClass -> str -> bool", lambda kind, s: first_of(kind, s) < len(s)),
-        primitive("upper", "str -> str", str.upper),
-        primitive("lower", "str -> str", str.lower),
-        primitive("title", "str -> str", str.title),
-        primitive("trim", "str -> str", str.strip),
-        primitive("padLeft", "int -> str -> str -> str", partial(pad, True)),
-        primitive("padRight", "int -> str -> str -> str", partial(pad, False)),
-        primitive("substitute", "str -> str -> str -> str", substitute),
-        primitive("substituteFirst", "str -> str -> str -> str", substitute_first),
-        primitive("contains", "str -> str -> bool", lambda part, s: part in s),
-        primitive("startsWith", "str -> str -> bool", lambda part, s: s.startswith(part)),
-        primitive("endsWith", "str -> str -> bool", lambda part, s: s.endswith(part)),
-        primitive("toInt", "str -> int", to_integer),
-        primitive("toText", "int -> str", str),
-    ]
+def _from_either_end(at: int, length: int) -> Iterable[int]:
+    return (at, at - length) if at < length else range(length, length + PAST_THE_END)
+
+
+SUBSTRING = Slices(2, 0, 1, _from_either_end, lambda _, stop, length: _from_either_end(stop, length))
+PRIMITIVES = [
+    Primitive("cat", "str -> str -> str", cat, rules=[Joins()]),
+    Primitive("size", "str -> int", len),
+    Primitive("left", "int -> str -> str", lambda n, s: s[: max(n, 0)]),
+    Primitive("right", "int -> str -> str", lambda n, s: s[-n:] if n > 0 else ""),
+    Primitive("dropLeft", "int -> str -> str", lambda n, s: s[max(n, 0) :]),
+    Primitive("dropRight", "int -> str -> str", lambda n, s: s[:-n] if n > 0 else s),
+    Primitive(
+        "substring", "int -> int -> str -> str", lambda start, stop, s: s[start:stop], rules=[SUBSTRING]
+    ),
+    Primitive("before", "str -> str -> str", partial(cut, False, True)),
+    Primitive("after", "str -> str -> str", partial(cut, False, False)),
+    Primitive("beforeLast", "str -> str -> str", partial(cut, True, True)),
+    Primitive("afterLast", "str -> str -> str", partial(cut, True, False)),
+    Primitive("find", "str -> str -> int", lambda mark, s: s.find(mark)),
+    Primitive("split", "str -> str -> list[str]", lambda mark, s: tuple(s.split(mark) if mark else s)),
+    Primitive("words", "str -> list[str]", lambda s: tuple(s.split())),
+    Primitive("joinWith", "str -> list[str] -> str", join),
+    *(Primitive(name, "charClass", partial(int, number)) for number, name in enumerate(CLASSES)),
+    Primitive("runs", "charClass -> str -> list[str]", runs),
+    Primitive("splitBefore", "charClass -> str -> list[str]", split_before),
+    Primitive("keep", "charClass -> str -> str", partial(kept, True)),
+    Primitive("without", "charClass -> str -> str", partial(kept, False)),
+    Primitive("upTo", "charClass -> str -> str", lambda kind, s: s[: first_of(kind, s)]),
+    Primitive("startingAt", "charClass -> str -> str", lambda kind, s: s[first_of(kind, s) :]),
+    Primitive("through", "charClass -> str -> str", lambda kind, s: s[: past_last_of(kind, s)]),
+    Primitive("past", "charClass -> str -> str", lambda kind, s: s[past_last_of(kind, s) :]),
+    Primitive("has", "charClass -> str -> bool", lambda kind, s: first_of(kind, s) < len(s)),
+    Primitive("upper", "str -> str", str.upper),
+    Primitive("lower", "str -> str", str.lower),
+    Primitive("title", "str -> str", str.title),
+    Primitive("trim", "str -> str", str.strip),
+    Primitive("padLeft", "int -> str -> str -> str", partial(pad, True)),
+    Primitive("padRight", "int -> str -> str -> str", partial(pad, False)),
+    Primitive("substitute", "str -> str -> str -> str", substitute),
+    Primitive("substituteFirst", "str -> str -> str -> str", substitute_first),
+    Primitive("contains", "str -> str -> bool", lambda part, s: part in s),
+    Primitive("startsWith", "str -> str -> bool", lambda part, s: s.startswith(part)),
+    Primitive("endsWith", "str -> str -> bool", lambda part, s: s.endswith(part)),
+    Primitive("toInt", "str -> int", to_integer),
+    Primitive("toText", "int -> str", str),
+]
+
+
+def _twins() -> dict[str, object]:
+    from synth.domains.strings.packed import twins
+
+    return twins()
+
+
+STRINGS = Domain("strings", PRIMITIVES, [TEXTS, CHARACTER_CLASSES], twins=_twins)

@@ -4,11 +4,9 @@ from libc.stdint cimport int64_t, uint32_t
 from libc.string cimport memcpy
 
 from synth.kernel.values cimport (
-    FAIL, MAX_LENGTH, Blob, Machine, Value, characters, checked_integer, clamped, codec_for, find_text, finish_list,
+    FAIL, MAX_LENGTH, Blob, Machine, Value, characters, checked_integer, clamped, find_text, finish_list,
     finish_text, from_integer, items, length, native, new_list, new_text, packed_text, text_at, text_length, to_integer, unpacked_text,
 )
-
-from synth.base import types
 
 ctypedef Py_ssize_t Size
 
@@ -329,10 +327,6 @@ cdef Value digits_of(Machine* machine, Value* arguments, int is_signed) noexcept
 
 cdef Value constant(Machine* machine, Value* arguments, int number) noexcept nogil:
     return from_integer(number)
-
-
-def class_codec():
-    return codec_for(types.INT, {})
 
 
 def twins():

@@ -1,22 +1,18 @@
 """A program's values as the cells of a column."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from synth.base import types
 from synth.base.errors import Place, SynthError, plural
-from synth.base.reader import Reader
-from synth.base.task import Value
-from synth.base.written import Written
+from synth.base.task import FAILED, Example
+from synth.domains.builtin import PLAIN
 from synth.formats.calls import Runnable
 from synth.formats.tables.headers import columns_called
 from synth.formats.tables.sheets import Row, Sheet
-from synth.language.evaluator import Evaluator, Failure
 from synth.language.terms import Term, uses, with_parameters, without_lambdas
 
-CODE = re.compile(r"\+[0-9]+|-?0[0-9]+")  # as an integer, `007` would not come back as it was typed
 FORMULA_SIGNS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")  # and their full-width forms
 HARMLESS_NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")
 
@@ -43,23 +39,19 @@ def needed_columns(runnable: Runnable, inputs: Sequence[str]) -> list[str]:
 def filled_in(
     sheet: Sheet, runnable: Runnable, inputs: Sequence[str], output: str, raw: bool
 ) -> Iterator[Piece]:
-    parameters = types.signature(runnable.type)[0]
-    if types.GRAPH in types.parts(runnable.type) or any(map(types.element_of, parameters)):
-        raise SynthError(
-            f"a cell holds text, an integer or a boolean, and the program has type {runnable.type}"
-        )
-    needed, evaluator = needed_columns(runnable, inputs), Evaluator(runnable.grammar, False)
+    parameters, result = types.signature(runnable.type)
+    kinds = [runnable.semantics[PLAIN.type if isinstance(p, types.Variable) else p] for p in parameters]
+    if not all(kind.fits_a_cell for kind in (*kinds, runnable.semantics[result].leaf)):
+        raise SynthError(f"a cell cannot hold the values of this program, which has type {runnable.type}")
+    needed = needed_columns(runnable, inputs)
     positions = [sheet.position(name) if name in needed else None for name in inputs]
     is_new = not columns_called(output, sheet.names)
     target = len(sheet.names) if is_new else sheet.position(output)
 
     def computed(row: Row) -> str:
-        pairs = zip(positions, parameters, strict=True)
-        arguments = [None if at is None else _value(row.cells[at], type_) for at, type_ in pairs]
-        value = evaluator.run(runnable.program, arguments)
-        if isinstance(value, Failure):
-            raise SynthError(f"the program failed: {value}")
-        return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        pairs = zip(positions, kinds, strict=True)
+        cells = tuple([FAILED if at is None else kind.from_cell(row.cells[at]) for at, kind in pairs])
+        return runnable.on(Example(cells, None)).render()
 
     header = sheet.with_cell(sheet.header, target, output) if is_new else sheet.header.text
     yield Piece(sheet.preamble + header, sheet.header.line)
@@ -76,16 +68,6 @@ def filled_in(
             except SynthError as error:
                 unfilled = sheet.with_cell(row, target, "") if is_new else row.text
                 yield Piece(unfilled, row.line, SynthError(error.cause, Place(sheet.source, row.line)))
-
-
-def _value(cell: str, type_: types.Type) -> Value:
-    if type_ not in (types.INT, types.BOOL):
-        return cell
-    if not cell.strip():
-        raise SynthError("a cell that the program needs is empty")
-    if CODE.fullmatch(cell.strip()):
-        raise SynthError(f"`{cell}` looks like a code, and the program takes a plain integer")
-    return Reader(None).value(Written(cell, None, cell.strip()), type_, is_input=True)
 
 
 def defused(text: str) -> str:

@@ -7,7 +7,6 @@ from functools import reduce
 
 from synth.base import types
 from synth.base.task import Example, Task
-from synth.domains.constants import suggested_constants
 from synth.formats.tables.tasks import Reading
 from synth.language import combinators
 from synth.language.cost import CostModel
@@ -54,7 +53,7 @@ class Narrowing:
         self.reading = Reading(self.task, [wide.inputs[at] for at in self._kept], wide.output)
         self._examiner = Examiner.plain(self.task, grammar)
         self._costs = CostModel(grammar, self.task.examples)
-        self._usual = suggested_constants(self.task.sample().examples)
+        self._usual = self._examiner.theory.constants(self.task.sample().examples)
 
     def sketch(self, program: str, given: str | None) -> str | None:
         """With a hole for each constant that came from another column, if any did and is not `given`."""
@@ -175,7 +174,7 @@ class Narrowing:
             part
             for part in subterms(term)
             if isinstance(part, Literal)
-            and part.value not in self._usual.get(part.type, [part.value])
+            and part.value not in (self._usual.get(part.type) or [part.value])
             and not occurs(part.value, self.task)
             and occurs(part.value, self._wide.task)
         ]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import count
@@ -10,16 +10,16 @@ from typing import NamedTuple
 
 from synth.base import types
 from synth.base.errors import Place, SynthError, plural
-from synth.base.task import Example, Task, Value
-from synth.formats.tables.filling import CODE, undefused
+from synth.base.task import MAX_INPUTS, Example, Task, Value
+from synth.base.values import ValueType
+from synth.domains.builtin import BUILT_IN, PLAIN, USUAL_OPTIONS
+from synth.formats.tables.filling import undefused
 from synth.formats.tables.sheets import Row, Sheet
-from synth.formats.tasks import MAX_INPUTS
 from synth.language.printer import show_program
 from synth.language.syntax import is_name, parse_program
 from synth.language.terms import Lambda, Name, instantiate, names, uses, without_lambdas
 from synth.solving.result import Result
 
-WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 FIRST_UNFILLED, MOST_UNFILLED = 100, 400
 MOST_SHAPES = 10_000
 
@@ -104,9 +104,17 @@ def unlike_the_examples(sheet: Sheet, inputs: Sequence[str], output: str) -> str
 
 
 def readings(
-    sheet: Sheet, name: str, inputs: Sequence[str], output: str, samples_unfilled: bool = False
+    sheet: Sheet,
+    name: str,
+    inputs: Sequence[str],
+    output: str,
+    samples_unfilled: bool = False,
+    own: Sequence[ValueType] = (),
 ) -> list[Reading]:
-    """Every cell as text; and, if the column is of integers, as a function of the others that are."""
+    """Every cell as text; and, if the column suits another type, as a function of the others that do.
+
+    A plug-in's `own` types may also be mixed with others.
+    """
     target = sheet.position(output)
     given = [sheet.position(column) for column in inputs or filter(None, sheet.names)]
     if inputs and target in given:
@@ -115,15 +123,23 @@ def readings(
     if not 0 < len(given) <= MAX_INPUTS:
         cause = f"a program takes 1 to {MAX_INPUTS} columns, not {len(given)}; choose them with --input"
         raise SynthError(cause, Place(sheet.source, sheet.header.line))
-    numeric, filled = {*given, target}, []
+    suited, filled = (
+        {kind: {*given, target} for kind in (*own, *BUILT_IN.readable) if kind.is_guessed_in_cells},
+        [],
+    )
     unfilled: dict[object, Row] = {}  # the first few, and then one of each shape
     for row in sheet.rows():
         if row.cells:
-            # Any other odd cell in a row to be filled makes only that row fail.
-            numeric -= {at for at in numeric if CODE.fullmatch(row.cells[at].strip())}
-            if row.cells[target].strip():
+            if is_example := bool(row.cells[target].strip()):
                 row.cells[target] = undefused(row.cells[target])
-                numeric -= {at for at in numeric if not WHOLE_NUMBER.fullmatch(row.cells[at].strip())}
+            for kind, columns in suited.items():
+                # Any other odd cell in a row to be filled makes only that row fail.
+                columns -= {
+                    at
+                    for at in columns
+                    if (kind.rules_out(row.cells[at]) or (is_example and not kind.suits(row.cells[at])))
+                }
+            if is_example:
                 if overflow := sheet.overflow(row):
                     raise SynthError(overflow, Place(sheet.source, row.line))
                 filled.append(row)
@@ -141,27 +157,36 @@ def readings(
         for line in (spaced[:3] if len(spaced) < len(filled) else ())
     )
 
-    def reading(columns: list[int], read: Callable[[str], Value], type_: types.Type) -> Reading:
-        examples = [
-            Example(tuple(read(r.cells[at]) for at in columns), read(r.cells[target]), line=r.line)
-            for r in filled
-        ]
+    def reading(kinds: dict[int, ValueType]) -> Reading:
+        columns = [at for at in given if at in kinds]
+
+        def example(row: Row, output: Value) -> Example:
+            return Example(tuple(kinds[at].from_cell(row.cells[at]) for at in columns), output, line=row.line)
+
         task = Task(
             name,
-            types.function([type_] * len(columns), type_),
-            tuple(examples),
+            types.function([kinds[at].type for at in columns], kinds[target].type),
+            tuple(example(row, kinds[target].from_cell(row.cells[target])) for row in filled),
+            options=USUAL_OPTIONS,
             place=Place(sheet.source),
             notes=notes,
             unlabelled=tuple(
-                Example(tuple(read(r.cells[at]) for at in columns), None, line=r.line)
-                for r in unfilled.values()
-                if type_ == types.STR or all(WHOLE_NUMBER.fullmatch(r.cells[at].strip()) for at in columns)
+                example(row, None)
+                for row in unfilled.values()
+                if all(kinds[at] is PLAIN or kinds[at].suits(row.cells[at]) for at in columns)
             ),
         )
         return Reading(task, [sheet.names[at] for at in columns], sheet.names[target])
 
-    found = [reading(given, str, types.STR)]
-    numbers = [at for at in given if at in numeric]
-    if numbers and target in numeric:
-        found.insert(numbers != given, reading(numbers, int, types.INT))
-    return found
+    def mixed(order: Sequence[ValueType]) -> dict[int, ValueType]:
+        return {at: next((kind for kind in order if at in suited[kind]), PLAIN) for at in (*given, target)}
+
+    ways = [mixed(list(suited)), mixed(list(suited)[::-1])] if own else []
+    ways += [
+        dict.fromkeys(columns, kind)
+        for kind, columns in suited.items()
+        if target in columns and len(columns) > 1
+    ]
+    ways.append(mixed([]))
+    ways.sort(key=lambda way: -len(way))
+    return [reading(way) for at, way in enumerate(ways) if way not in ways[:at]]

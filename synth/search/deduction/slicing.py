@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from synth.base.rules import Slices
-from synth.base.task import Value
+from synth.base.task import FAILED, Value
 from synth.base.types import Type
 from synth.kernel.steps import Among, Need, Sized
 from synth.search.deduction.workshop import Finder, Part, Use, Workshop
@@ -48,7 +48,10 @@ class Slicer:
         usable = [
             (part, values)
             for part, values in sources
-            if all(len(values[row] or ()) > 1 and value[0] in values[row] for row, value in wanted.items())
+            if all(
+                values[row] is not FAILED and len(values[row]) > 1 and value[0] in values[row]
+                for row, value in wanted.items()
+            )
         ]
         # Besides the cheapest, one whose length never varies: it has probably been put in a regular form.
         regular = [source for source in usable[SOURCES:] if _is_regular([source[1][row] for row in wanted])]

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from synth.base import types
 from synth.base.rules import Elementwise
-from synth.base.task import SAMPLE_SIZE, Example, Value, spread
+from synth.base.task import SAMPLE_SIZE, Example, Failure, Value, spread
 from synth.base.types import Type
 from synth.kernel.steps import Need, Sized
-from synth.language.evaluator import Evaluator, Failure
+from synth.language.evaluator import Evaluator
 from synth.language.terms import Lambda, Name, Term, apply, in_lambdas
 from synth.search.deduction.workshop import Finder, Found, Use, Workshop
 from synth.search.productions import to_term

@@ -5,9 +5,9 @@ from functools import partial
 from heapq import nsmallest
 from math import inf
 
+from synth.base.bits import set_bits
 from synth.base.rules import Equates
 from synth.base.types import Type
-from synth.domains.graphs.graph import set_bits
 from synth.kernel.steps import Derivation, Variable
 from synth.search.deduction.workshop import Part, Use, Workshop
 

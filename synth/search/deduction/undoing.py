@@ -5,9 +5,8 @@ from contextlib import suppress
 from functools import partial
 
 from synth.base.rules import Undoes
-from synth.base.task import Value
+from synth.base.task import FAILED, Failure, Value
 from synth.kernel.steps import Among, Builtin, Need
-from synth.language.evaluator import Failure
 from synth.search.deduction.workshop import Finder, Part, Use, Workshop
 
 CHEAP_ENTRIES = 30_000  # two dearer ones would together fit almost anything by chance
@@ -19,15 +18,14 @@ def undone(shop: Workshop, use: Use, rule: Undoes) -> Iterator[Part]:
     productions, engine = shop.banks.productions, shop.engine
     known_type, other_type = (use.production.parameters[n] for n in (rule.known, 1 - rule.known))
     known, other = shop.banks.top.values(known_type), shop.banks.top.values(other_type)
-    parameters = (shop.type, known_type) if rule.value_first else (known_type, shop.type)
-    inverse = productions.built_in(rule.inverse, parameters, other_type)
+    inverse = productions.inverse(use.production, rule)
     forward = productions.step(use.production)
     assert isinstance(forward, Builtin)
 
     def needed(values: list[Value]) -> tuple[Value, ...] | None:
         """The other argument on each row. An inverse may round, so it is checked."""
         with suppress(Failure):
-            if None not in values:
+            if FAILED not in values:
                 pairs = list(zip(shop.outputs, values, strict=True))
                 row = tuple(inverse.function(*(pair if rule.value_first else pair[::-1])) for pair in pairs)
                 if all(forward.function(*ordered(k, o)) == t for (t, k), o in zip(pairs, row, strict=True)):

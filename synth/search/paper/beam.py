@@ -10,12 +10,14 @@ from math import inf, log2
 from typing import NamedTuple
 
 from synth.base import types
-from synth.base.task import Example, Value
+from synth.base.task import FAILED, Example, Failure, Value
 from synth.base.types import Type
+from synth.domains.builtin import bulk
 from synth.language import combinators
 from synth.language.cost import CostModel
-from synth.language.evaluator import Evaluator, Failure, call
+from synth.language.evaluator import Evaluator, call
 from synth.language.grammar import Entry, Grammar
+from synth.language.semantics import Semantics
 from synth.language.terms import Apply, Lambda, Term, Var, uses
 from synth.language.unfolding import Unfolder
 from synth.search.engine import ROOM_TO_GROW
@@ -24,7 +26,6 @@ from synth.search.limits import Limits, Stop, Stopped, Watch
 from synth.search.outcome import OnProgress, Outcome, Progress, likelihood
 from synth.search.paper.expressions import Expressions
 from synth.search.series import Series
-from synth.search.theory import Theory
 
 CALLS_REMEMBERED = 1 << 15
 LEAST_LIKELIHOOD = 2.0**-20  # so that a program with no credit stays in a beam that has room for it
@@ -82,7 +83,7 @@ class Beam:
         grammar: Grammar,
         type_: Type,
         examples: Sequence[Example],
-        theory: Theory,
+        theory: Semantics,
         limits: Limits,
         settings: BeamSettings,
         on_progress: OnProgress | None = None,
@@ -98,7 +99,8 @@ class Beam:
         self.watch = Watch(limits, lambda: on_progress(self._progress()) if on_progress else None)
         self._output_type = types.signature(type_)[1]
         self.unfolder = Unfolder(grammar)
-        self.evaluator = Evaluator(self._bounded_grammar(), theory.directed)
+        self.evaluator = Evaluator(theory, self._bounded)
+        self._room = max(1, ROOM_TO_GROW * max(bulk(*e.inputs, e.output) for e in examples))
         # By behaviour; None once no more moves will be made. A guide chooses from twice as many.
         self.beam: _Best | None = _Best(settings.width * (2 if advice else 1))
         self.probable = _Best(settings.width)  # by text, for learning
@@ -162,7 +164,7 @@ class Beam:
         values, credits = [], [1.0] * len(self.examples)
         for index, example in enumerate(self.examples):
             value = call(function, *example.inputs)
-            values.append(None if isinstance(value, Failure) else value)
+            values.append(FAILED if isinstance(value, Failure) else value)
             credits[index] = self.theory.credit(value, example.output, self._output_type)
             if credits[index] < 1 and self._is_hopeless(least_bits, likelihood(credits)):
                 return
@@ -201,29 +203,19 @@ class Beam:
             families.setdefault(form, _Family(form, [])).members.append((bits, term))
         return list(families.values())
 
-    def _bounded_grammar(self) -> Grammar:
+    def _bounded(self, entry: Entry, function: Callable[..., Value]) -> Callable[..., Value]:
         """Compositions can double a value again and again, so a result past a size is a failure."""
-        values = (value for example in self.examples for value in (*example.inputs, example.output))
-        room = max(1, ROOM_TO_GROW * max(map(self.theory.bulk, values)))
+        result = types.signature(entry.type)[1]
+        measure = bulk if types.variables(result) else self.theory[result].bulk
 
-        def bounded(function: Callable[..., Value]) -> Callable[..., Value]:
-            def checked(*arguments: Value) -> Value:
-                self.watch.tick()
-                if self.theory.bulk(value := function(*arguments)) > room:
-                    raise Failure("a value grew too large")
-                return value
+        def checked(*arguments: Value) -> Value:
+            self.watch.tick()
+            if measure(value := function(*arguments)) > self._room:
+                raise Failure("a value grew too large")
+            return value
 
-            return checked
-
-        def remade(entry: Entry) -> Entry:
-            if (meaning := entry.meaning) is None:
-                return entry
-            function = bounded(meaning.directed if self.theory.directed else meaning.undirected)
-            if not any(map(types.is_function, types.signature(entry.type)[0])):
-                function = lru_cache(CALLS_REMEMBERED, typed=True)(function)
-            return replace(entry, meaning=meaning._replace(directed=function, undirected=function))
-
-        return replace(self.grammar, entries={name: remade(e) for name, e in self.grammar.entries.items()})
+        # A memo of a polymorphic primitive would take `[true]` for `[1]`.
+        return checked if types.variables(entry.type) else lru_cache(CALLS_REMEMBERED)(checked)
 
     def _programs(self) -> list[Term]:
         return [program.term for program in (self.solution, *self.probable.programs()) if program]

@@ -16,11 +16,12 @@ from synth.cli.pictures import picture_format, write_picture
 from synth.cli.progress import LiveProgress
 from synth.cli.redirection import check_not_redirected
 from synth.cli.terminal import DONE, INTERRUPTED, first_interrupt, note, say, table
+from synth.domains.builtin import vocabulary
 from synth.domains.graphs.drawing import draw
+from synth.domains.graphs.values import GRAPH, Graphs
 from synth.formats.calls import Output
 from synth.formats.sources import source_name
-from synth.language.json_values import to_json
-from synth.solving.catalog import FOR_GRAPHS, Catalog, label
+from synth.solving.catalog import Catalog, label
 
 if TYPE_CHECKING:
     from synth.systems.discover.ranking import Finding, Ranking
@@ -48,7 +49,9 @@ USUAL_SAMPLES, USUAL_HELD_OUT = 100, 0.2
 )
 @options.encoding
 @click.option("--keep-order", is_flag=True, help="Give programs the columns in the order that they stand.")
-@click.option("--grammar", metavar="NAME|PATH", help=f"Where candidates come from.  [default: {FOR_GRAPHS}]")
+@click.option(
+    "--grammar", metavar="NAME|PATH", help=f"Where candidates come from.  [default: {Graphs.grammar}]"
+)
 @options.plugins
 @click.option(
     "--top",
@@ -113,7 +116,7 @@ def discover(
     check_not_redirected(source)
     options.check_output(picture, [source])
     format_, catalog = picture and picture_format(picture, None), Catalog(plugins)
-    chosen = catalog.exactly(grammar) if grammar else catalog.latest(FOR_GRAPHS)
+    chosen = catalog.exactly(grammar) if grammar else catalog.latest(Graphs.grammar)
     encoding = encoding or UTF_8
     names, rows, notes = (
         read_similarities(source, exclude, encoding)
@@ -156,7 +159,8 @@ def discover(
         from synth.pictures.plates import Panel, Plate
 
         panels = [
-            Panel(f.name, Output(f.graph, tuple(found.names), False), [f"{f.score:,.1f} bits"]) for f in shown
+            Panel(f.name, Output(f.graph, tuple(found.names), vocabulary()[GRAPH]), [f"{f.score:,.1f} bits"])
+            for f in shown
         ]
         write_picture([Plate(source_name(source), [sentence], panels)], format_, picture)
     return INTERRUPTED if interrupted.is_set() else DONE
@@ -168,7 +172,7 @@ def _record(finding: Finding, names: Sequence[str]) -> dict[str, Any]:
         "baseline": finding.program is None,
         "program": finding.program,
         "input": finding.input,
-        "graph": to_json(finding.graph, names, False),
+        "graph": vocabulary()[GRAPH].to_json(finding.graph, names),
         "alike": list(finding.alike),
         "score": round(finding.score, 2),
         "structure_bits": round(finding.structure_bits, 2),

@@ -8,6 +8,7 @@ import numpy as np
 
 from synth.base import types
 from synth.base.errors import SynthError
+from synth.domains.graphs.values import GRAPH
 from synth.language.grammar import Grammar
 from synth.language.printer import show_program
 from synth.language.terms import Lambda, Name, eta_reduce
@@ -98,7 +99,7 @@ class _Discovery:
 
     def _motif(self, structure: Structure) -> Finding:
         program, shape, _ = template = structure.template
-        term = readable(program.term, types.function([shape.type], types.GRAPH), self.options.grammar)
+        term = readable(program.term, types.function([shape.type], GRAPH), self.options.grammar)
         if isinstance(bare := eta_reduce(term), Name) or not isinstance(term, Lambda):
             name = show_program(bare)
         else:

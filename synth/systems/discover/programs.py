@@ -9,12 +9,13 @@ from typing import NamedTuple
 from synth.base import types
 from synth.base.task import Example, Value
 from synth.base.types import Type
-from synth.domains.builtin import theory_for
 from synth.domains.graphs.graph import Graph
+from synth.domains.graphs.values import GRAPH
 from synth.kernel.steps import LimitReached
 from synth.language.cost import CostModel
 from synth.language.evaluator import Evaluator
 from synth.language.grammar import Grammar
+from synth.language.semantics import Semantics
 from synth.language.terms import Apply, Lambda, Term, instantiate, uses, with_parameters
 from synth.search.banks import Banks, Policy
 from synth.search.productions import Productions, to_term
@@ -37,7 +38,7 @@ class Program(NamedTuple):
 class Programs:
     def __init__(self, grammar: Grammar) -> None:
         self.grammar = grammar
-        self._costs, self._evaluator = CostModel(grammar), Evaluator(grammar, directed=False)
+        self._costs, self._evaluator = CostModel(grammar), Evaluator(Semantics(grammar))
 
     @property
     def makes_graphs(self) -> bool:
@@ -45,7 +46,7 @@ class Programs:
 
     def cheapest(self, input_type: Type, most: int) -> list[Program]:
         rows = [(shape.input(),) for shape in SAMPLES[input_type]]
-        terms = self._plausible(types.function([input_type], types.GRAPH), rows, most)
+        terms = self._plausible(types.function([input_type], GRAPH), rows, most)
         return [self._priced(term, input_type) for term in terms]
 
     def moved(self, program: Program, input_type: Type, most: int) -> list[Program]:
@@ -55,7 +56,7 @@ class Programs:
             return []
         whole, found = with_parameters(program.term, 1), []
         assert isinstance(whole, Lambda)
-        for move in self._plausible(types.function([input_type, types.GRAPH], types.GRAPH), rows, most):
+        for move in self._plausible(types.function([input_type, GRAPH], GRAPH), rows, most):
             assert isinstance(move, Lambda) and isinstance(move.body, Lambda)
             if times := uses(move.body.body, 0):
                 body = instantiate(move.body.body, whole.body) if times == 1 else Apply(move.body, whole.body)
@@ -68,7 +69,7 @@ class Programs:
         return value if _covers(value, shape.columns) else None
 
     def _priced(self, term: Term, input_type: Type) -> Program:
-        return Program(term, self._costs.bits(term, types.function([input_type], types.GRAPH)))
+        return Program(term, self._costs.bits(term, types.function([input_type], GRAPH)))
 
     def _plausible(self, type_: Type, rows: Sequence[tuple[Value, ...]], most: int) -> list[Term]:
         with closing(self._enumerated(type_, rows, CANDIDATES_A_PROGRAM * max(most, 100))) as found:
@@ -76,9 +77,9 @@ class Programs:
 
     def _enumerated(self, type_: Type, rows: Sequence[tuple[Value, ...]], budget: int) -> Generator[Term]:
         parameters, _ = types.signature(type_)
-        examples, theory = [Example(row, Graph()) for row in rows], theory_for(self.grammar, type_, False)
-        productions = Productions(self.grammar, type_, theory)
-        if types.GRAPH not in productions.types:
+        examples, theory = [Example(row, Graph()) for row in rows], Semantics(self.grammar)
+        productions = Productions(theory, type_)
+        if GRAPH not in productions.types:
             return
         banks = Banks.standalone(productions, type_, examples, Policy(probes=10), budget)
         engine = banks.engine

@@ -13,9 +13,10 @@ from synth.base import types
 from synth.base.task import Value
 from synth.base.types import Type
 from synth.domains.graphs.graph import Graph
+from synth.domains.graphs.values import GRAPH
 from synth.systems.discover.data import Array
 
-LIST = types.list_of(types.GRAPH)
+LIST = types.list_of(GRAPH)
 ROWS = types.list_of(LIST)
 MOST_GROUPS = 30
 

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from synth.base import types
 from synth.base.errors import Place, SynthError, located, plural, unknown
 from synth.base.json_text import read_json
 from synth.base.reader import Reader, describe
@@ -75,7 +74,7 @@ class ExampleReader:
         if written is None:
             return {}
         fields = self._reader.fields(written, "a mapping of sizes", self._model.sizes)
-        return {name: self._reader.value(size, types.INT, True) for name, size in fields.items()}
+        return {name: self._reader.integer(size) for name, size in fields.items()}
 
     def example(self, written: Written, shared: Mapping[str, int], forced: Mapping[str, int]) -> Example:
         wanted = [d.name for role in ("input", "output") for d in self._model.declared(role)]
@@ -145,7 +144,7 @@ class ExampleReader:
             raise SynthError(unknown("label", written.value, labels))
         if isinstance(written.value, bool) and count == 2:
             return int(written.value)
-        value: int = self._reader.value(written, types.INT, True)
+        value: int = self._reader.integer(written)
         if not 0 <= value < count:
             raise SynthError(f"{str(value)[:20]} is outside 0 to {count - 1}")
         return value

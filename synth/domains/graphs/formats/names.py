@@ -7,9 +7,9 @@ from numbers import Integral
 from typing import Any
 
 from synth.base import types
-from synth.base.types import Type
+from synth.base.types import Constructed, Type
 from synth.base.written import MAX_DEPTH, Written
-from synth.domains.graphs.drawing import Alias
+from synth.domains.graphs.drawing import Alias, as_given
 
 
 def name_of(node: object) -> str:
@@ -32,7 +32,7 @@ def written_name(written: Written) -> str | None:
 
 def with_typed_tuples(value: Any, type_: Type) -> Any:
     """In an argument, a tuple is a node where a graph is expected."""
-    if type_ == types.GRAPH and isinstance(value, tuple):
+    if type_ == Constructed("graph") and isinstance(value, tuple):
         return {"nodes": [name_of(value)]}
     if (element := types.element_of(type_)) is not None and isinstance(value, list | tuple):
         return [with_typed_tuples(item, element) for item in value]
@@ -53,6 +53,13 @@ def with_known_tuples(task: dict[str, Any]) -> Any:
         return [marked(item, depth + 1) for item in value] if isinstance(value, list | tuple) else value
 
     return marked(task, 0) if known else task
+
+
+def with_nodes_as_given(data: Any) -> Any:
+    """JSON in which a node that came as a number or a tuple is that again."""
+    if isinstance(data, dict):
+        return {key: with_nodes_as_given(item) for key, item in data.items()}
+    return list(map(with_nodes_as_given, data)) if isinstance(data, list) else as_given(data)
 
 
 def _nodes_in(value: Any, depth: int) -> Iterator[object]:

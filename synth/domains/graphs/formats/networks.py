@@ -7,6 +7,7 @@ from typing import Any
 import networkx
 
 from synth.base.errors import SynthError
+from synth.base.written import MAX_DEPTH, Written
 from synth.domains.graphs.drawing import Drawing, Node, as_given
 from synth.domains.graphs.formats.marks import is_latent
 from synth.domains.graphs.formats.names import name_of
@@ -22,6 +23,17 @@ def to_network(drawing: Drawing) -> Any:
 def to_users_network(drawing: Drawing) -> Any:
     """With numbers and tuples for the nodes that came as such."""
     return networkx.relabel_nodes(to_network(drawing), as_given)
+
+
+def with_drawings(value: Any, depth: int = 0) -> Any:
+    """Python data, with each networkx graph in it read."""
+    if isinstance(value, networkx.Graph):
+        return Written(from_network(value))
+    if depth > MAX_DEPTH or not isinstance(value, dict | list | tuple):
+        return value
+    if isinstance(value, dict):
+        return {key: with_drawings(item, depth + 1) for key, item in value.items()}
+    return [with_drawings(item, depth + 1) for item in value]
 
 
 def from_network(network: Any) -> Drawing:

@@ -1,0 +1,44 @@
+"""A domain: primitives and value types. It is the only way in, for the built-in ones and for plug-ins."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import NamedTuple
+
+from synth.base.rules import Rule
+from synth.base.task import Options, Value
+from synth.base.values import ValueType
+
+
+@dataclass(frozen=True, eq=False)
+class Primitive:
+    """One operation. `function` takes all the arguments at once, and must depend on nothing else."""
+
+    name: str
+    type: str
+    function: Callable[..., Value]
+    weight: float = 1.0
+    _: KW_ONLY
+    rules: Sequence[Rule] = ()  # what deduction may know of it
+    lazy: bool = False  # it is called even when an argument has failed
+
+
+class Option(NamedTuple):
+    """A choice that each task makes, by a key of this name or through its values. It is off by default."""
+
+    name: str
+    help: str
+
+
+@dataclass(frozen=True, eq=False)
+class Domain:
+    """A named set of primitives and types. A plug-in's name can be used wherever a grammar's can."""
+
+    name: str
+    primitives: Sequence[Primitive]
+    types: Sequence[ValueType] = ()
+    _: KW_ONLY
+    twins: Callable[[], Mapping[str, object]] = dict  # compiled primitives, by name
+    options: Sequence[Option] = ()
+    variant: Callable[[Options], Domain] | None = None  # the same domain, under a task's options

@@ -1,0 +1,88 @@
+"""Integers and booleans."""
+
+import re
+from collections.abc import Mapping, Sequence
+from math import log2
+from random import Random
+from typing import Any
+
+from synth.base.errors import SynthError
+from synth.base.task import Example, Failure
+from synth.base.types import Constructed, Type
+from synth.base.values import BuiltInType, Column, Context
+from synth.base.written import MAX_DIGITS, TOO_LARGE, Written
+from synth.domains.numbers.constants import suggested_integers
+from synth.kernel.steps import MAX_INTEGER_BITS
+
+CODE = re.compile(r"\+[0-9]+|-?0[0-9]+")  # as an integer, `007` would not come back as it was typed
+WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+
+
+def bounded(number: int) -> int:
+    """A fold can double a number again and again, and an answer has to be fit to read back."""
+    if abs(number) >= TOO_LARGE:
+        raise Failure(f"a number grew past {MAX_DIGITS:,} digits")
+    return number
+
+
+class Integers(BuiltInType):
+    holds, variable_names, noun, is_guessed_in_cells = int, "nmij", "an integer", True
+
+    def parse(self, written: Written, context: Context) -> int:
+        return context.reader.integer(written)
+
+    def recognises(self, column: Column) -> bool:
+        return all(type(w.value) is int and (not w.is_bare or w.text == str(w.value)) for w in column)
+
+    def from_cell(self, cell: str) -> Any:
+        if self.rules_out(cell):
+            raise SynthError(f"`{cell}` looks like a code, and the program takes a plain integer")
+        return super().from_cell(cell)
+
+    def suits(self, cell: str) -> bool:
+        return bool(WHOLE_NUMBER.fullmatch(cell.strip()))
+
+    def rules_out(self, cell: str) -> bool:
+        return bool(CODE.fullmatch(cell.strip()))
+
+    def bits(self, value: int) -> float:
+        return (value < 0) + 1 + 2 * log2(abs(value) + 1)
+
+    def constants(self, examples: Sequence[Example]) -> list[int]:
+        return suggested_integers(examples)
+
+    def take_back(self, given: Any) -> int:
+        return bounded(super().take_back(given))
+
+    def bulk(self, value: int) -> float:
+        return value.bit_length() / MAX_INTEGER_BITS
+
+    def codec(self, codecs: Mapping[Type, object]) -> object:
+        from synth.kernel.values import IntegerCodec
+
+        return IntegerCodec()
+
+    def mutated(self, value: int, other: int, chance: Random) -> int:
+        return chance.choice([value + 1, value - 1, value + chance.randint(-5, 5), value // 2, -value, other])
+
+
+class Booleans(BuiltInType):
+    holds, variable_names = bool, "pqrb"
+
+    def parse(self, written: Written, context: Context) -> bool:
+        return context.reader.truth(written)
+
+    def bits(self, value: bool) -> float:
+        return 1
+
+    def codec(self, codecs: Mapping[Type, object]) -> object:
+        from synth.kernel.values import BooleanCodec
+
+        return BooleanCodec()
+
+    def mutated(self, value: bool, other: bool, chance: Random) -> bool:
+        return not value
+
+
+INTEGERS, BOOLEANS = Integers("int"), Booleans("bool")
+INT, BOOL = Constructed("int"), Constructed("bool")

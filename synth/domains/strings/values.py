@@ -1,0 +1,97 @@
+"""Text, and the classes of its characters."""
+
+import re
+import string
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from math import log2
+from random import Random
+from typing import Any
+
+from synth.base.task import Example
+from synth.base.types import Constructed, Type
+from synth.base.values import BuiltInType, Column, Context
+from synth.base.written import Written
+from synth.domains.strings.constants import suggested_texts
+from synth.kernel.steps import MAX_LENGTH
+
+QUOTING_BITS, LONGEST_QUOTED = 7.0, 10_000
+TOKEN = re.compile(r"[^\W\d_]+|\d+|.", re.DOTALL)
+
+
+class Texts(BuiltInType):
+    holds, variable_names, grammar, is_sequence = str, "stuw", "strings", True
+
+    def parse(self, written: Written, context: Context) -> str:
+        return str(context.reader.text(written))
+
+    def recognises(self, column: Column) -> bool:
+        return all(isinstance(written.value, str) for written in column)
+
+    def from_cell(self, cell: str) -> str:
+        return cell
+
+    def bits(self, value: str) -> float:
+        return 1 + sum(6 if character.isalnum() else 3 for character in value)
+
+    def pricing(self, examples: Sequence[Example]) -> Callable[[str], float]:
+        """It is shorter to point at a word that is in several inputs than to spell it."""
+        texts = {" ".join(value for value in e.inputs if isinstance(value, str)) for e in examples}
+        counts = Counter(w for text in texts for w in set(re.findall(r"[^\W\d_]{2,}", text[:LONGEST_QUOTED])))
+        words = {word for word, count in counts.items() if count > 1}
+        quoting = QUOTING_BITS + log2(len(words) or 1)
+        return lambda value: min(self.bits(value), quoting) if value in words else self.bits(value)
+
+    def constants(self, examples: Sequence[Example]) -> list[str]:
+        return suggested_texts(examples)
+
+    def take_back(self, given: Any) -> Any:
+        super().take_back(given).encode()  # half of a surrogate pair could not be written
+        return given
+
+    def size(self, value: str) -> int:
+        return len(value)
+
+    longest = size
+
+    def bulk(self, value: str) -> float:
+        return len(value) / MAX_LENGTH
+
+    def codec(self, codecs: Mapping[Type, object]) -> object:
+        from synth.kernel.values import TextCodec
+
+        return TextCodec()
+
+    def mutated(self, value: str, other: str, chance: Random) -> str:
+        tokens = TOKEN.findall(value) or ["a"]
+        words = [at for at, token in enumerate(tokens) if token.isalnum()] or [0]
+        word, marks = tokens[at := chance.choice(words)], [token for token in tokens if not token.isalnum()]
+        borrowed = chance.choice([t for t in TOKEN.findall(f"{value} {other}") if t.isalnum()] or ["a"])
+        extra = chance.choice(string.digits if word.isdecimal() else "aeinorst")
+        tokens[at] = chance.choice(
+            [
+                word + (extra.upper() if word.isupper() else extra),
+                word[:-1] or word,
+                word[: chance.randint(1, 4)],
+                borrowed,
+                word + chance.choice(marks or [" "]) + borrowed,
+                word + chance.choice("-. '") + borrowed,
+                chance.choice([word.lower(), word.upper(), word.title()]),
+            ]
+        )
+        return "".join(tokens[: chance.choice(words) + 1] if chance.random() < 0.1 else tokens)
+
+
+class CharacterClasses(BuiltInType):
+    """Only programs make them. A value is a position in operators.CLASSES."""
+
+    holds, is_spellable, is_readable = int, False, False
+
+    def codec(self, codecs: Mapping[Type, object]) -> object:
+        from synth.kernel.values import IntegerCodec
+
+        return IntegerCodec()
+
+
+TEXTS, CHARACTER_CLASSES = Texts("str"), CharacterClasses("charClass")
+STR = Constructed("str")

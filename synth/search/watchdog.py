@@ -8,6 +8,8 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
+from itertools import takewhile
 from math import inf
 from traceback import walk_stack
 from types import FrameType
@@ -30,7 +32,7 @@ class Watchdog:
     """While it is entered, it raises Stopped in the thread that entered it, once a limit is passed."""
 
     def __init__(
-        self, limits: Limits, on_interrupt: Callable[[FrameType], None] = lambda frame: None
+        self, limits: Limits, on_interrupt: Callable[[FrameType, Stop], None] = lambda *_: None
     ) -> None:
         self._limits, self._on_interrupt = limits, on_interrupt
         self._start, self._tasks, self._is_waiting = 0.0, 1, False
@@ -38,13 +40,15 @@ class Watchdog:
 
     def __enter__(self) -> Watchdog:
         self._start, self._tasks = time.monotonic(), 1
-        self._alarm = _Signal(self._look) if _Signal.is_free() else _Thread(self._look)
+        look = partial(self._look, entered := sys._getframe(1))
+        self._alarm = _Signal(look) if _Signal.is_free() else _Thread(look, entered)
         self._alarm.start(SECONDS_BETWEEN_MEMORY_CHECKS if self._limits.max_memory else LONGEST_NAP)
         return self
 
     def __exit__(self, *_: object) -> None:
         assert self._alarm is not None
         self._alarm.cancel()
+        self._alarm = None  # it holds the caller's frame
 
     @property
     def seconds(self) -> float:
@@ -65,7 +69,7 @@ class Watchdog:
 
     @contextmanager
     def waiting(self) -> Iterator[None]:
-        """Time spent waiting for input does not count."""
+        """Waiting for input is not timed. Nor is it interrupted, which could lose what has come."""
         self._is_waiting, spent = True, self.seconds
         try:
             yield
@@ -75,21 +79,24 @@ class Watchdog:
     def _room(self) -> float:
         return MEMORY_MARGIN * (self._limits.max_memory or default_memory()) - memory_in_use()
 
-    def _look(self, frame: FrameType) -> Stop | float:
+    def _look(self, entered: FrameType, frame: FrameType) -> Stop | float:
         """The limit that is passed, or else how long to sleep."""
-        if _is_delicate(frame):
+        if self._is_waiting:
+            return LONGEST_NAP
+        if _is_delicate(frame, entered):
             return SECONDS_BETWEEN_MEMORY_CHECKS
         is_early = not self._limits.max_memory and self.seconds < SECONDS_BEFORE_MEMORY_MATTERS
         room = inf if is_early else self._room()
-        if room >= 0 and (self._is_waiting or self.seconds_a_task <= (self._limits.timeout or inf)):
+        if room >= 0 and self.seconds_a_task <= (self._limits.timeout or inf):
             return min(max(room / FASTEST_GROWTH, SECONDS_BETWEEN_MEMORY_CHECKS), LONGEST_NAP)
-        self._on_interrupt(frame)
-        return Stop.MEMORY if room < 0 else Stop.TIMEOUT
+        self._on_interrupt(frame, stop := Stop.MEMORY if room < 0 else Stop.TIMEOUT)
+        return stop
 
 
-def _is_delicate(frame: FrameType) -> bool:
+def _is_delicate(frame: FrameType, entered: FrameType) -> bool:
     """An import that is cut short may not start again, and the watchdog has to be able to stop itself."""
-    files = (outer.f_code.co_filename for outer, _ in walk_stack(frame))
+    inside = takewhile(lambda step: step[0] is not entered, walk_stack(frame))
+    files = (outer.f_code.co_filename for outer, _ in inside)
     return any(file == __file__ or file.startswith("<frozen importlib") for file in files)
 
 
@@ -139,8 +146,8 @@ class _OutOfMemory(Stopped):
 
 
 class _Thread:
-    def __init__(self, look: Look) -> None:
-        self._look, self._watched = look, threading.get_ident()
+    def __init__(self, look: Look, entered: FrameType) -> None:
+        self._look, self._entered, self._watched = look, entered, threading.get_ident()
         self._over, self._deciding = threading.Event(), threading.Lock()
 
     def start(self, seconds: float) -> None:
@@ -160,6 +167,8 @@ class _Thread:
                 found = self._look(sys._current_frames()[self._watched])
                 seconds = LONGEST_NAP if isinstance(found, Stop) else found
                 # Looking lets the other thread run, and it may have come to its end meanwhile.
-                if isinstance(found, Stop) and not _is_delicate(sys._current_frames()[self._watched]):
+                if isinstance(found, Stop) and not _is_delicate(
+                    sys._current_frames()[self._watched], self._entered
+                ):
                     error = ctypes.py_object(_OutOfMemory if found is Stop.MEMORY else _OutOfTime)
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._watched), error)

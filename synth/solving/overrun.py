@@ -118,5 +118,6 @@ class Overrun:
             self.stop = Stop.MEMORY
         return None
 
-    def _interrupted(self, frame: FrameType) -> None:
-        self.primitive = self.primitive or running_primitive(frame)
+    def _interrupted(self, frame: FrameType, stop: Stop) -> None:
+        """A search catches Stopped itself, so `_within` may never see it."""
+        self.stop, self.primitive = stop, self.primitive or running_primitive(frame)

@@ -8,7 +8,8 @@ from synth.base.json_text import read_json, to_plain
 from synth.base.written import Written, whole_characters
 from synth.cli.terminal import note
 from synth.formats.results import results_in
-from synth.formats.sources import Record, read_records
+from synth.formats.sources import read_records
+from synth.formats.watching import Record
 from synth.solving.result import Result
 
 Answering = Callable[[Sequence[Written], str], str]  # from arguments, and what to put between lines, to text

@@ -2,34 +2,29 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import nullcontext
-from dataclasses import replace
-from itertools import chain, count
+from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
 
 from synth.base.errors import Place, SynthError
-from synth.base.files import check_size, decode, read_text
+from synth.base.files import check_size, decode
 from synth.base.json_text import json_records, one_or_many, read_json_objects
 from synth.base.task import Task
 from synth.base.written import Written
 from synth.domains.graphs.formats.files import FOREIGN_SUFFIXES, SUFFIXES
 from synth.formats.tasks import AboutGraphs, is_no_task, task_from
+from synth.formats.watching import Lines, Record, allowed_for, expect, failed, open_lines, watched, whole
 from synth.language import statements
 from synth.language.syntax import STATEMENT_WORDS, parse_file
 from synth.search.limits import Limits, Stopped
-from synth.search.watchdog import Watchdog
 from synth.solving.batch import BadTask
-from synth.solving.overrun import RanOut, reading_watchdog, time_to_charge
 
 STDIN = "<stdin>"
 TASK_SUFFIXES = (".yaml", ".yml", ".json", ".jsonl", ".ndjson", ".synth", ".sl")
 SYNTH_START = re.compile(rf"(\s|#.*)*+(format|{'|'.join(STATEMENT_WORDS)}) +[^:\s]")
 SYGUS_START = re.compile(r"(\s|;.*)*+\(")
 JSON_START = re.compile(r'\s*(\[|\{\s*("|\}|$))')
-READING = "this was being read"
-PIECE = 1 << 20
-COPIES_OF_A_TEXT, BYTES_FOR_A_VALUE = 3, 60  # that reading takes in calls which cannot be interrupted
+BYTES_FOR_A_VALUE = 60  # that parsing JSON takes, in a call which cannot be interrupted
 NOT_A_TASK = (
     "this is a graph, not a task; write a task whose example names it, "
     "such as `examples: [{{input: [a, b, c], output: {name}}}]`, with the observed nodes as its input"
@@ -38,38 +33,12 @@ NOT_A_TASK = (
 Line = tuple[int, str]
 
 
-class Record(NamedTuple):
-    source: str
-    name: str  # unless the content gives one
-    content: Written | Task | SynthError
-
-
 def read_tasks(
     arguments: Sequence[str], about_graphs: AboutGraphs, limits: Limits | None = None
 ) -> Iterator[Task | BadTask]:
     """Paths are checked at once, and tasks are read as they are asked for, each within any limits."""
-    if limits is None:
-        return (_task(record, about_graphs) for record in read_records(arguments, "tasks"))
-    watchdog = reading_watchdog(limits)
-    return _watched(read_records(arguments, "tasks", watchdog), about_graphs, watchdog)
-
-
-def _watched(
-    records: Iterator[Record], about_graphs: AboutGraphs, watchdog: Watchdog
-) -> Iterator[Task | BadTask]:
-    while True:
-        record = None
-        try:
-            with watchdog:
-                if (record := next(records, None)) is None:
-                    return
-                task = _task(record, about_graphs)
-        except Stopped as stopped:
-            source, name = record[:2] if record else ("the tasks", "task")
-            task = _task(
-                Record(source, name, RanOut.of(stopped.reason, READING, Place(source))), about_graphs
-            )
-        yield task if isinstance(task, BadTask) else replace(task, seconds_spent=time_to_charge(watchdog))
+    records, to_task = read_records(arguments, "tasks"), partial(_task, about_graphs=about_graphs)
+    return map(to_task, records) if limits is None else watched(records, to_task, limits)
 
 
 def read_good_tasks(
@@ -84,36 +53,14 @@ def read_good_tasks(
     return tasks
 
 
-def read_records(arguments: Sequence[str], what: str, watchdog: Watchdog | None = None) -> Iterator[Record]:
+def read_records(arguments: Sequence[str], what: str) -> Iterator[Record]:
     files = [(argument, _files(argument)) for argument in arguments]
-    watchdog = watchdog or Watchdog(Limits(None))
-    return chain.from_iterable(_at_least_one(argument, paths, what, watchdog) for argument, paths in files)
+    return chain.from_iterable(_at_least_one(argument, paths, what) for argument, paths in files)
 
 
-def numbered_lines(argument: str, watchdog: Watchdog | None = None) -> Iterator[tuple[int, bytes]]:
-    """The lines of a file or of `-`, as they come."""
-    watchdog = watchdog or Watchdog(Limits(None))
-    try:
-        # Not sys.stdin: a thread blocked on it would hold its lock through a fork, and at exit.
-        with watchdog.waiting():
-            file = open(0 if argument == "-" else argument, "rb", closefd=argument != "-")  # noqa: SIM115
-        with file:
-            for number in count(1):
-                if not (line := _line(file, Place(source_name(argument), number), watchdog)):
-                    return
-                yield number, line
-    except OSError as error:
-        raise SynthError(f"cannot read it: {error.strerror}", Place(source_name(argument))) from None
-
-
-def _line(file: BinaryIO, place: Place, watchdog: Watchdog) -> bytes:
-    with watchdog.waiting():
-        pieces = [file.readline(PIECE)]
-        while len(pieces[-1]) == PIECE and not pieces[-1].endswith(b"\n"):
-            pieces.append(file.readline(PIECE))
-            check_size(PIECE * (len(pieces) - 1) + len(pieces[-1]), place)
-    watchdog.expect(COPIES_OF_A_TEXT * PIECE * (len(pieces) - 1))
-    return b"".join(pieces)
+def numbered_lines(argument: str) -> Iterator[tuple[int, bytes]]:
+    with open_lines(argument, source_name(argument)) as lines:
+        yield from lines
 
 
 def read_whole(argument: str) -> str:
@@ -160,9 +107,9 @@ def _files(argument: str) -> list[str]:
     return [str(file) for file in sorted(visible) if file.suffix.lower() in TASK_SUFFIXES and file.is_file()]
 
 
-def _at_least_one(argument: str, paths: list[str], what: str, watchdog: Watchdog) -> Iterator[Record]:
+def _at_least_one(argument: str, paths: list[str], what: str) -> Iterator[Record]:
     found = False
-    for record in chain.from_iterable(_records(path, watchdog) for path in paths):
+    for record in chain.from_iterable(_records(path) for path in paths):
         if paths == [argument] or not is_no_task(record.content):
             found = True
             yield record
@@ -172,7 +119,7 @@ def _at_least_one(argument: str, paths: list[str], what: str, watchdog: Watchdog
         yield Record(source, Path(source).stem, SynthError(f"there are no {what} here{hint}", Place(source)))
 
 
-def _records(argument: str, watchdog: Watchdog) -> Iterator[Record]:
+def _records(argument: str) -> Iterator[Record]:
     source, suffix = source_name(argument), Path(argument).suffix.lower()
     stem = default_name(source)
     try:
@@ -181,35 +128,20 @@ def _records(argument: str, watchdog: Watchdog) -> Iterator[Record]:
         elif suffix in (*SUFFIXES, *FOREIGN_SUFFIXES) and suffix not in TASK_SUFFIXES:
             raise SynthError(NOT_A_TASK.format(name=Path(source).name), Place(source))
         elif suffix == ".sl":
-            yield _sygus(_whole(argument, watchdog), source, stem)
+            yield _sygus(whole(Path(argument)), source, stem)
         elif suffix in (".yaml", ".yml", ".synth"):
-            yield from _named(_document(_whole(argument, watchdog), source, suffix == ".synth"), source, stem)
-        elif suffix == ".json" and not _is_json_lines(text := _whole(argument, watchdog)):
-            yield from _named(_json(text, Place(source), watchdog), source, stem)
+            yield from _named(_document(whole(Path(argument)), source, suffix == ".synth"), source, stem)
+        elif suffix == ".json" and not _is_json_lines(text := whole(Path(argument))):
+            yield from _named(_json(text, Place(source)), source, stem)
         else:
-            yield from _stream(argument, stem, suffix in TASK_SUFFIXES, watchdog)
-    except SynthError as error:
-        yield Record(source, stem, error)
-    except Stopped as stopped:
-        yield Record(source, stem, RanOut.of(stopped.reason, READING, Place(source)))
+            with open_lines(argument, source) as lines:
+                yield from _stream(lines, stem, suffix in TASK_SUFFIXES)
+    except (SynthError, Stopped) as error:
+        yield failed(error, stem, Place(source))
 
 
-def _whole(argument: str, watchdog: Watchdog) -> str:
-    check_size(size := Path(argument).stat().st_size, Place(argument))
-    watchdog.expect(COPIES_OF_A_TEXT * size)
-    with watchdog.waiting() if Path(argument).is_fifo() else nullcontext():
-        text = read_text(Path(argument))
-    return _allowed_for(text, watchdog)
-
-
-def _allowed_for(text: str, watchdog: Watchdog) -> str:
-    """A text that is read whole may hold many tasks, which is known only roughly until it has been read."""
-    watchdog.allow_for(text.count("examples") + text.count("\ntask "))
-    return text
-
-
-def _json(text: str, place: Place, watchdog: Watchdog) -> list[Written]:
-    watchdog.expect(len(text) + BYTES_FOR_A_VALUE * text.count(","))
+def _json(text: str, place: Place) -> list[Written]:
+    expect(len(text) + BYTES_FOR_A_VALUE * text.count(","))
     return list(read_json_objects(text, place))
 
 
@@ -264,29 +196,31 @@ def _task_blocks(text: str, source: str) -> list[Written]:
     ]
 
 
-def _stream(argument: str, stem: str, is_json: bool, watchdog: Watchdog) -> Iterator[Record]:
+def _stream(stream: Lines, stem: str, is_json: bool) -> Iterator[Record]:
     """JSON is read record by record. Anything else is read whole."""
-    source = source_name(argument)
+    source, opens_as_json = stream.source, JSON_START.match(stream.opening())
     undecoded: list[Record] = []
-    unanswered = 0  # bytes since the last whole record
+    begun = size = 0  # the first line and the bytes of the record that is not yet whole
 
     def decoded() -> Iterator[Line]:
-        nonlocal unanswered
-        for number, line in numbered_lines(argument, watchdog):
-            check_size(unanswered := unanswered + len(line), Place(source, number))
+        nonlocal begun, size
+        for number, line in stream:
+            check_size(size := size + len(line), place := Place(source, number))
             try:
-                yield number, decode(line, Place(source, number))
+                text = decode(line, place)
             except SynthError as error:
-                if number == 1 and not JSON_START.match(line.decode("latin-1")):
+                if number == 1 and not opens_as_json:
                     raise
-                undecoded.append(Record(source, f"{stem}-{number}", error))
+                undecoded.append(failed(error, f"{stem}-{number}", place))
+            else:
+                begun = begun or (0 if text.isspace() else number)
+                yield number, text
 
     lines: Iterable[Line] = decoded()
-    first = next((line for line in lines if line[1].strip()), (1, ""))
-    lines = chain([first], lines)
-    if not (is_json or JSON_START.match(first[1])):
+    if not (is_json or opens_as_json):
+        text = "\n" * stream.number
         lines = list(lines)
-        text = "\n" * (first[0] - 1) + _allowed_for("".join(line for _, line in lines), watchdog)
+        text += allowed_for("".join(line for _, line in lines))
         if SYGUS_START.match(text):
             yield from undecoded[:1] or [_sygus(text, source, stem)]
             return
@@ -295,15 +229,23 @@ def _stream(argument: str, stem: str, is_json: bool, watchdog: Watchdog) -> Iter
                 _document(text, source, bool(SYNTH_START.match(text))), source, stem
             )
             return
-    for number, text in json_records(lines):
-        unanswered = 0
+    while True:
         try:
-            documents = _json(_allowed_for(text, watchdog), Place(source, number), watchdog)
-            yield from _named(documents, source, f"{stem}-{number}")
-        except SynthError as error:
-            yield Record(source, f"{stem}-{number}", error)
-        except Stopped as stopped:
-            yield Record(
-                source, f"{stem}-{number}", RanOut.of(stopped.reason, READING, Place(source, number))
-            )
+            for number, text in json_records(lines):
+                begun = size = 0
+                name, place = f"{stem}-{number}", Place(source, number)
+                try:
+                    yield from _named(_json(allowed_for(text), place), source, name)
+                except (SynthError, Stopped) as error:
+                    yield failed(error, name, place)
+            break
+        except (SynthError, Stopped) as error:
+            # Only after a record of one line is it known where the next begins.
+            number = begun or stream.number
+            is_last = number < stream.number or isinstance(lines, list) or (number == 1 and not opens_as_json)
+            record = failed(error, f"{stem}-{number}", Place(source, number), is_last)
+        lines, begun, size = decoded(), 0, 0
+        yield record
+        if is_last:
+            break
     yield from undecoded

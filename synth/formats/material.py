@@ -9,7 +9,7 @@ from pathlib import Path
 from synth.base.errors import Place, SynthError, located
 from synth.base.json_text import read_json_objects
 from synth.formats.corpus import corpus_from_json, is_corpus
-from synth.formats.results import result_from, results_in
+from synth.formats.results import RECORDS, result_from, results_in, without_orphans
 from synth.formats.sources import read_records, read_whole, source_name
 from synth.learning.corpus import Corpus
 from synth.solving.result import Result
@@ -23,7 +23,8 @@ def read_material(arguments: Sequence[str]) -> Corpus | list[Result]:
     corpora = [part for part in found if isinstance(part, Corpus)]
     if not corpora:
         dated = [pair for part in found if isinstance(part, list) for pair in part]
-        return [result for _, result in sorted(dated, key=lambda pair: pair[0])]
+        results = [result for _, result in sorted(dated, key=lambda pair: pair[0])]
+        return without_orphans(results) if list(map(Path, arguments)) == [RECORDS] else results
     if len(corpora) < len(found):
         raise SynthError("some of these files are corpora and some are results; compress them separately")
     return Corpus([p for c in corpora for p in c.programs], [w for c in corpora for w in c.weights])

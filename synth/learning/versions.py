@@ -71,7 +71,8 @@ def _inputs(task: Task) -> list[str]:
 def replaces(new: Result, old: Result) -> bool:
     """Whether it is for a later version of the same task, or has another verdict from its tests."""
     assert new.task is not None and old.task is not None
-    if (new.name, new.type) != (old.name, old.type) or not _share_an_input(new.task, old.task):
+    is_alike = (new.name, new.type, new.output_column) == (old.name, old.type, old.output_column)
+    if not is_alike or not _share_an_input(new.task, old.task):
         return False
     if fingerprint(new.task) == fingerprint(old.task):
         is_changed = new.fits and old.fits and new.status != old.status

@@ -68,6 +68,10 @@ class Result:
     frontier: tuple[Candidate, ...] = field(default=(), repr=False)
 
     @property
+    def output_column(self) -> str | None:
+        return self.columns["output"] if self.columns else None
+
+    @property
     def fits(self) -> bool:
         """Whether the program passes every example that was not given up, whatever the tests say."""
         return self.status in ("solved", "overfit")

@@ -288,3 +288,47 @@ def test_a_result_that_has_every_column_still_runs_and_exports():
     write("r.json", json.dumps(old | {"program": r"\_ name -> upper name", "columns": columns}))
     assert filled("name\nada\n", "run", "r.json", "--csv")[0] == "name,loud\nada,ADA\n"
     assert "the columns 'id', 'name'" in cli("export", "r.json").stdout
+
+
+def test_no_wording_of_the_search_can_carry_an_unused_cell(monkeypatch):
+    search = tables.solve_best_reading
+
+    def talkative(problems, report):
+        at, result = search(problems, report)
+        return at, replace(result, message="see qz-7310-xv", warnings=("mind qz-8422-xv",))
+
+    monkeypatch.setattr(tables, "solve_best_reading", talkative)
+    for outputs, status in (("Ada Grace Bo Emmy", "solved"), ("j w u pp", "budget")):
+        write("hr.csv", STAFF.format(*outputs.split()))
+        budget = "300" if status == "budget" else "100k"
+        done = CliRunner().invoke(
+            solve, ["--csv", "hr.csv", "--output", "first", "--json", "--budget", budget]
+        )
+        assert (json.loads(done.stdout)["status"], "qz" in done.output) == (status, False)
+
+
+PEOPLE = """name,ssn,first,last
+Ada Lovelace,123-45-6789,Ada,Lovelace
+Alan Turing,987-65-4321,Alan,Turing
+Grace Hopper,111-22-3333,{},Hopper
+Emmy Noether,555-11-2222,,
+"""
+
+
+@pytest.mark.parametrize("is_released", [False, True])
+@pytest.mark.parametrize("budget", ["100k", "1"])
+def test_a_corrected_table_replaces_the_record_of_that_column(is_released, budget):
+    command, folder = ("solve", "--csv", "hr.csv", "--output"), Path(".synth/results")
+    write("hr.csv", PEOPLE.format("Amazing"))
+    cli(*command, "first", "--input", "name", "--input", "ssn", "--budget", "100k")
+    (stale,) = folder.glob("*.json")
+    if is_released:
+        record = json.loads(stale.read_text())
+        del record["source"]
+        stale.unlink()
+        write(folder / f"{'0' * 24}.json", json.dumps(record))
+    cli(*command, "last", "--budget", "100k")
+    write("hr.csv", PEOPLE.format("Grace"))
+    cli(*command, "first", "--budget", budget)
+    kept = "".join(path.read_text() for path in folder.glob("*.json"))
+    assert ("Amazing" in kept, "6789" in kept, '"output": "last"' in kept) == (False, False, True)

@@ -73,7 +73,7 @@ def check(
                 problem = settled(task, choice.settle, settings)
                 finding = check_task(*problem, program, settings, not no_search, partial(progress.update, 0))
             if table is not None and program is not None and finding["status"] == "wrong":
-                finding["message"] = Narrowing(way, its_grammar, program).message(finding["message"], program)
+                finding["message"] = Narrowing(way, its_grammar, program).fault(program)
         except SynthError as error:
             complain(str(error))
             finding = {

@@ -20,10 +20,10 @@ from synth.cli.redirection import is_same_file
 from synth.cli.report import exit_code, print_expected, print_result
 from synth.cli.terminal import DONE, UNSOLVED, harmless, note
 from synth.formats.calls import Runnable
-from synth.formats.results import save_record
+from synth.formats.results import forget_outdated, save_record
 from synth.formats.sources import default_name, source_name
 from synth.formats.tables.filling import filled_in, needed_columns
-from synth.formats.tables.narrowing import Narrowing, without_program
+from synth.formats.tables.narrowing import Narrowing
 from synth.formats.tables.sheets import open_sheet
 from synth.formats.tables.tasks import Reading, readings, unlike_the_examples
 from synth.kernel.steps import UNLIMITED
@@ -63,8 +63,10 @@ def solve_table(
         if verbose:
             print_expected(result)
         try:
-            if save:
+            if save and result.task:
                 save_record(result)
+            elif save:
+                forget_outdated(replace(result, task=reading.task))
         except SynthError as error:
             note(f"warning: the result was not saved: {error}")
         if not result.fits or (as_json and table.destination is None):
@@ -86,13 +88,15 @@ def _solved(
         best, result = solve_best_reading(problems, report)
     reading, grammar, sketch = found[best]
     result = reading.labelled(result)
-    if result.program is None or not (result.fits or is_chosen or 2 * result.passed > result.examples):
-        return reading, without_program(result, reading.output)
+    # With no frontier, a limit cut the program's check short, so it must not be run again.
+    is_shown = result.frontier and (result.fits or is_chosen or 2 * result.passed > result.examples)
+    if result.program is None or not is_shown:
+        return reading, Narrowing(reading, grammar, None).without_program(result)
     narrowing = Narrowing(reading, grammar, result.program)
     if (holed := narrowing.sketch(result.program, sketch)) is None:
-        return narrowing.reading, narrowing.result(result)
+        return narrowing.reading, narrowing.result(result, settings.seed)
     if not result.fits:
-        return reading, without_program(result, reading.output)
+        return reading, Narrowing(reading, grammar, None).without_program(result)
     # The answer took a constant from a column that it does not read, so that part is found again.
     timeout = settings.limits.timeout
     rest = replace(settings.limits, timeout=timeout and max(timeout - result.seconds, timeout / 4))

@@ -72,11 +72,7 @@ class Tolerant:
     def confessed(self, result: Result, program: Term, show: Callable[[Term], str]) -> Result:
         """From the result for the examples that were kept."""
         examiner, examples, given_up = self._examiner, self._examples, self.given_up
-        lines = [
-            "gave up " + examiner.fault(program, examples[at], mention("example", at, examples[at]))
-            for at in given_up[:MOST_SHOWN]
-        ]
-        lines += [f"and {len(given_up) - MOST_SHOWN:,} more"] * (len(given_up) > MOST_SHOWN)
+        lines = confessions(examiner, program, given_up)
         if exact := [
             p for p, answer in self._answers.items() if not (answer.given_up or answer.is_memorised)
         ]:
@@ -110,6 +106,12 @@ class Tolerant:
             return MOST_ROUNDS
         best, worth = min(self._answers.values()), evidence(self._examiner.task.sample().examples)
         return 2 if best.is_memorised or best.bits > worth / 2 else 1
+
+
+def confessions(examiner: Examiner, program: Term, given_up: Sequence[int]) -> list[str]:
+    shown = [(at, examiner.task.examples[at]) for at in given_up[:MOST_SHOWN]]
+    lines = ["gave up " + examiner.fault(program, e, mention("example", at, e)) for at, e in shown]
+    return lines + [f"and {len(given_up) - MOST_SHOWN:,} more"] * (len(given_up) > MOST_SHOWN)
 
 
 def _subsets(examples: Sequence[Example], errors: int, chance: Random) -> Iterator[Sequence[Example]]:

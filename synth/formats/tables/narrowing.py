@@ -1,6 +1,5 @@
-"""A table's result, with nothing left of the columns that its answer does not read."""
+"""A table's result, concluded again from only the columns that its answer reads."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
@@ -10,7 +9,6 @@ from synth.base.task import Example, Task
 from synth.domains.constants import suggested_constants
 from synth.formats.tables.tasks import Reading
 from synth.language import combinators
-from synth.language.cost import CostModel
 from synth.language.grammar import Grammar
 from synth.language.printer import show_program
 from synth.language.syntax import HOLE, parse_program
@@ -28,22 +26,24 @@ from synth.language.terms import (
     subterms,
     with_parameters,
 )
-from synth.solving.conclusion import with_dependencies
-from synth.solving.examiner import Examiner, mention
-from synth.solving.result import OtherAnswer, Result
+from synth.search.limits import Stop
+from synth.search.outcome import Outcome
+from synth.solving.conclusion import conclude, with_dependencies
+from synth.solving.examiner import Examiner, Scored, mention
+from synth.solving.noise import confessions
+from synth.solving.result import Result
+from synth.solving.solve import NO_ROOM_FOR_OTHERS
 
 COMBINATORS = {name: parse_program(text) for name, text in combinators.DEFINITIONS.items()}
-FAULT = re.compile(r"(gave up )?example ([0-9]+) \(line [0-9]+\), on ")
-LONGER = "a longer program fits every example: "
-PLUGIN_ERROR = "; it failed on "
+EXHAUSTED = "no program that search can make fits the examples; check them, the grammar and any sketch"
 
 
 class Narrowing:
     """From a reading to the one that has only the columns which a program reads."""
 
-    def __init__(self, wide: Reading, grammar: Grammar, program: str) -> None:
+    def __init__(self, wide: Reading, grammar: Grammar, program: str | None) -> None:
         self._wide, self._grammar = wide, grammar
-        self._kept = self._columns_read(program)
+        self._kept = self._columns_read(program) if program else []
         task = wide.task
         self.task: Task = replace(
             task,
@@ -53,7 +53,6 @@ class Narrowing:
         )
         self.reading = Reading(self.task, [wide.inputs[at] for at in self._kept], wide.output)
         self._examiner = Examiner.plain(self.task, grammar)
-        self._costs = CostModel(grammar, self.task.examples)
         self._usual = suggested_constants(self.task.sample().examples)
 
     def sketch(self, program: str, given: str | None) -> str | None:
@@ -63,63 +62,67 @@ class Narrowing:
         holed = replace_leaves(term, lambda leaf, _: Name(HOLE) if leaf in borrowed else leaf)
         return show_program(holed) if borrowed else None
 
-    def result(self, result: Result) -> Result:
-        """For the result whose program this is."""
+    def result(self, wide: Result, seed: int) -> Result:
+        """For the result whose program this is. Any text in that may quote any cell, so none is taken."""
+        from synth.solving.ambiguity import Ambiguity
+
         if len(self._kept) == len(self._wide.inputs):
-            return result
-        assert result.program is not None and result.task is not None
-        program = self._term(result.program)
-        texts = [each.program for each in result.frontier] + [each.program for each in result.alternatives]
-        terms = {text: term for text in texts if (term := self._other(text))} | {result.program: program}
-        shown = {
-            text: (self._text(text, term), round(self._costs.bits(term, self.task.type), 3))
-            for text, term in terms.items()
-        }
-        rivals = [self._alternative(a, *shown[a.program]) for a in result.alternatives if a.program in terms]
-        hidden = [a.program for a in result.alternatives if a.program not in terms]
-        # What a plug-in raised may quote any cell that it was tried on. `raised` still counts the times.
-        warnings = [warning for warning in result.warnings if PLUGIN_ERROR not in warning]
+            return wide
+        assert wide.program is not None
+        given_up = [number - 1 for number in wide.given_up]
+        examiner, best = self._examiner.without(set(given_up)), self._written(wide.program)
+        others = [self._written(c.program) for c in wide.frontier[1:] if self._is_discreet(c.program)]
+        answer, *rest = examiner.scored([best, *others])
+        (answer,) = examiner.confirmed([answer], best if wide.fits else None)
+        result = self._concluded(wide, examiner, [answer, *rest])
+        hidden = [other.program for other in wide.alternatives if not self._is_discreet(other.program)]
+        if rivals := [self._written(a.program) for a in wide.alternatives if a.program not in hidden]:
+            ambiguity = Ambiguity(examiner, answer, seed)
+            for rival in rivals:
+                ambiguity.consider(rival)
+            result = replace(result, alternatives=tuple(map(ambiguity.alternative, ambiguity.rivals)))
+        lines = [*confessions(self._examiner, best, given_up), result.message]
+        cut_short = [NO_ROOM_FOR_OTHERS] * (NO_ROOM_FOR_OTHERS in wide.warnings)
         return replace(
-            with_dependencies(result, self._grammar, list(terms.values())),
-            type=str(self.task.type),
-            program=shown[result.program][0],
-            bits=shown[result.program][1],
-            message=result.message and self.message(result.message, result.program),
-            alternatives=tuple(rivals),
-            warnings=(*warnings, *self._about_hidden(hidden)),
+            with_dependencies(result, self._grammar, [best, *others, *rivals]),
+            message="\n".join(filter(None, lines)) or None,
+            warnings=(*result.warnings, *cut_short, *self._about_hidden(hidden)),
+            given_up=wide.given_up,
+            next_line=wide.next_line,
+            task=self.task.sample(),
+        )
+
+    def without_program(self, wide: Result) -> Result:
+        """With no answer, no column is known to be needed. A poor guess may read any."""
+        result = self._concluded(wide, self._examiner, [])
+        hint = "\nname the columns to read with --input, to see the nearest program" * bool(wide.program)
+        return replace(result, type=wide.type, message=f"{result.message}{hint}", task=None)
+
+    def fault(self, program: str) -> str:
+        """The first example that it fails."""
+        (at,) = self._examiner.failures(term := self._term(program), most=0)
+        return self._examiner.fault(
+            term, self.task.examples[at], mention("example", at, self.task.examples[at])
+        )
+
+    def _concluded(self, wide: Result, examiner: Examiner, frontier: Sequence[Scored]) -> Result:
+        stop = next((stop for stop in Stop if stop.value == wide.status), Stop.SOLVED)
+        reason = EXHAUSTED if stop is Stop.EXHAUSTED else None
+        outcome = Outcome(stop, [], wide.candidates, wide.seconds, wide.bits_reached, reason=reason)
+        contradiction = self._contradiction() if wide.status == "contradictory" else None
+        return replace(
+            conclude(examiner, outcome, frontier, contradiction),
+            examples=wide.examples,
             columns={"inputs": self.reading.inputs, "output": self.reading.output},
-            task=replace(self.task.sample(), examples=self._narrowed(result.task.examples)),
-            frontier=tuple(
-                replace(each, program=shown[each.program][0], bits=shown[each.program][1])
-                for each in result.frontier
-                if each.program in terms
-            ),
+            guide=wide.guide,
+            raised=wide.raised,
         )
 
-    def message(self, message: str, program: str) -> str:
-        """With each example that the program fails told again, from the kept columns."""
-        lines = message.split("\n")
-        for at, line in enumerate(lines):
-            if fault := FAULT.match(line):
-                example = self.task.examples[index := int(fault[2]) - 1]
-                told = self._examiner.fault(self._term(program), example, mention("example", index, example))
-                lines[at] = (fault[1] or "") + told.split("\n")[0]
-            elif line.startswith(LONGER):
-                term = self._other(text := line.removeprefix(LONGER))
-                lines[at] = LONGER + (self._text(text, term) if term else "it needs other columns")
-        return "\n".join(lines)
-
-    def _alternative(self, other: OtherAnswer, text: str, bits: float) -> OtherAnswer:
-        inputs = [other.inputs[at] for at in self._kept]
-        trial = Example(tuple(inputs), None)
-        cells, theirs, ours = (
-            ", ".join(self._examiner.show(value, trial) for value in values if value is not None)
-            for values in (inputs, [other.output], [other.answer_output])
-        )
-        line = re.match(r"on (line [0-9]+), ", other.message)
-        theirs, ours = (f"gives {value}" if value else "fails" for value in (theirs, ours))
-        message = f"on {f'{line[1]}, {cells},' if line else cells} it {theirs}, and the answer {ours}"
-        return replace(other, program=text, bits=bits, inputs=inputs, message=message)
+    def _contradiction(self) -> str | None:
+        """Rows clash only if all their columns agree, so a number stands for each row's cells."""
+        task, rows = self._wide.task, dict[object, int]()
+        examples = tuple(replace(e, inputs=(rows.setdefault(e.inputs, len(rows)),)) for e in task.examples)
+        return Examiner.plain(replace(task, examples=examples), self._grammar).contradiction()[0]
 
     def _about_hidden(self, programs: Sequence[str]) -> Iterator[str]:
         if programs:
@@ -152,14 +155,14 @@ class Narrowing:
         )
         return reduce(Lambda, [self._wide.variables()[at] for at in reversed(self._kept)], body)
 
-    def _text(self, original: str, term: Term) -> str:
-        return show_program(term if original.startswith("\\") else combinators.to_combinators(term))
+    def _written(self, program: str) -> Term:
+        """In the notation that it came in."""
+        term = self._term(program)
+        return term if program.startswith("\\") else combinators.to_combinators(term)
 
-    def _other(self, program: str) -> Term | None:
-        """A program beside the answer, unless it would tell of another column."""
-        if not set(self._columns_read(program)) <= set(self._kept):
-            return None
-        return None if self._borrowed(term := self._term(program)) else term
+    def _is_discreet(self, program: str) -> bool:
+        """Whether a program beside the answer tells of no other column."""
+        return set(self._columns_read(program)) <= set(self._kept) and not self._borrowed(self._term(program))
 
     def _borrowed(self, term: Term) -> list[Literal]:
         """Search takes constants from every column. These could have come only from one that is not kept."""
@@ -179,25 +182,3 @@ class Narrowing:
             and not occurs(part.value, self.task)
             and occurs(part.value, self._wide.task)
         ]
-
-
-def without_program(result: Result, output: str) -> Result:
-    """With no answer, no column is known to be needed. A poor guess may read any."""
-    lines = (result.message or "").split("\n")
-    reasons = lines[: next((at for at, line in enumerate(lines) if FAULT.match(line)), None)]
-    hint = ["name the columns to read with --input, to see the nearest program"] * bool(result.program)
-    return Result(
-        name=result.name,
-        status=result.status,
-        type=result.type,
-        grammar=result.grammar,
-        examples=result.examples,
-        candidates=result.candidates,
-        seconds=result.seconds,
-        bits_reached=result.bits_reached,
-        message="\n".join([*reasons, *hint]),
-        columns={"inputs": [], "output": output},
-        guide=result.guide,
-        warnings=tuple(warning for warning in result.warnings if PLUGIN_ERROR not in warning),
-        raised=result.raised,
-    )

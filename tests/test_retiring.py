@@ -8,7 +8,7 @@ import warnings
 from pathlib import Path
 
 import pytest
-from conftest import SAMPLES, TASKS, write
+from conftest import SAMPLES, TASKS, cli, records, write
 
 import synth
 from synth.formats.material import read_material
@@ -174,3 +174,36 @@ def test_an_entry_of_a_format_1_file_is_retired_by_its_name_but_a_built_in_one_i
     assert synth.solve(ring, grammar="mine.synth", sketch="ring").status == "solved"
     assert synth.solve(star, grammar="mine.synth", sketch="chain").status == "solved"
     assert "retired" not in told(synth.compress, [synth.solve(star)], "from-motifs.synth")
+
+
+@pytest.mark.parametrize("mistake", [[([3, 1, 2], 14)], [([3, 1, 1], [1, 4, 9])]], ids=["type", "input"])
+def test_a_correction_of_the_type_or_the_only_input_replaces_the_record(mistake):
+    solve(mistake, "t.yaml")
+    right = solve(UP[:1], "t.yaml")
+    assert [result.program for result in read_material([str(RECORDS)])] == [right.program]
+
+
+def test_a_file_that_is_corrected_and_renamed_leaves_only_the_right_entry():
+    solve(DOWN, "draft.yaml")
+    Path("draft.yaml").unlink()
+    solve(UP)
+    compress()
+    assert entries() == {"squares": (4, 25, 49)}
+
+
+def test_namesakes_in_a_file_and_tasks_of_standard_input_keep_their_records():
+    rows = [{"examples": [{"input": xs, "output": ys}]} for xs, ys in (DOWN[0], UP[1], FEW[0])]
+    cli("solve", write("t.json", json.dumps([row | {"name": "same"} for row in rows])))
+    for row in rows:
+        cli("solve", "-", "--save", stdin=json.dumps(row))
+    assert len(read_material([str(RECORDS)])) == 6
+
+
+def test_learn_shows_an_answer_that_only_lists_its_examples():
+    hard = [([3, 1, 2], [977, 41, 13, 5]), ([8, 2], [7, 313]), ([1], [59, 2, 88]), ([4, 4, 9, 1], [61])]
+    task(UP[:1], "e.yaml"), task(hard, "hard.yaml")
+    options = ("-j", 1, "--budget", "300k", "-o", "q.synth", "--rounds", 2, "--json")
+    _, result = records(cli("learn", "e.yaml", "hard.yaml", *options))
+    assert (result["status"], result["passed"], "977" in result["program"]) == ("solved", 4, True)
+    assert "list the examples" in result["warnings"][0]
+    assert "977" not in Path("q.synth").read_text()

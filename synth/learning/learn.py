@@ -18,7 +18,7 @@ from synth.learning.compress import Growth, compress
 from synth.learning.expressing import Speaker
 from synth.learning.fingerprints import fingerprint
 from synth.learning.grammar_file import GrammarFile
-from synth.learning.lessons import Lesson, lessons_from
+from synth.learning.lessons import Lesson, lessons_from, programs_of
 from synth.learning.method import Method
 from synth.learning.retiring import Evidence, without_refuted
 from synth.search.limits import Stop
@@ -174,6 +174,8 @@ class Learner:
         programs = [speaker.cheapest(speaker.rewritten(p, task.type), task.type)[1] for p in lesson.programs]
         if own is not None:
             programs.insert(0, grammar.entries[own].body or Name(own))
+        elif search.memorised:  # it is no lesson, but it is still the answer
+            programs += dict(programs_of(replace(search, memorised=False), grammar, self.file.catalog))
         examiner = Examiner.plain(task, grammar)
         scored = examiner.scored(readable(p, task.type, grammar, self.settings.combinators) for p in programs)
         first = scored[:1] if own else ranked(scored)[:1]

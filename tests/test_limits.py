@@ -4,6 +4,7 @@ import json
 import threading
 import time
 from functools import reduce
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -227,3 +228,74 @@ def test_a_plug_in_cannot_give_a_number_that_cannot_be_printed():
 def test_a_type_that_doubles_with_each_call_is_refused():
     with pytest.raises(SynthError, match="too large"):
         EVERYTHING.read_program(r"\x -> " + "(\\y f -> f y y) (" * 30 + "x" + ")" * 30)
+
+
+@pytest.mark.parametrize(
+    ("megabytes", "memory", "status"), [(25, "100M", "memory"), (130, "2G", "error")], ids=["memory", "size"]
+)
+@pytest.mark.parametrize("source", ["t.jsonl", "-"])
+def test_an_oversized_line_fails_alone(megabytes, memory, status, source):
+    good, huge = json.dumps(task(([2, 1], [1, 2]))), json.dumps(task(("x" * (megabytes << 20), "x")))
+    text = "\n".join([huge, good, huge, good] if status == "memory" else [good, huge, good])
+    options = ("--max-memory", memory, "--jobs=1", "--json", "--no-save")
+    done = (
+        cli("solve", "-", *options, stdin=text)
+        if source == "-"
+        else cli("solve", write(source, text), *options)
+    )
+    Path("t.jsonl").unlink(missing_ok=True)
+    found = records(done)
+    assert [r["status"] for r in found] == [status] * (status == "memory") + ["solved", status, "solved"]
+    assert found[-1]["name"].endswith(f"-{len(found)}")
+
+
+def test_a_stream_that_cannot_go_on_says_so(monkeypatch):
+    monkeypatch.setattr("synth.base.files.MOST_BYTES", 1000)
+    write("t.jsonl", json.dumps(task((list(range(500)), 1)), indent=1) + "\n" + json.dumps(task((1, 2))))
+    (unread,) = read_tasks(["t.jsonl"], lambda _: None, Limits())
+    assert str(unread.error).endswith("the rest was not read")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        json.dumps([task(('examples, "examples": {examples: ', "examples"))] * 2),
+        "- examples:\n  - {input: more examples, output: 'a, examples: b'}\n- {examples: []}",
+    ],
+)
+def test_only_keys_raise_the_time_for_reading(text, monkeypatch):
+    allowed = []
+    monkeypatch.setattr(Watchdog, "allow_for", lambda _, tasks: allowed.append(tasks))
+    list(read_tasks([str(write("t.yaml", text))], lambda _: None, Limits()))
+    assert allowed[-1] == 2
+
+
+def test_a_plug_in_that_fills_the_memory_is_not_said_to_time_out():
+    def hoard(n):
+        return n + len([bytes(1000) + b"." for _ in range(400_000)])
+
+    greedy = Domain("greedy", [Primitive("hoard", "int -> int", hoard)])
+    room = memory_in_use() + (80 << 20)
+    result = synth.solve(task((1, 977), (2, 13), (3, 411)), plugins=[greedy], max_memory=room)
+    assert (result.status, "`hoard` was still running: memory" in result.message) == ("memory", True)
+
+
+def test_the_watchdog_works_while_its_caller_is_being_imported(monkeypatch):
+    write("importing.py", "from test_limits import Limits, spin\nfound = spin(Limits(timeout=0.05))")
+    monkeypatch.syspath_prepend(Path.cwd())
+    assert __import__("importing").found is Stop.TIMEOUT
+
+
+def test_ignored_parameters_do_not_multiply_an_entry():
+    grammar = "use lists\nprimitive add weight 0\ndefine many a b c d e f g h i j k l = add a l"
+    assert solved(grammar, task((1, 2), (5, 10)), timeout=10).status == "solved"
+    chosen, type_ = Catalog().exactly("g.synth"), parse_type("int -> int")
+    found = Productions(chosen, type_, theory_for(chosen, type_, False, False))
+    assert ([p.name for p in found.all].count("many"), found.skipped) == (1, [])
+
+
+def test_an_entry_with_too_many_instances_is_said_to_be_left_out():
+    lengths = reduce("add (length (repeat 1 {1})) ({0})".format, "abcdefghij", "0")
+    grammar = f"use lists\ndefine many {' '.join('abcdefghij')} = {lengths}"
+    result = solved(grammar, task((1, 2), (5, 10)), timeout=20)
+    assert (result.status, "search left out many" in result.warnings[0]) == ("solved", True)

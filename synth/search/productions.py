@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
-from itertools import product
+from itertools import islice, product
 from typing import NamedTuple
 
 from synth.base import types
@@ -29,11 +29,12 @@ from synth.language.grammar import LET, VARIABLE, Entry, Grammar
 from synth.language.longform import Form, Function, Let, NoLongForm, bare_name, long_form
 from synth.language.sketch import Sketch
 from synth.language.syntax import HOLE
-from synth.language.terms import Apply, Literal, Name, Term, Var, apply, in_lambdas
+from synth.language.terms import Apply, Literal, Name, Term, Var, apply, in_lambdas, uses, without_lambdas
 from synth.search.engine import ROOM_TO_GROW
 from synth.search.theory import Theory
 
 EXAMPLES_FOR_CONSTANTS = 50
+MOST_INSTANCES = 1000  # of one entry
 LONG_ENOUGH = 32  # a list or text is banked if it is no longer than this, or than a few times the examples'
 
 
@@ -84,7 +85,9 @@ class Productions:
         entries = [e for e in grammar.entries.values() if e.weight and e.name not in combinators.DEFINITIONS]
         entries += [sketch.entry] if sketch else []
         candidates = _data_types([task_type, *(entry.type for entry in entries)])
-        instances = [instance for entry in entries for instance in _instances(entry, candidates)]
+        instances = [
+            instance for entry in entries for instance in _instances(entry, candidates, self.skipped)
+        ]
         constants = offered_constants(grammar, theory, examples)
         self._constants = {t: [c.value for c in constants if c.type == t] for t in candidates}
         constant_types = [type_ for type_, values in self._constants.items() if values]
@@ -273,22 +276,31 @@ def _data_types(mentions: list[Type]) -> list[Type]:
     )
 
 
-def _instances(entry: Entry, candidates: list[Type]) -> Iterator[Production]:
+def _instances(entry: Entry, candidates: list[Type], skipped: list[str]) -> Iterator[Production]:
     """Each variable is first narrowed by the parts that mention it alone, since deep lists are many."""
     variables, known = types.variables(entry.type), set(candidates)
     parts = [part for part in dict.fromkeys(types.parts(entry.type)) if not types.is_function(part)]
+    body, arity = without_lambdas(entry.body or Name(entry.name))
+    parameters, result = types.signature(entry.type)
+    ignored = {at for at in range(arity) if not uses(body, arity - 1 - at)}
+    needed = [p for at, p in enumerate(parameters) if at not in ignored or p not in variables]
+    matter = types.variables(types.function(needed, result))
 
     def choices(variable: types.Variable) -> list[Type]:
         own = [part for part in parts if types.variables(part) == (variable,)]
-        return [t for t in candidates if known.issuperset(types.substitute(p, {variable: t}) for p in own)]
+        found = [t for t in candidates if known.issuperset(types.substitute(p, {variable: t}) for p in own)]
+        return found if variable in matter else found[:1]  # the task's own types come first
 
     if known.issuperset(part for part in parts if not types.variables(part)):
-        for choice in product(*map(choices, variables)):
+        every = product(*map(choices, variables))
+        for choice in islice(every, MOST_INSTANCES):
             chosen = dict(zip(variables, choice, strict=True))
             if known.issuperset(
                 types.substitute(part, chosen) for part in parts if types.variables(part)[1:]
             ):
                 yield Production(entry.name, *types.signature(types.substitute(entry.type, chosen)))
+        if next(every, None):
+            skipped.append(entry.name)
 
 
 def _inhabited(inputs: tuple[Type, ...], instances: list[Production]) -> list[Type]:

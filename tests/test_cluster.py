@@ -1,6 +1,7 @@
 """`--scheduler`, on a real scheduler and workers on loopback."""
 
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -154,8 +155,10 @@ def test_ctrl_c_stops_the_search_on_the_worker(scheduler):
 @pytest.mark.parametrize("name", ["Python", "Dask"])
 def test_another_version_is_named(scheduler, monkeypatch, name):
     theirs = cluster._versions()
-    with pytest.raises(SynthError, match=f"it has {name} {theirs[name]}, and this is {name} 1.0"):
-        cluster._work(theirs | {name: "1.0"}, b"", b"")
+    with pytest.raises(
+        SynthError, match=f"it has a build of synth .*{name} {theirs[name]}.*, and this is 0.0"
+    ):
+        cluster._work("0.0", b"", b"")
     monkeypatch.setattr(cluster, "_versions", lambda: theirs | {name: "1.0"})
     with pytest.raises(SynthError, match=f"the scheduler has {name} {theirs[name]}, and this is {name} 1.0"):
         cluster.Cluster(scheduler, print)
@@ -183,3 +186,17 @@ def test_a_scheduler_that_goes_between_tasks_is_reported(monkeypatch, has_given_
 def test_a_bad_address_is_refused():
     done = cli("solve", TASKS / "hmm.yaml", "--scheduler", "nonsense://127.0.0.1")
     assert (done.returncode, "cannot reach a Dask scheduler" in done.stderr) == (2, True)
+
+
+def test_a_scheduler_without_synth_is_reported():
+    write("bare/synth.py", "raise ModuleNotFoundError(\"No module named 'synth'\")")
+    command = [sys.executable, "-m", "dask", "scheduler", "--host", "127.0.0.1", "--port", "0"]
+    command += ["--scheduler-file", "address.json", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    env, file = os.environ | {"PYTHONPATH": str(Path("bare").resolve())}, Path("address.json")
+    with subprocess.Popen(command, env=env, stderr=subprocess.DEVNULL) as process:
+        try:
+            wait_until(lambda: file.exists() and file.read_text().endswith("}"))
+            done = cli("solve", TASKS / "hmm.yaml", "--scheduler", json.loads(file.read_text())["address"])
+        finally:
+            process.terminate()
+    assert (done.returncode, "install the same synth" in done.stderr) == (2, True)

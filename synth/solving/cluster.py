@@ -27,6 +27,7 @@ from synth.version import VERSION
 
 CONNECT_SECONDS = 10
 SECONDS_BETWEEN_CHECKS = 0.5
+SAME = "install the same synth and packages there"
 SHARE_OF_A_WORKER = 0.6  # of its memory limit. Dask pauses a worker at 0.8, and kills it at 0.95
 
 
@@ -82,7 +83,7 @@ class Cluster:
                     raise task.error
                 task, grammar = settled(task, settle, settings)
                 futures[index] = self._client.submit(
-                    _work, _versions(), pickle.dumps(task), pack(grammar), pure=False
+                    _work, _build(), pickle.dumps(task), pack(grammar), pure=False
                 )
                 futures[index].add_done_callback(lambda future: news.put((index, task.name, future)))
             except SynthError as error:
@@ -128,11 +129,13 @@ class Cluster:
         except (CancelledError, OSError):
             raise self._lost() from None
         except (ImportError, SynthError) as error:
-            raise SynthError(f"a worker cannot run the task: {error}", self._place) from None
+            raise SynthError(f"a worker cannot run the task: {error}; {SAME}", self._place) from None
         except Exception as error:
             if self._client.status != "running":
                 raise self._lost() from None
             self._check_versions()  # of workers that have joined since
+            if isinstance(error, RuntimeError) and "deserialization of the task graph" in str(error):
+                raise SynthError(f"the scheduler cannot load the task; {SAME}", self._place) from None
             if not isinstance(error, KilledWorker):
                 raise
             return error_result(
@@ -152,8 +155,10 @@ class Cluster:
         for who, about in {"the scheduler": found["scheduler"], **workers}.items():
             python, dask = (str(about["packages"].get(name)) for name in ("python", "distributed"))
             theirs = {"Python": ".".join(python.split(".")[:2]), "Dask": dask}
-            if difference := _difference(theirs, _versions()):
-                raise SynthError(f"{who} {difference}", self._place)
+            for name, ours in _versions().items():
+                if theirs[name] != ours:
+                    cause = f"{who} has {name} {theirs[name]}, and this is {name} {ours}; {SAME}"
+                    raise SynthError(cause, self._place)
 
 
 @cache
@@ -161,25 +166,23 @@ def _versions() -> dict[str, str]:
     from importlib.metadata import version
 
     python = f"{sys.version_info.major}.{sys.version_info.minor}"
-    return {"Python": python, "Dask": version("distributed"), "synth": VERSION}
+    return {"Python": python, "Dask": version("distributed")}
 
 
-def _difference(theirs: dict[str, str], ours: dict[str, str]) -> str | None:
-    for name, version in theirs.items():
-        if version != ours[name]:
-            return f"has {name} {version}, and this is {name} {ours[name]}; install the same on every machine"
-    return None
+def _build() -> str:
+    """In words, since a worker of any version puts it in its refusal."""
+    return "a build of synth {} for Python {Python} and Dask {Dask}".format(VERSION, **_versions())
 
 
 class _Abandoned(BaseException):
     """Not an Exception, so that a plug-in cannot swallow it."""
 
 
-def _work(versions: dict[str, str], task: bytes, packed: bytes) -> Result:
+def _work(build: str, task: bytes, packed: bytes) -> Result:
     from distributed import get_worker
 
-    if difference := _difference(_versions(), versions):
-        raise SynthError(f"it {difference}")
+    if build != _build():
+        raise SynthError(f"it has {_build()}, and this is {build}")
     worker: Any = get_worker()
     ours = worker.state.tasks[worker.get_current_task()]
 

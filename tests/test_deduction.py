@@ -64,8 +64,8 @@ DEDUCED = {
 @pytest.mark.parametrize("name", DEDUCED)
 def test_deduction_finds_what_the_banks_alone_do_not(name, monkeypatch):
     assert synth.solve(DEDUCED[name], budget=300_000, timeout=None).status == "solved"
-    rules = {key: tuple(r for r in rules if r == Commutes()) for key, rules in builtin.RULES.items()}
-    monkeypatch.setattr(builtin, "RULES", rules)
+    every = Semantics.rules_of
+    monkeypatch.setattr(Semantics, "rules_of", lambda *given: [r for r in every(*given) if r == Commutes()])
     assert synth.solve(DEDUCED[name], budget=300_000, timeout=None).status == "budget"
 
 

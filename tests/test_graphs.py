@@ -7,7 +7,6 @@ import networkx as nx
 import pytest
 from conftest import TASKS
 from random_programs import random_graph
-from synth.domains.graphs.values import Graphs
 
 import synth
 from synth import Graph
@@ -15,6 +14,7 @@ from synth.base.json_text import from_plain
 from synth.domains.graphs.matching import matches
 from synth.domains.graphs.operators import flip
 from synth.domains.graphs.target import GraphTarget
+from synth.domains.graphs.values import Graphs
 from synth.formats.calls import Runnable
 from synth.kernel.steps import EXACT
 
@@ -165,7 +165,7 @@ def test_latent_nodes_need_places_that_are_linked_and_apart(directed):
 def test_differences_see_through_latent_numbers():
     expected = Graph.of((), [(~0, 1), (~1, 2), (~0, ~1)]).undirected()
     value = Graph.of((), [(~7, 1), (~4, 2), (1, 2)]).undirected()
-    assert Graphs("graph", directed=False).differences(value, expected, "ab") == [
+    assert Graphs("graph", directed=False).fault(value, expected, "ab").split("; ") == [
         "missing edges: _1 -- _2",
         "extra edges: a -- b",
     ]

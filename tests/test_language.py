@@ -13,9 +13,9 @@ from synth.base.task import Failure
 from synth.domains.builtin import USUAL_OPTIONS
 from synth.domains.graphs.drawing import Drawing, Node
 from synth.domains.graphs.notation import parse_graph
+from synth.domains.graphs.values import GRAPH
 from synth.language.combinators import to_combinators
 from synth.language.cost import CostModel
-from synth.domains.graphs.values import GRAPH
 from synth.language.evaluator import Evaluator
 from synth.language.printer import show_program
 from synth.language.semantics import Semantics

@@ -44,7 +44,11 @@ def examples(*rows):
 
 def listed(grammar, given, compiled, most_bits):
     found = list_programs(
-        grammar, parse_type("graph -> graph"), given, {"directed": True}, Settings(Limits(None), compiled=compiled)
+        grammar,
+        parse_type("graph -> graph"),
+        given,
+        {"directed": True},
+        Settings(Limits(None), compiled=compiled),
     )
     for text, bits in found:
         if bits > most_bits:
@@ -78,7 +82,7 @@ def test_banks_hold_what_brute_force_finds(compiled):
 
 def test_listed_programs_are_distinct_and_well_typed(graphs):
     type_ = parse_type("list[list[graph]] -> graph")
-    programs = [text for text, _ in islice(list_programs(graphs, type_, [], False, Settings()), 400)]
+    programs = [text for text, _ in islice(list_programs(graphs, type_, [], {}, Settings()), 400)]
     assert len(set(programs)) == 400
     assert all(graphs.read_program(text, type_) for text in programs)
 

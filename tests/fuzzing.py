@@ -30,7 +30,7 @@ from synth.language.syntax import parse_graph, parse_type
 from synth.search.limits import Limits
 from synth.search.watchdog import Watchdog
 from synth.solving.catalog import Catalog
-from synth.systems.discover.measurements import read_samples, read_similarities
+from synth.systems.discover.data_files import read_samples, read_similarities
 from synth.systems.fit.data_files import read_data
 from synth.systems.fit.problem import Problem
 from synth.systems.fit.syntax import find_model

@@ -14,8 +14,8 @@ from scipy.stats import multivariate_normal
 import synth
 from synth.systems.discover.arranging import best_order, grown, order_bits
 from synth.systems.discover.data import Rows, as_correlation, deviance
+from synth.systems.discover.data_files import read_samples, read_similarities
 from synth.systems.discover.fields import Field, fit_free, fit_shared
-from synth.systems.discover.measurements import read_samples, read_similarities
 
 SMALL = "use graphs\ndefine path xs = foldr unionC null xs weight 9\n"
 TABLE = "a,b,c\n" + "1.5,2,0\n2.5,1,1\n0.5,7,1\n4.25,,0\n3.5,3,1\n" * 2

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from conftest import ROOT, SAMPLES, cli, records, write
 
-from synth.systems.imitate.direct import frames_of, learn_directly
 from synth.systems.imitate.lattice import Reach, flat_of, learn_through_lattice
 from synth.systems.imitate.nanocraft import Nanocraft
 from synth.systems.imitate.network import MAIN, Design, Network
 from synth.systems.imitate.plan import Plan
+from synth.systems.imitate.supervised import frames_of, learn_directly
 from synth.systems.imitate.traces import Call, Trace, demonstrations
 from synth.systems.imitate.training import train
 

@@ -8,10 +8,10 @@ from synth.base.task import Task
 from synth.language.grammar import Entry, Grammar
 from synth.language.terms import Term, eta_reduce, names, normalise, replace_names
 from synth.learning.draft import Draft, Item, posterior_items
-from synth.learning.expressing import Speaker
 from synth.learning.inventing import add_abstractions
 from synth.learning.lessons import Lesson
 from synth.learning.method import Method
+from synth.learning.rewriter import Speaker
 from synth.learning.sharing import with_lets
 from synth.learning.task_entries import add_solved_tasks
 from synth.learning.weights import fit_weights

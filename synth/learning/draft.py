@@ -8,8 +8,8 @@ from synth.base.task import Task
 from synth.base.types import Type
 from synth.language.grammar import Entry, Grammar
 from synth.language.terms import Term, names
-from synth.learning.expressing import Speaker
 from synth.learning.lessons import Lesson
+from synth.learning.rewriter import Speaker
 from synth.search.outcome import CREDIT_POWER
 
 

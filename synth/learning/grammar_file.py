@@ -24,8 +24,8 @@ from synth.language.printer import show_definition
 from synth.language.syntax import parse_file
 from synth.language.terms import Name, eta_reduce, names, normalise, replace_names
 from synth.learning.compress import Addition, Growth, Start
-from synth.learning.expressing import Speaker
 from synth.learning.fingerprints import fingerprint
+from synth.learning.rewriter import Speaker
 from synth.learning.sharing import with_lets
 from synth.learning.versions import Identity
 from synth.solving.catalog import Catalog

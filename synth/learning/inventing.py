@@ -29,10 +29,10 @@ from synth.language.terms import (
 from synth.learning.abstraction.model import Abstraction, Costs
 from synth.learning.abstraction.on_terms import best_abstraction, rewrite
 from synth.learning.draft import Draft, Item
-from synth.learning.expressing import Speaker, has_type
 from synth.learning.fingerprints import fingerprint
 from synth.learning.method import Method
 from synth.learning.naming import new_name
+from synth.learning.rewriter import Speaker, has_type
 
 PAPER_PENALTY = 1.0
 MOST_REFUSALS = 60  # in one round; each costs a pass over the programs that it touches

@@ -15,12 +15,12 @@ from synth.base.writing import check_writable, kept_as
 from synth.language.grammar import Grammar
 from synth.language.terms import Name
 from synth.learning.compress import Growth, compress
-from synth.learning.expressing import Speaker
 from synth.learning.fingerprints import fingerprint
 from synth.learning.grammar_file import GrammarFile
 from synth.learning.lessons import Lesson, lessons_from
 from synth.learning.method import Method
 from synth.learning.retiring import Evidence, without_refuted
+from synth.learning.rewriter import Speaker
 from synth.search.limits import Stop
 from synth.search.outcome import Outcome
 from synth.solving.batch import solve_all

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from synth.base import types
 from synth.base.task import Task
 from synth.language.terms import Name, Term
-from synth.learning.expressing import Speaker
 from synth.learning.grammar_file import GrammarFile, TaskEntry
 from synth.learning.naming import new_name
+from synth.learning.rewriter import Speaker
 from synth.learning.versions import DEFAULT_NAME
 from synth.solving.examiner import Examiner
 

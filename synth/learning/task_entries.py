@@ -7,10 +7,10 @@ from synth.base.task import Task
 from synth.language.grammar import Entry, Grammar
 from synth.language.terms import Apply, Name, Term, without_lambdas
 from synth.learning.draft import Draft
-from synth.learning.expressing import Speaker
 from synth.learning.fingerprints import fingerprint
 from synth.learning.lessons import Lesson
 from synth.learning.naming import new_name
+from synth.learning.rewriter import Speaker
 from synth.solving.examiner import Examiner
 
 # A body is also judged as it would be written out, or a roundabout use of other entries would often win.

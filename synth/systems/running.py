@@ -15,13 +15,13 @@ from synth.formats.results import FITTED
 from synth.neural.model_file import opened_model
 from synth.systems.fit import fitted_files
 from synth.systems.fit import model as m
-from synth.systems.fit.calls import FittedCall
 from synth.systems.fit.fitted import Fitted
+from synth.systems.fit.running import FittedCall
 from synth.systems.imitate import controller as controllers
+from synth.systems.imitate.episodes import Episode, find_world
 from synth.systems.imitate.plan import MOST_STEPS
 from synth.systems.imitate.trace_files import steps_to_json
 from synth.systems.imitate.traces import Call
-from synth.systems.imitate.worlds import Episode, find_world
 
 
 class ModelOptions(NamedTuple):

@@ -102,7 +102,7 @@ def discover(
     """
     from synth.formats.tables.sheets import UTF_8
     from synth.systems.discover import discovery
-    from synth.systems.discover.measurements import read_samples, read_similarities
+    from synth.systems.discover.data_files import read_samples, read_similarities
 
     if samples is not None and not similarity:
         raise click.UsageError("--samples goes with --similarity; a table's rows are its samples")

@@ -7,7 +7,7 @@ import numpy as np
 
 from synth.base.errors import SynthError
 from synth.neural.arrays import Array
-from synth.systems.fit.graph import Choice, Leaf, Node, Table
+from synth.systems.fit.dataflow import Choice, Leaf, Node, Table
 
 CERTAIN = 0  # the slot that always holds 1
 MOST_TERMS = 2_000_000

@@ -26,7 +26,7 @@ from synth.systems.fit.plan import ACCURACY_WITH_PERCEPTION, Plan
 
 if TYPE_CHECKING:
     from synth.systems.fit.data_files import Data
-    from synth.systems.fit.fit import Standing
+    from synth.systems.fit.fitting import Standing
     from synth.systems.fit.networks import Library
     from synth.systems.fit.outcome import Outcome
 
@@ -142,10 +142,10 @@ def _read(
     library: Path | None,
     output: Path | None,
 ) -> tuple[Data, Library]:
-    from synth.systems.fit.calls import check_size_names, scale_warnings
     from synth.systems.fit.data_files import read_data
     from synth.systems.fit.examples import check_alike
     from synth.systems.fit.library_file import load_library
+    from synth.systems.fit.running import check_size_names, scale_warnings
     from synth.systems.fit.syntax import find_model
 
     model = find_model(read_whole(model_file), source_name(model_file), name)
@@ -182,7 +182,7 @@ def _check_files(model_file: str, data_file: str, library: Path | None, output: 
 
 def _fit(data: Data, functions: Library, plan: Plan, deadline: Deadline) -> tuple[Outcome, bool]:
     """The outcome, and whether Ctrl-C ended it."""
-    from synth.systems.fit import fit as fitting
+    from synth.systems.fit import fitting
 
     with LiveProgress() as progress, first_interrupt() as interrupted:
 

@@ -9,7 +9,17 @@ import numpy as np
 
 from synth.base.errors import SynthError
 from synth.systems.fit import model as m
-from synth.systems.fit.graph import JOINT_CELLS, LARGEST, Dataflow, Joint, Node, Value, cells, given, possible
+from synth.systems.fit.dataflow import (
+    JOINT_CELLS,
+    LARGEST,
+    Dataflow,
+    Joint,
+    Node,
+    Value,
+    cells,
+    given,
+    possible,
+)
 from synth.systems.fit.model import Cell, Sighting
 
 OPERATORS: dict[str, Callable[..., Any]] = {

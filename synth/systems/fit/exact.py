@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from synth.neural.arrays import Array
-from synth.systems.fit.graph import Choice, Leaf, Node, Table
+from synth.systems.fit.dataflow import Choice, Leaf, Node, Table
 from synth.systems.fit.unrolling import Unrolled
 
 

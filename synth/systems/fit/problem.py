@@ -8,9 +8,9 @@ import numpy as np
 
 from synth.neural.arrays import FLOAT, Array
 from synth.systems.fit.circuit import CERTAIN, Circuit, lower
+from synth.systems.fit.dataflow import Leaf, Node
 from synth.systems.fit.exact import ExactRun
 from synth.systems.fit.examples import Example
-from synth.systems.fit.graph import Leaf, Node
 from synth.systems.fit.model import Cell, Sighting
 from synth.systems.fit.networks import Library
 from synth.systems.fit.unrolling import unroll

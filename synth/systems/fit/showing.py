@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from synth.base.errors import SynthError
 from synth.systems.fit import model as m
-from synth.systems.fit.graph import Value
+from synth.systems.fit.dataflow import Value
 from synth.systems.fit.model import Cell, Source
 from synth.systems.fit.sizes import Sized
 from synth.systems.fit.unrolling import Run

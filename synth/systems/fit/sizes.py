@@ -58,7 +58,7 @@ def following(model: m.Model, changed: Iterable[str]) -> set[str]:
 
 
 def _not_a_size(source: object) -> NoReturn:
-    raise AssertionError("names.py refuses such a size")
+    raise AssertionError("checking.py refuses such a size")
 
 
 class Sized:

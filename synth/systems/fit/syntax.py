@@ -13,8 +13,8 @@ from synth.base.errors import Misread, Place, SynthError, unknown
 from synth.language.statements import ModelBlock
 from synth.language.syntax import parse_file
 from synth.systems.fit import model as m
-from synth.systems.fit.names import checked_model
-from synth.systems.fit.slips import describe_slip
+from synth.systems.fit.checking import checked_model
+from synth.systems.fit.syntax_errors import describe_slip
 
 MOST_DIGITS = 9
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from synth.base.errors import SynthError
 from synth.systems.fit import model as m
+from synth.systems.fit.dataflow import Joint, Node, Value, leading_to, value_of
 from synth.systems.fit.evaluation import MOST_WORK, Evaluation
-from synth.systems.fit.graph import Joint, Node, Value, leading_to, value_of
 from synth.systems.fit.model import Cell, Sighting, Source
 from synth.systems.fit.sizes import MOST_VALUES, Sized
 

@@ -79,9 +79,9 @@ def demos(
     WORLD is addition, nanocraft or a plug-in's. Addition gives 16 traces for each length from 1 to 10, one of
     them full. Nanocraft gives 256, of which 16 are full.
     """
+    from synth.systems.imitate.episodes import find_world
     from synth.systems.imitate.trace_files import trace_to_json
     from synth.systems.imitate.traces import demonstrations
-    from synth.systems.imitate.worlds import find_world
 
     options.check_output(output, plugins)
     world = find_world(name, plugins)

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from synth.base.errors import SynthError
 from synth.neural.arrays import Weights
 from synth.neural.model_file import ModelFile, save_model
+from synth.systems.imitate.episodes import Episode
 from synth.systems.imitate.network import MAIN, Design, Network
 from synth.systems.imitate.traces import Call, Trace, operations_in
 from synth.systems.imitate.world import World
-from synth.systems.imitate.worlds import Episode
 
 KIND = "controller"
 DEEPEST = 200

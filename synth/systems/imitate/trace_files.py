@@ -8,9 +8,9 @@ from synth.base.json_text import json_records, read_json_objects, to_plain
 from synth.base.reader import Reader, describe
 from synth.base.written import Written
 from synth.formats.sources import read_whole, source_name
+from synth.systems.imitate.episodes import Episode, find_world
 from synth.systems.imitate.traces import Call, Trace, replay
 from synth.systems.imitate.world import Step, World
-from synth.systems.imitate.worlds import Episode, find_world
 
 FORMAT = 1
 KEYS = ("format", "world", "inputs", "output", "full", "steps")

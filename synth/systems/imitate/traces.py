@@ -5,8 +5,8 @@ from random import Random
 from typing import Any, NamedTuple
 
 from synth.base.errors import Place, SynthError, located
+from synth.systems.imitate.episodes import Episode, guarded
 from synth.systems.imitate.world import Step, World
-from synth.systems.imitate.worlds import Episode, guarded
 
 MOST_DEPTH = 20
 MOST_OPERATIONS = 50_000

@@ -10,10 +10,10 @@ import numpy as np
 from synth.neural.arrays import Weights
 from synth.neural.optimiser import Adam, random_weights
 from synth.systems.imitate.controller import Controller
-from synth.systems.imitate.direct import frames_of, learn_directly
 from synth.systems.imitate.lattice import Flat, Reach, flat_of, learn_through_lattice
 from synth.systems.imitate.network import Design, Network
 from synth.systems.imitate.plan import Plan
+from synth.systems.imitate.supervised import frames_of, learn_directly
 from synth.systems.imitate.traces import Trace, calls_in
 from synth.systems.imitate.world import World
 

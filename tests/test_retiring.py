@@ -8,7 +8,7 @@ import warnings
 from pathlib import Path
 
 import pytest
-from conftest import SAMPLES, TASKS, write
+from conftest import SAMPLES, TASKS, cli, write
 
 import synth
 from synth.formats.material import read_material
@@ -83,6 +83,34 @@ def test_the_newer_file_of_results_counts_in_whatever_order_they_are_named():
         os.utime(write(name, json.dumps(synth.result_to_json(solve(examples)))), (second, second))
     compress("new.json", "old.json")
     assert entries() == {"squares": (4, 25, 49)}
+
+
+@pytest.mark.parametrize("is_from_a_file", [True, False])
+def test_the_newer_result_counts_when_a_wrong_example_was_deleted(is_from_a_file):
+    right, slip = [([1, 2, 3], [3, 2, 1]), ([4, 6], [6, 4])], ([5, 9, 7], [9, 7, 5])
+    versions = {
+        "old.json": ([*right, slip], "reverse (sort xs)"),
+        "new.json": (right, "reverse (append xs nil)"),
+    }
+    for second, (name, (examples, body)) in enumerate(versions.items()):
+        rows = {"examples": [{"input": xs, "output": ys} for xs, ys in examples]}
+        result = synth.solve(task(examples) if is_from_a_file else rows, sketch=rf"\xs -> {body}")
+        assert result.fits
+        os.utime(write(name, json.dumps(synth.result_to_json(result))), (second, second))
+    compress("old.json", "new.json")
+    assert (7, 5, 2) not in entries().values()
+
+
+def test_a_test_that_passes_the_limits_retires_nothing_and_is_cut_short():
+    write("ranges.synth", "grammar ranges\nprimitive range\nprimitive map\n")
+    examples = [(3, [[], [0], [0, 1]]), (2, [[], [0]])]
+    task(examples)
+    assert cli("learn", "squares.yaml", "--grammar", "ranges.synth", "-o", "mine.synth").returncode == 0
+    task(examples, tests=[(5000, [])])
+    limits = ("--timeout", 1, "--max-memory", "100M", "--rounds", 1)
+    done = cli("learn", "squares.yaml", "--grammar", "mine.synth", "-o", "mine.synth", *limits)
+    assert "retired" not in done.stderr
+    assert "define squares" in Path("mine.synth").read_text()
 
 
 def test_an_entry_that_used_a_retired_one_keeps_its_meaning():

@@ -250,7 +250,7 @@ def learning(
     with locked(path, on_wait):
         grammar = choice.settle(tasks[0])[1]  # another run may have made the learned file meanwhile
         found = GrammarFile.growing_from(grammar, path, choice.catalog)
-        file, notes = without_refuted(found, [Evidence(task) for task in tasks])
+        file, notes = without_refuted(found, [Evidence(task) for task in tasks], settings.limits)
         method = method.suited_to(grammar, beam=settings.beam is not None)
         yield Learner(tasks, held_out, file, settings, method, jobs, found.text, notes)
 

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from synth.base import types
@@ -12,7 +14,9 @@ from synth.learning.grammar_file import GrammarFile, TaskEntry
 from synth.learning.naming import new_name
 from synth.learning.rewriter import Speaker
 from synth.learning.versions import DEFAULT_NAME
+from synth.search.limits import Limits
 from synth.solving.examiner import Examiner
+from synth.solving.overrun import RanOut, within
 
 
 class Evidence(NamedTuple):
@@ -22,10 +26,12 @@ class Evidence(NamedTuple):
     overfit: Term | None = None
 
 
-def without_refuted(file: GrammarFile, evidence: Sequence[Evidence]) -> tuple[GrammarFile, list[str]]:
+def without_refuted(
+    file: GrammarFile, evidence: Sequence[Evidence], limits: Limits
+) -> tuple[GrammarFile, list[str]]:
     """And what to tell the user."""
     notes = []
-    for entry, task in reversed(list(_refuted(file, evidence))):
+    for entry, task in reversed(list(_refuted(file, evidence, limits))):
         fails = f"`{entry.name}` fails the present examples or tests of `{task.name}`"
         if _has_its_first_name(entry.name, task) and (rest := file.without(entry)) is not None:
             file = rest
@@ -36,24 +42,33 @@ def without_refuted(file: GrammarFile, evidence: Sequence[Evidence]) -> tuple[Gr
     return file, notes
 
 
-def _refuted(file: GrammarFile, evidence: Sequence[Evidence]) -> Iterator[tuple[TaskEntry, Task]]:
+def _refuted(
+    file: GrammarFile, evidence: Sequence[Evidence], limits: Limits
+) -> Iterator[tuple[TaskEntry, Task]]:
     entries = file.task_entries()
     if not entries:
         return
     speaker = Speaker(grammar := file.grammar())
     for entry in entries:
-        program, verdicts = Name(entry.name), []
+        verdicts = []
         for task, overfit in evidence:
-            if not (_may_be_for(entry, task) and types.match(grammar.types[entry.name], task.type, {})):
-                continue
-            examiner = Examiner.plain(task, grammar)
-            passed = [credit == 1 for credit in examiner.credits(program, (*task.examples, *task.tests))]
-            # Examples that contradict each other refute every program, and so say nothing of this one.
-            if (entry.owner or 2 * sum(passed) >= len(passed)) and not examiner.contradiction()[0]:
-                is_overfit = overfit is not None and speaker.plain(overfit) == speaker.plain(program)
-                verdicts.append((task, is_overfit or not all(passed)))
+            if _may_be_for(entry, task) and types.match(grammar.types[entry.name], task.type, {}):
+                judging = partial(_is_refuted, entry, task, overfit, speaker)
+                with suppress(RanOut):  # to pass a limit is not to be wrong
+                    if (verdict := within(limits, "an entry was checked", task.place, judging)) is not None:
+                        verdicts.append((task, verdict))
         if verdicts and all(is_refuted for _, is_refuted in verdicts):
             yield entry, verdicts[0][0]
+
+
+def _is_refuted(entry: TaskEntry, task: Task, overfit: Term | None, speaker: Speaker) -> bool | None:
+    """None if the task says nothing of this entry."""
+    program, examiner = Name(entry.name), Examiner.plain(task, speaker.grammar)
+    passed = [credit == 1 for credit in examiner.credits(program, (*task.examples, *task.tests))]
+    # Examples that contradict each other refute every program.
+    if (not entry.owner and 2 * sum(passed) < len(passed)) or examiner.contradiction()[0]:
+        return None
+    return not all(passed) or (overfit is not None and speaker.plain(overfit) == speaker.plain(program))
 
 
 def _may_be_for(entry: TaskEntry, task: Task) -> bool:

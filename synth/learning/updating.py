@@ -16,6 +16,7 @@ from synth.learning.method import Method
 from synth.learning.naming import new_name
 from synth.learning.retiring import Evidence, without_refuted
 from synth.learning.versions import current
+from synth.search.limits import Limits
 from synth.solving.catalog import Catalog, learned_path
 from synth.solving.result import Result
 
@@ -71,7 +72,7 @@ def _update(before: GrammarFile, results: Sequence[Result], method: Method) -> R
         evidence.append(Evidence(without_slips(result, catalog), overfit))
     if not usable:
         raise SynthError(warnings[0])
-    after, notes = without_refuted(before, evidence)
+    after, notes = without_refuted(before, evidence, Limits())
     warnings += notes
     start = after.start()
     # Results come in the order that they were ready, which must make no difference.

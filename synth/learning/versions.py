@@ -76,15 +76,17 @@ def replaces(new: Result, old: Result) -> bool:
     if fingerprint(new.task) == fingerprint(old.task):
         is_changed = new.fits and old.fits and new.status != old.status
         return is_changed and Identity.of(old.task).lives_on_in(new.task)
-    return _extends(new.task, old.task) or Identity.of(old.task).lives_on_in(new.task)
+    return _is_nested(new.task, old.task) or Identity.of(old.task).lives_on_in(new.task)
 
 
 def _share_an_input(task: Task, other: Task) -> bool:
     return not {e.inputs for e in task.examples}.isdisjoint(e.inputs for e in other.examples)
 
 
-def _extends(task: Task, other: Task) -> bool:
-    if not (len(other.examples) < len(task.examples) and set(other.examples) < set(task.examples)):
+def _is_nested(task: Task, other: Task) -> bool:
+    """Whether examples were only added, or only deleted, and nothing says that the files differ."""
+    fewer, more = sorted((set(task.examples), set(other.examples)), key=len)
+    if not fewer < more:
         return False
     return len({source_of(task), source_of(other)} - {None}) < 2
 
@@ -96,7 +98,5 @@ def current(results: Sequence[Result]) -> list[Result]:
         if new.task is None:
             continue
         kept = alike[new.name, new.type]
-        # Files may be given in any order, and examples are more often added than taken away.
-        if not any(old.task and _extends(old.task, new.task) for old in kept):
-            kept[:] = [*(old for old in kept if not replaces(new, old)), new]
+        kept[:] = [*(old for old in kept if not replaces(new, old)), new]
     return [result for kept in alike.values() for result in kept]

@@ -108,7 +108,8 @@ def learn(
     jobs: int = 1,
 ) -> list[Result]:
     """Solve and compress, round after round. Write the grammar to `output`, and return each task's result."""
-    from synth.learning.learn import learning
+    from synth.learning import learn as loop
+    from synth.learning.learner import learning
 
     choice, settings = _choice(plugins, grammar), _settings(timeout, budget, max_memory, seed, neural, model)
     read = [_task(task, choice) for task in tasks]
@@ -116,11 +117,11 @@ def learn(
     if not (read and isinstance(rounds, Real) and rounds >= 1):
         raise SynthError("learning needs at least one task and one round")
     with learning(read, [], choice, pathlib.Path(output), settings, Method(), jobs) as learner:
-        for warning in learner.warnings():
+        for warning in learner.warnings:
             warnings.warn(warning, stacklevel=2)
-        state = learner.first_state()
-        for _ in learner.rounds(state, rounds):
-            if moved := learner.save(state):
+        first = loop.State(learner.file.text, learner.file.text)
+        for state in loop.learn(learner, first, rounds):
+            if not state.explored and (moved := learner.save(state.text, state.start)):
                 warnings.warn(moved, stacklevel=2)
     return state.results
 

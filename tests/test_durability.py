@@ -20,8 +20,7 @@ from synth.base import writing
 from synth.base.locking import locked
 from synth.cli.learn import learn
 from synth.formats import results
-from synth.learning import learn as loop
-from synth.learning import updating
+from synth.learning import learner, updating
 from synth.solving.batch import error_result
 from synth.solving.catalog import Catalog
 
@@ -152,21 +151,21 @@ def test_learn_resumes_after_a_kill_before_any_one_of_its_writes(before, monkeyp
 
 
 def test_sigterm_keeps_and_prints_the_rounds_solved_tasks(monkeypatch, capsys):
-    def first_only(*arguments, real=loop.solve_all, **keywords):
+    def first_only(*arguments, real=learner.solve_all, **keywords):
         yield next(real(*arguments, **keywords))
         os.kill(os.getpid(), signal.SIGTERM)
 
-    monkeypatch.setattr(loop, "solve_all", first_only)
+    monkeypatch.setattr(learner, "solve_all", first_only)
     assert run_learn(CHAIN, RING) == 143
     assert (explored(), json.loads(capsys.readouterr().out)["name"]) == (["chain"], "chain")
 
 
 def test_a_task_whose_worker_dies_does_not_cost_the_others(monkeypatch):
-    def one_dies(*arguments, real=loop.solve_all, **keywords):
+    def one_dies(*arguments, real=learner.solve_all, **keywords):
         for index, result in real(*arguments, **keywords):
             yield index, result if index else error_result(result.name, "its worker died twice")
 
-    monkeypatch.setattr(loop, "solve_all", one_dies)
+    monkeypatch.setattr(learner, "solve_all", one_dies)
     with pytest.raises(synth.SynthError, match="died twice"):
         run_learn(CHAIN, STAR)
     assert explored() == ["star"]
@@ -174,7 +173,7 @@ def test_a_task_whose_worker_dies_does_not_cost_the_others(monkeypatch):
 
 def test_an_output_that_cannot_be_written_is_refused_before_any_search(monkeypatch):
     write("grammars", "")  # unlike a mode, this stops root too
-    monkeypatch.setattr(loop, "solve_all", pytest.fail)
+    monkeypatch.setattr(learner, "solve_all", pytest.fail)
     with pytest.raises(synth.SynthError, match="cannot write it"):
         run_learn(CHAIN)
     with pytest.raises(synth.SynthError, match="cannot write it"):

@@ -1,16 +1,13 @@
 """`synth learn`."""
 
-from __future__ import annotations
-
 import os
 import signal
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -21,15 +18,16 @@ from synth.cli import options, search_options
 from synth.cli.progress import LiveProgress
 from synth.cli.report import exit_code, how_to_use, print_expected, print_result, print_summary
 from synth.cli.terminal import note, say, table_row
+from synth.formats.checkpoints import checkpoint_for, read_checkpoint, run_of, save_checkpoint
 from synth.formats.results import result_to_json
 from synth.formats.sources import read_good_tasks
+from synth.learning import learn as loop
+from synth.learning.learn import Round, State
+from synth.learning.learner import Learner, learning
 from synth.learning.method import Method
 from synth.solving.catalog import Catalog, GrammarChoice
+from synth.solving.cluster import Cluster
 from synth.solving.strategy import Settings
-
-if TYPE_CHECKING:
-    from synth.learning.learn import Learner, Round, State
-    from synth.solving.cluster import Cluster
 
 TERMINATED = 128 + signal.SIGTERM
 CHECKPOINT_SECONDS = 1.0  # the least time between checkpoints within a round
@@ -88,8 +86,6 @@ def learn(
     At the end each task's result is printed. Search never sees a task's tests, but a program that
     fails them gets no entry.
     """
-    from synth.learning.learn import learning
-
     choice = GrammarChoice(Catalog(plugins), grammar)
     tasks, tests = (
         read_good_tasks(given, choice.about_graphs, replace(settings.limits, timeout=None))
@@ -105,18 +101,18 @@ def learn(
             if output and output.is_file() and read_text(output) != learner.found:
                 options.check_output(output, {task.place.source for task in (*tasks, *tests) if task.place})
             keeper = _Keeper(learner, resume)
-            state = keeper.state
             try:
                 _run_rounds(learner, keeper, rounds)
             except (KeyboardInterrupt, SynthError, OSError) as error:
                 keeper.checkpoint()
-                _print_results(state, as_json, verbose, summary=False)
+                _print_results(keeper.state, as_json, verbose, summary=False)
                 if keeper.can_resume:
                     ended = "interrupted" if isinstance(error, KeyboardInterrupt) else "stopped"
                     note(f"{ended}; run the same command with --resume to go on")
                 raise
     except _Terminated:
         return TERMINATED
+    state = keeper.state
     _print_results(state, as_json, verbose)
     reference = learner.tasks[0].grammar or ""
     say(
@@ -151,22 +147,20 @@ class _Keeper:
     """Keeps a run on disk, in such an order that it can be resumed after a kill at any moment."""
 
     def __init__(self, learner: Learner, resume: bool) -> None:
-        from synth.formats.checkpoints import checkpoint_for, read_checkpoint, run_of
 
         self._learner, self._path = learner, checkpoint_for(learner.file.path)
-        self.state, self.can_resume, self._saved_at = learner.first_state(), True, 0.0
+        self.state, self.can_resume, self._saved_at = State(learner.file.text, learner.file.text), True, 0.0
         if resume and self._path.exists():
-            self.state = read_checkpoint(self._path, learner)
+            self.state, learner.written = read_checkpoint(self._path, learner)
             note(f"resuming after round {self.state.rounds_done}")
         elif resume:
             note(f"there is no checkpoint for {learner.file.path}, so this run starts from the beginning")
         self._run = run_of(learner, self.state.start)
 
     def checkpoint(self) -> None:
-        from synth.formats.checkpoints import save_checkpoint
 
         try:
-            save_checkpoint(self._path, self._run, self.state)
+            save_checkpoint(self._path, self._run, self.state, self._learner.written)
             self.can_resume = True
         except SynthError as error:
             if self.can_resume:
@@ -180,11 +174,10 @@ class _Keeper:
 
     def save(self) -> None:
         self.checkpoint()
-        output, text = self._learner.file.path, self.state.text
-        if self.state.rounds_done and (
-            self.state.is_unsaved or not output.is_file() or read_text(output) != text
-        ):
-            if moved := self._learner.save(self.state):
+        learner, state = self._learner, self.state
+        is_there = learner.file.path.is_file() and read_text(learner.file.path) == state.text
+        if state.rounds_done and not (is_there and learner.written == state.text):
+            if moved := learner.save(state.text, state.start):
                 note(f"{moved}; to build on a grammar, pass it as --grammar")
             self.checkpoint()
 
@@ -192,20 +185,23 @@ class _Keeper:
 def _run_rounds(learner: Learner, keeper: _Keeper, rounds: int) -> None:
     state = keeper.state
     keeper.save()
-    for warning in learner.warnings():
+    for warning in learner.warnings:
         note(f"warning: {warning}")
     table_row(_HEADINGS, _HEADINGS[: 7 if learner.held_out else 5], "bold")
     for row in state.rounds:
         _print_round(row, learner)
-    with LiveProgress() as progress:
+    with LiveProgress() as progress, closing(loop.learn(learner, state, rounds)) as states:
         learner.on_update, learner.on_result = progress.update, progress.finish
-        learner.on_explored = keeper.checkpoint_at_times
         progress.heading = f"round {state.rounds_done + 1} of {rounds}"
-        for row in learner.rounds(state, rounds):
+        for state in states:
+            keeper.state = state
+            if state.explored:
+                keeper.checkpoint_at_times()
+                continue
             progress.clear()
             keeper.save()
-            _print_round(row, learner)
-            progress.heading = f"round {row.number + 1} of {rounds}"
+            _print_round(state.rounds[-1], learner)
+            progress.heading = f"round {state.rounds_done + 1} of {rounds}"
 
 
 _HEADINGS = (

@@ -17,7 +17,8 @@ from synth.formats.tasks import task_to_json
 from synth.language.grammar import Grammar
 from synth.language.printer import show_program
 from synth.learning.fingerprints import fingerprint
-from synth.learning.learn import Learner, Round, State
+from synth.learning.learn import Round, State
+from synth.learning.learner import Learner
 
 FORMAT = 1
 FOLDER = STATE_FOLDER / "checkpoints"
@@ -28,13 +29,13 @@ def checkpoint_for(output: Path) -> Path:
     return FOLDER / f"{output.stem}-{_digest(str(output.resolve()))[:8]}.json"
 
 
-def save_checkpoint(path: Path, run: dict[str, Any], state: State) -> None:
+def save_checkpoint(path: Path, run: dict[str, Any], state: State, written: str) -> None:
     record = {
         "format": FORMAT,
         "run": run,
         "start": state.start,
         "text": state.text,
-        "written": state.written,
+        "written": written,
         "rounds": [row._asdict() for row in state.rounds],
         "results": [result_to_json(result) for result in state.results],
         "held_out": [result_to_json(result) for result in state.held_out],
@@ -73,7 +74,8 @@ def _opened(path: Path) -> Iterator[Any]:
             ) from None
 
 
-def read_checkpoint(path: Path, learner: Learner) -> State:
+def read_checkpoint(path: Path, learner: Learner) -> tuple[State, str]:
+    """And what the run last wrote to its output."""
     with _opened(path) as record:
         now = run_of(learner, str(record["start"]))
         then = {key: now[key] for key in LATER_KEYS} | record["run"]
@@ -85,7 +87,6 @@ def read_checkpoint(path: Path, learner: Learner) -> State:
         state = State(
             str(record["start"]),
             str(record["text"]),
-            str(record.get("written", record["text"] if record["results"] else "")),
             [Round(**row) for row in record["rounds"]],
             [result_from(from_plain(result)) for result in record["results"]],
             [result_from(from_plain(result)) for result in record["held_out"]],
@@ -93,21 +94,22 @@ def read_checkpoint(path: Path, learner: Learner) -> State:
             {int(index): result_from(from_plain(result)) for index, result in record["explored"].items()},
             bool(record["settled"]),
         )
-        if _has_changed(learner, state):
+        written = str(record.get("written", record["text"] if record["results"] else ""))
+        if _has_changed(learner, state.text, written):
             raise SynthError(
                 f"{learner.file.path} has changed since this checkpoint, and resuming would undo that; "
                 f"to go on from the file as it is, leave --resume out and pass it as --grammar"
             )
-        return state
+        return state, written
 
 
-def _has_changed(learner: Learner, state: State) -> bool:
+def _has_changed(learner: Learner, text: str, written: str) -> bool:
     """The checkpoint is written before the grammar, so the grammar may be a round behind it."""
     output = learner.file.path
-    if not output.is_file() or read_text(output) in (state.text, state.written):
+    if not output.is_file() or read_text(output) in (text, written):
         return False
     # A file that the run neither wrote nor would start from is merely in the way, and will be kept.
-    return bool(state.written) or read_text(output) == learner.found
+    return bool(written) or read_text(output) == learner.found
 
 
 def run_of(learner: Learner, start: str) -> dict[str, Any]:

@@ -1,0 +1,173 @@
+"""The steps of the learning loop, on one set of tasks and one grammar file."""
+
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from synth.base.errors import SynthError
+from synth.base.files import read_text
+from synth.base.locking import OnWait, locked
+from synth.base.task import Task
+from synth.base.writing import check_writable, kept_as
+from synth.language.grammar import Grammar
+from synth.language.terms import Name
+from synth.learning.compress import compress
+from synth.learning.fingerprints import fingerprint
+from synth.learning.grammar_file import GrammarFile
+from synth.learning.lessons import Lesson, lessons_from
+from synth.learning.method import Method
+from synth.learning.retiring import Evidence, without_refuted
+from synth.learning.rewriter import Speaker
+from synth.search.limits import Stop
+from synth.search.outcome import Outcome
+from synth.solving.batch import solve_all
+from synth.solving.catalog import GrammarChoice, learned_path
+from synth.solving.conclusion import conclude, ranked, readable
+from synth.solving.examiner import Examiner
+from synth.solving.result import Result
+from synth.solving.solve import Update
+from synth.solving.strategy import Settings
+
+if TYPE_CHECKING:
+    from synth.solving.cluster import Cluster
+
+
+@dataclass
+class Learner:
+    tasks: Sequence[Task]
+    held_out: Sequence[Task]
+    file: GrammarFile
+    settings: Settings
+    method: Method
+    jobs: int
+    found: str  # the file's text before any entry was retired
+    written: str  # what the output held when this run last read or wrote it; empty if it has done neither
+    warnings: Sequence[str]
+    cluster: "Cluster | None" = None
+    on_update: Callable[[int, Update], None] = lambda index, update: None
+    on_result: Callable[[int], None] = lambda index: None
+
+    def explore(
+        self, text: str, own_entries: Mapping[str, str], done: Container[int]
+    ) -> Iterator[tuple[int, Result]]:
+        """A solved task is searched again without its own entry, for a shorter way through the others."""
+        grammar = self.grammar(text)
+
+        def settle(task: Task) -> tuple[Task, Grammar]:
+            own = own_entries.get(fingerprint(task))
+            return task, grammar if own is None else grammar.reweighted({own: 0.0})
+
+        waiting = [index for index in range(len(self.tasks)) if index not in done]
+        for position, result in self._solve([self.tasks[index] for index in waiting], settle):
+            yield waiting[position], result
+
+    def compress(
+        self, start_text: str, earlier: Sequence[Result], explored: Mapping[int, Result]
+    ) -> tuple[str, dict[str, str], list[Result]]:
+        """The new grammar's text, each solved task's entry in it, and each task's best result.
+
+        From the start each time, so that an early entry which a better one has replaced does not stay.
+        """
+        file = self.file.with_text(start_text)
+        start = file.start()
+        latest = [explored[index] for index in range(len(self.tasks))]
+        tasks = [*self.tasks[: len(earlier)], *self.tasks]
+        lessons = lessons_from([*earlier, *latest], start.grammar, file.catalog, tasks)
+        growth = compress(start, lessons, self.method)
+        file = file.grown(growth)
+        grammar, own = file.grammar(), {fingerprint(a.task): a.entry.name for a in growth.additions if a.task}
+        by_task = {fingerprint(lesson.task): lesson for lesson in lessons}
+        results = []
+        for index, (task, new) in enumerate(zip(self.tasks, latest, strict=True)):
+            assert new.task is not None
+            key, search = fingerprint(new.task), earlier[index] if earlier and earlier[index].fits else new
+            results.append(self._restated(task, by_task[key], grammar, own.get(key), search))
+        return file.text, own, results
+
+    def solve_held_out(self, text: str) -> list[Result]:
+        grammar = self.grammar(text)
+        return [result for _, result in sorted(self._solve(self.held_out, lambda task: (task, grammar)))]
+
+    def grammar(self, text: str) -> Grammar:
+        grammar = self.file.with_text(text).grammar()
+        return grammar.reweighted(dict.fromkeys(self.file.shunned & grammar.entries.keys(), 0.0))
+
+    def save(self, text: str, start_text: str) -> str | None:
+        """Write the grammar. Any text in its way but our own is kept, and where is returned for the user."""
+        backup = self.file.with_text(text).save(self.written, start_text)
+        self.written = text
+        return kept_as(self.file.path, backup) if backup else None
+
+    def _restated(
+        self, task: Task, lesson: Lesson, grammar: Grammar, own: str | None, search: Result
+    ) -> Result:
+        """A task's best programs in the new grammar. If it is an entry, that entry's body comes first."""
+        later = list(grammar.entries)[list(grammar.entries).index(own) :] if own else []
+        speaker = Speaker(grammar.reweighted(dict.fromkeys(later, 0.0)))
+        programs = [speaker.cheapest(speaker.rewritten(p, task.type), task.type)[1] for p in lesson.programs]
+        if own is not None:
+            programs.insert(0, grammar.entries[own].body or Name(own))
+        examiner = Examiner.plain(task, grammar)
+        scored = examiner.scored(readable(p, task.type, grammar, self.settings.combinators) for p in programs)
+        first = scored[:1] if own else ranked(scored)[:1]
+        rest = sorted((s for s in scored if s not in first), key=lambda s: -s.log_posterior)
+        stop = Stop.SOLVED if search.status not in [stop.value for stop in Stop] else Stop(search.status)
+        reason = None if search.fits else (search.message or "").split("\n")[0]
+        outcome = Outcome(stop, [], search.candidates, search.seconds, reason=reason)
+        frontier = examiner.confirmed([*first, *rest])[: self.settings.programs_kept]
+        return replace(conclude(examiner, outcome, frontier, examiner.contradiction()[0]), guide=search.guide)
+
+    def _solve(
+        self, tasks: Sequence[Task], settle: Callable[[Task], tuple[Task, Grammar]]
+    ) -> Iterator[tuple[int, Result]]:
+        results = solve_all(tasks, settle, self.settings, self.jobs, self.on_update, cluster=self.cluster)
+        errors = []
+        with closing(results):
+            for index, result in results:
+                self.on_result(index)
+                if result.status == "error":  # the other tasks go on, and what they find is kept
+                    errors.append(f"`{result.name}`: {result.message}")
+                else:
+                    yield index, result
+        if errors:
+            raise SynthError(errors[0])
+
+
+@contextmanager
+def learning(
+    tasks: Sequence[Task],
+    held_out: Sequence[Task],
+    choice: GrammarChoice,
+    output: Path | None,
+    settings: Settings,
+    method: Method,
+    jobs: int,
+    on_wait: OnWait = lambda _: None,
+) -> Iterator[Learner]:
+    """A learner that has its output to itself, since every round rewrites the text that it began with."""
+    if fixed := [task for task in (*tasks, *held_out) if task.syntax is not None]:
+        raise SynthError(
+            "a SyGuS problem keeps to its own grammar, so learning cannot help it", fixed[0].place
+        )
+    settled = [choice.settle(task) for task in tasks]
+    references = list(dict.fromkeys(task.grammar or "" for task, _ in settled))
+    if len(references) != 1:
+        raise SynthError(
+            f"the tasks use several grammars ({', '.join(references)}); choose one with --grammar"
+        )
+    settings.check(*settled[0])
+    tasks, path = [task for task, _ in settled], output or learned_path(references[0])
+    held_out = [replace(task, grammar=references[0]) for task in held_out]
+    check_writable(path)
+    with locked(path, on_wait):
+        grammar = choice.settle(tasks[0])[1]  # another run may have made the learned file meanwhile
+        found = GrammarFile.growing_from(grammar, path, choice.catalog)
+        file, warnings = without_refuted(found, [Evidence(task) for task in tasks], settings.limits)
+        method = method.suited_to(grammar, beam=settings.beam is not None)
+        learned_from = set(map(fingerprint, tasks))
+        if both := ", ".join(task.name for task in held_out if fingerprint(task) in learned_from):
+            warnings.append(f"not truly held out, since they are also among the tasks to learn from: {both}")
+        written = found.text if path.is_file() and read_text(path) == found.text else ""
+        yield Learner(tasks, held_out, file, settings, method, jobs, found.text, written, warnings)

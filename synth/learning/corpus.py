@@ -76,8 +76,10 @@ def compress_corpus(
     beam, is_exact = [best], True
     for _, name in zip(range(max_abstractions), unused_names, strict=False):
         shortlist = Shortlist(beam_width, rounding)
-        for draft in beam:
-            shortlist.search(forest, draft.roots, corpus.weights, max_arity, fastest_search(), _total(draft))
+        for growing in beam:
+            shortlist.search(
+                forest, growing.roots, corpus.weights, max_arity, fastest_search(), _total(growing)
+            )
         is_exact &= shortlist.is_exact
         beam = [_extended(forest, beam, chosen, name, corpus.weights) for chosen in shortlist.candidates]
         if not beam:
@@ -107,32 +109,32 @@ def _symbols(programs: Sequence[Term]) -> Counter[str]:
     return Counter(name for program in programs for name in names(program))
 
 
-def _total(draft: _Growing) -> float:
-    return sum(draft.savings.values())
+def _total(growing: _Growing) -> float:
+    return sum(growing.savings.values())
 
 
 def _extended(
     forest: Forest, beam: list[_Growing], candidate: Candidate, name: str, weights: Sequence[float]
 ) -> _Growing:
-    draft = next(draft for draft in beam if draft.roots is candidate.roots)
-    definition = steadiest_parameters_first(forest, draft.roots, candidate.definition)
-    roots = rewrite_nodes(forest, draft.roots, definition, name)
-    before, after = weighted_size(forest, draft.roots, weights), weighted_size(forest, roots, weights)
+    growing = next(growing for growing in beam if growing.roots is candidate.roots)
+    definition = steadiest_parameters_first(forest, growing.roots, candidate.definition)
+    roots = rewrite_nodes(forest, growing.roots, definition, name)
+    before, after = weighted_size(forest, growing.roots, weights), weighted_size(forest, roots, weights)
     check_saving(forest, candidate, before, after)
-    return _Growing({**draft.library, name: definition}, {**draft.savings, name: candidate.saving}, roots)
+    return _Growing({**growing.library, name: definition}, {**growing.savings, name: candidate.saving}, roots)
 
 
-def _entries(forest: Forest, draft: _Growing, uses: Counter[str]) -> list[NamedAbstraction]:
-    bodies = forest.terms([definition.body for definition in draft.library.values()])
+def _entries(forest: Forest, growing: _Growing, uses: Counter[str]) -> list[NamedAbstraction]:
+    bodies = forest.terms([definition.body for definition in growing.library.values()])
     uses = uses + _symbols(bodies)
     return [
-        NamedAbstraction(name, Abstraction(body, definition.arity, draft.savings[name], uses[name]))
-        for (name, definition), body in zip(draft.library.items(), bodies, strict=True)
+        NamedAbstraction(name, Abstraction(body, definition.arity, growing.savings[name], uses[name]))
+        for (name, definition), body in zip(growing.library.items(), bodies, strict=True)
     ]
 
 
-def _finished(forest: Forest, roots: Sequence[int], draft: _Growing, is_exact: bool) -> Compression:
-    rewritten = rewrite_with_library(forest, roots, draft.library)
+def _finished(forest: Forest, roots: Sequence[int], growing: _Growing, is_exact: bool) -> Compression:
+    rewritten = rewrite_with_library(forest, roots, growing.library)
     programs = forest.terms(rewritten)
     before, after = (round(sum(forest.size[root] for root in some)) for some in (roots, rewritten))
-    return Compression(_entries(forest, draft, _symbols(programs)), programs, before, after, is_exact)
+    return Compression(_entries(forest, growing, _symbols(programs)), programs, before, after, is_exact)

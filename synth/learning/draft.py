@@ -1,4 +1,4 @@
-"""A library under construction, and the programs that it has to explain."""
+"""A grammar under construction, and the programs that it has to explain."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -9,11 +9,11 @@ from synth.base.types import Type
 from synth.language.grammar import Entry, Grammar
 from synth.language.terms import Term, names
 from synth.learning.lessons import Lesson
-from synth.learning.rewriter import Speaker
+from synth.learning.rewriter import Rewriter
 from synth.search.outcome import CREDIT_POWER
 
 
-class Item(NamedTuple):
+class Weighted(NamedTuple):
     """A program that the library should make short."""
 
     term: Term
@@ -34,8 +34,10 @@ class Draft:
         in_order = {name: new[name] for name in _dependencies_first(needs)}
         return replace(self.start, entries={**self.start.entries, **in_order})
 
-    def bodies(self) -> list[Item]:
-        return [Item(entry.body, entry.type, 1.0, name) for name, entry in self.entries.items() if entry.body]
+    def bodies(self) -> list[Weighted]:
+        return [
+            Weighted(entry.body, entry.type, 1.0, name) for name, entry in self.entries.items() if entry.body
+        ]
 
 
 def _dependencies_first(needs: dict[str, list[str]]) -> list[str]:
@@ -53,7 +55,9 @@ def _dependencies_first(needs: dict[str, list[str]]) -> list[str]:
     return list(ordered)
 
 
-def posterior_items(lessons: Sequence[Lesson], speaker: Speaker, as_in_paper: bool) -> Iterator[Item]:
+def posterior_programs(
+    lessons: Sequence[Lesson], rewriter: Rewriter, as_in_paper: bool
+) -> Iterator[Weighted]:
     """Each task's programs, sharing the task's weight in proportion to prior times likelihood.
 
     In the paper every task weighs 1. Here an unsolved one weighs only its best partial credit, since
@@ -61,11 +65,14 @@ def posterior_items(lessons: Sequence[Lesson], speaker: Speaker, as_in_paper: bo
     """
     for lesson in lessons:
         task, programs = lesson.task, lesson.programs
-        found = {speaker.rewritten(p, task.type): chance for p, chance in programs.items() if chance}
-        bits = {program: speaker.bits(program, task.type) for program in found}
+        found = {
+            rewriter.rewritten(p, task.type): likelihood for p, likelihood in programs.items() if likelihood
+        }
+        bits = {program: rewriter.bits(program, task.type) for program in found}
         odds = {
-            program: chance * 2 ** (min(bits.values()) - bits[program]) for program, chance in found.items()
+            program: likelihood * 2 ** (min(bits.values()) - bits[program])
+            for program, likelihood in found.items()
         }
         for program, share in odds.items():
             weight = 1.0 if as_in_paper else max(found.values()) ** (1 / CREDIT_POWER)
-            yield Item(program, task.type, weight * share / sum(odds.values()))
+            yield Weighted(program, task.type, weight * share / sum(odds.values()))

@@ -25,7 +25,7 @@ from synth.language.syntax import parse_file
 from synth.language.terms import Name, eta_reduce, names, normalise, replace_names
 from synth.learning.compress import Addition, Growth, Start
 from synth.learning.fingerprints import fingerprint
-from synth.learning.rewriter import Speaker
+from synth.learning.rewriter import Rewriter
 from synth.learning.sharing import with_lets
 from synth.learning.versions import Identity
 from synth.solving.catalog import Catalog
@@ -199,10 +199,12 @@ class GrammarFile:
 
     def _keys(self) -> dict[str, str]:
         """What the ledger calls each entry. A definition goes by its meaning, which renaming leaves alone."""
-        speaker = Speaker(self.grammar())
+        rewriter = Rewriter(self.grammar())
         return {name: name for name in DEFAULT_SPECIAL_WEIGHTS} | {
-            name: name if speaker.plain(Name(name)) == Name(name) else fingerprint(speaker.plain(Name(name)))
-            for name in speaker.grammar.entries
+            name: name
+            if rewriter.plain(Name(name)) == Name(name)
+            else fingerprint(rewriter.plain(Name(name)))
+            for name in rewriter.grammar.entries
         }
 
     def _weights(self) -> list[tuple[str, statements.Weight]]:

@@ -28,11 +28,11 @@ from synth.language.terms import (
 )
 from synth.learning.abstraction.model import Abstraction, Costs
 from synth.learning.abstraction.on_terms import best_abstraction, rewrite
-from synth.learning.draft import Draft, Item
+from synth.learning.draft import Draft, Weighted
 from synth.learning.fingerprints import fingerprint
 from synth.learning.method import Method
 from synth.learning.naming import new_name
-from synth.learning.rewriter import Speaker, has_type
+from synth.learning.rewriter import Rewriter, has_type
 
 PAPER_PENALTY = 1.0
 MOST_REFUSALS = 60  # in one round; each costs a pass over the programs that it touches
@@ -50,7 +50,7 @@ PAPER_SIZES = Costs(lambda _: 0, application=1, lambda_=0, name=0, body_multipli
 
 
 def add_abstractions(
-    draft: Draft, programs: Sequence[Item], tasks: Sequence[Task], method: Method, refused: Container[str]
+    draft: Draft, programs: Sequence[Weighted], tasks: Sequence[Task], method: Method, refused: Container[str]
 ) -> None:
     """Add the best abstraction, rewrite the programs and the new entries with it, and repeat."""
     costs, values = PAPER_SIZES if method.as_in_paper else ROUGH_BITS, _values_by_type(tasks)
@@ -73,7 +73,7 @@ class _Judge:
     def __init__(
         self,
         draft: Draft,
-        corpus: Sequence[Item],
+        corpus: Sequence[Weighted],
         costs: Costs,
         values: dict[Type, list[Value]],
         method: Method,
@@ -81,9 +81,9 @@ class _Judge:
     ) -> None:
         self.draft, self.corpus, self.costs, self.values = draft, corpus, costs, values
         self.method, self.refused = method, refused
-        self.speaker = Speaker(draft.grammar())
-        self.known = {self.speaker.plain(Name(name)) for name in self.speaker.grammar.entries}
-        self.accepted: dict[Term, tuple[Entry, list[Item]]] = {}
+        self.rewriter = Rewriter(draft.grammar())
+        self.known = {self.rewriter.plain(Name(name)) for name in self.rewriter.grammar.entries}
+        self.accepted: dict[Term, tuple[Entry, list[Weighted]]] = {}
         self.refusals = 0
 
     def accepts(self, abstraction: Abstraction) -> bool:
@@ -104,8 +104,8 @@ class _Judge:
 
     def _entry(self, abstraction: Abstraction) -> Entry | None:
         """None for one that is ill-typed, that search could not use, or that is known already."""
-        grammar, body = self.speaker.grammar, eta_reduce(abstraction.term)
-        plain = self.speaker.plain(body)
+        grammar, body = self.rewriter.grammar, eta_reduce(abstraction.term)
+        plain = self.rewriter.plain(body)
         if (
             plain in self.known
             or fingerprint(plain) in self.refused
@@ -126,9 +126,9 @@ class _Judge:
             new_name(list(dict.fromkeys(names(body)))[:WORDS_IN_A_NAME], grammar.entries), type_, body=body
         )
 
-    def _saving(self, entry: Entry, changes: Sequence[tuple[Item, Item]]) -> float:
+    def _saving(self, entry: Entry, changes: Sequence[tuple[Weighted, Weighted]]) -> float:
         assert entry.body is not None
-        bits = Speaker(self.draft.grammar(entry)).bits
+        bits = Rewriter(self.draft.grammar(entry)).bits
         gain = sum(old.weight * (bits(old.term, old.type) - bits(new.term, new.type)) for old, new in changes)
         return gain - bits(entry.body, entry.type)
 
@@ -146,7 +146,7 @@ class _Judge:
 
         return any(
             all(value(other.name, trial) == value(entry.name, trial) for trial in trials)
-            for other in self.speaker.grammar.entries.values()
+            for other in self.rewriter.grammar.entries.values()
             if other.weight and types.match(other.type, entry.type, {})
         )
 

@@ -19,7 +19,7 @@ from synth.learning.grammar_file import GrammarFile
 from synth.learning.lessons import Lesson, lessons_from
 from synth.learning.method import Method
 from synth.learning.retiring import Evidence, without_refuted
-from synth.learning.rewriter import Speaker
+from synth.learning.rewriter import Rewriter
 from synth.search.limits import Stop
 from synth.search.outcome import Outcome
 from synth.solving.batch import solve_all
@@ -105,8 +105,10 @@ class Learner:
     ) -> Result:
         """A task's best programs in the new grammar. If it is an entry, that entry's body comes first."""
         later = list(grammar.entries)[list(grammar.entries).index(own) :] if own else []
-        speaker = Speaker(grammar.reweighted(dict.fromkeys(later, 0.0)))
-        programs = [speaker.cheapest(speaker.rewritten(p, task.type), task.type)[1] for p in lesson.programs]
+        rewriter = Rewriter(grammar.reweighted(dict.fromkeys(later, 0.0)))
+        programs = [
+            rewriter.cheapest(rewriter.rewritten(p, task.type), task.type)[1] for p in lesson.programs
+        ]
         if own is not None:
             programs.insert(0, grammar.entries[own].body or Name(own))
         examiner = Examiner.plain(task, grammar)

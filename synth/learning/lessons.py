@@ -25,7 +25,9 @@ class Lesson:
     @property
     def solutions(self) -> list[Term]:
         return [
-            program for program, chance in self.programs.items() if chance == 1 and program in self.trusted
+            program
+            for program, likelihood in self.programs.items()
+            if likelihood == 1 and program in self.trusted
         ]
 
 

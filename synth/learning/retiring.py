@@ -12,7 +12,7 @@ from synth.base.task import Task
 from synth.language.terms import Name, Term
 from synth.learning.grammar_file import GrammarFile, TaskEntry
 from synth.learning.naming import new_name
-from synth.learning.rewriter import Speaker
+from synth.learning.rewriter import Rewriter
 from synth.learning.versions import DEFAULT_NAME
 from synth.search.limits import Limits
 from synth.solving.examiner import Examiner
@@ -48,12 +48,12 @@ def _refuted(
     entries = file.task_entries()
     if not entries:
         return
-    speaker = Speaker(grammar := file.grammar())
+    rewriter = Rewriter(grammar := file.grammar())
     for entry in entries:
         verdicts = []
         for task, overfit in evidence:
             if _may_be_for(entry, task) and types.match(grammar.types[entry.name], task.type, {}):
-                judging = partial(_is_refuted, entry, task, overfit, speaker)
+                judging = partial(_is_refuted, entry, task, overfit, rewriter)
                 with suppress(RanOut):  # to pass a limit is not to be wrong
                     if (verdict := within(limits, "an entry was checked", task.place, judging)) is not None:
                         verdicts.append((task, verdict))
@@ -61,14 +61,14 @@ def _refuted(
             yield entry, verdicts[0][0]
 
 
-def _is_refuted(entry: TaskEntry, task: Task, overfit: Term | None, speaker: Speaker) -> bool | None:
+def _is_refuted(entry: TaskEntry, task: Task, overfit: Term | None, rewriter: Rewriter) -> bool | None:
     """None if the task says nothing of this entry."""
-    program, examiner = Name(entry.name), Examiner.plain(task, speaker.grammar)
+    program, examiner = Name(entry.name), Examiner.plain(task, rewriter.grammar)
     passed = [credit == 1 for credit in examiner.credits(program, (*task.examples, *task.tests))]
     # Examples that contradict each other refute every program.
     if (not entry.owner and 2 * sum(passed) < len(passed)) or examiner.contradiction()[0]:
         return None
-    return not all(passed) or (overfit is not None and speaker.plain(overfit) == speaker.plain(program))
+    return not all(passed) or (overfit is not None and rewriter.plain(overfit) == rewriter.plain(program))
 
 
 def _may_be_for(entry: TaskEntry, task: Task) -> bool:

@@ -1,4 +1,4 @@
-"""Saying a program as briefly as a grammar allows."""
+"""Rewriting a program to be as short as a grammar allows."""
 
 from synth.base.errors import SynthError
 from synth.base.types import Type
@@ -17,7 +17,7 @@ from synth.learning.sharing import with_lets
 _SIZES = Costs(leaf=lambda _: 1, application=0.01, lambda_=0.01, name=1)
 
 
-class Speaker:
+class Rewriter:
     """Programs are compared in a plain form: definitions written out and, if there are lambdas, reduced."""
 
     def __init__(self, grammar: Grammar) -> None:

@@ -85,7 +85,7 @@ def _update(before: GrammarFile, results: Sequence[Result], method: Method) -> R
         "no task has a program with any credit; solve some easier tasks first",
         after.text != before.text,
     )
-    if any(chance for lesson in lessons for chance in lesson.programs.values()):
+    if any(likelihood for lesson in lessons for likelihood in lesson.programs.values()):
         method = method.suited_to(start.grammar)
         growth = compress(start, lessons, method)
         after, additions = after.grown(growth), growth.additions

@@ -21,11 +21,9 @@ from synth.solving.strategy import Settings
 CODES = {"valid": DONE, "solved": DONE, "error": BAD_INPUT}
 
 
-@click.command(
-    epilog=options.examples(
-        "synth check tasks/graphs",
-        "synth check tasks/ising.yaml --program 'S B map (foldr unionC null)'",
-    )
+@options.command(
+    "synth check tasks/graphs",
+    "synth check tasks/ising.yaml --program 'S B map (foldr unionC null)'",
 )
 @click.argument("sources", metavar="[TASKS]...", nargs=-1)
 @click.option("--program", metavar="TEXT", help="Also try this program on the examples and tests.")

@@ -13,7 +13,7 @@ from synth.solving.catalog import LOCAL_FOLDER
 COMPLETE = "_SYNTH_COMPLETE"
 
 
-@click.command(epilog=options.examples('eval "$(synth completion bash)"', "synth completion fish"))
+@options.command('eval "$(synth completion bash)"', "synth completion fish")
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
 @click.pass_context
 def completion(context: click.Context, shell: str) -> int:

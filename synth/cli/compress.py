@@ -1,38 +1,33 @@
 """`synth compress`."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from synth.base.errors import SynthError, plural
 from synth.base.json_text import json_line
 from synth.cli import options, search_options
+from synth.cli.compress_corpus import compress_a_corpus
 from synth.cli.report import how_to_use
 from synth.cli.terminal import BAD_INPUT, DONE, complain, note, say, table
+from synth.formats.material import read_material
 from synth.formats.results import RECORDS
 from synth.language.printer import show_program
+from synth.learning.compress import Addition
+from synth.learning.corpus import Corpus
 from synth.learning.method import Method
+from synth.learning.updating import Report, by_grammar, compress_results
 from synth.solving.catalog import Catalog
-from synth.solving.result import Result
-
-if TYPE_CHECKING:
-    from synth.learning.compress import Addition
-    from synth.learning.updating import Report
 
 
-@click.command(
-    epilog=options.examples(
-        "synth solve tasks/hmm.yaml tasks/ising.yaml",
-        "synth compress",
-        "synth compress examples/corpus.json --max-abstractions 10 --max-arity 3 --json",
-    )
+@options.command(
+    "synth solve tasks/hmm.yaml tasks/ising.yaml",
+    "synth compress",
+    "synth compress examples/corpus.json --max-abstractions 10 --max-arity 3 --json",
 )
 @click.argument("sources", metavar="[RESULTS... | CORPUS...]", nargs=-1)
-@click.option("--grammar", metavar="NAME|PATH", help="Add to this grammar.  [default: each task's own]")
+@options.grammar_for("Add to this grammar.  [default: each task's own]")
 @options.output
 @options.plugins
 @search_options.compression_method
@@ -55,10 +50,6 @@ def compress(
     RESULTS are files written by `synth solve --json`. A CORPUS is a JSON array of S-expressions in
     Stitch's notation, or a DreamCoder frontier file.
     """
-    from synth.cli.compress_corpus import compress_a_corpus
-    from synth.formats.material import read_material
-    from synth.learning.corpus import Corpus
-
     if not sources and not any(RECORDS.glob("*.json")):
         raise SynthError(
             "nothing has been solved in this folder; run `synth solve TASKS` first, or name a file"
@@ -71,21 +62,8 @@ def compress(
         return compress_a_corpus(material, method, library, output, as_json)
     if library is not None:
         raise click.UsageError("--library is for a corpus; to add results to a grammar, use --grammar")
-    return _compress_results(material, grammar, output, Catalog(plugins), method, as_json)
-
-
-def _compress_results(
-    results: Sequence[Result],
-    asked: str | None,
-    output: Path | None,
-    catalog: Catalog,
-    method: Method,
-    as_json: bool,
-) -> int:
-    from synth.learning.updating import by_grammar, compress_results
-
-    code = DONE
-    for reference, group in by_grammar(results, asked, output).items():
+    code, catalog = DONE, Catalog(plugins)
+    for reference, group in by_grammar(material, grammar, output).items():
         try:
             report = compress_results(group, reference, output, catalog, method, note)
         except SynthError as error:
@@ -98,7 +76,7 @@ def _compress_results(
             say(json_line(_as_json(report)))
             continue
         if report.additions:
-            print_additions(report.additions)
+            _print_additions(report.additions)
         news = f"{len(report.additions)} new" if report.additions else f"no new entry: {report.message}"
         say(f"{plural(report.tasks, 'task')}, {report.solved} solved; {news}")
         if report.changed:
@@ -106,7 +84,7 @@ def _compress_results(
     return code
 
 
-def print_additions(additions: Sequence[Addition]) -> None:
+def _print_additions(additions: Sequence[Addition]) -> None:
     rows = [
         ((a.entry.name, "bold"), str(a.entry.type), str(a.uses), f"{a.bits_saved:.1f}", (_body(a), "cyan"))
         for a in additions

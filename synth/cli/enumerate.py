@@ -19,12 +19,10 @@ from synth.solving.listing import list_programs
 from synth.solving.strategy import Settings
 
 
-@click.command(
-    "enumerate",
-    epilog=options.examples(
-        "synth enumerate --grammar graphs --type 'list[graph] -> graph'",
-        "synth enumerate tasks/hmm.yaml --limit 50",
-    ),
+@options.command(
+    "synth enumerate --grammar graphs --type 'list[graph] -> graph'",
+    "synth enumerate tasks/hmm.yaml --limit 50",
+    name="enumerate",
 )
 @click.argument("source", metavar="[TASK]", required=False)
 @click.option(

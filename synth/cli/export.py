@@ -12,12 +12,10 @@ from synth.formats.sources import source_name
 from synth.solving.catalog import Catalog
 
 
-@click.command(
-    epilog=options.examples(
-        "synth solve tasks/hmm.yaml --json > hmm.json",
-        "synth export hmm.json --to python -o hmm.py",
-        """python3 hmm.py '["a", "b", "c"]'""",
-    )
+@options.command(
+    "synth solve tasks/hmm.yaml --json > hmm.json",
+    "synth export hmm.json --to python -o hmm.py",
+    """python3 hmm.py '["a", "b", "c"]'""",
 )
 @click.argument("source", metavar="RESULT")
 @click.option("--to", type=click.Choice(["python"]), default="python", show_default=True, expose_value=False)

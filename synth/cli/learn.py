@@ -33,21 +33,15 @@ TERMINATED = 128 + signal.SIGTERM
 CHECKPOINT_SECONDS = 1.0  # the least time between checkpoints within a round
 
 
-@click.command(
-    epilog=options.examples(
-        "synth learn tasks/hmm.yaml tasks/ising.yaml --rounds 2 -o mine.synth",
-        "synth solve tasks/cylinder.yaml --grammar mine.synth",
-        "synth learn tasks/graphs/paper --test tasks/graphs/textbook --timeout 3",
-        "synth learn tasks/graphs/paper --grammar paper --search beam --frontier-size 1000",
-    )
+@options.command(
+    "synth learn tasks/hmm.yaml tasks/ising.yaml --rounds 2 -o mine.synth",
+    "synth solve tasks/cylinder.yaml --grammar mine.synth",
+    "synth learn tasks/graphs/paper --test tasks/graphs/textbook --timeout 3",
+    "synth learn tasks/graphs/paper --grammar paper --search beam --frontier-size 1000",
 )
 @click.argument("sources", metavar="TASKS...", nargs=-1, required=True)
-@click.option(
-    "--rounds", type=click.IntRange(1), default=3, show_default=True, metavar="N", help="How many in all."
-)
-@click.option(
-    "--grammar", metavar="NAME|PATH", help="Start from exactly this grammar.  [default: the tasks' own]"
-)
+@options.number("--rounds", "How many in all.", 3)
+@options.grammar_for("Start from exactly this grammar.  [default: the tasks' own]")
 @options.output
 @click.option(
     "--test",

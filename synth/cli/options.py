@@ -54,43 +54,44 @@ _BYTES = {f"{p}{tail}": 1024.0**n for n, p in enumerate("kmgt", start=1) for tai
 DURATION = Quantity("duration", {"": 1, "ms": 0.001, "s": 1, "m": 60, "min": 60, "h": 3600}, "10, 0.5 or 2m")
 SIZE = Quantity("size", {"": 1, "b": 1, **_BYTES}, "500M or 2G", least=1 << 20)
 COUNT = Quantity("count", {"": 1, "k": 1e3, "m": 1e6, "g": 1e9}, "50000 or 2M", least=1)
-COUNT_OR_NONE = Quantity("count", COUNT.units, "5000 or 20k")
 
-grammar = click.option("--grammar", metavar="NAME|PATH", help="Use exactly this grammar.")
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+def command(*shown: str, **settings: Any) -> Callable[[Command], click.Command]:
+    """A command whose help ends with these examples."""
+    return click.command(epilog=examples(*shown), **settings)
+
+
+def number(
+    flag: str,
+    text: str,
+    default: int | None = None,
+    least: int = 1,
+    most: int | None = None,
+    metavar: str = "N",
+) -> Decorator:
+    limit = click.IntRange(least, most)
+    return click.option(flag, type=limit, default=default, show_default=True, metavar=metavar, help=text)
+
+
+def output_to(text: str, metavar: str = "FILE", required: bool = False) -> Decorator:
+    return click.option("--output", "-o", type=FILE, required=required, metavar=metavar, help=text)
+
+
+def grammar_for(text: str) -> Decorator:
+    return click.option("--grammar", metavar="NAME|PATH", help=text)
+
+
+grammar = grammar_for("Use exactly this grammar.")
 plugins = click.option(
     "--plugin", "plugins", metavar="FILE.py", multiple=True, help="Load a Python plug-in. May be repeated."
 )
-output = click.option(
-    "--output",
-    "-o",
-    type=click.Path(dir_okay=False, path_type=Path),
-    metavar="FILE",
-    help="Where to write what is learned.  [default: grammars/NAME.learned.synth]",
-)
-model_output = click.option(
-    "--output",
-    "-o",
-    type=click.Path(dir_okay=False, path_type=Path),
-    required=True,
-    metavar="MODEL.npz",
-    help="Where to write the model.",
-)
-file_output = click.option(
-    "--output",
-    "-o",
-    type=click.Path(dir_okay=False, path_type=Path),
-    metavar="FILE",
-    help="Where to write it.  [default: standard output]",
-)
+output = output_to("Where to write what is learned.  [default: grammars/NAME.learned.synth]")
+model_output = output_to("Where to write the model.", "MODEL.npz", required=True)
+file_output = output_to("Where to write it.  [default: standard output]")
 result_name = click.option("--name", help="Pick this task's result from a file of several.")
-training_seed = click.option(
-    "--seed",
-    type=click.IntRange(0),
-    default=0,
-    show_default=True,
-    metavar="N",
-    help="The same seed gives the same model.",
-)
+training_seed = number("--seed", "The same seed gives the same model.", 0, least=0)
 verbose = click.option("--verbose", "-v", is_flag=True, help="With --neural: show what the network expected.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, one value a line.")
 jobs = click.option(
@@ -100,36 +101,6 @@ jobs = click.option(
     default=cores,
     metavar="N",
     help="Cores to use: a task on each, or all on a lone task.  [default: every core]",
-)
-
-
-def bounded(flag: str, default: int, most: int, text: str, least: int = 1) -> Decorator:
-    limit = click.IntRange(least, most)
-    return click.option(flag, type=limit, default=default, show_default=True, metavar="N", help=text)
-
-
-def function_library(text: str) -> Decorator:
-    return click.option(
-        "--library", type=click.Path(dir_okay=False, path_type=Path), metavar="FILE.npz", help=text
-    )
-
-
-def _read_sizes(context: click.Context, option: click.Parameter, settings: tuple[str, ...]) -> dict[str, int]:
-    found = [re.fullmatch(r"\s*(\w+)\s*=\s*([0-9]{1,9})\s*", setting) for setting in settings]
-    if None in found:
-        raise click.BadParameter(
-            f"`{settings[found.index(None)]}` is not a name and a number, such as steps=20"
-        )
-    return {size[1]: int(size[2]) for size in found if size}
-
-
-sizes = click.option(
-    "--size",
-    "sizes",
-    metavar="NAME=N",
-    multiple=True,
-    callback=_read_sizes,
-    help="Set a model's size. May be repeated.",
 )
 
 

@@ -11,7 +11,7 @@ from synth.base.errors import Place, SynthError, located, unknown
 from synth.base.files import decode
 from synth.base.json_text import json_line, read_json
 from synth.base.reader import Reader
-from synth.cli import options
+from synth.cli import models, options
 from synth.cli.arguments import Answering, pick_fitted, pick_result, read_arguments
 from synth.cli.redirection import check_not_redirected
 from synth.cli.terminal import BAD_INPUT, DONE, UNSOLVED, complain, put, say
@@ -26,35 +26,29 @@ from synth.language.printer import show_value
 from synth.language.syntax import parse_program
 from synth.language.terms import names
 from synth.solving.catalog import DEFAULTS, Catalog
-from synth.systems.imitate.plan import MOST_STEPS
 
 
-@click.command(
+@options.command(
+    "synth solve tasks/hmm.yaml --json > hmm.json",
+    """synth run hmm.json '["a","b","c","d"]'""",
+    "synth run hmm.json '[a, b, c, d]' --format dot > hmm.dot",
+    "synth run --program 'foldr unionC null' --grammar graphs --directed '[a, b, c]'",
     context_settings={"ignore_unknown_options": True},  # so that -5 can be an argument
-    epilog=options.examples(
-        "synth solve tasks/hmm.yaml --json > hmm.json",
-        """synth run hmm.json '["a","b","c","d"]'""",
-        "synth run hmm.json '[a, b, c, d]' --format dot > hmm.dot",
-        "synth run --program 'foldr unionC null' --grammar graphs --directed '[a, b, c]'",
-    ),
 )
 @click.argument("words", metavar="[RESULT] [ARG]...", nargs=-1)
 @options.result_name
 @click.option("--program", metavar="TEXT", help="Run this program, in place of a RESULT.")
-@click.option("--grammar", metavar="NAME|PATH", help="The grammar of --program.")
+@options.grammar_for("The grammar of --program.")
 @click.option("--directed", is_flag=True, help="With --program: edges keep their direction.")
 @options.plugins
 @click.option("--each", metavar="FILE", help="Run once for each line, which is a JSON array of arguments.")
 @click.option("--format", "format_", type=click.Choice(["text", "json", *WRITERS]), help="[default: text]")
 @options.table_options
-@options.sizes
-@options.function_library("For a fitted model: take its neural functions from this file.")
+@models.sizes
+@models.function_library("For a fitted model: take its neural functions from this file.")
 @click.option("--trace", is_flag=True, help="For a controller: show its tree of calls.")
-@click.option(
-    "--max-steps",
-    type=click.IntRange(1),
-    metavar="N",
-    help=f"For a controller: stop after so many steps.  [default: {MOST_STEPS:,}]",
+@options.number(
+    "--max-steps", f"For a controller: stop after so many steps.  [default: {models.MOST_STEPS:,}]"
 )
 @options.as_json
 def run(
@@ -93,17 +87,14 @@ def run(
         options.check_output(table.destination if table else None, [source])
         records = [] if _is_model_file(source) else list(read_records([source], "results"))
         if all(is_fitted(record.content) for record in records):
-            from synth.systems.running import ModelOptions, answering
-
             if table is not None or format_ in WRITERS:
                 raise click.UsageError("--csv and the graph formats are for the results of `synth solve`")
             if for_models["trace"] and each and format_ != "json":
                 raise click.UsageError("with --each, --trace needs --json")
             with located(Place(source_name(source))):
                 record = pick_fitted(records, name) if records else None
-                answer = answering(
-                    Path(source), record, ModelOptions(format_ == "json", plugins, **for_models)
-                )
+                request = models.Request(Path(source), record, format_ == "json", plugins, **for_models)
+                answer = models.answering(request)
             return _apply(answer, words, each, format_)
         with located(Place(source_name(source))):
             result = pick_result(records, name)

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from synth.cli.options import COUNT, DURATION, SIZE, Command, bounded
+from synth.cli.options import COUNT, DURATION, FILE, SIZE, Command, number
 from synth.cli.terminal import note
 from synth.domains.builtin import twins
 from synth.kernel.steps import MAX_ARITY
@@ -19,66 +19,58 @@ from synth.solving.strategy import Settings
 
 BEAM_TIMEOUT = 120  # it runs in Python, and mostly ends by itself well before this
 
-_SEARCH_OPTIONS = (
-    click.option(
+
+def search_settings(command: Command) -> Command:
+    """Add the options of a searching command, and pass them to it as `settings`."""
+
+    @click.option(
         "--timeout",
         type=DURATION,
         help="Seconds a task, or 2m; 0 means none.  [default: 10, or 120 for the beam]",
-    ),
-    click.option(
+    )
+    @click.option(
         "--budget",
         type=COUNT,
         help="Candidates a task. Unlike time, a budget gives the same result each run.",
-    ),
-    click.option(
+    )
+    @click.option(
         "--max-memory", type=SIZE, help="For the whole run, such as 2G.  [default: half of what is free]"
-    ),
-    click.option(
+    )
+    @click.option(
         "--seed",
         type=int,
         default=0,
         show_default=True,
         help="Seeds the arguments that functions are tried on.",
-    ),
-    click.option(
+    )
+    @click.option(
         "--notation",
         type=click.Choice(["readable", "combinators"]),
         default="readable",
         show_default=True,
         help="How programs are written.",
-    ),
-    click.option(
+    )
+    @click.option(
         "--search",
         type=click.Choice(["banks", "beam"]),
         default="banks",
         show_default=True,
         help="Build programs from their values, or run the paper's beam over compositions.",
-    ),
-    click.option(
+    )
+    @number(
         "--frontier-size",
-        type=click.IntRange(1, 1_000_000),
+        "For the beam: how many seeds, and how many moves.  [default: 1000]",
+        most=1_000_000,
         metavar="F",
-        help="For the beam: how many seeds, and how many moves.  [default: 1000]",
-    ),
-    click.option(
-        "--beam-width",
-        type=click.IntRange(1, 10_000),
-        metavar="N",
-        help="For the beam: how many programs it keeps.  [default: 100]",
-    ),
-    click.option(
+    )
+    @number("--beam-width", "For the beam: how many programs it keeps.  [default: 100]", most=10_000)
+    @number(
         "--beam-steps",
-        type=click.IntRange(0, 100),
-        metavar="N",
-        help="For the beam: how many moves a program may have.  [default: 2, or 1 if F is 5000 or more]",
-    ),
-    click.option("--plain-python", is_flag=True, help="Search without the compiled kernel."),
-)
-
-
-def search_settings(command: Command) -> Command:
-    """Add the options of a searching command, and pass them to it as `settings`."""
-
+        "For the beam: how many moves a program may have.  [default: 2, or 1 if F is 5000 or more]",
+        least=0,
+        most=100,
+    )
+    @click.option("--plain-python", is_flag=True, help="Search without the compiled kernel.")
     @wraps(command)
     def with_settings(
         timeout: float | None,
@@ -112,10 +104,7 @@ def search_settings(command: Command) -> Command:
         settings = Settings(limits, seed, not plain_python, notation == "combinators", beam)
         return command(settings=settings, **rest)
 
-    decorated: Command = with_settings
-    for option in reversed(_SEARCH_OPTIONS):
-        decorated = option(decorated)
-    return decorated
+    return with_settings
 
 
 def guidance(command: Command) -> Command:
@@ -124,7 +113,7 @@ def guidance(command: Command) -> Command:
     @click.option("--neural", is_flag=True, help="Let a graph network say which candidates to try first.")
     @click.option(
         "--model",
-        type=click.Path(dir_okay=False, path_type=Path),
+        type=FILE,
         metavar="MODEL.npz",
         help="Do so with this model, from `synth train`.  [default: one that ships with synth]",
     )
@@ -186,21 +175,16 @@ def scheduler(command: Command) -> Command:
     return with_cluster
 
 
-_COMPRESSION_OPTIONS = (
-    ("--max-abstractions", 10_000, Method.max_abstractions, "The most repeated parts to add."),
-    ("--max-arity", MAX_ARITY, Method.max_arity, "The most parameters that one of them may have."),
-    ("--max-task-entries", 10_000, Method.max_task_entries, "The most solved tasks to keep as entries."),
-)
-
-
 def compression_method(command: Command) -> Command:
     """Add the options of compression, and pass them to a command as `method`."""
 
+    @number("--max-abstractions", "The most repeated parts to add.", Method.max_abstractions, 0, 10_000)
+    @number("--max-arity", "The most parameters that one of them may have.", Method.max_arity, 0, MAX_ARITY)
+    @number(
+        "--max-task-entries", "The most solved tasks to keep as entries.", Method.max_task_entries, 0, 10_000
+    )
     @wraps(command)
     def with_method(max_abstractions: int, max_arity: int, max_task_entries: int, **rest: Any) -> Any:
         return command(method=Method(max_abstractions, max_arity, max_task_entries), **rest)
 
-    decorated: Command = with_method
-    for flag, most, default, text in reversed(_COMPRESSION_OPTIONS):
-        decorated = bounded(flag, default, most, text, least=0)(decorated)
-    return decorated
+    return with_method

@@ -23,14 +23,12 @@ if TYPE_CHECKING:
     from synth.pictures.plates import Plate
 
 
-@click.command(
-    epilog=options.examples(
-        "synth solve tasks/cylinder.yaml --json > cylinder.json",
-        "synth show cylinder.json -o cylinder.svg",
-        "synth show cylinder.json --on '[a, b, c, d, e]' > five.svg",
-        "synth show graphs -o graphs.png",
-        "synth show -o report.html && ls report.html",
-    )
+@options.command(
+    "synth solve tasks/cylinder.yaml --json > cylinder.json",
+    "synth show cylinder.json -o cylinder.svg",
+    "synth show cylinder.json --on '[a, b, c, d, e]' > five.svg",
+    "synth show graphs -o graphs.png",
+    "synth show -o report.html && ls report.html",
 )
 @click.argument("sources", metavar="[RESULTS|GRAMMAR|CHECKPOINT]...", nargs=-1)
 @options.file_output

@@ -24,18 +24,16 @@ if TYPE_CHECKING:
     from synth.solving.cluster import Cluster
 
 
-@click.command(
-    epilog=options.examples(
-        "synth solve tasks/ising.yaml",
-        "synth solve tasks/graphs/paper --timeout 30",
-        "synth solve tasks/hmm.yaml --json | jq -r .program",
-        "synth solve examples/first-name.yaml --top 3",
-        "synth solve tasks/ising.yaml --sketch 'foldr unionC null (map ? ?)'",
-        "synth solve tasks/cylinder.yaml --neural --verbose",
-        "synth solve --csv examples/people.csv --output short",
-        "synth solve examples/initials.sl",
-        "synth solve examples/majority.yaml --plugin examples/circuits.py",
-    )
+@options.command(
+    "synth solve tasks/ising.yaml",
+    "synth solve tasks/graphs/paper --timeout 30",
+    "synth solve tasks/hmm.yaml --json | jq -r .program",
+    "synth solve examples/first-name.yaml --top 3",
+    "synth solve tasks/ising.yaml --sketch 'foldr unionC null (map ? ?)'",
+    "synth solve tasks/cylinder.yaml --neural --verbose",
+    "synth solve --csv examples/people.csv --output short",
+    "synth solve examples/initials.sl",
+    "synth solve examples/majority.yaml --plugin examples/circuits.py",
 )
 @click.argument("sources", metavar="[TASKS]...", nargs=-1)
 @options.grammar

@@ -23,7 +23,7 @@ tests:
 """
 
 
-@click.command(epilog=options.examples("synth init trial", "cd trial && synth solve my-task.yaml"))
+@options.command("synth init trial", "cd trial && synth solve my-task.yaml")
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path), default=".")
 @click.option("--examples", is_flag=True, help="Also copy the files that the manual uses.")
 def init(folder: Path, examples: bool) -> int:
@@ -51,7 +51,7 @@ def init(folder: Path, examples: bool) -> int:
     return DONE
 
 
-@click.command(epilog=options.examples("synth schema -o task.schema.json", "synth schema"))
+@options.command("synth schema -o task.schema.json", "synth schema")
 @options.file_output
 def schema(output: Path | None) -> int:
     """Print the JSON Schema of task files, for editors and validators."""

@@ -25,19 +25,17 @@ if TYPE_CHECKING:
 HEADINGS = ("epoch", "bits a program", "with no guide", "own program first")
 
 
-@click.command(
-    epilog=options.examples(
-        "synth train --plugin examples/circuits.py --grammar circuits --samples 300 -o circuits.npz",
-        "synth solve examples/majority.yaml --plugin examples/circuits.py --model circuits.npz",
-        "synth solve tasks/graphs/paper --json | synth train - -o mine.npz",
-    )
+@options.command(
+    "synth train --plugin examples/circuits.py --grammar circuits --samples 300 -o circuits.npz",
+    "synth solve examples/majority.yaml --plugin examples/circuits.py --model circuits.npz",
+    "synth solve tasks/graphs/paper --json | synth train - -o mine.npz",
 )
 @click.argument("sources", metavar="[RESULTS]...", nargs=-1)
-@click.option("--grammar", metavar="NAME|PATH", help="The grammar to guide.  [default: the results' own]")
+@options.grammar_for("The grammar to guide.  [default: the results' own]")
 @options.model_output
 @click.option(
     "--samples",
-    type=options.COUNT_OR_NONE,
+    type=options.Quantity("count", options.COUNT.units, "5000 or 20k"),
     default="20k",
     show_default=True,
     help="How many programs to draw from the grammar, at most.",
@@ -54,9 +52,7 @@ HEADINGS = ("epoch", "bits a program", "with no guide", "own program first")
     metavar="NAME|PATH",
     help="Draw from this grammar, which was learned on top of the other, and write its entries out.",
 )
-@click.option(
-    "--epochs", type=click.IntRange(1), default=4, show_default=True, metavar="N", help="Passes over them."
-)
+@options.number("--epochs", "Passes over them.", 4)
 @click.option(
     "--validation",
     type=click.FloatRange(0, 1, min_open=True, max_open=True),

@@ -28,19 +28,17 @@ if TYPE_CHECKING:
 USUAL_SAMPLES, USUAL_HELD_OUT = 100, 0.2
 
 
-@click.command(
-    epilog=options.examples(
-        "synth discover examples/sensors.csv",
-        "synth discover examples/sensors.csv --keep-order --top 2 --json | jq .name",
-    )
+@options.command(
+    "synth discover examples/sensors.csv",
+    "synth discover examples/sensors.csv --keep-order --top 2 --json | jq .name",
 )
 @click.argument("source", metavar="FILE.csv")
 @click.option("--similarity", is_flag=True, help="The file is a similarity or covariance matrix.")
-@click.option(
+@options.number(
     "--samples",
-    type=click.IntRange(2, 10**9),
-    metavar="N",
-    help=f"With --similarity: how many samples the matrix is worth.  [default: {USUAL_SAMPLES}]",
+    f"With --similarity: how many samples the matrix is worth.  [default: {USUAL_SAMPLES}]",
+    least=2,
+    most=10**9,
 )
 @click.option("--exclude", metavar="COLUMN", multiple=True, help="Leave this column out. May be repeated.")
 @click.option(
@@ -48,16 +46,9 @@ USUAL_SAMPLES, USUAL_HELD_OUT = 100, 0.2
 )
 @options.encoding
 @click.option("--keep-order", is_flag=True, help="Give programs the columns in the order that they stand.")
-@click.option("--grammar", metavar="NAME|PATH", help=f"Where candidates come from.  [default: {FOR_GRAPHS}]")
+@options.grammar_for(f"Where candidates come from.  [default: {FOR_GRAPHS}]")
 @options.plugins
-@click.option(
-    "--top",
-    type=click.IntRange(1, 12),
-    default=5,
-    show_default=True,
-    metavar="K",
-    help="How many motifs to rank, beside the baselines.",
-)
+@options.number("--top", "How many motifs to rank, beside the baselines.", 5, most=12, metavar="K")
 @click.option(
     "--held-out",
     type=click.FloatRange(0, 0.5),
@@ -70,7 +61,7 @@ USUAL_SAMPLES, USUAL_HELD_OUT = 100, 0.2
 @click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="Chooses the held-out rows.")
 @click.option(
     "--picture",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=options.FILE,
     metavar="FILE",
     help="Also draw the ranking, as .svg, .png or .html.",
 )

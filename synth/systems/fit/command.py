@@ -14,7 +14,7 @@ from synth.base.errors import plural
 from synth.base.json_text import json_line
 from synth.base.locking import locked
 from synth.base.writing import check_writable, for_unfinished
-from synth.cli import options
+from synth.cli import models, options
 from synth.cli.progress import LiveProgress
 from synth.cli.report import exit_code, status_span
 from synth.cli.terminal import INTERRUPTED, first_interrupt, note, save, say
@@ -33,24 +33,18 @@ if TYPE_CHECKING:
 USUAL = Plan()
 
 
-@click.command(
-    epilog=options.examples(
-        "synth fit tasks/machines/turing.synth tasks/machines/turing-invert.json -o invert.json",
-        "synth run invert.json '[1, 0, 0, 1, 1, 0, 1, 2]'",
-        "synth fit tasks/machines/count.synth tasks/machines/count.json --library eyes.npz",
-    )
+@options.command(
+    "synth fit tasks/machines/turing.synth tasks/machines/turing-invert.json -o invert.json",
+    "synth run invert.json '[1, 0, 0, 1, 1, 0, 1, 2]'",
+    "synth fit tasks/machines/count.synth tasks/machines/count.json --library eyes.npz",
 )
 @click.argument("model_file", metavar="MODEL.synth")
 @click.argument("data_file", metavar="DATA")
 @click.option("--name", help="Pick this model from a file of several.")
-@options.sizes
-@options.function_library("Neural functions are loaded from this file, trained further, and kept in it.")
-@click.option(
-    "--output",
-    "-o",
-    type=click.Path(dir_okay=False, path_type=Path),
-    metavar="FILE",
-    help="Save the program for `synth run`: as JSON or, if the name ends in .npz, with its networks.",
+@models.sizes
+@models.function_library("Neural functions are loaded from this file, trained further, and kept in it.")
+@options.output_to(
+    "Save the program for `synth run`: as JSON or, if the name ends in .npz, with its networks."
 )
 @click.option(
     "--timeout",
@@ -59,9 +53,9 @@ USUAL = Plan()
     show_default=True,
     help="For the whole run; 0 means none.",
 )
-@click.option("--rounds", type=click.IntRange(1), metavar="N", help="The most rounds.  [default: no limit]")
-@options.bounded("--restarts", USUAL.restarts, 10_000, "Restarts in each round, run as one batch.")
-@options.bounded("--steps", USUAL.steps, 1_000_000, "Steps of descent in each round.")
+@options.number("--rounds", "The most rounds.  [default: no limit]")
+@options.number("--restarts", "Restarts in each round, run as one batch.", USUAL.restarts, most=10_000)
+@options.number("--steps", "Steps of descent in each round.", USUAL.steps, most=1_000_000)
 @click.option(
     "--rate",
     type=click.FloatRange(0, 10, min_open=True),
@@ -143,9 +137,9 @@ def _read(
     output: Path | None,
 ) -> tuple[Data, Library]:
     from synth.systems.fit.data_files import read_data
-    from synth.systems.fit.examples import check_alike
+    from synth.systems.fit.examples import check_alike, scale_warnings
     from synth.systems.fit.library_file import load_library
-    from synth.systems.fit.running import check_size_names, scale_warnings
+    from synth.systems.fit.sizes import check_size_names
     from synth.systems.fit.syntax import find_model
 
     model = find_model(read_whole(model_file), source_name(model_file), name)

@@ -49,7 +49,7 @@ def read_data(argument: str, model: m.Model, sizes: Mapping[str, int]) -> Data:
     plain = Reader(source)
     fields = plain.fields(written, "a mapping with `examples`", KEYS)
     plain.check_format(fields, "data", FORMAT)
-    reader = ExampleReader(model, source, Path(argument).parent)
+    reader = ExampleReader(model, source)
     shared = reader.sizes(fields.get("sizes"))
 
     def examples(key: str) -> Iterator[Example]:
@@ -65,8 +65,8 @@ def read_data(argument: str, model: m.Model, sizes: Mapping[str, int]) -> Data:
 
 
 class ExampleReader:
-    def __init__(self, model: m.Model, source: str | None, folder: Path) -> None:
-        self._model, self._reader, self._folder = model, Reader(source), folder
+    def __init__(self, model: m.Model, source: str | None = None) -> None:
+        self._model, self._reader, self._folder = model, Reader(source), Path(source or "").parent
         self._sized: dict[tuple[tuple[str, int], ...], Sized] = {}
         self._stacks: dict[tuple[str, str | None], Array] = {}
         self._pictures: dict[str, Array] = {}

@@ -1,6 +1,6 @@
 """What a model is fitted to."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from synth.base.errors import Place, SynthError
@@ -36,6 +36,17 @@ def check_alike(examples: Sequence[Example], library: Library) -> None:
         if (params, sized.designs) != (wanted, first.designs):
             cause = "these sizes give the model other params or networks than the first example's do"
             raise SynthError(cause, example.place)
+
+
+def scale_warnings(library: Library, examples: Sequence[Example]) -> Iterator[str]:
+    for name, network in library.items():
+        tensors = [t for e in examples for t in e.tensors.values() if t.shape in network.design.inputs]
+        if (
+            name in examples[0].sized.designs
+            and tensors
+            and (warning := network.scale_warning(name, tensors))
+        ):
+            yield warning
 
 
 def contradiction(examples: Iterable[Example]) -> str | None:

@@ -9,7 +9,7 @@ import numpy as np
 from synth.base.errors import SynthError, other_format
 from synth.base.json_text import from_plain
 from synth.formats.results import FITTED, reading_a_result
-from synth.neural.model_file import ModelFile, save_model
+from synth.neural.model_file import opened_model, save_model
 from synth.systems.fit.data_files import Data, ExampleReader
 from synth.systems.fit.fitted import Fitted
 from synth.systems.fit.library_file import load_library, read_functions, stored
@@ -61,22 +61,25 @@ def save_fitted(path: Path, record: Mapping[str, Any], library: Library) -> None
     save_model(path, FITTED, {"result": record, "functions": entries}, arrays)
 
 
-def fitted_in(file: ModelFile, library: Path | None) -> tuple[Fitted, str]:
-    record = file.header["result"]
-    return fitted_from(record, Path(), library, None if library else read_functions(file))
+def load_fitted(path: Path, record: Mapping[str, Any] | None, library: Path | None) -> tuple[Fitted, str]:
+    """The program and its status, from a record that was read from the file, or else from a model file."""
+    if record is not None:
+        return _from_record(record, path.parent, library, None)
+    with opened_model(path, FITTED) as file:
+        return _from_record(file.header["result"], Path(), library, None if library else read_functions(file))
 
 
-def fitted_from(
-    record: Any, folder: Path, library: Path | None, functions: Library | None = None
+def _from_record(
+    record: Any, folder: Path, library: Path | None, functions: Library | None
 ) -> tuple[Fitted, str]:
-    """The program and its status. Its networks are `functions`, or a library's, found from `folder`."""
+    """Its networks are `functions`, or a library's, found from `folder`."""
     if record.get("format") != FORMAT:
         raise SynthError(other_format("result", record.get("format"), FORMAT))
     with reading_a_result():
         if record["params"] is None:
             raise SynthError(f"`{record['name']}` has no program; its status is {record['status']}")
         model = find_model(record["model"], "the saved model")
-        reader = ExampleReader(model, None, Path())
+        reader = ExampleReader(model)
         sized = Sized(model, all_sizes(model, reader.sizes(from_plain(record["sizes"]))))
         params = {d.name: from_plain(record["params"][d.name]) for d in model.declared("param")}
         calls, status = list(map(str, record["calls"])), str(record["status"])

@@ -1,58 +1,64 @@
-"""Applying a fitted program to arguments as users write them."""
+"""`synth run` on a fitted model."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
-from synth.base.errors import SynthError, plural, unknown
+import click
+
+from synth.base.errors import SynthError, plural
+from synth.base.json_text import json_line
 from synth.base.reader import Reader
 from synth.base.written import Written
+from synth.cli.arguments import Answering, warn_unless_solved
+from synth.cli.models import Request
+from synth.cli.terminal import note
 from synth.systems.fit import model as m
 from synth.systems.fit.data_files import ExampleReader
-from synth.systems.fit.examples import Example
-from synth.systems.fit.fitted import Fitted
-from synth.systems.fit.fitted_files import nested
-from synth.systems.fit.networks import Library
+from synth.systems.fit.examples import scale_warnings
+from synth.systems.fit.fitted_files import load_fitted, nested
+from synth.systems.fit.sizes import check_size_names
 
 
-class FittedCall:
-    def __init__(self, fitted: Fitted, sizes: Mapping[str, int]) -> None:
-        self._fitted, self._sizes, self._model = fitted, sizes, fitted.sized.model
-        self._reader = ExampleReader(self._model, None, Path())
-        self.warnings: list[str] = []
-        check_size_names(self._model, sizes)
+def answering(request: Request) -> Answering:
+    fitted, status = load_fitted(request.path, request.record, request.library)
+    if request.trace or request.max_steps:
+        raise click.UsageError("--trace and --max-steps are for what `imitate train` saves")
+    warn_unless_solved("this result", status)
+    model, warned = fitted.sized.model, False
+    check_size_names(model, request.sizes)
+    reader = ExampleReader(model)
 
-    def __call__(self, arguments: Sequence[Written]) -> dict[str, Any]:
-        """The outputs, by name."""
-        names = [declared.name for declared in self._model.declared("input")]
-        if len(arguments) == 1 and isinstance(arguments[0].value, dict):
-            fields = Reader(None).fields(arguments[0], "a mapping of inputs", names)
-            arguments = [fields[name] for name in names if name in fields]
-        if len(arguments) != len(names):
-            wanted = plural(len(names), "argument") + f" ({', '.join(names)})" * bool(names)
-            raise SynthError(f"`{self._model.name}` takes {wanted}, not {len(arguments)}")
-        fields = dict(zip(names, arguments, strict=True))
-        sized = self._reader.sized(
-            self._fitted.sizes_with({**self._reader.implied_sizes(fields), **self._sizes})
-        )
-        self._fitted.check(sized)
-        example = self._reader.filled(sized, fields)
-        self.warnings = list(scale_warnings(self._fitted.library, [example]))
-        return nested(sized, "output", self._fitted.outputs(example))
+    def answer(arguments: Sequence[Written], separator: str) -> str:
+        nonlocal warned
+        inputs = _by_name(model, arguments)
+        sized = reader.sized(fitted.sizes_with({**reader.implied_sizes(inputs), **request.sizes}))
+        fitted.check(sized)
+        example = reader.filled(sized, inputs)
+        outputs = nested(sized, "output", fitted.outputs(example))
+        if not warned and (warning := next(scale_warnings(fitted.library, [example]), None)):
+            warned = True
+            note(f"warning: {warning}")
+        if request.as_json:
+            return json_line(outputs if len(outputs) > 1 else next(iter(outputs.values())))
+        shown = {name: _shown(value, model.declarations[name]) for name, value in outputs.items()}
+        return separator.join(f"{name}: " * (len(shown) > 1) + text for name, text in shown.items())
 
-
-def check_size_names(model: m.Model, sizes: Mapping[str, int]) -> None:
-    for name in sizes:
-        if name not in model.sizes:
-            raise SynthError(f"--size: {unknown('size', name, model.sizes)}")
+    return answer
 
 
-def scale_warnings(library: Library, examples: Sequence[Example]) -> Iterator[str]:
-    for name, network in library.items():
-        tensors = [t for e in examples for t in e.tensors.values() if t.shape in network.design.inputs]
-        if (
-            name in examples[0].sized.designs
-            and tensors
-            and (warning := network.scale_warning(name, tensors))
-        ):
-            yield warning
+def _by_name(model: m.Model, arguments: Sequence[Written]) -> dict[str, Written]:
+    """They come in the order of the model's inputs, or as one mapping."""
+    names = [declared.name for declared in model.declared("input")]
+    if len(arguments) == 1 and isinstance(arguments[0].value, dict):
+        fields = Reader(None).fields(arguments[0], "a mapping of inputs", names)
+        arguments = [fields[name] for name in names if name in fields]
+    if len(arguments) != len(names):
+        wanted = plural(len(names), "argument") + f" ({', '.join(names)})" * bool(names)
+        raise SynthError(f"`{model.name}` takes {wanted}, not {len(arguments)}")
+    return dict(zip(names, arguments, strict=True))
+
+
+def _shown(value: Any, declared: m.Declaration) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(_shown(item, declared) for item in value)}]"
+    return declared.show(value)

@@ -5,7 +5,7 @@ from itertools import product
 from math import prod
 from typing import NamedTuple, NoReturn
 
-from synth.base.errors import SynthError, located
+from synth.base.errors import SynthError, located, unknown
 from synth.systems.fit import model as m
 from synth.systems.fit.evaluation import Evaluation
 from synth.systems.fit.model import Cell, parts
@@ -46,6 +46,12 @@ def all_sizes(model: m.Model, given: Mapping[str, int]) -> dict[str, int]:
             else:
                 sizes[name] = Evaluation(model, sizes, {}, _not_a_size).constant(default, {}, "a size")
     return sizes
+
+
+def check_size_names(model: m.Model, sizes: Mapping[str, int]) -> None:
+    for name in sizes:
+        if name not in model.sizes:
+            raise SynthError(f"--size: {unknown('size', name, model.sizes)}")
 
 
 def following(model: m.Model, changed: Iterable[str]) -> set[str]:

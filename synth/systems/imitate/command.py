@@ -45,15 +45,10 @@ TEST = "synth imitate test adder.npz sums.jsonl"
 trace_files = click.argument("sources", metavar="TRACES...", nargs=-1, required=True)
 
 
-@click.command(epilog=options.examples("synth imitate demos nanocraft --count 3", DEMOS))
+@options.command("synth imitate demos nanocraft --count 3", DEMOS)
 @click.argument("name", metavar="WORLD")
-@click.option("--count", type=click.IntRange(1), metavar="N", help="How many.  [default: the world's own]")
-@click.option(
-    "--full",
-    type=click.IntRange(0),
-    metavar="N",
-    help="How many show their calls.  [default: the world's own]",
-)
+@options.number("--count", "How many.  [default: the world's own]")
+@options.number("--full", "How many show their calls.  [default: the world's own]", least=0)
 @click.option(
     "--size",
     "sizes",
@@ -96,12 +91,12 @@ def demos(
     return DONE
 
 
-@click.command(epilog=options.examples(DEMOS, TRAIN))
+@options.command(DEMOS, TRAIN)
 @trace_files
 @options.model_output
-@options.bounded("--updates", USUAL.updates, 1_000_000, "Each is on some full traces and some flat ones.")
-@options.bounded("--state", USUAL.state, 256, "Numbers that each call remembers.")
-@options.bounded("--hidden", USUAL.hidden, 4096, "Units between what is seen and what is decided.")
+@options.number("--updates", "Each is on some full traces and some flat ones.", USUAL.updates, most=1_000_000)
+@options.number("--state", "Numbers that each call remembers.", USUAL.state, most=256)
+@options.number("--hidden", "Units between what is seen and what is decided.", USUAL.hidden, most=4096)
 @options.training_seed
 @options.plugins
 @options.as_json
@@ -146,19 +141,17 @@ def train(sources: Sequence[str], output: Path, plugins: Sequence[str], as_json:
     return DONE
 
 
-@click.command(epilog=options.examples(DEMOS, TRAIN, TEST))
-@click.argument("model", type=click.Path(dir_okay=False, path_type=Path))
+@options.command(DEMOS, TRAIN, TEST)
+@click.argument("model", type=options.FILE)
 @trace_files
 @options.plugins
 @options.as_json
 def test(model: Path, sources: Sequence[str], plugins: Sequence[str], as_json: bool) -> int:
     """Count the traces whose output a controller gives, and those that it repeats operation for operation."""
-    from synth.neural.model_file import opened_model
-    from synth.systems.imitate.controller import KIND, Controller
+    from synth.systems.imitate.controller import Controller
     from synth.systems.imitate.trace_files import read_traces
 
-    with opened_model(model, KIND) as file:
-        controller = Controller.read(file)
+    controller = Controller.load(model)
     world, traces, errors = read_traces(sources, plugins)
     controller.check(world)
     _complain_of(errors)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from synth.base.errors import SynthError
 from synth.neural.arrays import Weights
-from synth.neural.model_file import ModelFile, save_model
+from synth.neural.model_file import opened_model, save_model
 from synth.systems.imitate.episodes import Episode
 from synth.systems.imitate.network import MAIN, Design, Network
 from synth.systems.imitate.traces import Call, Trace, operations_in
@@ -76,8 +76,9 @@ class Controller(NamedTuple):
         save_model(path, KIND, self.design._asdict(), self.weights)
 
     @staticmethod
-    def read(file: ModelFile) -> "Controller":
-        world, senses, operations, programs, state, hidden = (file.header[key] for key in Design._fields)
-        names = (tuple(map(str, operations)), tuple(map(str, programs)))
-        design = Design(str(world), tuple(map(int, senses)), *names, int(state), int(hidden))
-        return Controller(design, file.weights(design.shapes()))
+    def load(path: Path) -> "Controller":
+        with opened_model(path, KIND) as file:
+            world, senses, operations, programs, state, hidden = (file.header[key] for key in Design._fields)
+            names = (tuple(map(str, operations)), tuple(map(str, programs)))
+            design = Design(str(world), tuple(map(int, senses)), *names, int(state), int(hidden))
+            return Controller(design, file.weights(design.shapes()))

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-MOST_STEPS = 100_000  # of a run, unless another limit is given
-
 
 class Plan(NamedTuple):
     state: int = 16

@@ -22,28 +22,25 @@ TRAIN = "synth reason train examples/fears.txt -o fears.npz"
 ASK = "synth reason ask fears.npz examples/fears-asked.txt"
 TEST = "synth reason test fears.npz examples/fears.txt"
 
-model_file = click.argument("model", type=click.Path(dir_okay=False, path_type=Path))
+model_file = click.argument("model", type=options.FILE)
 story_file = click.argument("source", metavar="STORIES")
+USUAL = Plan()
 
 
-def _size(flag: str, most: int, text: str) -> options.Decorator:
-    return options.bounded(flag, Plan._field_defaults[flag.removeprefix("--")], most, text)
-
-
-@click.command(epilog=options.examples(TRAIN))
+@options.command(TRAIN)
 @story_file
 @click.option(
     "--valid",
     metavar="STORIES",
     help="Choose among restarts by these.  [default: those past --limit, or else a fifth of STORIES]",
 )
-@click.option("--limit", type=click.IntRange(1), metavar="N", help="Learn from the first N stories only.")
+@options.number("--limit", "Learn from the first N stories only.")
 @options.model_output
 @click.option("--labels", is_flag=True, help="The answers are a fixed set of words, even if they name nodes.")
-@_size("--state", 256, "Numbers in each node's state.")
-@_size("--steps", 100, "How many edges a message may cross.")
-@_size("--updates", 1_000_000, "The most updates in one run.")
-@_size("--restarts", 1000, "The most runs for each kind of question.")
+@options.number("--state", "Numbers in each node's state.", USUAL.state, most=256)
+@options.number("--steps", "How many edges a message may cross.", USUAL.steps, most=100)
+@options.number("--updates", "The most updates in one run.", USUAL.updates, most=1_000_000)
+@options.number("--restarts", "The most runs for each kind of question.", USUAL.restarts, most=1000)
 @options.training_seed
 @options.as_json
 def train(
@@ -91,7 +88,7 @@ def train(
     return DONE
 
 
-@click.command(epilog=options.examples(TRAIN, ASK))
+@options.command(TRAIN, ASK)
 @model_file
 @story_file
 @options.as_json
@@ -108,7 +105,7 @@ def ask(model: Path, source: str, as_json: bool) -> int:
     return DONE
 
 
-@click.command(epilog=options.examples(TRAIN, TEST))
+@options.command(TRAIN, TEST)
 @model_file
 @story_file
 @options.as_json

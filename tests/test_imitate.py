@@ -63,7 +63,7 @@ def test_with_no_memory_the_lattice_is_the_sum_over_paths(reach):
 
 def test_with_memory_the_lattice_is_near_the_sum_over_paths_for_a_trained_controller():
     traces = list(demonstrations(Nanocraft, [1], 4, 4, seed=0))
-    design, learned = train(Nanocraft, traces, Plan(hidden=64, updates=150), lambda _: True)
+    design, learned = train(Nanocraft, traces, Plan(hidden=64, updates=150), lambda *_: True)
     for full in traces:
         own_path = learn_directly(Network(learned), frames_of(design, full))
         every_path = learn_through_lattice(
@@ -112,7 +112,7 @@ def test_flat_traces_teach_what_the_full_ones_cannot():
     traces, tests = (list(demonstrations(Nanocraft, [1], count, 8, count)) for count in (200, 40))
 
     def right(given):
-        controller = train(Nanocraft, given, Plan(updates=200), lambda _: True)
+        controller = train(Nanocraft, given, Plan(updates=200), lambda *_: True)
         return sum(controller.attempt(Nanocraft, test)[1] for test in tests)
 
     assert right(traces[:8]) < 8

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import signal
 import sys
 import time
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from synth.cli.terminal import harmless, is_fancy, note
 from synth.solving.solve import Update
@@ -25,7 +26,7 @@ class LiveProgress:
         self._next_showing = 0.0
         self._next_line = time.monotonic() + SECONDS_BETWEEN_LINES
 
-    def __enter__(self) -> LiveProgress:
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -81,3 +82,25 @@ class LiveProgress:
         if self._live is not None:
             self._live.stop()
             self._live = None
+
+
+class Interruptible(LiveProgress):
+    """One Ctrl-C only asks the work to stop, so that what was found can be scored. A second ends the run."""
+
+    interrupted = False
+
+    def __enter__(self) -> Self:
+        self._previous = signal.signal(signal.SIGINT, self._heard)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        signal.signal(signal.SIGINT, self._previous)
+        self.clear()
+
+    def go_on(self, news: str) -> bool:
+        self.show_at_times(news)
+        return not self.interrupted
+
+    def _heard(self, *_: object) -> None:
+        self.interrupted = True
+        signal.signal(signal.SIGINT, self._previous)

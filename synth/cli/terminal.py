@@ -2,11 +2,8 @@
 
 import os
 import re
-import signal
 import sys
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TextIO
 
@@ -19,22 +16,6 @@ Span = tuple[str, str]  # text, and its rich style
 
 def is_fancy(stream: TextIO) -> bool:
     return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-
-
-@contextmanager
-def first_interrupt() -> Iterator[threading.Event]:
-    """One Ctrl-C only sets the event, so that what was found can be scored. A second ends the run."""
-    event = threading.Event()
-
-    def heard(*_: object) -> None:
-        event.set()
-        signal.signal(signal.SIGINT, previous)
-
-    previous = signal.signal(signal.SIGINT, heard)
-    try:
-        yield event
-    finally:
-        signal.signal(signal.SIGINT, previous)
 
 
 def harmless(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Container, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from random import Random
 
 from synth.base import types
@@ -69,19 +69,17 @@ def add_abstractions(
         programs = [item for item in corpus if item.entry is None]
 
 
+@dataclass
 class _Judge:
-    def __init__(
-        self,
-        draft: Draft,
-        corpus: Sequence[Weighted],
-        costs: Costs,
-        values: dict[Type, list[Value]],
-        method: Method,
-        refused: Container[str],
-    ) -> None:
-        self.draft, self.corpus, self.costs, self.values = draft, corpus, costs, values
-        self.method, self.refused = method, refused
-        self.rewriter = Rewriter(draft.grammar())
+    draft: Draft
+    corpus: Sequence[Weighted]
+    costs: Costs
+    values: dict[Type, list[Value]]
+    method: Method
+    refused: Container[str]
+
+    def __post_init__(self) -> None:
+        self.rewriter = Rewriter(self.draft.grammar())
         self.known = {self.rewriter.plain(Name(name)) for name in self.rewriter.grammar.entries}
         self.accepted: dict[Term, tuple[Entry, list[Weighted]]] = {}
         self.refusals = 0

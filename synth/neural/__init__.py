@@ -1,1 +1,1 @@
-"""The gated graph network, and what is built on it: the ranker for search, and reasoning over stories."""
+"""What the ranker and the systems build networks from: operations, a graph network, Adam and model files."""

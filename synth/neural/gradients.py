@@ -25,37 +25,32 @@ def _by_matrix(rows: Array, gradient: Array, bounds: Sequence[int]) -> Array:
     return np.stack([rows[start:end].T @ gradient[start:end] for start, end in pairwise(bounds)])
 
 
-_tanh, _sigmoid, _fetch, _sum, _dot, _beside = map(
-    primitive, (PLAIN.tanh, PLAIN.sigmoid, PLAIN.fetch, _add_up, PLAIN.dot_by_type, PLAIN.beside)
+TRACED = Operations(
+    tanh=primitive(PLAIN.tanh),
+    sigmoid=primitive(PLAIN.sigmoid),
+    relu=primitive(PLAIN.relu),
+    softmax=primitive(PLAIN.softmax),
+    exp=traced.exp,
+    log=traced.log,
+    beside=primitive(PLAIN.beside),
+    fetch=primitive(PLAIN.fetch),
+    add_up=primitive(_add_up),
+    dot_by_type=primitive(PLAIN.dot_by_type),
+    constant=getval,
 )
-_relu, _softmax = primitive(PLAIN.relu), primitive(PLAIN.softmax)
-defvjp(_relu, lambda y, x: lambda g: g * (y > 0))
-defvjp(_softmax, lambda y, x: lambda g: y * (g - (g * y).sum(axis=1, keepdims=True)))
-defvjp(_tanh, lambda y, x: lambda g: g * (1 - y * y))
-defvjp(_sigmoid, lambda y, x: lambda g: g * (y - y * y))
-defvjp(_fetch, lambda y, values, pointers: lambda g: _add_up(g, pointers))
-defvjp(_sum, lambda y, values, pointers: lambda g: PLAIN.fetch(g, pointers))
+defvjp(TRACED.relu, lambda y, x: lambda g: g * (y > 0))
+defvjp(TRACED.softmax, lambda y, x: lambda g: y * (g - (g * y).sum(axis=1, keepdims=True)))
+defvjp(TRACED.tanh, lambda y, x: lambda g: g * (1 - y * y))
+defvjp(TRACED.sigmoid, lambda y, x: lambda g: g * (y - y * y))
+defvjp(TRACED.fetch, lambda y, values, pointers: lambda g: _add_up(g, pointers))
+defvjp(TRACED.add_up, lambda y, values, pointers: lambda g: PLAIN.fetch(g, pointers))
 defvjp(
-    _dot,
+    TRACED.dot_by_type,
     lambda y, rows, matrices, bounds: lambda g: PLAIN.dot_by_type(g, matrices.transpose(0, 2, 1), bounds),
     lambda y, rows, matrices, bounds: lambda g: _by_matrix(rows, g, bounds),
 )
 defvjp(
-    _beside,
+    TRACED.beside,
     lambda y, left, right: lambda g: g[:, : left.shape[1]],
     lambda y, left, right: lambda g: g[:, left.shape[1] :],
-)
-
-TRACED = Operations(
-    tanh=_tanh,
-    sigmoid=_sigmoid,
-    relu=_relu,
-    softmax=_softmax,
-    exp=traced.exp,
-    log=traced.log,
-    beside=_beside,
-    fetch=_fetch,
-    add_up=_sum,
-    dot_by_type=_dot,
-    constant=getval,
 )

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -55,17 +55,18 @@ def _is_model(path: Path, kind: str) -> bool:
         return False
 
 
-class ModelFile:
-    def __init__(self, archive: zipfile.ZipFile, header: dict[str, Any]) -> None:
-        self._archive, self.header = archive, header
+class ModelFile(NamedTuple):
+    archive: zipfile.ZipFile
+    header: dict[str, Any]
 
-    def weights(self, shapes: Shapes) -> dict[str, Array]:
+    def weights(self, shapes: Shapes, prefix: str = "") -> dict[str, Array]:
+        """A file of several networks has a prefix for each."""
         weights = {}
         for name, shape in shapes.items():
-            with self._archive.open(f"{name}.npy") as member:
+            with self.archive.open(f"{prefix}{name}.npy") as member:
                 weights[name] = np.load(member, allow_pickle=False).astype(FLOAT)
             if weights[name].shape != shape or not np.isfinite(weights[name]).all():
-                raise ValueError(f"`{name}` is not {' by '.join(map(str, shape))} numbers")
+                raise ValueError(f"`{prefix}{name}` is not {' by '.join(map(str, shape))} numbers")
         return weights
 
 

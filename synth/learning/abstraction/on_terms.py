@@ -1,4 +1,4 @@
-"""The search, rewriting and expansion on terms."""
+"""The search and rewriting on terms."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -16,7 +16,7 @@ from synth.learning.abstraction.choosing import (
 )
 from synth.learning.abstraction.forest import Forest
 from synth.learning.abstraction.model import Abstraction, Costs
-from synth.learning.abstraction.rewriting import Definition, count_calls, expand_nodes, plan, rewrite_nodes
+from synth.learning.abstraction.rewriting import Definition, count_calls, plan, rewrite_nodes
 
 
 def best_abstraction(
@@ -66,14 +66,6 @@ def rewrite(programs: Sequence[Term], abstraction: Abstraction, name: str, costs
     roots = [forest.add(program) for program in programs]
     definition = Definition(forest.add(abstraction.body), abstraction.arity)
     return forest.terms(rewrite_nodes(forest, roots, definition, name))
-
-
-def expand(programs: Sequence[Term], abstraction: Abstraction, name: str) -> list[Term]:
-    """Undo `rewrite`. A call that lacks arguments stays, so expand a library from its last entry back."""
-    forest = Forest(Costs(lambda _: 0.0, 0.0, 0.0, 0.0))
-    roots = [forest.add(program) for program in programs]
-    definition = Definition(forest.add(abstraction.body), abstraction.arity)
-    return forest.terms(expand_nodes(forest, roots, definition, name))
 
 
 def _with_name(costs: Costs, name: Name) -> Costs:

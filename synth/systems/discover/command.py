@@ -13,14 +13,16 @@ from synth.base.errors import Place, located
 from synth.base.json_text import json_line
 from synth.cli import options
 from synth.cli.pictures import picture_format, write_picture
-from synth.cli.progress import LiveProgress
+from synth.cli.progress import Interruptible
 from synth.cli.redirection import check_not_redirected
-from synth.cli.terminal import DONE, INTERRUPTED, first_interrupt, note, say, table
+from synth.cli.terminal import DONE, INTERRUPTED, note, say, table
 from synth.domains.graphs.drawing import draw
 from synth.formats.calls import Output
 from synth.formats.sources import source_name
+from synth.formats.tables.sheets import UTF_8
 from synth.language.json_values import to_json
 from synth.solving.catalog import FOR_GRAPHS, Catalog, label
+from synth.systems.discover.data_files import read_samples, read_similarities
 
 if TYPE_CHECKING:
     from synth.systems.discover.ranking import Finding, Ranking
@@ -91,9 +93,8 @@ def discover(
     log-likelihood of a row that the search has not seen, and higher is better. `weights` says whether the
     edges share a weight or each has its own.
     """
-    from synth.formats.tables.sheets import UTF_8
     from synth.systems.discover import discovery
-    from synth.systems.discover.data_files import read_samples, read_similarities
+    from synth.systems.discover.search import Options
 
     if samples is not None and not similarity:
         raise click.UsageError("--samples goes with --similarity; a table's rows are its samples")
@@ -115,14 +116,9 @@ def discover(
         notes.append(f"the matrix is taken to be worth {USUAL_SAMPLES} samples; --samples says otherwise")
     for text in notes:
         note(text)
-    with LiveProgress() as progress, located(Place(source_name(source))), first_interrupt() as interrupted:
-
-        def report(stage: str) -> bool:
-            progress.show_at_times(stage)
-            return not interrupted.is_set()
-
+    with Interruptible() as progress, located(Place(source_name(source))):
         share = USUAL_HELD_OUT if held_out is None else held_out
-        asked = discovery.Options(chosen, keep_order, share, timeout or None, seed, report)
+        asked = Options(chosen, keep_order, share, timeout or None, seed, progress.go_on)
         if similarity:
             found = discovery.from_covariance(names, rows, samples or USUAL_SAMPLES, asked)
         else:
@@ -150,7 +146,7 @@ def discover(
             Panel(f.name, Output(f.graph, tuple(found.names), False), [f"{f.score:,.1f} bits"]) for f in shown
         ]
         write_picture([Plate(source_name(source), [sentence], panels)], format_, picture)
-    return INTERRUPTED if interrupted.is_set() else DONE
+    return INTERRUPTED if progress.interrupted else DONE
 
 
 def _record(finding: Finding, names: Sequence[str]) -> dict[str, Any]:

@@ -1,14 +1,13 @@
 """From data to ranked structures, the baselines among them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from math import inf
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from synth.base import types
 from synth.base.errors import SynthError
-from synth.language.grammar import Grammar
 from synth.language.printer import show_program
 from synth.language.terms import Lambda, Name, eta_reduce
 from synth.solving.catalog import label
@@ -19,21 +18,12 @@ from synth.systems.discover.fields import Field
 from synth.systems.discover.programs import Programs
 from synth.systems.discover.ranking import CLOSE, Finding, Ranking, listed
 from synth.systems.discover.scoring import best_fit
-from synth.systems.discover.search import Search, Structure
+from synth.systems.discover.search import Options, Search, Structure
 
 MOST_RANKED = 12  # of the grammar's structures
 SAME_FIT, NEARLY_SAME_FIT = 0.5, 4.0  # nats by which two fits differ, on as many rows as there are
 SINGULAR = 1e-4  # the least eigenvalue of the correlations, beside the next
 FAR_FROM_A_COVARIANCE = 0.25  # the share of a matrix's eigenvalues, by size, that are negative
-
-
-class Options(NamedTuple):
-    grammar: Grammar
-    keep_order: bool = False
-    held_out: float = 0.2
-    timeout: float | None = None
-    seed: int = 0
-    report: Callable[[str], bool] = lambda _: True  # told of progress; False cuts the search short
 
 
 def from_rows(names: Sequence[str], rows: Sequence[Sequence[float]], options: Options) -> Ranking:
@@ -78,7 +68,7 @@ class _Discovery:
         options, programs = self.options, Programs(self.options.grammar)
         if not programs.makes_graphs:
             raise SynthError(f"the grammar `{label(options.grammar)}` makes no graphs from lists of nodes")
-        search = Search(programs, self.searched, options.keep_order, options.timeout, options.report)
+        search = Search(programs, self.searched, options)
         motifs = sorted(map(self._motif, search.run()[:MOST_RANKED]), key=lambda finding: finding.score)
         distinct = self._distinct(motifs)
         plain = [
@@ -109,7 +99,7 @@ class _Discovery:
         )
 
     def _finding(self, name: str, program: str | None, given: Any, field: Field, bits: float) -> Finding:
-        self.options.report(f"scoring {name}")
+        self.options.go_on(f"scoring {name}")
         held_out = None
         if self.unseen is not None:
             held_out = self.unseen.in_own_units(best_fit(field, self.searched).fit.covariance)

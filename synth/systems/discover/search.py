@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from synth.language.grammar import Grammar
 from synth.language.terms import Name, eta_reduce
 from synth.systems.discover.arranging import best_order, grown, likenesses, order_bits
 from synth.systems.discover.data import Array, Data, as_correlation
@@ -39,6 +40,15 @@ DEADLINES = {  # as shares of the timeout
 Item = TypeVar("Item")
 
 
+class Options(NamedTuple):
+    grammar: Grammar
+    keep_order: bool
+    held_out: float
+    timeout: float | None
+    seed: int
+    go_on: Callable[[str], bool]  # told of progress; False cuts the search short
+
+
 class Template(NamedTuple):
     """A program's graph, before the columns are put in."""
 
@@ -63,19 +73,16 @@ class Structure(NamedTuple):
 
 
 class Search:
-    def __init__(
-        self,
-        programs: Programs,
-        data: Data,
-        keep_order: bool,
-        timeout: float | None,
-        report: Callable[[str], bool],
-    ) -> None:
-        """`report` is told of progress, and says whether to go on."""
-        self.programs, self.data, self.keep_order, self.report = programs, data, keep_order, report
-        self.was_cut_short, self._timeout, self._began = False, timeout, time.monotonic()
+    def __init__(self, programs: Programs, data: Data, options: Options) -> None:
+        self.programs, self.data, self.keep_order, self.go_on = (
+            programs,
+            data,
+            options.keep_order,
+            options.go_on,
+        )
+        self.was_cut_short, self._timeout, self._began = False, options.timeout, time.monotonic()
         self._likenesses, self._seen = likenesses(data), set[bytes]()
-        self._clustered, self._groupings = groupings(data.correlation, keep_order)
+        self._clustered, self._groupings = groupings(data.correlation, self.keep_order)
 
     def run(self) -> list[Structure]:
         """The best first."""
@@ -212,7 +219,7 @@ class Search:
         """The first, and then more for as long as the stage has time."""
         for number, item in enumerate(items):
             is_late = self._timeout and time.monotonic() - self._began > DEADLINES[stage] * self._timeout
-            if not self.report(f"{stage}: {number + 1:,} of {len(items):,}") or is_late:
+            if not self.go_on(f"{stage}: {number + 1:,} of {len(items):,}") or is_late:
                 self.was_cut_short = True
                 if number:
                     return

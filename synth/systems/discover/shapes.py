@@ -1,6 +1,6 @@
 """The inputs that a program may be given: all the columns in one list, or in rows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import accumulate, groupby, pairwise
 from math import comb, isqrt, log2
 from typing import NamedTuple, TypeVar
@@ -65,17 +65,14 @@ def groupings(correlation: Array, keep_order: bool) -> tuple[Array, list[Shape]]
     # Beside each column's strongest correlation, so that a noisy column is no further from its group.
     columns, strongest = len(correlation), abs(correlation - np.eye(len(correlation))).max(axis=0) + 1e-9
     distances = np.sqrt((1 - abs(correlation) / np.sqrt(np.outer(strongest, strongest))).clip(0))
+    counts = range(2, min(columns // 2, MOST_GROUPS) + 1)
     if keep_order:
         order, steps = np.arange(columns), distances.diagonal(1)
         heights, joined = np.sort(steps), np.argsort(np.argsort(-steps, kind="stable"))
-        labels = {count: np.r_[0, np.cumsum(joined < count - 1)] for count in _counts(columns)}
+        labels = {count: np.r_[0, np.cumsum(joined < count - 1)] for count in counts}
     else:
         tree = linkage(squareform(distances, checks=False), "average", optimal_ordering=True)
         order, heights = leaves_list(tree), tree[:, 2]
-        labels = {count: cut_tree(tree, count).ravel()[order] for count in _counts(columns)}
+        labels = {count: cut_tree(tree, count).ravel()[order] for count in counts}
     plainest = sorted(labels, key=lambda count: heights[-count] - heights[1 - count])
     return order, [Shape(columns, tuple(len(list(run)) for _, run in groupby(labels[n]))) for n in plainest]
-
-
-def _counts(columns: int) -> Iterator[int]:
-    return iter(range(2, min(columns // 2, MOST_GROUPS) + 1))

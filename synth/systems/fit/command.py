@@ -15,20 +15,18 @@ from synth.base.json_text import json_line
 from synth.base.locking import locked
 from synth.base.writing import check_writable, for_unfinished
 from synth.cli import models, options
-from synth.cli.progress import LiveProgress
+from synth.cli.progress import Interruptible
 from synth.cli.report import exit_code, status_span
-from synth.cli.terminal import INTERRUPTED, first_interrupt, note, save, say
-from synth.formats.results import FITTED
-from synth.formats.sources import default_name, read_whole, source_name
+from synth.cli.terminal import INTERRUPTED, note, save, say
+from synth.formats.results import FITTED, is_fitted
+from synth.formats.sources import default_name, read_records, read_whole, source_name
 from synth.search.limits import Stopped
 from synth.systems.fit.deadline import Deadline
 from synth.systems.fit.plan import ACCURACY_WITH_PERCEPTION, Plan
 
 if TYPE_CHECKING:
     from synth.systems.fit.data_files import Data
-    from synth.systems.fit.fitting import Standing
     from synth.systems.fit.networks import Library
-    from synth.systems.fit.outcome import Outcome
 
 USUAL = Plan()
 
@@ -89,6 +87,7 @@ def fit(
     DATA is JSON or YAML, with `sizes`, `examples` and `tests`; - is standard input.
     """
     deadline, plan = Deadline(timeout), Plan(**settings)
+    from synth.systems.fit import fitting
     from synth.systems.fit.data_files import Data
     from synth.systems.fit.fitted_files import outcome_to_json
     from synth.systems.fit.outcome import Outcome, listed, tested
@@ -103,7 +102,9 @@ def fit(
             "timeout", message="time ran out in reading the model and its data; raise --timeout"
         )
     else:
-        outcome, interrupted = _fit(data, functions, plan, deadline)
+        with Interruptible() as progress:
+            outcome = fitting.fit(data.examples, functions, plan, deadline, progress.go_on)
+        interrupted = progress.interrupted
         needed = plan.needed_share(bool(data.examples[0].sized.designs))
         outcome = listed(tested(outcome, data.examples, data.tests, needed, deadline), deadline)
     record = outcome_to_json(outcome, data, deadline.seconds)
@@ -151,7 +152,7 @@ def _read(
         if output is not None:
             raise click.UsageError("this model has neural functions, which need -o FILE.npz or --library")
         note("warning: the networks will not be kept; pass -o FILE.npz or --library FILE.npz")
-    functions = load_library(library) if library and library.exists() else {}
+    functions = load_library(library)
     check_alike([*data.examples, *data.tests], functions)
     for warning in scale_warnings(functions, data.examples):
         note(f"warning: {warning}")
@@ -174,20 +175,6 @@ def _check_files(model_file: str, data_file: str, library: Path | None, output: 
         check_writable(library)
 
 
-def _fit(data: Data, functions: Library, plan: Plan, deadline: Deadline) -> tuple[Outcome, bool]:
-    """The outcome, and whether Ctrl-C ended it."""
-    from synth.systems.fit import fitting
-
-    with LiveProgress() as progress, first_interrupt() as interrupted:
-
-        def go_on(standing: Standing) -> bool:
-            doing = "training the networks" if standing.polishing else f"round {standing.round}"
-            progress.show_at_times(f"{doing}, step {standing.step}: loss {standing.loss:.3f}")
-            return not interrupted.is_set()
-
-        return fitting.fit(data.examples, functions, plan, deadline, go_on), interrupted.is_set()
-
-
 def _save(
     record: dict[str, Any], networks: Library, fits: bool, output: Path | None, library: Path | None
 ) -> None:
@@ -205,14 +192,11 @@ def _save(
             note(f"the nearest program is in {path}")
     if library is not None:
         with locked(library, note):  # it is read again, for what another run has put there meanwhile
-            save_library(library, {**(load_library(library) if library.exists() else {}), **networks})
+            save_library(library, {**load_library(library), **networks})
         note(f"kept {', '.join(networks)} in {library}")
 
 
 def _is_fitted_record(path: Path) -> bool:
-    from synth.formats.results import is_fitted
-    from synth.formats.sources import read_records
-
     return all(is_fitted(record.content) for record in read_records([str(path)], "results"))
 
 

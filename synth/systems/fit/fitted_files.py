@@ -85,7 +85,7 @@ def _from_record(
         calls, status = list(map(str, record["calls"])), str(record["status"])
         library = library or (record["library"] and folder / record["library"])
     if functions is None:
-        functions = load_library(library) if calls and library and library.exists() else {}
+        functions = load_library(library) if calls else {}
     if missing := [name for name in calls if name not in functions]:
         absent = f"is not in {library}" if library else "was not kept"
         raise SynthError(f"this program calls `{missing[0]}`, which {absent}; pass a --library that has it")

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import count
-from typing import NamedTuple
 
 import numpy as np
 
@@ -30,24 +29,14 @@ MOST_TRIED = 5  # programs from one round, on all of the examples
 HELD_BACK, FEWEST_HELD_BACK = 0.1, 5
 POLISH_BATCH, POLISH_EPOCHS, POLISH_STEPS = 64, 60, (200, 3000)
 MOST_RESTART_SLOTS = 50_000_000
+GoOn = Callable[[str], bool]  # told of progress; False cuts the fitting short
 NOT_BEGUN = Outcome(
     "timeout", message="time ran out before any program was tried; raise --timeout, or use smaller sizes"
 )
 
 
-class Standing(NamedTuple):
-    round: int
-    step: int
-    loss: float
-    polishing: bool
-
-
 def fit(
-    examples: Sequence[Example],
-    library: Library,
-    plan: Plan,
-    deadline: Deadline,
-    go_on: Callable[[Standing], bool],
+    examples: Sequence[Example], library: Library, plan: Plan, deadline: Deadline, go_on: GoOn
 ) -> Outcome:
     """The examples must have passed `check_alike`."""
     fitting = None
@@ -65,12 +54,7 @@ def _problems(examples: Sequence[Example], program: Program | None = None) -> li
 
 class _Fitting:
     def __init__(
-        self,
-        examples: Sequence[Example],
-        library: Library,
-        plan: Plan,
-        deadline: Deadline,
-        go_on: Callable[[Standing], bool],
+        self, examples: Sequence[Example], library: Library, plan: Plan, deadline: Deadline, go_on: GoOn
     ) -> None:
         self._examples, self._library, self._plan, self._go_on = examples, library, plan, go_on
         self._deadline = deadline
@@ -102,7 +86,7 @@ class _Fitting:
             candidates, library = self._round(round_, problems, judge)
             succeeded += sum(candidate.share >= self._needed for candidate in candidates)
             for candidate in self._worth_trying(candidates):
-                found = self._finished(round_, candidate, library)
+                found = self._finished(candidate, library)
                 if found.status == "solved":
                     # A restart may have reached the mark only now that its networks are trained.
                     return found._replace(restarts=self._restarts, restarts_solved=max(succeeded, 1))
@@ -134,16 +118,16 @@ class _Fitting:
         best: list[Candidate] = []
         self._restarts += len(descent.losses)
         tempo = plan.rate * (TEMPO_OF_NEW_NETWORKS if new else 1)
-        for step in self._steps(number, descent, Pace(plan.steps, BATCH, tempo)):
+        for step in self._steps(f"round {number}", descent, Pace(plan.steps, BATCH, tempo)):
             if step == plan.steps or self._stop or (step % STEPS_BETWEEN_CHECKS == 0 and not new):
                 found = judge.candidates(restarts.programs(), descent.library, len(descent.losses))
                 best = [min(pair, key=Candidate.rank) for pair in zip(best or found, found, strict=True)]
                 self._unchecked = min(best, key=Candidate.rank).program, descent.library
         return sorted(best, key=Candidate.rank), descent.library
 
-    def _steps(self, round_: int, descent: Descent, pace: Pace) -> Iterator[int]:
+    def _steps(self, doing: str, descent: Descent, pace: Pace) -> Iterator[int]:
         for step in descent.run(pace):
-            if not self._go_on(Standing(round_, step, float(descent.losses.min()), polishing=not pace.tempo)):
+            if not self._go_on(f"{doing}, step {step}: loss {descent.losses.min():.3f}"):
                 self._stop = "interrupted"
             elif self._deadline.is_near:
                 self._stop = "timeout"
@@ -165,14 +149,14 @@ class _Fitting:
         distinct = {tuple(candidate.program.values()): candidate for candidate in [candidates[0], *passing]}
         return list(distinct.values())[:MOST_TRIED]
 
-    def _finished(self, round_: int, candidate: Candidate, library: Library) -> Outcome:
+    def _finished(self, candidate: Candidate, library: Library) -> Outcome:
         """With the networks that it calls trained under it alone, and 0 for each unused param."""
         program, warnings = candidate.program, []
         problems = _problems(self._learning, program) if self._sized.designs else []
         called = sorted({name for problem in problems for name in problem.views})
         if called and candidate.share >= self._needed / 2:
             if not self._stop:
-                library = self._polished(round_, problems, library, called)
+                library = self._polished(problems, library, called)
                 self._unchecked = program, library
             if self._stop:
                 warnings.append("the networks' training was cut short; a longer --timeout lets it end")
@@ -183,12 +167,10 @@ class _Fitting:
         is_solved = min(len(passing) / len(self._examples), share_checked) >= self._needed
         return Outcome("solved" if is_solved else "", fitted, unused, len(passing), warnings=warnings)
 
-    def _polished(
-        self, round_: int, problems: Sequence[Problem], library: Library, called: list[str]
-    ) -> Library:
+    def _polished(self, problems: Sequence[Problem], library: Library, called: list[str]) -> Library:
         descent = Descent(problems, Restarts({}, 1, self._chance), library, called, self._chance)
         steps = int(np.clip(POLISH_EPOCHS * len(self._learning) // POLISH_BATCH, *POLISH_STEPS))
-        for _ in self._steps(round_, descent, Pace(steps, POLISH_BATCH)):
+        for _ in self._steps("training the networks", descent, Pace(steps, POLISH_BATCH)):
             pass
         return descent.library
 

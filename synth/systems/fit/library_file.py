@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from synth.neural.arrays import Array, Weights, within
+from synth.neural.arrays import Array, Weights
 from synth.neural.model_file import ModelFile, opened_model, save_model
 from synth.systems.fit.networks import Library, Network, layer_shapes
 from synth.systems.fit.sizes import Design
@@ -28,15 +28,16 @@ def read_functions(file: ModelFile) -> dict[str, Network]:
         inputs = tuple(tuple(map(int, shape)) for shape in entry["inputs"])
         design = Design(inputs, tuple(map(int, entry["hidden"])), int(entry["classes"]))
         shapes = layer_shapes(design) | dict.fromkeys(("centre", "spread"), design.widths[:1])
-        own = {
-            name.partition(".")[2]: array for name, array in file.weights(within(str(number), shapes)).items()
-        }
+        own = file.weights(shapes, f"{number}.")
         centre, spread = own.pop("centre"), own.pop("spread")
         library[str(entry["name"])] = Network(design, own, centre, spread, float(entry["largest"]))
     return library
 
 
-def load_library(path: Path) -> dict[str, Network]:
+def load_library(path: Path | None) -> dict[str, Network]:
+    """Empty until there is a file."""
+    if path is None or not path.exists():
+        return {}
     with opened_model(path, KIND) as file:
         return read_functions(file)
 

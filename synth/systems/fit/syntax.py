@@ -98,11 +98,8 @@ class _Meaning(Transformer[Token, Any]):
     def size(self, name: Any, default: m.Expression | None) -> m.Size:
         return m.Size(name.line, str(name), default)
 
-    def declaration(self, role: str, name: Any, axes: tuple[m.Axis, ...], holds: Any) -> m.Declaration:
-        return m.Declaration(name.line, str(name), role, axes, holds)
-
-    def role(self, word: Token) -> str:
-        return str(word)
+    def declaration(self, role: Token, name: Any, axes: tuple[m.Axis, ...], holds: Any) -> m.Declaration:
+        return m.Declaration(name.line, str(name), str(role), axes, holds)
 
     def axis(self, counter: Token | None, length: m.Expression) -> m.Axis:
         return m.Axis(counter and str(counter), length)
@@ -132,9 +129,6 @@ class _Meaning(Transformer[Token, Any]):
 
     def assignment(self, target: m.Element, sign: Any, value: m.Expression) -> m.Assignment:
         return m.Assignment(sign.line, target, value)
-
-    def assigned(self, sign: Token) -> Token:
-        return sign
 
     def let(self, name: Any, value: m.Expression) -> m.Let:
         return m.Let(name.line, str(name), value)

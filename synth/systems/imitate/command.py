@@ -14,26 +14,16 @@ from synth.base.errors import SynthError, plural
 from synth.base.json_text import json_line
 from synth.base.writing import for_unfinished
 from synth.cli import options
-from synth.cli.progress import LiveProgress
-from synth.cli.terminal import (
-    BAD_INPUT,
-    DONE,
-    INTERRUPTED,
-    UNSOLVED,
-    complain,
-    first_interrupt,
-    is_fancy,
-    note,
-    save,
-    say,
-)
+from synth.cli.progress import Interruptible
+from synth.cli.terminal import BAD_INPUT, DONE, INTERRUPTED, UNSOLVED, complain, is_fancy, note, save, say
+from synth.systems.imitate.episodes import find_world
 from synth.systems.imitate.plan import Plan
+from synth.systems.imitate.trace_files import read_traces, trace_to_json
+from synth.systems.imitate.traces import Trace, demonstrations
+from synth.systems.imitate.world import World
 
 if TYPE_CHECKING:
     from synth.systems.imitate.controller import Controller
-    from synth.systems.imitate.traces import Trace
-    from synth.systems.imitate.training import Standing
-    from synth.systems.imitate.world import World
 
 USUAL = Plan()
 REPORTS = 10  # of progress, where it cannot be shown live
@@ -74,10 +64,6 @@ def demos(
     WORLD is addition, nanocraft or a plug-in's. Addition gives 16 traces for each length from 1 to 10, one of
     them full. Nanocraft gives 256, of which 16 are full.
     """
-    from synth.systems.imitate.episodes import find_world
-    from synth.systems.imitate.trace_files import trace_to_json
-    from synth.systems.imitate.traces import demonstrations
-
     options.check_output(output, plugins)
     world = find_world(name, plugins)
     full = world.full_traces if full is None else full
@@ -107,7 +93,6 @@ def train(sources: Sequence[str], output: Path, plugins: Sequence[str], as_json:
     """
     from synth.systems.imitate import training
     from synth.systems.imitate.controller import KIND
-    from synth.systems.imitate.trace_files import read_traces
 
     options.check_model_output(output, [*sources, *plugins], KIND)
     world, traces, errors = read_traces(sources, plugins)
@@ -118,17 +103,16 @@ def train(sources: Sequence[str], output: Path, plugins: Sequence[str], as_json:
     note(f"learning `{world.name}` from {full:,} full and {plural(len(traces) - full, 'flat trace')}")
     if not full:
         note("warning: no trace shows its calls, so the controller will make none")
-    with LiveProgress() as progress, first_interrupt() as interrupted:
+    with Interruptible() as progress:
 
-        def go_on(standing: Standing) -> bool:
-            news = f"update {standing.update:,} of {plan.updates:,}: {standing.loss:.4f} nats a decision"
-            progress.show_at_times(news)
-            if not is_fancy(sys.stderr) and standing.update % max(1, plan.updates // REPORTS) == 0:
+        def go_on(update: int, loss: float) -> bool:
+            news = f"update {update:,} of {plan.updates:,}: {loss:.4f} nats a decision"
+            if not is_fancy(sys.stderr) and update % max(1, plan.updates // REPORTS) == 0:
                 note(news)
-            return not interrupted.is_set()
+            return progress.go_on(news)
 
         controller = training.train(world, traces, plan, go_on)
-    if interrupted.is_set():
+    if progress.interrupted:
         controller.save(partial := for_unfinished(output))
         note(f"interrupted; wrote the unfinished controller to {partial}")
         return INTERRUPTED
@@ -149,7 +133,6 @@ def train(sources: Sequence[str], output: Path, plugins: Sequence[str], as_json:
 def test(model: Path, sources: Sequence[str], plugins: Sequence[str], as_json: bool) -> int:
     """Count the traces whose output a controller gives, and those that it repeats operation for operation."""
     from synth.systems.imitate.controller import Controller
-    from synth.systems.imitate.trace_files import read_traces
 
     controller = Controller.load(model)
     world, traces, errors = read_traces(sources, plugins)

@@ -1,7 +1,7 @@
 """Traces as JSON Lines."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from synth.base.errors import Place, SynthError, located
 from synth.base.json_text import json_records, read_json_objects, to_plain
@@ -17,28 +17,17 @@ KEYS = ("format", "world", "inputs", "output", "full", "steps")
 
 
 def trace_to_json(world: type[World], trace: Trace) -> dict[str, Any]:
-    record = (
-        FORMAT,
-        world.name,
-        trace.arguments,
-        _unrounded(trace.output),
-        trace.full,
-        steps_to_json(trace.steps),
-    )
-    return dict(zip(KEYS, record, strict=True))
+    steps, output = steps_to_json(trace.steps), _unrounded(trace.output)
+    return dict(zip(KEYS, (FORMAT, world.name, trace.arguments, output, trace.full, steps), strict=True))
 
 
 def steps_to_json(steps: Iterable[str | Call]) -> list[Any]:
     return [s if isinstance(s, str) else {"call": s.program, "steps": steps_to_json(s.steps)} for s in steps]
 
 
-class Traces(NamedTuple):
-    world: type[World]
-    good: list[Trace]
-    errors: list[SynthError]
-
-
-def read_traces(arguments: Sequence[str], plugins: Sequence[str]) -> Traces:
+def read_traces(
+    arguments: Sequence[str], plugins: Sequence[str]
+) -> tuple[type[World], list[Trace], list[SynthError]]:
     """Each is replayed in its world, which all must share. A bad one does not hide the rest."""
     world, traces = None, []
     errors: list[SynthError] = []
@@ -60,7 +49,7 @@ def read_traces(arguments: Sequence[str], plugins: Sequence[str]) -> Traces:
             errors.append(error)
     if world is None:
         raise errors[0]
-    return Traces(world, traces, errors)
+    return world, traces, errors
 
 
 def _records(arguments: Sequence[str], errors: list[SynthError]) -> Iterator[tuple[str, Written]]:

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from math import inf
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
@@ -31,14 +31,10 @@ BLIND_UNITS = 0.25
 Item = TypeVar("Item")
 
 
-class Standing(NamedTuple):
-    update: int
-    loss: float  # in nats a decision
-
-
 def train(
-    world: type[World], traces: Sequence[Trace], plan: Plan, go_on: Callable[[Standing], bool]
+    world: type[World], traces: Sequence[Trace], plan: Plan, go_on: Callable[[int, float], bool]
 ) -> Controller:
+    """`go_on` is told each update's number, and its loss in nats a decision."""
     calls = [call for trace in traces for call in calls_in(trace.steps)]
     programs = tuple(sorted({call.program for _, call in calls}))
     design = Design(
@@ -76,7 +72,7 @@ def train(
         if len(losses) == RECENT and sum(losses) < best[0]:
             best = (sum(losses), adam.weights)
         adam.move(gradient, RATE * min(1, 2 * (1 - update / plan.updates)))
-        if not go_on(Standing(update + 1, loss)):
+        if not go_on(update + 1, loss):
             break
     return Controller(design, best[1] if best[0] < inf else adam.weights)
 

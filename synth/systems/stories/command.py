@@ -14,6 +14,8 @@ from synth.cli import options
 from synth.cli.progress import LiveProgress
 from synth.cli.terminal import DONE, note, say, table
 from synth.systems.stories.plan import Plan
+from synth.systems.stories.story import need_answers
+from synth.systems.stories.story_files import answer_as_text, read_stories
 
 if TYPE_CHECKING:
     from synth.systems.stories.training import Standing
@@ -52,7 +54,6 @@ def train(
     """
     from synth.systems.stories import training
     from synth.systems.stories.reasoner import KIND
-    from synth.systems.stories.story_files import read_stories
 
     options.check_model_output(output, [source, *filter(None, [valid])], KIND)
     stories = read_stories(source)
@@ -98,7 +99,6 @@ def ask(model: Path, source: str, as_json: bool) -> int:
     Each story gets one line. Any answers that the file holds are ignored.
     """
     from synth.systems.stories.reasoner import Reasoner
-    from synth.systems.stories.story_files import answer_as_text, read_stories
 
     for answers in Reasoner.load(model).answers(read_stories(source)):
         say(json_line(answers) if as_json else "  ".join(map(answer_as_text, answers)))
@@ -115,8 +115,6 @@ def test(model: Path, source: str, as_json: bool) -> int:
     A sequence is right only if all of it is.
     """
     from synth.systems.stories.reasoner import Reasoner, is_right
-    from synth.systems.stories.story import need_answers
-    from synth.systems.stories.story_files import read_stories
 
     reasoner, stories = Reasoner.load(model), read_stories(source)
     need_answers(stories)

@@ -18,9 +18,8 @@ class Network(NamedTuple):
     weights: Weights
 
 
-class Reasoner:
-    def __init__(self, networks: Mapping[str, Network]) -> None:
-        self.networks = networks
+class Reasoner(NamedTuple):
+    networks: Mapping[str, Network]
 
     def answers(self, stories: Sequence[Story]) -> list[list[Answer]]:
         """For each story, the answers to its questions."""
@@ -48,9 +47,7 @@ class Reasoner:
                 arguments, labels, longest = (saved["form"][key] for key in Form._fields)
                 form = Form(int(arguments), labels if labels is None else tuple(labels), longest)
                 design = Design(form, tuple(saved["relations"]), int(saved["state"]), int(saved["steps"]))
-                weights = file.weights({f"{number}.{name}": shape for name, shape in design.shapes().items()})
-                own = {name.partition(".")[2]: weight for name, weight in weights.items()}
-                networks[saved["ask"]] = Network(design, own)
+                networks[saved["ask"]] = Network(design, file.weights(design.shapes(), f"{number}."))
         return Reasoner(networks)
 
 

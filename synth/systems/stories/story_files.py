@@ -1,12 +1,12 @@
 """Story files: JSON Lines, or a fact or question on each line."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from unicodedata import normalize
 
 from synth.base.errors import Place, SynthError, located, unknown
 from synth.base.json_text import read_json_objects
-from synth.base.reader import describe
+from synth.base.reader import Reader
 from synth.base.written import Written
 from synth.formats.sources import JSON_START, read_whole, source_name
 from synth.systems.stories.story import Answer, Question, Story, check_spelling
@@ -28,7 +28,7 @@ def read_stories(argument: str) -> list[Story]:
     return stories
 
 
-def _story(edges: list[Edge], lone: list[str], questions: list[Question], place: Place) -> Story:
+def _story(edges: list[Edge], lone: Sequence[str], questions: list[Question], place: Place) -> Story:
     nodes = dict.fromkeys([*(name for start, _, end in edges for name in (start, end)), *lone])
     if not questions:
         raise SynthError("this story has no question", place)
@@ -44,66 +44,41 @@ def _story(edges: list[Edge], lone: list[str], questions: list[Question], place:
 
 
 def _from_json(text: str, source: str) -> Iterator[Story]:
-    for written in read_json_objects(text, Place(source)):
-        with located(place := Place(source, written.line)):
-            fields = _fields(written, "a story", ("edges", "questions"), ("nodes", "name"))
-            edges = [_edge(edge) for edge in _items(fields["edges"], "`edges`")]
-            lone = _names(fields["nodes"], "`nodes`") if "nodes" in fields else []
-            questions = [_question(item, source) for item in _items(fields["questions"], "`questions`")]
-            yield _story(edges, lone, questions, place)
+    reader = Reader(source)
 
+    def fields(written: Written, what: str, needed: tuple[str, str], *others: str) -> dict[str, Written]:
+        found = reader.fields(written, f"{what}, with `{needed[0]}` and `{needed[1]}`", (*needed, *others))
+        if missing := [key for key in needed if key not in found]:
+            raise reader.error(f"{what} needs `{missing[0]}`", written)
+        return found
 
-def _edge(written: Written) -> Edge:
-    names = _names(written, "an edge")
-    if len(names) != 3:
-        raise SynthError(f"an edge is [start, relation, end], and this one has {len(names)} items")
-    return names[0], names[1], names[2]
+    def name(written: Written, what: str) -> str:
+        return normalize("NFC", reader.text(written, f"a name in {what}").strip())
 
+    def names(written: Written, what: str) -> tuple[str, ...]:
+        return tuple(name(item, what) for item in reader.items(written, f"a list for {what}"))
 
-def _question(written: Written, source: str) -> Question:
-    with located(place := Place(source, written.line)):
-        fields = _fields(written, "a question", ("ask", "about"), ("answer",))
-        given = fields.get("answer", Written(None))
-        answer: Answer | None = None
-        if given.value is not None:
-            answer = (
-                tuple(_names(given, "`answer`"))
-                if isinstance(given.value, list)
-                else _name(given, "`answer`")
+    def edge(written: Written) -> Edge:
+        if len(parts := names(written, "an edge")) != 3:
+            raise reader.error(
+                f"an edge is [start, relation, end], and this one has {len(parts)} items", written
             )
-        return Question(
-            _name(fields["ask"], "`ask`"), tuple(_names(fields["about"], "`about`")), answer, place
-        )
+        return parts[0], parts[1], parts[2]
 
+    def question(written: Written) -> Question:
+        given = fields(written, "a question", ("ask", "about"), "answer")
+        answer: Answer | None = None
+        if (stated := given.get("answer", Written(None))).value is not None:
+            answer = names(stated, "`answer`") if isinstance(stated.value, list) else name(stated, "`answer`")
+        place = Place(source, written.line)
+        return Question(name(given["ask"], "`ask`"), names(given["about"], "`about`"), answer, place)
 
-def _fields(
-    written: Written, what: str, needed: tuple[str, ...], others: tuple[str, ...]
-) -> dict[str, Written]:
-    if not isinstance(written.value, dict):
-        raise SynthError(f"{what} is an object with `{'` and `'.join(needed)}`, not {describe(written)}")
-    for key in written.value:
-        if key not in (*needed, *others):
-            raise SynthError(f"{what} has an {unknown('key', key, (*needed, *others))}")
-    for key in needed:
-        if key not in written.value:
-            raise SynthError(f"{what} needs `{key}`")
-    return written.value
-
-
-def _items(written: Written, what: str) -> list[Written]:
-    if not isinstance(written.value, list):
-        raise SynthError(f"{what} is a list, not {describe(written)}")
-    return written.value
-
-
-def _names(written: Written, what: str) -> list[str]:
-    return [_name(item, f"an item of {what}") for item in _items(written, what)]
-
-
-def _name(written: Written, what: str) -> str:
-    if written.text is None:
-        raise SynthError(f"{what} is a name, not {describe(written)}")
-    return normalize("NFC", written.text.strip())
+    for written in read_json_objects(text, Place(source)):
+        story = fields(written, "a story", ("edges", "questions"), "nodes", "name")
+        edges = list(map(edge, reader.items(story["edges"], "a list for `edges`")))
+        lone = names(story["nodes"], "`nodes`") if "nodes" in story else ()
+        questions = list(map(question, reader.items(story["questions"], "a list for `questions`")))
+        yield _story(edges, lone, questions, Place(source, written.line))
 
 
 def _from_lines(text: str, source: str) -> Iterator[Story]:

@@ -294,7 +294,7 @@ def test_ignored_parameters_do_not_multiply_an_entry():
     grammar = "use lists\nprimitive add weight 0\ndefine many a b c d e f g h i j k l = add a l"
     assert solved(grammar, task((1, 2), (5, 10)), timeout=10).status == "solved"
     chosen, type_ = Catalog().exactly("g.synth"), parse_type("int -> int")
-    found = Productions(chosen, type_, theory_for(chosen, type_, False, False))
+    found = Productions(Semantics(chosen), type_)
     assert ([p.name for p in found.all].count("many"), found.skipped) == (1, [])
 
 

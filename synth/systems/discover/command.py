@@ -13,15 +13,17 @@ from synth.base.errors import Place, located
 from synth.base.json_text import json_line
 from synth.cli import options
 from synth.cli.pictures import picture_format, write_picture
-from synth.cli.progress import LiveProgress
+from synth.cli.progress import Interruptible
 from synth.cli.redirection import check_not_redirected
-from synth.cli.terminal import DONE, INTERRUPTED, first_interrupt, note, say, table
+from synth.cli.terminal import DONE, INTERRUPTED, note, say, table
 from synth.domains.builtin import vocabulary
 from synth.domains.graphs.drawing import draw
 from synth.domains.graphs.values import GRAPH, Graphs
 from synth.formats.calls import Output
 from synth.formats.sources import source_name
+from synth.formats.tables.sheets import UTF_8
 from synth.solving.catalog import Catalog, label
+from synth.systems.discover.data_files import read_samples, read_similarities
 
 if TYPE_CHECKING:
     from synth.systems.discover.ranking import Finding, Ranking
@@ -29,19 +31,17 @@ if TYPE_CHECKING:
 USUAL_SAMPLES, USUAL_HELD_OUT = 100, 0.2
 
 
-@click.command(
-    epilog=options.examples(
-        "synth discover examples/sensors.csv",
-        "synth discover examples/sensors.csv --keep-order --top 2 --json | jq .name",
-    )
+@options.command(
+    "synth discover examples/sensors.csv",
+    "synth discover examples/sensors.csv --keep-order --top 2 --json | jq .name",
 )
 @click.argument("source", metavar="FILE.csv")
 @click.option("--similarity", is_flag=True, help="The file is a similarity or covariance matrix.")
-@click.option(
+@options.number(
     "--samples",
-    type=click.IntRange(2, 10**9),
-    metavar="N",
-    help=f"With --similarity: how many samples the matrix is worth.  [default: {USUAL_SAMPLES}]",
+    f"With --similarity: how many samples the matrix is worth.  [default: {USUAL_SAMPLES}]",
+    least=2,
+    most=10**9,
 )
 @click.option("--exclude", metavar="COLUMN", multiple=True, help="Leave this column out. May be repeated.")
 @click.option(
@@ -49,18 +49,9 @@ USUAL_SAMPLES, USUAL_HELD_OUT = 100, 0.2
 )
 @options.encoding
 @click.option("--keep-order", is_flag=True, help="Give programs the columns in the order that they stand.")
-@click.option(
-    "--grammar", metavar="NAME|PATH", help=f"Where candidates come from.  [default: {Graphs.grammar}]"
-)
+@options.grammar_for(f"Where candidates come from.  [default: {Graphs.grammar}]")
 @options.plugins
-@click.option(
-    "--top",
-    type=click.IntRange(1, 12),
-    default=5,
-    show_default=True,
-    metavar="K",
-    help="How many motifs to rank, beside the baselines.",
-)
+@options.number("--top", "How many motifs to rank, beside the baselines.", 5, most=12, metavar="K")
 @click.option(
     "--held-out",
     type=click.FloatRange(0, 0.5),
@@ -73,7 +64,7 @@ USUAL_SAMPLES, USUAL_HELD_OUT = 100, 0.2
 @click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="Chooses the held-out rows.")
 @click.option(
     "--picture",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=options.FILE,
     metavar="FILE",
     help="Also draw the ranking, as .svg, .png or .html.",
 )
@@ -103,9 +94,8 @@ def discover(
     log-likelihood of a row that the search has not seen, and higher is better. `weights` says whether the
     edges share a weight or each has its own.
     """
-    from synth.formats.tables.sheets import UTF_8
     from synth.systems.discover import discovery
-    from synth.systems.discover.measurements import read_samples, read_similarities
+    from synth.systems.discover.search import Options
 
     if samples is not None and not similarity:
         raise click.UsageError("--samples goes with --similarity; a table's rows are its samples")
@@ -127,14 +117,9 @@ def discover(
         notes.append(f"the matrix is taken to be worth {USUAL_SAMPLES} samples; --samples says otherwise")
     for text in notes:
         note(text)
-    with LiveProgress() as progress, located(Place(source_name(source))), first_interrupt() as interrupted:
-
-        def report(stage: str) -> bool:
-            progress.show_at_times(stage)
-            return not interrupted.is_set()
-
+    with Interruptible() as progress, located(Place(source_name(source))):
         share = USUAL_HELD_OUT if held_out is None else held_out
-        asked = discovery.Options(chosen, keep_order, share, timeout or None, seed, report)
+        asked = Options(chosen, keep_order, share, timeout or None, seed, progress.go_on)
         if similarity:
             found = discovery.from_covariance(names, rows, samples or USUAL_SAMPLES, asked)
         else:
@@ -163,7 +148,7 @@ def discover(
             for f in shown
         ]
         write_picture([Plate(source_name(source), [sentence], panels)], format_, picture)
-    return INTERRUPTED if interrupted.is_set() else DONE
+    return INTERRUPTED if progress.interrupted else DONE
 
 
 def _record(finding: Finding, names: Sequence[str]) -> dict[str, Any]:

@@ -14,43 +14,35 @@ from synth.base.errors import plural
 from synth.base.json_text import json_line
 from synth.base.locking import locked
 from synth.base.writing import check_writable, for_unfinished
-from synth.cli import options
-from synth.cli.progress import LiveProgress
+from synth.cli import models, options
+from synth.cli.progress import Interruptible
 from synth.cli.report import exit_code, status_span
-from synth.cli.terminal import INTERRUPTED, first_interrupt, note, save, say
-from synth.formats.results import FITTED
-from synth.formats.sources import default_name, read_whole, source_name
+from synth.cli.terminal import INTERRUPTED, note, save, say
+from synth.formats.results import FITTED, is_fitted
+from synth.formats.sources import default_name, read_records, read_whole, source_name
 from synth.search.limits import Stopped
 from synth.systems.fit.deadline import Deadline
 from synth.systems.fit.plan import ACCURACY_WITH_PERCEPTION, Plan
 
 if TYPE_CHECKING:
     from synth.systems.fit.data_files import Data
-    from synth.systems.fit.fit import Standing
     from synth.systems.fit.networks import Library
-    from synth.systems.fit.outcome import Outcome
 
 USUAL = Plan()
 
 
-@click.command(
-    epilog=options.examples(
-        "synth fit tasks/machines/turing.synth tasks/machines/turing-invert.json -o invert.json",
-        "synth run invert.json '[1, 0, 0, 1, 1, 0, 1, 2]'",
-        "synth fit tasks/machines/count.synth tasks/machines/count.json --library eyes.npz",
-    )
+@options.command(
+    "synth fit tasks/machines/turing.synth tasks/machines/turing-invert.json -o invert.json",
+    "synth run invert.json '[1, 0, 0, 1, 1, 0, 1, 2]'",
+    "synth fit tasks/machines/count.synth tasks/machines/count.json --library eyes.npz",
 )
 @click.argument("model_file", metavar="MODEL.synth")
 @click.argument("data_file", metavar="DATA")
 @click.option("--name", help="Pick this model from a file of several.")
-@options.sizes
-@options.function_library("Neural functions are loaded from this file, trained further, and kept in it.")
-@click.option(
-    "--output",
-    "-o",
-    type=click.Path(dir_okay=False, path_type=Path),
-    metavar="FILE",
-    help="Save the program for `synth run`: as JSON or, if the name ends in .npz, with its networks.",
+@models.sizes
+@models.function_library("Neural functions are loaded from this file, trained further, and kept in it.")
+@options.output_to(
+    "Save the program for `synth run`: as JSON or, if the name ends in .npz, with its networks."
 )
 @click.option(
     "--timeout",
@@ -59,9 +51,9 @@ USUAL = Plan()
     show_default=True,
     help="For the whole run; 0 means none.",
 )
-@click.option("--rounds", type=click.IntRange(1), metavar="N", help="The most rounds.  [default: no limit]")
-@options.bounded("--restarts", USUAL.restarts, 10_000, "Restarts in each round, run as one batch.")
-@options.bounded("--steps", USUAL.steps, 1_000_000, "Steps of descent in each round.")
+@options.number("--rounds", "The most rounds.  [default: no limit]")
+@options.number("--restarts", "Restarts in each round, run as one batch.", USUAL.restarts, most=10_000)
+@options.number("--steps", "Steps of descent in each round.", USUAL.steps, most=1_000_000)
 @click.option(
     "--rate",
     type=click.FloatRange(0, 10, min_open=True),
@@ -95,6 +87,7 @@ def fit(
     DATA is JSON or YAML, with `sizes`, `examples` and `tests`; - is standard input.
     """
     deadline, plan = Deadline(timeout), Plan(**settings)
+    from synth.systems.fit import fitting
     from synth.systems.fit.data_files import Data
     from synth.systems.fit.fitted_files import outcome_to_json
     from synth.systems.fit.outcome import Outcome, listed, tested
@@ -109,7 +102,9 @@ def fit(
             "timeout", message="time ran out in reading the model and its data; raise --timeout"
         )
     else:
-        outcome, interrupted = _fit(data, functions, plan, deadline)
+        with Interruptible() as progress:
+            outcome = fitting.fit(data.examples, functions, plan, deadline, progress.go_on)
+        interrupted = progress.interrupted
         needed = plan.needed_share(bool(data.examples[0].sized.designs))
         outcome = listed(tested(outcome, data.examples, data.tests, needed, deadline), deadline)
     record = outcome_to_json(outcome, data, deadline.seconds)
@@ -142,10 +137,10 @@ def _read(
     library: Path | None,
     output: Path | None,
 ) -> tuple[Data, Library]:
-    from synth.systems.fit.calls import check_size_names, scale_warnings
     from synth.systems.fit.data_files import read_data
-    from synth.systems.fit.examples import check_alike
+    from synth.systems.fit.examples import check_alike, scale_warnings
     from synth.systems.fit.library_file import load_library
+    from synth.systems.fit.sizes import check_size_names
     from synth.systems.fit.syntax import find_model
 
     model = find_model(read_whole(model_file), source_name(model_file), name)
@@ -157,7 +152,7 @@ def _read(
         if output is not None:
             raise click.UsageError("this model has neural functions, which need -o FILE.npz or --library")
         note("warning: the networks will not be kept; pass -o FILE.npz or --library FILE.npz")
-    functions = load_library(library) if library and library.exists() else {}
+    functions = load_library(library)
     check_alike([*data.examples, *data.tests], functions)
     for warning in scale_warnings(functions, data.examples):
         note(f"warning: {warning}")
@@ -180,20 +175,6 @@ def _check_files(model_file: str, data_file: str, library: Path | None, output: 
         check_writable(library)
 
 
-def _fit(data: Data, functions: Library, plan: Plan, deadline: Deadline) -> tuple[Outcome, bool]:
-    """The outcome, and whether Ctrl-C ended it."""
-    from synth.systems.fit import fit as fitting
-
-    with LiveProgress() as progress, first_interrupt() as interrupted:
-
-        def go_on(standing: Standing) -> bool:
-            doing = "training the networks" if standing.polishing else f"round {standing.round}"
-            progress.show_at_times(f"{doing}, step {standing.step}: loss {standing.loss:.3f}")
-            return not interrupted.is_set()
-
-        return fitting.fit(data.examples, functions, plan, deadline, go_on), interrupted.is_set()
-
-
 def _save(
     record: dict[str, Any], networks: Library, fits: bool, output: Path | None, library: Path | None
 ) -> None:
@@ -211,14 +192,11 @@ def _save(
             note(f"the nearest program is in {path}")
     if library is not None:
         with locked(library, note):  # it is read again, for what another run has put there meanwhile
-            save_library(library, {**(load_library(library) if library.exists() else {}), **networks})
+            save_library(library, {**load_library(library), **networks})
         note(f"kept {', '.join(networks)} in {library}")
 
 
 def _is_fitted_record(path: Path) -> bool:
-    from synth.formats.results import is_fitted
-    from synth.formats.sources import read_records
-
     return all(is_fitted(record.content) for record in read_records([str(path)], "results"))
 
 

@@ -5,7 +5,7 @@ from itertools import product
 from math import prod
 from typing import NamedTuple, NoReturn
 
-from synth.base.errors import SynthError, located
+from synth.base.errors import SynthError, located, unknown
 from synth.systems.fit import model as m
 from synth.systems.fit.evaluation import Evaluation
 from synth.systems.fit.model import Cell, parts
@@ -48,6 +48,12 @@ def all_sizes(model: m.Model, given: Mapping[str, int]) -> dict[str, int]:
     return sizes
 
 
+def check_size_names(model: m.Model, sizes: Mapping[str, int]) -> None:
+    for name in sizes:
+        if name not in model.sizes:
+            raise SynthError(f"--size: {unknown('size', name, model.sizes)}")
+
+
 def following(model: m.Model, changed: Iterable[str]) -> set[str]:
     """Those sizes, and the ones whose defaults depend on them."""
     found = set(changed)
@@ -58,7 +64,7 @@ def following(model: m.Model, changed: Iterable[str]) -> set[str]:
 
 
 def _not_a_size(source: object) -> NoReturn:
-    raise AssertionError("names.py refuses such a size")
+    raise AssertionError("checking.py refuses such a size")
 
 
 class Sized:

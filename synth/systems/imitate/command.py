@@ -14,26 +14,16 @@ from synth.base.errors import SynthError, plural
 from synth.base.json_text import json_line
 from synth.base.writing import for_unfinished
 from synth.cli import options
-from synth.cli.progress import LiveProgress
-from synth.cli.terminal import (
-    BAD_INPUT,
-    DONE,
-    INTERRUPTED,
-    UNSOLVED,
-    complain,
-    first_interrupt,
-    is_fancy,
-    note,
-    save,
-    say,
-)
+from synth.cli.progress import Interruptible
+from synth.cli.terminal import BAD_INPUT, DONE, INTERRUPTED, UNSOLVED, complain, is_fancy, note, save, say
+from synth.systems.imitate.episodes import find_world
 from synth.systems.imitate.plan import Plan
+from synth.systems.imitate.trace_files import read_traces, trace_to_json
+from synth.systems.imitate.traces import Trace, demonstrations
+from synth.systems.imitate.world import World
 
 if TYPE_CHECKING:
     from synth.systems.imitate.controller import Controller
-    from synth.systems.imitate.traces import Trace
-    from synth.systems.imitate.training import Standing
-    from synth.systems.imitate.world import World
 
 USUAL = Plan()
 REPORTS = 10  # of progress, where it cannot be shown live
@@ -45,15 +35,10 @@ TEST = "synth imitate test adder.npz sums.jsonl"
 trace_files = click.argument("sources", metavar="TRACES...", nargs=-1, required=True)
 
 
-@click.command(epilog=options.examples("synth imitate demos nanocraft --count 3", DEMOS))
+@options.command("synth imitate demos nanocraft --count 3", DEMOS)
 @click.argument("name", metavar="WORLD")
-@click.option("--count", type=click.IntRange(1), metavar="N", help="How many.  [default: the world's own]")
-@click.option(
-    "--full",
-    type=click.IntRange(0),
-    metavar="N",
-    help="How many show their calls.  [default: the world's own]",
-)
+@options.number("--count", "How many.  [default: the world's own]")
+@options.number("--full", "How many show their calls.  [default: the world's own]", least=0)
 @click.option(
     "--size",
     "sizes",
@@ -79,10 +64,6 @@ def demos(
     WORLD is addition, nanocraft or a plug-in's. Addition gives 16 traces for each length from 1 to 10, one of
     them full. Nanocraft gives 256, of which 16 are full.
     """
-    from synth.systems.imitate.trace_files import trace_to_json
-    from synth.systems.imitate.traces import demonstrations
-    from synth.systems.imitate.worlds import find_world
-
     options.check_output(output, plugins)
     world = find_world(name, plugins)
     full = world.full_traces if full is None else full
@@ -96,12 +77,12 @@ def demos(
     return DONE
 
 
-@click.command(epilog=options.examples(DEMOS, TRAIN))
+@options.command(DEMOS, TRAIN)
 @trace_files
 @options.model_output
-@options.bounded("--updates", USUAL.updates, 1_000_000, "Each is on some full traces and some flat ones.")
-@options.bounded("--state", USUAL.state, 256, "Numbers that each call remembers.")
-@options.bounded("--hidden", USUAL.hidden, 4096, "Units between what is seen and what is decided.")
+@options.number("--updates", "Each is on some full traces and some flat ones.", USUAL.updates, most=1_000_000)
+@options.number("--state", "Numbers that each call remembers.", USUAL.state, most=256)
+@options.number("--hidden", "Units between what is seen and what is decided.", USUAL.hidden, most=4096)
 @options.training_seed
 @options.plugins
 @options.as_json
@@ -112,7 +93,6 @@ def train(sources: Sequence[str], output: Path, plugins: Sequence[str], as_json:
     """
     from synth.systems.imitate import training
     from synth.systems.imitate.controller import KIND
-    from synth.systems.imitate.trace_files import read_traces
 
     options.check_model_output(output, [*sources, *plugins], KIND)
     world, traces, errors = read_traces(sources, plugins)
@@ -123,17 +103,16 @@ def train(sources: Sequence[str], output: Path, plugins: Sequence[str], as_json:
     note(f"learning `{world.name}` from {full:,} full and {plural(len(traces) - full, 'flat trace')}")
     if not full:
         note("warning: no trace shows its calls, so the controller will make none")
-    with LiveProgress() as progress, first_interrupt() as interrupted:
+    with Interruptible() as progress:
 
-        def go_on(standing: Standing) -> bool:
-            news = f"update {standing.update:,} of {plan.updates:,}: {standing.loss:.4f} nats a decision"
-            progress.show_at_times(news)
-            if not is_fancy(sys.stderr) and standing.update % max(1, plan.updates // REPORTS) == 0:
+        def go_on(update: int, loss: float) -> bool:
+            news = f"update {update:,} of {plan.updates:,}: {loss:.4f} nats a decision"
+            if not is_fancy(sys.stderr) and update % max(1, plan.updates // REPORTS) == 0:
                 note(news)
-            return not interrupted.is_set()
+            return progress.go_on(news)
 
         controller = training.train(world, traces, plan, go_on)
-    if interrupted.is_set():
+    if progress.interrupted:
         controller.save(partial := for_unfinished(output))
         note(f"interrupted; wrote the unfinished controller to {partial}")
         return INTERRUPTED
@@ -146,19 +125,16 @@ def train(sources: Sequence[str], output: Path, plugins: Sequence[str], as_json:
     return DONE
 
 
-@click.command(epilog=options.examples(DEMOS, TRAIN, TEST))
-@click.argument("model", type=click.Path(dir_okay=False, path_type=Path))
+@options.command(DEMOS, TRAIN, TEST)
+@click.argument("model", type=options.FILE)
 @trace_files
 @options.plugins
 @options.as_json
 def test(model: Path, sources: Sequence[str], plugins: Sequence[str], as_json: bool) -> int:
     """Count the traces whose output a controller gives, and those that it repeats operation for operation."""
-    from synth.neural.model_file import opened_model
-    from synth.systems.imitate.controller import KIND, Controller
-    from synth.systems.imitate.trace_files import read_traces
+    from synth.systems.imitate.controller import Controller
 
-    with opened_model(model, KIND) as file:
-        controller = Controller.read(file)
+    controller = Controller.load(model)
     world, traces, errors = read_traces(sources, plugins)
     controller.check(world)
     _complain_of(errors)

@@ -14,6 +14,8 @@ from synth.cli import options
 from synth.cli.progress import LiveProgress
 from synth.cli.terminal import DONE, note, say, table
 from synth.systems.stories.plan import Plan
+from synth.systems.stories.story import need_answers
+from synth.systems.stories.story_files import answer_as_text, read_stories
 
 if TYPE_CHECKING:
     from synth.systems.stories.training import Standing
@@ -22,28 +24,25 @@ TRAIN = "synth reason train examples/fears.txt -o fears.npz"
 ASK = "synth reason ask fears.npz examples/fears-asked.txt"
 TEST = "synth reason test fears.npz examples/fears.txt"
 
-model_file = click.argument("model", type=click.Path(dir_okay=False, path_type=Path))
+model_file = click.argument("model", type=options.FILE)
 story_file = click.argument("source", metavar="STORIES")
+USUAL = Plan()
 
 
-def _size(flag: str, most: int, text: str) -> options.Decorator:
-    return options.bounded(flag, Plan._field_defaults[flag.removeprefix("--")], most, text)
-
-
-@click.command(epilog=options.examples(TRAIN))
+@options.command(TRAIN)
 @story_file
 @click.option(
     "--valid",
     metavar="STORIES",
     help="Choose among restarts by these.  [default: those past --limit, or else a fifth of STORIES]",
 )
-@click.option("--limit", type=click.IntRange(1), metavar="N", help="Learn from the first N stories only.")
+@options.number("--limit", "Learn from the first N stories only.")
 @options.model_output
 @click.option("--labels", is_flag=True, help="The answers are a fixed set of words, even if they name nodes.")
-@_size("--state", 256, "Numbers in each node's state.")
-@_size("--steps", 100, "How many edges a message may cross.")
-@_size("--updates", 1_000_000, "The most updates in one run.")
-@_size("--restarts", 1000, "The most runs for each kind of question.")
+@options.number("--state", "Numbers in each node's state.", USUAL.state, most=256)
+@options.number("--steps", "How many edges a message may cross.", USUAL.steps, most=100)
+@options.number("--updates", "The most updates in one run.", USUAL.updates, most=1_000_000)
+@options.number("--restarts", "The most runs for each kind of question.", USUAL.restarts, most=1000)
 @options.training_seed
 @options.as_json
 def train(
@@ -55,7 +54,6 @@ def train(
     """
     from synth.systems.stories import training
     from synth.systems.stories.reasoner import KIND
-    from synth.systems.stories.story_files import read_stories
 
     options.check_model_output(output, [source, *filter(None, [valid])], KIND)
     stories = read_stories(source)
@@ -91,7 +89,7 @@ def train(
     return DONE
 
 
-@click.command(epilog=options.examples(TRAIN, ASK))
+@options.command(TRAIN, ASK)
 @model_file
 @story_file
 @options.as_json
@@ -101,14 +99,13 @@ def ask(model: Path, source: str, as_json: bool) -> int:
     Each story gets one line. Any answers that the file holds are ignored.
     """
     from synth.systems.stories.reasoner import Reasoner
-    from synth.systems.stories.story_files import answer_as_text, read_stories
 
     for answers in Reasoner.load(model).answers(read_stories(source)):
         say(json_line(answers) if as_json else "  ".join(map(answer_as_text, answers)))
     return DONE
 
 
-@click.command(epilog=options.examples(TRAIN, TEST))
+@options.command(TRAIN, TEST)
 @model_file
 @story_file
 @options.as_json
@@ -118,8 +115,6 @@ def test(model: Path, source: str, as_json: bool) -> int:
     A sequence is right only if all of it is.
     """
     from synth.systems.stories.reasoner import Reasoner, is_right
-    from synth.systems.stories.story import need_answers
-    from synth.systems.stories.story_files import read_stories
 
     reasoner, stories = Reasoner.load(model), read_stories(source)
     need_answers(stories)

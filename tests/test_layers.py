@@ -1,53 +1,96 @@
+"""The shape of the package."""
+
+import ast
 import re
+from functools import cache
+from graphlib import TopologicalSorter
 
 from conftest import ROOT, cli
 
-LAYERS = [
-    "version",
-    "language",
-    "kernel",
-    "search",
-    "domains",
-    "solving",
-    "library",
-    "neural",
-    "fitting",
-    "imitation",
-    "discover",
-    "formats",
-    "pictures",
-    "api",
-    "cli",
-]
+from synth.domains.builtin import BUILT_IN, USUAL_OPTIONS
+
+PACKAGE = ROOT / "synth"
+LAYERS = (
+    *("version", "base", "kernel", "domains", "language", "search", "solving", "learning", "neural", "guide"),
+    *("formats", "export", "pictures", "api", "cli", "systems"),
+)
 ONLY_IN = {
-    "click": "cli",
+    "click": "cli systems",
     "rich": "cli",
-    "lark": "language fitting formats",
-    "networkx": "formats pictures",
-    "ruamel": "formats",
-    "numpy": "neural fitting imitation discover formats pictures",
+    "lark": "language domains systems",
+    "networkx": "domains",
+    "ruamel": "base",
+    "numpy": "neural guide systems pictures domains",
     "matplotlib": "pictures",
     "distributed": "solving",
     "autograd": "neural",
-    "scipy": "neural discover",
+    "scipy": "neural guide systems",
 }
+IMPORT = re.compile(r"^\s*(?:from ([\w.]+) c?import (\([^)]*\)|.*)|import ([\w.]+))", re.MULTILINE)
 
 
-def imports():
-    for path in (ROOT / "synth").rglob("*"):
-        layer = path.relative_to(ROOT / "synth").parts[0].removesuffix(".py")
-        if path.suffix in (".py", ".pyx", ".pxd") and not layer.startswith("__"):
-            for module in re.findall(
-                r"^\s*(?:from|import) ([\w.]+)", path.read_text(encoding="utf-8"), re.MULTILINE
-            ):
-                yield path, layer, module.split(".")
+def name_of(path):
+    return ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+
+
+@cache
+def modules():
+    """What each imports, anywhere in its text. The package's own front is left out."""
+    paths = [
+        p for p in PACKAGE.rglob("*") if p.suffix in (".py", ".pyx", ".pxd") and not p.name.startswith("__")
+    ]
+    known, found = set(map(name_of, paths)), {name_of(path): set() for path in paths}
+    for path in paths:
+        for source, names, whole in IMPORT.findall(path.read_text(encoding="utf-8")):
+            inner = {f"{source}.{name}" for name in re.findall(r"\w+", names)} & known
+            found[name_of(path)] |= inner or {source or whole}
+    return found
 
 
 def test_imports_point_down():
-    for path, layer, (package, *rest) in imports():
-        assert layer in ONLY_IN.get(package, layer).split(), path
-        if package == "synth":
-            assert LAYERS.index(rest[0]) <= LAYERS.index(layer), path
+    for module, imported in modules().items():
+        layer = module.split(".")[1]
+        for package, *rest in (name.split(".") for name in imported):
+            assert layer in ONLY_IN.get(package, layer).split(), module
+            if package == "synth":
+                assert LAYERS.index(rest[0]) <= LAYERS.index(layer), module
+                assert rest[0] != "systems" or rest[1] == module.split(".")[2], module
+
+
+def test_there_is_no_import_cycle():
+    graph = {module: imported - {module} for module, imported in modules().items()}
+    assert len(list(TopologicalSorter(graph).static_order())) > len(graph)
+
+
+def mentions(text):
+    """What in some code names a value type or an option, or reaches into a domain's folder."""
+    kinds = BUILT_IN.value_types
+    words = {kind.name for kind in kinds} | set(USUAL_OPTIONS)
+    names = {
+        *USUAL_OPTIONS,
+        *(kind.holds.__name__ for kind in kinds if kind.holds.__module__.startswith("synth")),
+    }
+    folders = {f"synth.domains.{kind.__module__.split('.')[2]}" for kind in kinds} | {"synth.domains.lists"}
+    for node in ast.walk(ast.parse(text)):
+        if isinstance(node, ast.Constant) and isinstance(node.value, str) and node.value in words:
+            yield node.value
+        elif isinstance(node, ast.ImportFrom) and (node.module or "").startswith(tuple(folders)):
+            yield node.module
+        else:
+            yield from names & {getattr(node, field, None) for field in ("id", "attr", "arg")}
+
+
+def test_only_the_domains_name_a_value_type():
+    # The API has functions for networkx, and the systems are not the synthesiser. YAML has types of its own.
+    free = ("synth.domains.", "synth.systems.", "synth.api", "synth.base.yaml_text")
+    for path in PACKAGE.rglob("*.py"):
+        if path != PACKAGE / "__init__.py" and not f"{name_of(path)}.".startswith(free):
+            assert not list(mentions(path.read_text(encoding="utf-8"))), path
+
+
+def test_that_check_sees_each_way_of_naming_one():
+    code = 'from synth.domains.numbers.values import INT\nf(task.directed, Graph, Constructed("str"))'
+    assert set(mentions(code)) == {"synth.domains.numbers.values", "directed", "Graph", "str"}
 
 
 def test_a_quick_solve_imports_nothing_slow():

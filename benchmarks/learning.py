@@ -16,7 +16,7 @@ import synth
 from synth.domains.builtin import theory_for
 from synth.language.evaluator import oriented
 from synth.solving.catalog import Catalog
-from synth.solving.examiner import Examiner
+from synth.solving.verifier import Verifier
 
 GRAPHS = ROOT / "tasks/graphs"
 
@@ -70,8 +70,8 @@ def solves(result: synth.Result, other: synth.Result) -> bool:
         return False
     grammar, task = Catalog().of_result(result), replace(other.task, directed=False)
     examples = [replace(example, output=oriented(example.output, False)) for example in task.examples]
-    examiner = Examiner(task, grammar, theory_for(grammar, task.type, False))
-    return min(examiner.credits(grammar.read_program(result.program), examples)) == 1
+    verifier = Verifier(task, grammar, theory_for(grammar, task.type, False))
+    return min(verifier.credits(grammar.read_program(result.program), examples)) == 1
 
 
 def unseen() -> None:

@@ -180,7 +180,7 @@ def test_a_search_is_the_same_on_any_number_of_cores(grammar, pairs):
 
 @needs_kernel
 def test_both_engines_combine_the_same(graphs, monkeypatch):
-    monkeypatch.setattr("synth.search.pursuit.FIRST_COMBINING", 1_000)
+    monkeypatch.setattr("synth.search.passes.FIRST_COMBINING", 1_000)
     (task,) = synth.read_tasks(TASKS / "graphs/textbook/row-hmms.yaml")
     kernel, plain = (
         solve_task(task, graphs, Settings(Limits(None, 30_000), compiled=c)) for c in (True, False)

@@ -270,13 +270,13 @@ def test_check_shows_only_the_cells_that_a_program_reads():
 
 def test_a_constant_from_an_unused_column_is_found_again(monkeypatch):
     write("t.csv", "name,team,out\nada,Qzxv,adaQZXV\ngrace,Qzxv,graceQZXV\n")
-    search, luck = tables.solve_best_reading, [r'\name _ -> cat name (upper "Qzxv")']
+    search, luck = tables.solve_best_of, [r'\name _ -> cat name (upper "Qzxv")']
 
     def unlucky_at_first(problems, report):
         ((task, grammar, settings),) = problems
         return search([(task, grammar, replace(settings, sketch=luck.pop()))] if luck else problems, report)
 
-    monkeypatch.setattr(tables, "solve_best_reading", unlucky_at_first)
+    monkeypatch.setattr(tables, "solve_best_of", unlucky_at_first)
     done = CliRunner().invoke(solve, ["--csv", "t.csv", "--output", "out", "--json"])
     assert json.loads(done.stdout)["status"] == "solved"
     assert "Qzxv" not in done.output

@@ -31,8 +31,8 @@ from synth.language.grammar import Grammar
 from synth.language.sketch import Sketch
 from synth.solving.catalog import Catalog, GrammarChoice
 from synth.solving.overrun import within
-from synth.solving.readings import solve_best_reading
 from synth.solving.result import Result
+from synth.solving.selection import solve_best_of
 from synth.solving.solve import Update
 from synth.solving.strategy import Settings
 
@@ -83,7 +83,7 @@ def _solved(
         def report(update: Update) -> None:
             progress.update(0, update if is_chosen else update._replace(best=None))
 
-        best, result = solve_best_reading(problems, report)
+        best, result = solve_best_of(problems, report)
     reading, grammar, sketch = found[best]
     result = reading.labelled(result)
     if result.program is None or not (result.fits or is_chosen or 2 * result.passed > result.examples):

@@ -26,10 +26,10 @@ from synth.search.outcome import Outcome
 from synth.solving.batch import solve_all
 from synth.solving.catalog import GrammarChoice, learned_path
 from synth.solving.conclusion import conclude, ranked, readable
-from synth.solving.examiner import Examiner
 from synth.solving.result import Result
 from synth.solving.solve import Update
 from synth.solving.strategy import Settings
+from synth.solving.verifier import Verifier
 
 if TYPE_CHECKING:
     from synth.solving.cluster import Cluster
@@ -174,15 +174,15 @@ class Learner:
         programs = [speaker.cheapest(speaker.rewritten(p, task.type), task.type)[1] for p in lesson.programs]
         if own is not None:
             programs.insert(0, grammar.entries[own].body or Name(own))
-        examiner = Examiner.plain(task, grammar)
-        scored = examiner.scored(readable(p, task.type, grammar, self.settings.combinators) for p in programs)
+        verifier = Verifier.plain(task, grammar)
+        scored = verifier.scored(readable(p, task.type, grammar, self.settings.combinators) for p in programs)
         first = scored[:1] if own else ranked(scored)[:1]
         rest = sorted((s for s in scored if s not in first), key=lambda s: -s.log_posterior)
         stop = Stop.SOLVED if search.status not in [stop.value for stop in Stop] else Stop(search.status)
         reason = None if search.fits else (search.message or "").split("\n")[0]
         outcome = Outcome(stop, [], search.candidates, search.seconds, reason=reason)
-        frontier = examiner.confirmed([*first, *rest])[: self.settings.programs_kept]
-        return replace(conclude(examiner, outcome, frontier, examiner.contradiction()[0]), guide=search.guide)
+        frontier = verifier.confirmed([*first, *rest])[: self.settings.programs_kept]
+        return replace(conclude(verifier, outcome, frontier, verifier.contradiction()[0]), guide=search.guide)
 
     def _score_held_out(self, grammar: Grammar) -> list[Result]:
         return [result for _, result in sorted(self._solve(self.held_out, lambda task: (task, grammar)))]

@@ -10,8 +10,8 @@ from synth.language.grammar import Grammar
 from synth.language.terms import Name, Term, replace_names
 from synth.learning.fingerprints import fingerprint
 from synth.solving.catalog import Catalog
-from synth.solving.examiner import Examiner
 from synth.solving.result import Result
+from synth.solving.verifier import Verifier
 
 
 @dataclass
@@ -62,9 +62,9 @@ def without_slips(result: Result, catalog: Catalog) -> Task:
     if not result.given_up:
         return task
     own = catalog.of_result(result)
-    examiner = Examiner.plain(task, own)
-    return examiner.without(
-        examiner.failures(own.read_program(result.program or ""), len(task.examples))
+    verifier = Verifier.plain(task, own)
+    return verifier.without(
+        verifier.failures(own.read_program(result.program or ""), len(task.examples))
     ).task
 
 

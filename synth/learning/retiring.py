@@ -12,7 +12,7 @@ from synth.learning.expressing import Speaker
 from synth.learning.grammar_file import GrammarFile, TaskEntry
 from synth.learning.naming import new_name
 from synth.learning.versions import DEFAULT_NAME
-from synth.solving.examiner import Examiner
+from synth.solving.verifier import Verifier
 
 
 class Evidence(NamedTuple):
@@ -46,10 +46,10 @@ def _refuted(file: GrammarFile, evidence: Sequence[Evidence]) -> Iterator[tuple[
         for task, overfit in evidence:
             if not (_may_be_for(entry, task) and types.match(grammar.types[entry.name], task.type, {})):
                 continue
-            examiner = Examiner.plain(task, grammar)
-            passed = [credit == 1 for credit in examiner.credits(program, (*task.examples, *task.tests))]
+            verifier = Verifier.plain(task, grammar)
+            passed = [credit == 1 for credit in verifier.credits(program, (*task.examples, *task.tests))]
             # Examples that contradict each other refute every program, and so say nothing of this one.
-            if (entry.owner or 2 * sum(passed) >= len(passed)) and not examiner.contradiction()[0]:
+            if (entry.owner or 2 * sum(passed) >= len(passed)) and not verifier.contradiction()[0]:
                 is_overfit = overfit is not None and speaker.plain(overfit) == speaker.plain(program)
                 verdicts.append((task, is_overfit or not all(passed)))
         if verdicts and all(is_refuted for _, is_refuted in verdicts):

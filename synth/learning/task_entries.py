@@ -11,7 +11,7 @@ from synth.learning.expressing import Speaker
 from synth.learning.fingerprints import fingerprint
 from synth.learning.lessons import Lesson
 from synth.learning.naming import new_name
-from synth.solving.examiner import Examiner
+from synth.solving.verifier import Verifier
 
 # A body is also judged as it would be written out, or a roundabout use of other entries would often win.
 WRITTEN_OUT_SHARE = 0.5
@@ -35,7 +35,7 @@ def add_solved_tasks(draft: Draft, lessons: Sequence[Lesson], room: int, refused
             and fingerprint(task) not in refused
             and fingerprint(speaker.plain(body)) not in refused
             # The tests only veto: to choose a program by them would be to learn from them.
-            and min(Examiner.plain(task, grammar).credits(body, task.tests), default=1) == 1
+            and min(Verifier.plain(task, grammar).credits(body, task.tests), default=1) == 1
         ):
             name = new_name([task.name], grammar.entries)
             draft.entries[name], draft.tasks[name] = Entry(name, task.type, body=body), task
@@ -71,5 +71,5 @@ def _simplest_first(lessons: Sequence[Lesson], base: Speaker) -> list[Lesson]:
 
 
 def _first_that_solves(task: Task, programs: Iterable[Term], grammar: Grammar) -> Term | None:
-    examiner = Examiner.plain(task, grammar)
-    return next((p for p in programs if all(examiner.credits(p, [e]) == [1] for e in task.examples)), None)
+    verifier = Verifier.plain(task, grammar)
+    return next((p for p in programs if all(verifier.credits(p, [e]) == [1] for e in task.examples)), None)

@@ -11,8 +11,8 @@ from synth.language.evaluator import Evaluator
 from synth.language.terms import Term
 from synth.search.deduction.subgoals import Subgoal
 from synth.search.limits import Watch
+from synth.search.passes import Pursuit
 from synth.search.productions import Productions
-from synth.search.pursuit import Pursuit
 
 SUBGOALS_SHARE = 1.0  # of effort, all together, for each unit that the task itself gets
 BITS_TO_HALVE_A_CLAIM = 1.5

@@ -14,10 +14,10 @@ from synth.language.cost import CostModel
 from synth.language.grammar import Grammar
 from synth.language.sketch import Sketch
 from synth.language.terms import Term
-from synth.search.doubt import branching_entries, evidence, is_memorised
-from synth.search.lanes import Lane
+from synth.search.agenda import Lane
 from synth.search.limits import Limits, Stop, Stopped, Watch
 from synth.search.outcome import FRONTIER_SIZE, OnProgress, Outcome, Progress
+from synth.search.overfitting import branching_entries, evidence, is_memorised
 from synth.search.productions import Productions
 from synth.search.theory import Theory
 

@@ -14,13 +14,13 @@ from synth.language.evaluator import Evaluator
 from synth.language.terms import Term
 from synth.search.banks import Banks, Policy
 from synth.search.deduction.combining import combine
+from synth.search.deduction.context import Context
 from synth.search.deduction.deducer import Deducer
 from synth.search.deduction.subgoals import Subgoal
-from synth.search.deduction.workshop import Workshop
-from synth.search.doubt import evidence
 from synth.search.engine import Engine, new_engine
 from synth.search.limits import Watch
 from synth.search.outcome import FRONTIER_SIZE
+from synth.search.overfitting import evidence
 from synth.search.probes import Probes, size
 from synth.search.productions import Productions, to_term
 
@@ -149,9 +149,7 @@ class Pursuit:
         try:
             deducer = None
             if policy.deduces and not self.productions.sketch and len(outputs) <= MAX_SIFTED_ROWS:
-                deducer = Deducer(
-                    Workshop(banks, outputs, self.output_type, self.watch.tick), self._delegates
-                )
+                deducer = Deducer(Context(banks, outputs, self.output_type, self.watch.tick), self._delegates)
             next_deduction, self._cheapest_deduced, levels_since_solved = FIRST_DEDUCTION, UNLIMITED, 0
             for cost in banks.levels():
                 self.cost_reached, self.levels_built = max(self.cost_reached, cost), self.levels_built + 1
@@ -187,16 +185,16 @@ class Pursuit:
                 elif failed not in self.in_use and self._is_worth_a_restart(part.cost):
                     self._use([*self.in_use, failed])
                     raise _NewExample
-        if deducer.combining and deducer.shop.engine.candidates >= FIRST_COMBINING:
+        if deducer.combining and deducer.context.engine.candidates >= FIRST_COMBINING:
             self._combine(deducer)
 
     def _combine(self, deducer: Deducer) -> None:
         """Only its solutions are heard of. A patchwork may come nearer than any miss, but tells less."""
-        engine = deducer.shop.engine
+        engine = deducer.context.engine
         bar, engine.bar, self._is_combining = engine.bar, UNLIMITED, True
         try:
             with suppress(_Enough):
-                combine(deducer.shop, deducer.combining)
+                combine(deducer.context, deducer.combining)
         finally:
             engine.bar, self._is_combining, self._solutions = bar, False, 0
 

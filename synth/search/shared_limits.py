@@ -8,7 +8,7 @@ from synth.search.limits import Limits, Stop
 from synth.search.outcome import Outcome
 
 
-class Series:
+class SharedLimits:
     def __init__(self, limits: Limits, candidates: int = 0, seconds: float = 0.0) -> None:
         """So many candidates and seconds have been spent already."""
         self._limits, self.candidates, self._start = limits, candidates, time.monotonic() - seconds
@@ -28,7 +28,7 @@ class Series:
         return Stop.MEMORY if self._memory_ran_out else None
 
     def run(self, search: Callable[[Limits], Outcome], budget: int | None = None) -> Outcome:
-        """With what is left, or no more than `budget`. The outcome counts the whole series."""
+        """With what is left, or no more than `budget`. The outcome counts every search so far."""
         whole = self._limits
         budgets = [budget, whole.budget and max(1, whole.budget - self.candidates)]
         timeout = whole.timeout and max(whole.timeout - self.seconds, 1e-3)

@@ -30,9 +30,9 @@ from synth.language.terms import (
 from synth.search.banks import Banks, Policy
 from synth.search.limits import Limits, Stop, Stopped, Watch
 from synth.search.outcome import Outcome
+from synth.search.passes import PACE
 from synth.search.productions import Productions, to_term
-from synth.search.pursuit import PACE
-from synth.search.series import Series
+from synth.search.shared_limits import SharedLimits
 
 BUDGET_FOR_THE_WHOLE, BUDGET_FOR_A_PART = 300_000, 40_000
 MOST_PARTS = 10
@@ -52,7 +52,7 @@ def variants(
     productions: Productions,
     examples: Sequence[Example],
     trials: Sequence[Example],
-    series: Series,
+    shared: SharedLimits,
 ) -> Iterator[Variant]:
     """They pass some of the examples, and have yet to be tried on the rest. `trials` tell functions apart."""
     parameters, _ = types.signature(type_)
@@ -64,13 +64,13 @@ def variants(
         result = inference.unifier.resolve(inference.type_of(part, [("x", each) for each in parameters]))
         goals = [replace(example, output=evaluator.run(function, example.inputs)) for example in examples]
         if (
-            series.stop
+            shared.stop
             or result not in productions.types
             or any(isinstance(g.output, Failure) for g in goals)
         ):
             continue
         search = partial(_ways, productions, types.function(parameters, result), goals, trials)
-        for way in series.run(search, BUDGET_FOR_THE_WHOLE if part is body else BUDGET_FOR_A_PART).programs:
+        for way in shared.run(search, BUDGET_FOR_THE_WHOLE if part is body else BUDGET_FOR_A_PART).programs:
             other = without_lambdas(way)[0]
             yield Variant(in_lambdas(rebuilt(other), len(parameters)), part in subterms(other))
 

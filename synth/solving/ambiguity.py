@@ -12,11 +12,11 @@ from synth.language.json_values import is_named, to_json
 from synth.language.printer import show_program
 from synth.language.terms import Term
 from synth.search.productions import Productions
-from synth.search.series import Series
+from synth.search.shared_limits import SharedLimits
 from synth.search.variants import Variant, variants
-from synth.solving.examiner import Examiner, Scored
 from synth.solving.result import OtherAnswer
 from synth.solving.trials import trials_like
+from synth.solving.verifier import Scored, Verifier
 
 MOST_EXAMINED = 250
 LEAST_COMPARED = 8  # answers, to choose a row by
@@ -29,22 +29,22 @@ class Rival(NamedTuple):
 
 
 class Ambiguity:
-    def __init__(self, examiner: Examiner, best: Scored, seed: int) -> None:
+    def __init__(self, verifier: Verifier, best: Scored, seed: int) -> None:
         """Programs are compared on the task's unlabelled inputs or, with none, on some like its examples'."""
-        self.examiner, self.task = examiner, examiner.task
+        self.verifier, self.task = verifier, verifier.task
         self.trials = self.task.unlabelled or trials_like(self.task.examples, self.task.directed, seed)
         self.best = self._rival(best)
         self.rivals: list[Rival] = []
 
     def explore(
-        self, known: Sequence[Term], wanted: int, series: Series, admit: Callable[[Term], Term | None]
+        self, known: Sequence[Term], wanted: int, shared: SharedLimits, admit: Callable[[Term], Term | None]
     ) -> None:
         """`admit` gives a program as it will be shown, or None if it may not be an answer."""
-        examiner, task, best = self.examiner, self.task, self.best.scored.program
-        productions = Productions(examiner.grammar, task.type, examiner.theory, task.examples)
+        verifier, task, best = self.verifier, self.task, self.best.scored.program
+        productions = Productions(verifier.grammar, task.type, verifier.theory, task.examples)
         found = [Variant(program, False) for program in known]
-        found += variants(best, task.type, productions, task.examples, self.trials, series)
-        costs = CostModel(examiner.grammar, task.examples)
+        found += variants(best, task.type, productions, task.examples, self.trials, shared)
+        costs = CostModel(verifier.grammar, task.examples)
         prices: dict[Term, float] = {}
         for program, is_padded in found:
             if (shown := admit(program)) is not None:
@@ -52,13 +52,13 @@ class Ambiguity:
                 prices[shown] = max(round(price, 6), prices.get(shown, 0))
         wanted = max(wanted, LEAST_COMPARED * bool(task.unlabelled))
         for program in sorted(prices, key=prices.__getitem__)[:MOST_EXAMINED]:
-            if len(self.rivals) < wanted and not examiner.failures(program, most=0):
+            if len(self.rivals) < wanted and not verifier.failures(program, most=0):
                 self.consider(program)
         self.rivals.sort(key=lambda rival: rival.scored.is_memorised)
 
     def consider(self, program: Term) -> None:
         """Keep a program that fits, if it behaves as none so far does."""
-        rival = self._rival(self.examiner.scored([program])[0])
+        rival = self._rival(self.verifier.scored([program])[0])
         if all(next(self._disputes(rival, other), None) is not None for other in (self.best, *self.rivals)):
             self.rivals.append(rival)
 
@@ -66,10 +66,10 @@ class Ambiguity:
         at = next(self._disputes(rival, self.best))
         trial, values = self.trials[at], (rival.values[at], self.best.values[at])
         theirs, ours = (
-            "fails" if isinstance(value, Failure) else f"gives {self.examiner.show(value, trial)}"
+            "fails" if isinstance(value, Failure) else f"gives {self.verifier.show(value, trial)}"
             for value in values
         )
-        inputs = ", ".join(self.examiner.show(value, trial) for value in trial.inputs)
+        inputs = ", ".join(self.verifier.show(value, trial) for value in trial.inputs)
         where = f"line {trial.line}, {inputs}," if trial.line else inputs
         output, instead = (
             None if isinstance(value, Failure) else to_json(value, trial.names, self.task.directed)
@@ -98,7 +98,7 @@ class Ambiguity:
         return self.trials[max(range(len(self.trials)), key=uncertainty)] if self.rivals else None
 
     def _rival(self, scored: Scored) -> Rival:
-        values = [self.examiner.value(scored.program, trial) for trial in self.trials]
+        values = [self.verifier.value(scored.program, trial) for trial in self.trials]
         pairs = zip(values, self.trials, strict=True)
         return Rival(scored, [v if is_named(v, trial.names) else Failure() for v, trial in pairs])
 
@@ -109,5 +109,5 @@ class Ambiguity:
             if failures:
                 if failures == 1 and self.task.unlabelled:
                     yield at
-            elif not self.examiner.theory.matches(ours, theirs, self.task.output_type):
+            elif not self.verifier.theory.matches(ours, theirs, self.task.output_type):
                 yield at

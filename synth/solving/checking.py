@@ -11,10 +11,10 @@ from synth.language.grammar import Grammar
 from synth.language.terms import Term
 from synth.solving.catalog import label
 from synth.solving.diagnosis import diagnose
-from synth.solving.examiner import Examiner
 from synth.solving.overrun import within
 from synth.solving.solve import Update, solve_task
 from synth.solving.strategy import Settings
+from synth.solving.verifier import Verifier
 
 SEARCH_KEYS = ("status", "program", "bits", "bits_reached", "candidates")
 
@@ -28,7 +28,7 @@ def check_task(
     on_update: Callable[[Update], None],
 ) -> dict[str, Any]:
     """If it `searches`, a program that fits is set beside what search finds."""
-    examiner = Examiner.plain(task, grammar)
+    verifier = Verifier.plain(task, grammar)
     finding: dict[str, Any] = {
         "name": task.name,
         "status": "valid",
@@ -42,28 +42,28 @@ def check_task(
     if text is not None:
         with located(Place("--program")):
             program = grammar.read_program(text, task.type)
-        finding |= within(settings.limits, "the program ran", task.place, partial(_tried, program, examiner))
+        finding |= within(settings.limits, "the program ran", task.place, partial(_tried, program, verifier))
         if searches and finding["status"] != "wrong":
             result = solve_task(task, grammar, settings, on_update)
-            lines = partial(diagnose, program, examiner, result, settings.seed)
+            lines = partial(diagnose, program, verifier, result, settings.seed)
             message = "\n".join(within(settings.limits, "the two were compared", task.place, lines))
             finding["search"] = {key: getattr(result, key) for key in SEARCH_KEYS} | {"message": message}
-    contradiction, _ = examiner.contradiction()
+    contradiction, _ = verifier.contradiction()
     return finding | ({"status": "contradictory", "message": contradiction} if contradiction else {})
 
 
-def _tried(program: Term, examiner: Examiner) -> dict[str, Any]:
-    task = examiner.task
-    examples, tests = examiner.credits(program, task.examples), examiner.credits(program, task.tests)
+def _tried(program: Term, verifier: Verifier) -> dict[str, Any]:
+    task = verifier.task
+    examples, tests = verifier.credits(program, task.examples), verifier.credits(program, task.tests)
     status, message = "solved", None
     if min(examples) < 1:
-        status, message = "wrong", examiner.first_fault(program, task.examples, examples, "example")
+        status, message = "wrong", verifier.first_fault(program, task.examples, examples, "example")
     elif min(tests, default=1) < 1:
-        status, message = "overfit", examiner.first_fault(program, task.tests, tests, "test")
+        status, message = "overfit", verifier.first_fault(program, task.tests, tests, "test")
     return {
         "status": status,
         "message": message,
         "passed": examples.count(1),
         "tests_passed": tests.count(1),
-        "bits": round(CostModel(examiner.grammar, task.examples).bits(program, task.type), 3),
+        "bits": round(CostModel(verifier.grammar, task.examples).bits(program, task.type), 3),
     }

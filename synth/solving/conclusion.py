@@ -12,12 +12,12 @@ from synth.language.inference import name_variables
 from synth.language.plugins import stranded_primitives
 from synth.language.printer import show_program
 from synth.language.terms import Lambda, Term, eta_reduce, with_parameters
-from synth.search.doubt import evidence
 from synth.search.limits import Stop
 from synth.search.outcome import Outcome, likelihood
+from synth.search.overfitting import evidence
 from synth.solving.catalog import dependencies, label
-from synth.solving.examiner import Examiner, Scored
 from synth.solving.result import Candidate, Result
+from synth.solving.verifier import Scored, Verifier
 
 SHORT_BITS = 50  # a program this short can be checked by eye
 
@@ -42,11 +42,11 @@ def ranked(programs: Sequence[Scored]) -> list[Scored]:
 
 
 def conclude(
-    examiner: Examiner, outcome: Outcome, frontier: Sequence[Scored], contradiction: str | None
+    verifier: Verifier, outcome: Outcome, frontier: Sequence[Scored], contradiction: str | None
 ) -> Result:
-    task, grammar = examiner.task, examiner.grammar
-    tests = examiner.credits(frontier[0].program, task.tests) if frontier else []
-    status, message = _verdict(outcome, frontier, tests, examiner)
+    task, grammar = verifier.task, verifier.grammar
+    tests = verifier.credits(frontier[0].program, task.tests) if frontier else []
+    status, message = _verdict(outcome, frontier, tests, verifier)
     candidates = [
         Candidate(show_program(s.program), round(s.bits, 3), likelihood(s.credits)) for s in frontier
     ]
@@ -94,13 +94,13 @@ def _doubts(frontier: Sequence[Scored], task: Task) -> Iterator[str]:
 
 
 def _verdict(
-    outcome: Outcome, frontier: Sequence[Scored], tests: list[float], examiner: Examiner
+    outcome: Outcome, frontier: Sequence[Scored], tests: list[float], verifier: Verifier
 ) -> tuple[str, str | None]:
-    task = examiner.task
+    task = verifier.task
     if frontier and frontier[0].fits:
         if min(tests, default=1) == 1:
             return "solved", None
-        fault = examiner.first_fault(frontier[0].program, task.tests, tests, "test")
+        fault = verifier.first_fault(frontier[0].program, task.tests, tests, "test")
         return (
             "overfit",
             f"the program fits the examples but not the tests; add an example like the test\n{fault}",
@@ -113,9 +113,9 @@ def _verdict(
         Stop.MEMORY: f"memory ran out after {tried}; raise --max-memory, or lower --jobs",
     }
     # A solution to the consistent examples ends here too, and its message is replaced.
-    lines = [outcome.reason or reasons.get(outcome.stop, ""), *_idle_inputs(task, examiner.grammar)]
+    lines = [outcome.reason or reasons.get(outcome.stop, ""), *_idle_inputs(task, verifier.grammar)]
     if frontier:
-        lines.append(examiner.first_fault(frontier[0].program, task.examples, frontier[0].credits, "example"))
+        lines.append(verifier.first_fault(frontier[0].program, task.examples, frontier[0].credits, "example"))
     return outcome.stop.value, "\n".join(lines)
 
 

@@ -11,23 +11,23 @@ from synth.language.printer import show_program
 from synth.language.terms import Literal, Term, eta_reduce
 from synth.search.productions import Productions, offered_constants
 from synth.solving.ambiguity import Ambiguity
-from synth.solving.examiner import Examiner
 from synth.solving.result import Result
+from synth.solving.verifier import Verifier
 
 
-def diagnose(program: Term, examiner: Examiner, result: Result, seed: int) -> list[str]:
+def diagnose(program: Term, verifier: Verifier, result: Result, seed: int) -> list[str]:
     """`result` is that of a search for the same task."""
-    (own,) = examiner.scored([program])
+    (own,) = verifier.scored([program])
     if not result.fits or result.program is None:
         lines = [
             f"this program costs {own.bits:.1f} bits, and search reached about {result.bits_reached} "
             f"({result.status})"
         ]
-        return lines + (list(_obstacles(program, examiner)) or [_advice(own.bits - result.bits_reached)])
-    (found,) = examiner.scored([examiner.grammar.read_program(result.program)])
+        return lines + (list(_obstacles(program, verifier)) or [_advice(own.bits - result.bits_reached)])
+    (found,) = verifier.scored([verifier.grammar.read_program(result.program)])
     if to_combinators(eta_reduce(found.program)) == to_combinators(eta_reduce(program)):
         return [f"search finds this program, which costs {own.bits:.1f} bits"]
-    ambiguity = Ambiguity(examiner, found, seed)
+    ambiguity = Ambiguity(verifier, found, seed)
     ambiguity.consider(program)
     lines = [
         f"this program costs {own.bits:.1f} bits, and search stops at another that fits, "
@@ -37,7 +37,7 @@ def diagnose(program: Term, examiner: Examiner, result: Result, seed: int) -> li
         lines.append(f"{ambiguity.alternative(ambiguity.rivals[0]).message}; add that as an example")
     else:
         lines.append(f"the two agree on {len(ambiguity.trials)} other inputs like the examples'")
-    return lines + list(_obstacles(program, examiner))
+    return lines + list(_obstacles(program, verifier))
 
 
 def _advice(gap: float) -> str:
@@ -49,16 +49,16 @@ def _advice(gap: float) -> str:
     return f"{why}; give its shape with --sketch, define a part of it in a grammar, or raise the limit"
 
 
-def _obstacles(program: Term, examiner: Examiner) -> Iterator[str]:
+def _obstacles(program: Term, verifier: Verifier) -> Iterator[str]:
     """What would keep search from it at any cost."""
-    task, grammar = examiner.task, examiner.grammar
+    task, grammar = verifier.task, verifier.grammar
     try:
         form = long_form(program, task.type, grammar, combinators.DEFINITIONS)
     except NoLongForm:
         yield "it keeps functions in data, which search never does"
         return
-    productions = Productions(grammar, task.type, examiner.theory, task.examples)
-    offered = offered_constants(grammar, examiner.theory, task.examples)
+    productions = Productions(grammar, task.type, verifier.theory, task.examples)
+    offered = offered_constants(grammar, verifier.theory, task.examples)
 
     def obstacle(part: Form) -> str | None:
         if isinstance(part, Let) and not grammar.weight(LET):

@@ -14,12 +14,12 @@ from typing import NamedTuple
 
 from synth.base.task import Example
 from synth.language.terms import Term
-from synth.search.doubt import evidence
 from synth.search.limits import Limits, Stop
 from synth.search.outcome import Outcome
-from synth.search.series import Series
-from synth.solving.examiner import Examiner, mention
+from synth.search.overfitting import evidence
+from synth.search.shared_limits import SharedLimits
 from synth.solving.result import Result
+from synth.solving.verifier import Verifier, mention
 
 FIRST_BUDGET, GROWTH = 20_000, 4
 MOST_ROUNDS = 10
@@ -37,8 +37,8 @@ class _Answer(NamedTuple):
 
 
 class Tolerant:
-    def __init__(self, errors: int, search: Search, examiner: Examiner) -> None:
-        self._search, self._examiner, self._examples = search, examiner, examiner.task.examples
+    def __init__(self, errors: int, search: Search, verifier: Verifier) -> None:
+        self._search, self._verifier, self._examples = search, verifier, verifier.task.examples
         self._errors = min(errors, len(self._examples) - 1)
         self._answers: dict[Term, _Answer] = {}
         self._misses: dict[Term, int] = {}
@@ -49,31 +49,31 @@ class Tolerant:
         return min(self._answers.values()).given_up if self._answers else ()
 
     def run(self, limits: Limits, seed: int) -> Outcome:
-        series, chance = Series(limits), Random(seed)
+        shared, chance = SharedLimits(limits), Random(seed)
         for round_ in count():
             budget, could_go_further = FIRST_BUDGET * GROWTH**round_, False
             for kept in _subsets(self._examples, self._errors, chance):
-                before, outcome = series.candidates, series.run(partial(self._search, kept), budget)
-                could_go_further |= outcome.stop is Stop.SOLVED or series.candidates - before >= budget
+                before, outcome = shared.candidates, shared.run(partial(self._search, kept), budget)
+                could_go_further |= outcome.stop is Stop.SOLVED or shared.candidates - before >= budget
                 self._consider(outcome.programs)
-                if series.stop:
+                if shared.stop:
                     break
-            if series.stop or not could_go_further or round_ >= self._last_round():
+            if shared.stop or not could_go_further or round_ >= self._last_round():
                 break
         if not self._answers:
             nearest, reason = sorted(self._misses, key=self._misses.__getitem__)[:1], outcome.reason
-            stop = series.stop or (Stop.BUDGET if outcome.stop is Stop.SOLVED else outcome.stop)
+            stop = shared.stop or (Stop.BUDGET if outcome.stop is Stop.SOLVED else outcome.stop)
             return outcome._replace(
-                stop=stop, programs=nearest, reason=None if series.stop else reason, verified=None
+                stop=stop, programs=nearest, reason=None if shared.stop else reason, verified=None
             )
         programs = [program for program, answer in self._answers.items() if answer.given_up == self.given_up]
         return outcome._replace(stop=Stop.SOLVED, programs=programs, verified=None)
 
     def confessed(self, result: Result, program: Term, show: Callable[[Term], str]) -> Result:
         """From the result for the examples that were kept."""
-        examiner, examples, given_up = self._examiner, self._examples, self.given_up
+        verifier, examples, given_up = self._verifier, self._examples, self.given_up
         lines = [
-            "gave up " + examiner.fault(program, examples[at], mention("example", at, examples[at]))
+            "gave up " + verifier.fault(program, examples[at], mention("example", at, examples[at]))
             for at in given_up[:MOST_SHOWN]
         ]
         lines += [f"and {len(given_up) - MOST_SHOWN:,} more"] * (len(given_up) > MOST_SHOWN)
@@ -88,17 +88,17 @@ class Tolerant:
             examples=len(examples),
             given_up=tuple(at + 1 for at in given_up),
             message="\n".join(filter(None, [*lines, result.message])),
-            task=examiner.task.sample(),
+            task=verifier.task.sample(),
         )
 
     def _consider(self, programs: Sequence[Term]) -> None:
-        examiner, examples = self._examiner, self._examples
+        verifier, examples = self._verifier, self._examples
         for program in (p for p in programs if p not in self._answers and p not in self._misses):
-            failed = examiner.failures(program, most=self._errors + len(examples) // 10)
+            failed = verifier.failures(program, most=self._errors + len(examples) // 10)
             if len(failed) > self._errors:
                 self._misses[program] = len(failed)
                 continue
-            (scored,) = examiner.without(set(failed)).scored([program])
+            (scored,) = verifier.without(set(failed)).scored([program])
             slips = sum(log2(len(examples)) + min(evidence([examples[at]]), SLIP_BITS) for at in failed)
             self._answers[program] = _Answer(
                 scored.is_memorised, round(scored.bits + slips, 6), tuple(failed)
@@ -108,7 +108,7 @@ class Tolerant:
         """A deduced answer may fit by luck, so a long one waits a round more for a shorter."""
         if not self._answers:
             return MOST_ROUNDS
-        best, worth = min(self._answers.values()), evidence(self._examiner.task.sample().examples)
+        best, worth = min(self._answers.values()), evidence(self._verifier.task.sample().examples)
         return 2 if best.is_memorised or best.bits > worth / 2 else 1
 
 

@@ -14,8 +14,8 @@ from synth.search.outcome import Outcome
 from synth.search.watchdog import Watchdog
 from synth.solving.catalog import label
 from synth.solving.conclusion import with_dependencies
-from synth.solving.examiner import Examiner, Scored
 from synth.solving.result import Result
+from synth.solving.verifier import Scored, Verifier
 
 SECONDS_TO_STOP = 0.1  # a search stops itself at the timeout, unless it is stuck
 SECONDS_TO_CHECK, SHARE_TO_CHECK = 0.3, 0.1  # past the timeout, for an answer that a search ended with
@@ -80,9 +80,9 @@ class Overrun:
     def checking(self, work: Callable[[], Done]) -> Done | None:
         return self._within(self._end and max(self._end - time.monotonic(), 1e-3), work)
 
-    def result(self, examiner: Examiner, outcome: Outcome | None, frontier: Sequence[Scored]) -> Result:
+    def result(self, verifier: Verifier, outcome: Outcome | None, frontier: Sequence[Scored]) -> Result:
         """It runs nothing. Whatever was cut short, no program has been checked in full."""
-        task, fitting = examiner.task, [scored for scored in frontier[:1] if scored.fits]
+        task, fitting = verifier.task, [scored for scored in frontier[:1] if scored.fits]
         doing = "the search was being set up" if outcome is None else "programs were run on the examples"
         if fitting:
             doing = "the program, which fits the examples, was run on the tests"
@@ -93,7 +93,7 @@ class Overrun:
             name=task.name,
             status=self.stop.value,
             type=str(task.type),
-            grammar=label(examiner.grammar),
+            grammar=label(verifier.grammar),
             program=show_program(fitting[0].program) if fitting else None,
             passed=len(task.examples) if fitting else 0,
             examples=len(task.examples),
@@ -106,7 +106,7 @@ class Overrun:
             directed=task.directed,
             task=task.sample(),
         )
-        return with_dependencies(result, examiner.grammar, [scored.program for scored in fitting])
+        return with_dependencies(result, verifier.grammar, [scored.program for scored in fitting])
 
     def _within(self, timeout: float | None, work: Callable[[], Done]) -> Done | None:
         try:

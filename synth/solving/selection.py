@@ -1,4 +1,4 @@
-"""Solving data that can be read as a task in several ways, within one set of limits."""
+"""Solving data that can be posed as a task in several ways, within one set of limits."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -13,21 +13,21 @@ from synth.solving.strategy import Settings
 BUDGET_TO_COMPARE = 300_000
 
 
-def solve_best_reading(
-    readings: Sequence[tuple[Task, Grammar, Settings]], on_update: Callable[[Update], None]
+def solve_best_of(
+    choices: Sequence[tuple[Task, Grammar, Settings]], on_update: Callable[[Update], None]
 ) -> tuple[int, Result]:
-    """The reading with the shortest answer that comes quickly or, failing that, the first. And its result."""
+    """The task with the shortest answer that comes quickly or, failing that, the first. And its result."""
 
     def solved(at: int, limits: Limits) -> Result:
-        task, grammar, settings = readings[at]
+        task, grammar, settings = choices[at]
         return solve_task(task, grammar, replace(settings, limits=limits), on_update)
 
-    limits, tried = readings[0][2].limits, []
-    if len(readings) > 1:
-        parts = 2 * len(readings)
+    limits, tried = choices[0][2].limits, []
+    if len(choices) > 1:
+        parts = 2 * len(choices)
         budget = max(1, min(BUDGET_TO_COMPARE, (limits.budget or parts * BUDGET_TO_COMPARE) // parts))
         brief = replace(limits, budget=budget, timeout=limits.timeout and limits.timeout / parts)
-        tried = [solved(at, brief) for at in range(len(readings))]
+        tried = [solved(at, brief) for at in range(len(choices))]
     candidates, seconds = sum(r.candidates for r in tried), sum(r.seconds for r in tried)
     if good := [at for at, result in enumerate(tried) if result.fits and not result.memorised]:
         best = min(good, key=lambda at: tried[at].bits or 0)

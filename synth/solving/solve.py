@@ -12,14 +12,14 @@ from synth.language.printer import show_program
 from synth.language.terms import Term
 from synth.search.guide import Advice
 from synth.search.outcome import OnProgress, Outcome, Progress
-from synth.search.series import Series
+from synth.search.shared_limits import SharedLimits
 from synth.solving.conclusion import conclude, ranked, readable, with_dependencies
-from synth.solving.examiner import Examiner, Scored
 from synth.solving.noise import Tolerant
 from synth.solving.overrun import Overrun
 from synth.solving.restricted import Restricted
 from synth.solving.result import Result
 from synth.solving.strategy import Settings, Strategy
+from synth.solving.verifier import Scored, Verifier
 
 BUDGET_IF_CONTRADICTORY = 200_000  # enough to show which of the examples is the odd one
 NO_ROOM_FOR_OTHERS = "a limit cut short the search for other answers"
@@ -44,24 +44,24 @@ def solve_task(
         report = on_update and (lambda update: on_update(update._replace(best=None)))
         return restricted.restored(solve_task(restricted.task, restricted.grammar, settings, report))
     theory = theory_for(grammar, task.type, task.directed, settings.compiled)
-    examiner = Examiner(task, grammar, replace(theory, cores=settings.cores))
+    verifier = Verifier(task, grammar, replace(theory, cores=settings.cores))
     settings = replace(settings, limits=settings.limits.less(task.seconds_spent))
 
     def on_progress(progress: Progress) -> None:
         if on_update is not None:
-            best = _text(progress.best, examiner, settings) if progress.best else None
+            best = _text(progress.best, verifier, settings) if progress.best else None
             on_update(Update(task.name, *progress[:3], best))
 
     overrun = Overrun(settings.limits)
-    if (found := overrun.searching(partial(_search, examiner, settings, on_progress))) is None:
-        return overrun.result(examiner, None, [])
+    if (found := overrun.searching(partial(_search, verifier, settings, on_progress))) is None:
+        return overrun.result(verifier, None, [])
     frontier = overrun.checking(partial(_frontier, found, settings))
     result = None if frontier is None else overrun.checking(partial(_result, found, frontier, settings))
     if frontier is None or result is None or overrun.primitive:
-        return overrun.result(found.examiner, found.outcome, frontier or [])
+        return overrun.result(found.verifier, found.outcome, frontier or [])
     if settings.top > 1 and result.fits:
         with_others = overrun.checking(
-            partial(_with_alternatives, result, found.examiner, frontier, settings)
+            partial(_with_alternatives, result, found.verifier, frontier, settings)
         )
         return with_others or replace(result, warnings=(*result.warnings, NO_ROOM_FOR_OTHERS))
     return result
@@ -69,74 +69,74 @@ def solve_task(
 
 class _Found(NamedTuple):
     outcome: Outcome
-    examiner: Examiner  # of the examples that were not given up
+    verifier: Verifier  # of the examples that were not given up
     advice: Advice | None
     contradiction: str | None = None
     tolerant: Tolerant | None = None
 
 
-def _search(examiner: Examiner, settings: Settings, on_progress: OnProgress) -> _Found:
-    task, grammar, theory, limits = examiner.task, examiner.grammar, examiner.theory, settings.limits
-    contradiction, examples = examiner.contradiction()
+def _search(verifier: Verifier, settings: Settings, on_progress: OnProgress) -> _Found:
+    task, grammar, theory, limits = verifier.task, verifier.grammar, verifier.theory, settings.limits
+    contradiction, examples = verifier.contradiction()
     advice = settings.guide.advise(grammar, task.type, examples, theory) if settings.guide else None
     search = Strategy(grammar, task.type, theory, settings, advice, on_progress).search
-    if contradiction and examiner.surplus() > settings.allowed_errors:
+    if contradiction and verifier.surplus() > settings.allowed_errors:
         budget = min(limits.budget or BUDGET_IF_CONTRADICTORY, BUDGET_IF_CONTRADICTORY)
-        return _Found(search(examples, replace(limits, budget=budget)), examiner, advice, contradiction)
+        return _Found(search(examples, replace(limits, budget=budget)), verifier, advice, contradiction)
     if settings.allowed_errors:
-        tolerant = Tolerant(settings.allowed_errors, search, examiner)
+        tolerant = Tolerant(settings.allowed_errors, search, verifier)
         outcome = tolerant.run(limits, settings.seed)
-        return _Found(outcome, examiner.without(set(tolerant.given_up)), advice, tolerant=tolerant)
-    return _Found(search(examples, limits), examiner, advice)
+        return _Found(outcome, verifier.without(set(tolerant.given_up)), advice, tolerant=tolerant)
+    return _Found(search(examples, limits), verifier, advice)
 
 
 def _result(found: _Found, frontier: Sequence[Scored], settings: Settings) -> Result:
-    outcome, examiner, advice, contradiction, tolerant = found
-    result = conclude(examiner, outcome, frontier, contradiction)
+    outcome, verifier, advice, contradiction, tolerant = found
+    result = conclude(verifier, outcome, frontier, contradiction)
     if tolerant and tolerant.given_up:
-        result = tolerant.confessed(result, frontier[0].program, lambda p: _text(p, examiner, settings))
+        result = tolerant.confessed(result, frontier[0].program, lambda p: _text(p, verifier, settings))
     return replace(result, guide={"model": advice.model, "odds": advice.odds}) if advice else result
 
 
-def _text(program: Term, examiner: Examiner, settings: Settings) -> str:
-    return show_program(readable(program, examiner.task.type, examiner.grammar, settings.combinators))
+def _text(program: Term, verifier: Verifier, settings: Settings) -> str:
+    return show_program(readable(program, verifier.task.type, verifier.grammar, settings.combinators))
 
 
 def _frontier(found: _Found, settings: Settings) -> list[Scored]:
-    outcome, examiner, advice, *_ = found
+    outcome, verifier, advice, *_ = found
 
     def shown(program: Term) -> Term:
-        return readable(program, examiner.task.type, examiner.grammar, settings.combinators)
+        return readable(program, verifier.task.type, verifier.grammar, settings.combinators)
 
-    scored = examiner.scored(map(shown, outcome.programs))
+    scored = verifier.scored(map(shown, outcome.programs))
     if advice and len(scored) > 1:
         appeal = advice.appeal([each.program for each in scored])
         scored = [each._replace(appeal=bits) for each, bits in zip(scored, appeal, strict=True)]
     verified = outcome.verified and shown(outcome.verified)
-    return examiner.confirmed(ranked(scored), verified)[: settings.programs_kept]
+    return verifier.confirmed(ranked(scored), verified)[: settings.programs_kept]
 
 
 def _with_alternatives(
-    result: Result, examiner: Examiner, frontier: Sequence[Scored], settings: Settings
+    result: Result, verifier: Verifier, frontier: Sequence[Scored], settings: Settings
 ) -> Result:
     from synth.solving.ambiguity import Ambiguity
 
-    task, grammar = examiner.task, examiner.grammar
+    task, grammar = verifier.task, verifier.grammar
     sketch, known = settings.sketch_for(task.type, grammar), [scored.program for scored in frontier]
 
     def admit(program: Term) -> Term | None:
         is_shaped = sketch is None or sketch.matches(program)
         return readable(program, task.type, grammar, settings.combinators) if is_shaped else None
 
-    series = Series(settings.limits, result.candidates, result.seconds)
-    ambiguity = Ambiguity(examiner, frontier[0], settings.seed)
-    ambiguity.explore(known, settings.top - 1, series, admit)
+    shared = SharedLimits(settings.limits, result.candidates, result.seconds)
+    ambiguity = Ambiguity(verifier, frontier[0], settings.seed)
+    ambiguity.explore(known, settings.top - 1, shared, admit)
     rivals, telling = ambiguity.rivals[: settings.top - 1], ambiguity.most_telling()
     return replace(
         with_dependencies(result, grammar, [*known, *(rival.scored.program for rival in rivals)]),
         alternatives=tuple(map(ambiguity.alternative, rivals)),
         next_line=telling.line if telling else None,
-        candidates=series.candidates,
-        seconds=round(series.seconds, 4),
-        warnings=(*result.warnings, *[NO_ROOM_FOR_OTHERS] * bool(series.stop)),
+        candidates=shared.candidates,
+        seconds=round(shared.seconds, 4),
+        warnings=(*result.warnings, *[NO_ROOM_FOR_OTHERS] * bool(shared.stop)),
     )

@@ -16,7 +16,7 @@ from synth.search.limits import Limits, Stop
 from synth.search.machine import cores
 from synth.search.outcome import FRONTIER_SIZE, OnProgress, Outcome
 from synth.search.paper.beam import Beam, BeamSettings, advised_then_plain
-from synth.search.series import Series
+from synth.search.shared_limits import SharedLimits
 from synth.search.theory import Theory
 
 FIRST_FILLINGS, UNSKETCHED = 200_000, 1_000_000  # budgets
@@ -79,15 +79,15 @@ class Strategy:
 
     def _fill(self, sketch: Sketch, examples: Sequence[Example], limits: Limits) -> Outcome:
         """Deduction cannot work on holes. So the ordinary search has a turn, and may find this shape."""
-        series, fill = Series(limits), partial(self._banks, examples, sketch)
+        shared, fill = SharedLimits(limits), partial(self._banks, examples, sketch)
         whole = limits.budget or UNLIMITED
-        first = series.run(fill, min(FIRST_FILLINGS, -(-whole // 10)))
-        if first.stop is not Stop.BUDGET or series.stop:
+        first = shared.run(fill, min(FIRST_FILLINGS, -(-whole // 10)))
+        if first.stop is not Stop.BUDGET or shared.stop:
             return first
-        free = series.run(partial(self._banks, examples, None), min(UNSKETCHED, -(-whole // 4)))
+        free = shared.run(partial(self._banks, examples, None), min(UNSKETCHED, -(-whole // 4)))
         if free.stop is Stop.SOLVED and (shaped := list(filter(sketch.matches, free.programs))):
             return free._replace(programs=shaped)
-        last = series.run(fill)
+        last = shared.run(fill)
         return last._replace(programs=last.programs or first.programs)
 
     def _banks(self, examples: Sequence[Example], sketch: Sketch | None, limits: Limits) -> Outcome:

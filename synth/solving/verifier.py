@@ -15,8 +15,8 @@ from synth.language.evaluator import Evaluator, Failure
 from synth.language.grammar import Grammar
 from synth.language.printer import show_value
 from synth.language.terms import Term
-from synth.search.doubt import branching_entries, is_memorised
 from synth.search.outcome import likelihood
+from synth.search.overfitting import branching_entries, is_memorised
 from synth.search.theory import Theory
 
 LONGEST_VALUE = 120
@@ -39,15 +39,15 @@ class Scored(NamedTuple):
         return round(log2(likelihood(self.credits)) - self.bits, 6) if any(self.credits) else -inf
 
 
-class Examiner:
+class Verifier:
     def __init__(self, task: Task, grammar: Grammar, theory: Theory) -> None:
         self.task, self.grammar, self.theory = task, grammar, theory
         self._evaluator = Evaluator(grammar, task.directed)
 
     @staticmethod
-    def plain(task: Task, grammar: Grammar) -> "Examiner":
+    def plain(task: Task, grammar: Grammar) -> "Verifier":
         """For where nothing is searched, so that the kernel need not be loaded."""
-        return Examiner(task, grammar, theory_for(grammar, task.type, task.directed, compiled=False))
+        return Verifier(task, grammar, theory_for(grammar, task.type, task.directed, compiled=False))
 
     def scored(self, programs: Iterable[Term]) -> list[Scored]:
         """On a sample of the examples, if they are very many. See `confirmed`."""
@@ -160,9 +160,9 @@ class Examiner:
             group.append(example.output)
         return len(self.task.examples) - sum(max(map(len, groups)) for groups in outputs.values())
 
-    def without(self, positions: Container[int]) -> "Examiner":
+    def without(self, positions: Container[int]) -> "Verifier":
         kept = tuple(example for at, example in enumerate(self.task.examples) if at not in positions)
-        return Examiner(replace(self.task, examples=kept), self.grammar, self.theory)
+        return Verifier(replace(self.task, examples=kept), self.grammar, self.theory)
 
     def show(self, value: Value, example: Example) -> str:
         text = show_value(value, example.names, self.task.directed)

@@ -29,8 +29,8 @@ from synth.language.terms import (
     with_parameters,
 )
 from synth.solving.conclusion import with_dependencies
-from synth.solving.examiner import Examiner, mention
 from synth.solving.result import OtherAnswer, Result
+from synth.solving.verifier import Verifier, mention
 
 COMBINATORS = {name: parse_program(text) for name, text in combinators.DEFINITIONS.items()}
 FAULT = re.compile(r"(gave up )?example ([0-9]+) \(line [0-9]+\), on ")
@@ -52,7 +52,7 @@ class Narrowing:
             unlabelled=self._narrowed(task.unlabelled),
         )
         self.reading = Reading(self.task, [wide.inputs[at] for at in self._kept], wide.output)
-        self._examiner = Examiner.plain(self.task, grammar)
+        self._verifier = Verifier.plain(self.task, grammar)
         self._costs = CostModel(grammar, self.task.examples)
         self._usual = suggested_constants(self.task.sample().examples)
 
@@ -102,7 +102,7 @@ class Narrowing:
         for at, line in enumerate(lines):
             if fault := FAULT.match(line):
                 example = self.task.examples[index := int(fault[2]) - 1]
-                told = self._examiner.fault(self._term(program), example, mention("example", index, example))
+                told = self._verifier.fault(self._term(program), example, mention("example", index, example))
                 lines[at] = (fault[1] or "") + told.split("\n")[0]
             elif line.startswith(LONGER):
                 term = self._other(text := line.removeprefix(LONGER))
@@ -113,7 +113,7 @@ class Narrowing:
         inputs = [other.inputs[at] for at in self._kept]
         trial = Example(tuple(inputs), None)
         cells, theirs, ours = (
-            ", ".join(self._examiner.show(value, trial) for value in values if value is not None)
+            ", ".join(self._verifier.show(value, trial) for value in values if value is not None)
             for values in (inputs, [other.output], [other.answer_output])
         )
         line = re.match(r"on (line [0-9]+), ", other.message)

@@ -32,7 +32,7 @@ class Found(NamedTuple):
     position: int
 
 
-class Workshop:
+class Context:
     def __init__(
         self, banks: Banks, outputs: Sequence[Value], output_type: Type, tick: Callable[[], None]
     ) -> None:
@@ -84,7 +84,7 @@ class Finder:
 
     def __init__(
         self,
-        shop: Workshop,
+        context: Context,
         bank: Bank,
         tests: Sequence[Test],
         need: Need,
@@ -92,8 +92,8 @@ class Finder:
         look_at: int = UNLIMITED,
     ) -> None:
         self.found: list[Found] = []
-        self._engine, self._bank, self._most, self._left = shop.engine, bank, most, look_at
-        self._sieve = shop.engine.sieve(bank.handle, tests, need)
+        self._engine, self._bank, self._most, self._left = context.engine, bank, most, look_at
+        self._sieve = context.engine.sieve(bank.handle, tests, need)
         self._levels_seen = 0
 
     def update(self) -> list[Found]:

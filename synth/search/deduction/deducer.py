@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from synth.base.rules import Branches, Combines, Elementwise, Joins, Undoes
 from synth.kernel.steps import UNLIMITED, Among, Need
+from synth.search.deduction.context import Context, Finder, Part
 from synth.search.deduction.joining import Joiner
 from synth.search.deduction.subgoals import Delegator, Subgoal
 from synth.search.deduction.trees import cheapest_tree, comparisons
 from synth.search.deduction.undoing import undone
-from synth.search.deduction.workshop import Finder, Part, Workshop
 
 MOST_LEAVES = 3_000
 MOST_CONDITIONS = 20_000
@@ -21,26 +21,30 @@ CANDIDATES_A_CONDITION = 200
 
 
 class Deducer:
-    def __init__(self, shop: Workshop, delegates: bool) -> None:
-        self.shop = shop
-        type_ = shop.type
-        self.combining = [use for use, _ in shop.uses(Combines)]
-        self._undoing = list(shop.uses(Undoes))
-        self._delegators = [Delegator(shop, *pair) for pair in shop.uses(Elementwise)] if delegates else []
-        self._branch = next(
-            (u for u, _ in shop.uses(Branches) if u.production.parameters[1:] == (type_, type_)), None
+    def __init__(self, context: Context, delegates: bool) -> None:
+        self.context = context
+        type_ = context.type
+        self.combining = [use for use, _ in context.uses(Combines)]
+        self._undoing = list(context.uses(Undoes))
+        self._delegators = (
+            [Delegator(context, *pair) for pair in context.uses(Elementwise)] if delegates else []
         )
-        join = next((use for use, _ in shop.uses(Joins) if use.production.parameters == (type_, type_)), None)
-        self._joiner = join and Joiner(shop, join, self._branch is not None)
+        self._branch = next(
+            (u for u, _ in context.uses(Branches) if u.production.parameters[1:] == (type_, type_)), None
+        )
+        join = next(
+            (use for use, _ in context.uses(Joins) if use.production.parameters == (type_, type_)), None
+        )
+        self._joiner = join and Joiner(context, join, self._branch is not None)
         if self._branch is not None:
-            conditions = shop.banks.top.values(self._branch.production.parameters[0])
+            conditions = context.banks.top.values(self._branch.production.parameters[0])
             holds, is_right = (
-                [Among({True})] * len(shop.outputs),
-                [Among({output}) for output in shop.outputs],
+                [Among({True})] * len(context.outputs),
+                [Among({output}) for output in context.outputs],
             )
-            self._conditions = Finder(shop, conditions, holds, Need.SOME_AND_NO_FAILURE, MOST_CONDITIONS)
-            self._comparisons = list(comparisons(shop, self._branch.production.parameters[0]))
-            self._leaves = Finder(shop, shop.goal, is_right, Need.SOME, MOST_LEAVES)
+            self._conditions = Finder(context, conditions, holds, Need.SOME_AND_NO_FAILURE, MOST_CONDITIONS)
+            self._comparisons = list(comparisons(context, self._branch.production.parameters[0]))
+            self._leaves = Finder(context, context.goal, is_right, Need.SOME, MOST_LEAVES)
         self._joined_leaves: dict[int, Part] = {}
 
     def subgoals(self) -> list[Subgoal]:
@@ -48,42 +52,42 @@ class Deducer:
 
     def programs(self) -> Iterator[Part]:
         """Programs that are right on every example in use."""
-        shop, effort = self.shop, self.shop.engine.candidates
-        if len(set(shop.outputs)) == 1 and (
-            constant := shop.constant(shop.outputs[0], shop.type, shop.everywhere)
+        context, effort = self.context, self.context.engine.candidates
+        if len(set(context.outputs)) == 1 and (
+            constant := context.constant(context.outputs[0], context.type, context.everywhere)
         ):
             yield constant
         for use, rule in self._undoing:
-            yield from sorted(undone(shop, use, rule), key=lambda part: part.cost)[:1]
+            yield from sorted(undone(context, use, rule), key=lambda part: part.cost)[:1]
         joined = None
         if self._joiner:
             self._joiner.update()
             steps = 1000 + effort // CANDIDATES_A_JOINING_STEP
             joined = self._joiner.cheapest(
-                shop.everywhere, steps, min(2 + effort // CANDIDATES_A_SLICING_STEP, 25)
+                context.everywhere, steps, min(2 + effort // CANDIDATES_A_SLICING_STEP, 25)
             )
             if joined:
                 yield joined
-        if self._branch and len(shop.outputs) > 1:
-            shop.bank(self._branch.production.parameters[0], CONDITIONS_LAG)
+        if self._branch and len(context.outputs) > 1:
+            context.bank(self._branch.production.parameters[0], CONDITIONS_LAG)
             self._conditions.update()
             conditions = [*(found.part for found in self._conditions.found), *self._comparisons]
             conditions.sort(key=lambda part: part.cost)
             if not joined:
                 self._join_leaves(conditions, min(effort // CANDIDATES_A_JOINED_LEAF, 100))
             most = 100 + effort // CANDIDATES_A_CONDITION
-            if tree := cheapest_tree(shop, self._branch, self._all_leaves(), conditions, most):
+            if tree := cheapest_tree(context, self._branch, self._all_leaves(), conditions, most):
                 yield tree
 
     def _all_leaves(self) -> list[Part]:
-        shop = self.shop
+        context = self.context
         self._leaves.update()
-        constants = shop.constants(shop.outputs, shop.type)
+        constants = context.constants(context.outputs, context.type)
         return [*(found.part for found in self._leaves.found), *constants, *self._joined_leaves.values()]
 
     def _join_leaves(self, conditions: list[Part], tries: int) -> None:
         """Joined programs for each side of a condition, and for sets of examples grown from one."""
-        joiner, everywhere = self._joiner, self.shop.everywhere
+        joiner, everywhere = self._joiner, self.context.everywhere
         if not joiner:
             return
         known: dict[int, int] = {}
@@ -104,6 +108,6 @@ class Deducer:
             covered(everywhere ^ condition.mask)
         left = everywhere
         while left and (group := covered(left & -left)):
-            for row in self.shop.rows(left & ~group):
+            for row in self.context.rows(left & ~group):
                 group = covered(group | 1 << row) or group
             left &= ~group

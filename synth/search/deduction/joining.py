@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from synth.base.task import Value
 from synth.kernel.steps import Need, Within
+from synth.search.deduction.context import Context, Finder, Part, Use
 from synth.search.deduction.slicing import Slicer, common_length
-from synth.search.deduction.workshop import Finder, Part, Use, Workshop
 
 STEPS_AN_OFFSET = 10  # trying one piece is one step
 MOST_PIECES = 20_000
@@ -57,11 +57,13 @@ class _Index:
 
 
 class Joiner:
-    def __init__(self, shop: Workshop, join: Use, with_partial_pieces: bool) -> None:
-        self.shop, self.join, self.slicer = shop, join, Slicer(shop)
-        tests = [Within(output) for output in shop.outputs]
-        self._whole = Finder(shop, shop.goal, tests, Need.ALL, MOST_PIECES)
-        self._partial = Finder(shop, shop.goal, tests, Need.SOME, MOST_PARTIAL_PIECES * with_partial_pieces)
+    def __init__(self, context: Context, join: Use, with_partial_pieces: bool) -> None:
+        self.context, self.join, self.slicer = context, join, Slicer(context)
+        tests = [Within(output) for output in context.outputs]
+        self._whole = Finder(context, context.goal, tests, Need.ALL, MOST_PIECES)
+        self._partial = Finder(
+            context, context.goal, tests, Need.SOME, MOST_PARTIAL_PIECES * with_partial_pieces
+        )
         self._pieces: list[Piece] = []
         self._partial_pieces: list[Piece] = []
 
@@ -71,9 +73,9 @@ class Joiner:
 
     def cheapest(self, mask: int, steps: int, slicing_steps: int = 0) -> Part | None:
         """A program that is right on these examples. Its mask says on which others it is right too."""
-        rows = self.shop.rows(mask)
-        rows.sort(key=lambda row: -len(self.shop.outputs[row]))
-        outputs = [self.shop.outputs[row] for row in rows]
+        rows = self.context.rows(mask)
+        rows.sort(key=lambda row: -len(self.context.outputs[row]))
+        outputs = [self.context.outputs[row] for row in rows]
         index, end = _Index(self._usable(mask), rows), tuple(map(len, outputs))
         order = count()
         waiting: list[tuple[float, int, int, Offsets, tuple[Piece, ...]]] = [(0, 0, 0, (0,) * len(rows), ())]
@@ -83,7 +85,7 @@ class Joiner:
             _, _, cost, offsets, pieces = heapq.heappop(waiting)
             if cost > reached.get(offsets, inf) or cost >= reached.get(end, inf):
                 continue
-            self.shop.tick()
+            self.context.tick()
             steps, slicing_steps = steps - STEPS_AN_OFFSET, slicing_steps - 1
             rests = [output[offset:] for output, offset in zip(outputs, offsets, strict=True)]
             for piece in self._next_pieces(index, rows, rests, slicing_steps >= 0):
@@ -102,7 +104,7 @@ class Joiner:
         return self._joined(best) if best else None
 
     def _usable(self, mask: int) -> list[Piece]:
-        if mask == self.shop.everywhere:
+        if mask == self.context.everywhere:
             return self._pieces
         partial = [piece for piece in self._partial_pieces if piece.part.mask & mask == mask]
         return sorted([*self._pieces[:MOST_PARTIAL_PIECES], *partial], key=lambda piece: piece.part.cost)
@@ -112,18 +114,18 @@ class Joiner:
     ) -> Iterator[Piece]:
         yield from index.beginning(rests)
         for length in range(1, min(common_length(rests[0], rest) for rest in rests) + 1):
-            if part := self.shop.constant(rests[0][:length], self.shop.type, self.shop.everywhere):
-                yield Piece(part, [rests[0][:length]] * len(self.shop.outputs))
+            if part := self.context.constant(rests[0][:length], self.context.type, self.context.everywhere):
+                yield Piece(part, [rests[0][:length]] * len(self.context.outputs))
         if slicing:
             yield from map(Piece._make, self.slicer.beginnings(dict(zip(rows, rests, strict=True))))
 
     def _joined(self, pieces: Sequence[Piece]) -> Part:
         mask = 0
-        for row, output in enumerate(self.shop.outputs):
+        for row, output in enumerate(self.context.outputs):
             if all(piece.part.mask >> row & 1 for piece in pieces):
                 made = [item for piece in pieces for item in piece.values[row]]
                 mask |= (made == list(output)) << row
         whole = pieces[-1].part._replace(mask=mask)
         for piece in reversed(pieces[:-1]):
-            whole = self.shop.call(self.join, [piece.part, whole], mask)
+            whole = self.context.call(self.join, [piece.part, whole], mask)
         return whole

@@ -6,7 +6,7 @@ from synth.base.rules import Slices
 from synth.base.task import Value
 from synth.base.types import Type
 from synth.kernel.steps import Among, Need, Sized
-from synth.search.deduction.workshop import Finder, Part, Use, Workshop
+from synth.search.deduction.context import Context, Finder, Part, Use
 
 SOURCES_LOOKED_AT, SOURCES = 150, 2
 STARTS, EXTENTS = 4, 5
@@ -27,8 +27,8 @@ def _is_regular(values: Row) -> bool:
 
 
 class Slicer:
-    def __init__(self, shop: Workshop) -> None:
-        self.shop, self.uses = shop, list(shop.uses(Slices))
+    def __init__(self, context: Context) -> None:
+        self.context, self.uses = context, list(context.uses(Slices))
         self._cheapest: dict[Type, tuple[Finder, list[tuple[Part, Row]]]] = {}
 
     def beginnings(self, wanted: Wanted) -> Iterator[tuple[Part, Row]]:
@@ -39,10 +39,10 @@ class Slicer:
                     yield from self._slices_of(source, use, rule, wanted)
 
     def _sources(self, type_: Type, wanted: Wanted) -> list[tuple[Part, Row]]:
-        bank = self.shop.bank(type_, LAG)
+        bank = self.context.bank(type_, LAG)
         if type_ not in self._cheapest:
-            tests = [Sized(1)] * len(self.shop.outputs)
-            self._cheapest[type_] = Finder(self.shop, bank, tests, Need.SOME, SOURCES_LOOKED_AT), []
+            tests = [Sized(1)] * len(self.context.outputs)
+            self._cheapest[type_] = Finder(self.context, bank, tests, Need.SOME, SOURCES_LOOKED_AT), []
         finder, sources = self._cheapest[type_]
         sources += ((found.part, finder.values(found)) for found in finder.update())
         usable = [
@@ -91,7 +91,7 @@ class Slicer:
                 }
                 for extent, stop in self._look_up(parameters[rule.extent], names, EXTENTS):
                     by_position = {rule.source: source[0], rule.start: start, rule.extent: extent}
-                    part = self.shop.call(
+                    part = self.context.call(
                         use, [by_position[n] for n in range(3)], sum(1 << row for row in wanted)
                     )
                     yield (
@@ -103,8 +103,12 @@ class Slicer:
         self, type_: Type, meanings: Mapping[int, Mapping[int, int]], most: int
     ) -> list[tuple[Part, dict[int, int]]]:
         """Entries whose value on each row is one of that row's names, with the positions that they name."""
-        tests = [Among(meanings[row]) if row in meanings else None for row in range(len(self.shop.outputs))]
-        finder = Finder(self.shop, self.shop.bank(type_, LAG), tests, Need.ALL, 4 * most, POSITIONS_LOOKED_AT)
+        tests = [
+            Among(meanings[row]) if row in meanings else None for row in range(len(self.context.outputs))
+        ]
+        finder = Finder(
+            self.context, self.context.bank(type_, LAG), tests, Need.ALL, 4 * most, POSITIONS_LOOKED_AT
+        )
         distinct: dict[tuple[int, ...], Part] = {}
         for found in finder.update():
             values = finder.values(found)

@@ -11,7 +11,7 @@ from synth.base.types import Type
 from synth.kernel.steps import Need, Sized
 from synth.language.evaluator import Evaluator, Failure
 from synth.language.terms import Lambda, Name, Term, apply, in_lambdas
-from synth.search.deduction.workshop import Finder, Found, Use, Workshop
+from synth.search.deduction.context import Context, Finder, Found, Use
 from synth.search.productions import to_term
 
 LISTS_LOOKED_AT = 24
@@ -55,14 +55,14 @@ class Subgoal(NamedTuple):
 class Delegator:
     """Finds the subgoals of one higher-order production, as the lists that they need reach the banks."""
 
-    def __init__(self, shop: Workshop, use: Use, rule: Elementwise) -> None:
-        self.shop, self.use, self.rule = shop, use, rule
+    def __init__(self, context: Context, use: Use, rule: Elementwise) -> None:
+        self.context, self.use, self.rule = context, use, rule
         function, *list_types = use.production.parameters
-        variables = shop.banks.top.variables
+        variables = context.banks.top.variables
         self._type, self._inputs = types.function(variables, function), len(variables)
-        tests = [Sized(len(o), len(o)) if rule.keeps_length else Sized(len(o)) for o in shop.outputs]
+        tests = [Sized(len(o), len(o)) if rule.keeps_length else Sized(len(o)) for o in context.outputs]
         self._finders = [
-            Finder(shop, shop.banks.top.values(type_), tests, Need.ALL, LISTS_LOOKED_AT)
+            Finder(context, context.banks.top.values(type_), tests, Need.ALL, LISTS_LOOKED_AT)
             for type_ in list_types
         ]
         self._considered: set[tuple[int, ...]] = set()
@@ -86,10 +86,10 @@ class Delegator:
 
     def _subgoal(self, chosen: Sequence[Found]) -> Subgoal | None:
         columns = [finder.values(found) for finder, found in zip(self._finders, chosen, strict=True)]
-        if any(self.rule.calls(*row) is None for row in zip(self.shop.outputs, *columns, strict=True)):
+        if any(self.rule.calls(*row) is None for row in zip(self.context.outputs, *columns, strict=True)):
             return None
         derivations = [found.part.build() for found in chosen]
-        step = self.shop.banks.productions.step(self.use.production)
+        step = self.context.banks.productions.step(self.use.production)
         if any(derivation.step == step for derivation in derivations):
             return None  # one function can do the work of two
         lists = tuple(to_term(derivation, self._inputs) for derivation in derivations)

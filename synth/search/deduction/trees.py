@@ -9,7 +9,7 @@ from synth.base.rules import Equates
 from synth.base.types import Type
 from synth.domains.graphs.graph import set_bits
 from synth.kernel.steps import Derivation, Variable
-from synth.search.deduction.workshop import Part, Use, Workshop
+from synth.search.deduction.context import Context, Part, Use
 
 SPLITS_TRIED = (3, 2, 1)  # at the root, below it, and further down
 CONDITIONS_BELOW_THE_ROOT = 200
@@ -17,12 +17,12 @@ USUAL_CONDITION_COST = 10
 
 
 def cheapest_tree(
-    shop: Workshop, branch: Use, leaves: Sequence[Part], conditions: Sequence[Part], most_conditions: int
+    context: Context, branch: Use, leaves: Sequence[Part], conditions: Sequence[Part], most_conditions: int
 ) -> Part | None:
     """`conditions` come cheapest first. The few splits with the best greedy estimates are grown."""
     leaves = sorted(leaves, key=lambda leaf: leaf.cost)
     # For each example, the leaves that are right on it, as bits. The lowest is the cheapest.
-    right_on = [0] * len(shop.outputs)
+    right_on = [0] * len(context.outputs)
     for number, leaf in enumerate(leaves):
         for row in set_bits(leaf.mask):
             right_on[row] |= 1 << number
@@ -53,7 +53,7 @@ def cheapest_tree(
     def tree(rows: int, depth: int) -> Part | None:
         if rows in trees:
             return trees[rows]
-        shop.tick()
+        context.tick()
         needed = cover(rows)
         if len(needed) == 1 and depth:
             return needed[0]
@@ -70,21 +70,21 @@ def cheapest_tree(
         ):
             then, otherwise = tree(taken, depth + 1), tree(rows ^ taken, depth + 1)
             if then and otherwise:
-                grown = shop.call(branch, [splits[taken], then, otherwise], rows)
+                grown = context.call(branch, [splits[taken], then, otherwise], rows)
                 best = grown if grown.cost < (best.cost if best else inf) else best
         trees[rows] = best
         return best
 
-    return tree(shop.everywhere, 0)
+    return tree(context.everywhere, 0)
 
 
-def comparisons(shop: Workshop, condition_type: Type) -> Iterator[Part]:
+def comparisons(context: Context, condition_type: Type) -> Iterator[Part]:
     """Conditions that hold a variable against one of its values, which the banks have no constant for."""
-    scope = shop.banks.top
-    for use, _ in shop.uses(Equates, condition_type):
+    scope = context.banks.top
+    for use, _ in context.uses(Equates, condition_type):
         for level, type_ in enumerate(scope.variables):
             if use.production.parameters == (type_, type_):
-                cost = shop.banks.productions.prices(type_, scope.variables.count(type_)).variable
-                variable = Part(cost, shop.everywhere, partial(Derivation, Variable(level)))
-                for constant in shop.constants([row[level] for row in scope.environments], type_):
-                    yield shop.call(use, [variable, constant], constant.mask)
+                cost = context.banks.productions.prices(type_, scope.variables.count(type_)).variable
+                variable = Part(cost, context.everywhere, partial(Derivation, Variable(level)))
+                for constant in context.constants([row[level] for row in scope.environments], type_):
+                    yield context.call(use, [variable, constant], constant.mask)

@@ -8,18 +8,18 @@ from synth.base.rules import Undoes
 from synth.base.task import Value
 from synth.kernel.steps import Among, Builtin, Need
 from synth.language.evaluator import Failure
-from synth.search.deduction.workshop import Finder, Part, Use, Workshop
+from synth.search.deduction.context import Context, Finder, Part, Use
 
 CHEAP_ENTRIES = 30_000  # two dearer ones would together fit almost anything by chance
 MOST_MEETINGS = 20
 TRIED_WITH_A_CONSTANT = 40
 
 
-def undone(shop: Workshop, use: Use, rule: Undoes) -> Iterator[Part]:
-    productions, engine = shop.banks.productions, shop.engine
+def undone(context: Context, use: Use, rule: Undoes) -> Iterator[Part]:
+    productions, engine = context.banks.productions, context.engine
     known_type, other_type = (use.production.parameters[n] for n in (rule.known, 1 - rule.known))
-    known, other = shop.banks.top.values(known_type), shop.banks.top.values(other_type)
-    parameters = (shop.type, known_type) if rule.value_first else (known_type, shop.type)
+    known, other = context.banks.top.values(known_type), context.banks.top.values(other_type)
+    parameters = (context.type, known_type) if rule.value_first else (known_type, context.type)
     inverse = productions.built_in(rule.inverse, parameters, other_type)
     forward = productions.step(use.production)
     assert isinstance(forward, Builtin)
@@ -28,7 +28,7 @@ def undone(shop: Workshop, use: Use, rule: Undoes) -> Iterator[Part]:
         """The other argument on each row. An inverse may round, so it is checked."""
         with suppress(Failure):
             if None not in values:
-                pairs = list(zip(shop.outputs, values, strict=True))
+                pairs = list(zip(context.outputs, values, strict=True))
                 row = tuple(inverse.function(*(pair if rule.value_first else pair[::-1])) for pair in pairs)
                 if all(forward.function(*ordered(k, o)) == t for (t, k), o in zip(pairs, row, strict=True)):
                     return row
@@ -38,16 +38,20 @@ def undone(shop: Workshop, use: Use, rule: Undoes) -> Iterator[Part]:
         return [other_argument, known_argument] if rule.known else [known_argument, other_argument]
 
     waiting: dict[tuple[Value, ...], Part] = {}
-    operation, looked_at = shop.banks.prepare(inverse), 0
+    operation, looked_at = context.banks.prepare(inverse), 0
     for cost, group in known.levels.items():
         most = CHEAP_ENTRIES - looked_at
-        met = engine.meet(other.handle, operation, group, most, shop.outputs, shop.type, rule.value_first)
+        met = engine.meet(
+            other.handle, operation, group, most, context.outputs, context.type, rule.value_first
+        )
         cheapest = range(min(len(group), TRIED_WITH_A_CONSTANT - looked_at))
         for position in (*cheapest, *met[: MOST_MEETINGS - len(waiting)]):
             if (row := needed(engine.row(known.handle, group, position))) is not None:
-                part = Part(cost, shop.everywhere, partial(engine.derivation, group, position))
-                if len(set(row)) == 1 and (constant := shop.constant(row[0], other_type, shop.everywhere)):
-                    yield shop.call(use, ordered(part, constant), shop.everywhere)
+                part = Part(cost, context.everywhere, partial(engine.derivation, group, position))
+                if len(set(row)) == 1 and (
+                    constant := context.constant(row[0], other_type, context.everywhere)
+                ):
+                    yield context.call(use, ordered(part, constant), context.everywhere)
                 if position in met:
                     waiting.setdefault(row, part)
         looked_at += len(group)
@@ -55,8 +59,8 @@ def undone(shop: Workshop, use: Use, rule: Undoes) -> Iterator[Part]:
             break
     if waiting:
         finder = Finder(
-            shop, other, [Among(set(column)) for column in zip(*waiting, strict=True)], Need.ALL, 1000
+            context, other, [Among(set(column)) for column in zip(*waiting, strict=True)], Need.ALL, 1000
         )
         for found in finder.update():
             if (partner := waiting.get(tuple(finder.values(found)))) is not None:
-                yield shop.call(use, ordered(partner, found.part), shop.everywhere)
+                yield context.call(use, ordered(partner, found.part), context.everywhere)

@@ -23,7 +23,7 @@ from synth.search.guide import Advice
 from synth.search.limits import Limits, Stop, Stopped, Watch
 from synth.search.outcome import OnProgress, Outcome, Progress, likelihood
 from synth.search.paper.expressions import Expressions
-from synth.search.series import Series
+from synth.search.shared_limits import SharedLimits
 from synth.search.theory import Theory
 
 CALLS_REMEMBERED = 1 << 15
@@ -236,13 +236,13 @@ def advised_then_plain(
     beam: Callable[[Limits, Advice | None], Beam], limits: Limits, advice: Advice
 ) -> Outcome:
     """A beam is narrow, so advice could hide an answer. If it finds none, the plain beam has its turn."""
-    series, half = Series(limits), limits.timeout and limits.timeout / 2
-    first = series.run(
+    shared, half = SharedLimits(limits), limits.timeout and limits.timeout / 2
+    first = shared.run(
         lambda left: beam(replace(left, timeout=half), advice).run(), limits.budget and -(-limits.budget // 2)
     )
-    if first.stop is Stop.SOLVED or series.stop:
+    if first.stop is Stop.SOLVED or shared.stop:
         return first
-    second = series.run(lambda left: beam(left, None).run())
+    second = shared.run(lambda left: beam(left, None).run())
     return second._replace(programs=second.programs + first.programs)
 
 

@@ -106,7 +106,7 @@ def measure(task: synth.Task, grammar: str, compiled: bool) -> Run:
             sizes.append((self.entries, getattr(self.engine, "bytes_banked", 0)))
             self.engine.close()
 
-    with patch("synth.search.passes.new_engine", Timed):
+    with patch("synth.search.banks.new_engine", Timed):
         result = solve_task(
             task, Catalog().exactly(grammar), Settings(Limits(None, BUDGET), compiled=compiled)
         )

@@ -19,6 +19,7 @@ from synth.language.evaluator import Evaluator, Failure
 from synth.search.engine import new_engine
 from synth.search.limits import Limits
 from synth.search.productions import Production, Productions
+from synth.search.tuning import Tuning
 from synth.solving.catalog import Catalog
 from synth.solving.solve import solve_task
 from synth.solving.strategy import Settings
@@ -180,7 +181,7 @@ def test_a_search_is_the_same_on_any_number_of_cores(grammar, pairs):
 
 @needs_kernel
 def test_both_engines_combine_the_same(graphs, monkeypatch):
-    monkeypatch.setattr("synth.search.passes.FIRST_COMBINING", 1_000)
+    monkeypatch.setattr("synth.search.passes.TUNING", Tuning(first_combining=1_000))
     (task,) = synth.read_tasks(TASKS / "graphs/textbook/row-hmms.yaml")
     kernel, plain = (
         solve_task(task, graphs, Settings(Limits(None, 30_000), compiled=c)) for c in (True, False)

@@ -12,7 +12,7 @@ import synth
 from synth.domains.builtin import theory_for
 from synth.guide.guide import Ranker
 from synth.guide.model import Model
-from synth.search.bottom_up import GUIDED_SHARE, HEAD_START
+from synth.search.tuning import TUNING
 from synth.solving.catalog import Catalog
 
 pytestmark = needs_kernel
@@ -84,7 +84,8 @@ def test_a_guide_that_is_always_wrong_only_delays_the_answer():
     (task,) = synth.read_tasks(TASKS / "ising.yaml")
     plain, misled = synth.solve(task, timeout=60), synth.solve(task, timeout=60, model="wrong.npz")
     assert misled.status == "solved"
-    assert plain.candidates < misled.candidates < 2 * (HEAD_START + (GUIDED_SHARE + 1) * plain.candidates)
+    delay = TUNING.head_start + TUNING.guided_share * plain.candidates
+    assert plain.candidates < misled.candidates < 2 * (plain.candidates + delay)
 
 
 def test_a_renamed_entry_keeps_its_odds():

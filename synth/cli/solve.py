@@ -89,7 +89,9 @@ def solve(
     with LiveProgress() as progress:
         try:
             with closing(
-                solve_all(tasks, choice.settle, settings, jobs, progress.update, arriving, cluster)
+                cluster.solve_all(tasks, choice.settle, settings)
+                if cluster
+                else solve_all(tasks, choice.settle, settings, jobs, progress.update, arriving)
             ) as results:
                 for result in _ready(results, progress, save, in_order):
                     print_result(result, as_json, top=settings.top)

@@ -73,7 +73,8 @@ def dreams(grammar: Grammar, type_: Type, chance: Random) -> Iterator[Solved]:
         Example(row, oriented(_tangle(chance) if output_type == types.GRAPH else output, directed))
         for row, (output,) in zip(inputs, outputs, strict=True)
     ]
-    with closing(_banks_for(grammar, type_, stand_ins, directed)) as banks:
+    productions = Productions(grammar, type_, theory_for(grammar, type_, directed), stand_ins)
+    with closing(Banks(productions, type_, stand_ins, Policy(10, 8 * CANDIDATES, failures_kept=0))) as banks:
         dreamer, seen = _Dreamer(banks.top, Evaluator(grammar, directed), chance), set[Row]()
         _build(banks.goal, CANDIDATES)
         for _ in range(TRIES * len(input_types)):
@@ -86,11 +87,6 @@ def dreams(grammar: Grammar, type_: Type, chance: Random) -> Iterator[Solved]:
                 seen.add(row)
                 program = to_term(part.derivation, len(input_types))
                 yield Solved(type_, list(map(Example, inputs, row)), directed, program)
-
-
-def _banks_for(grammar: Grammar, type_: Type, examples: Sequence[Example], directed: bool) -> Banks:
-    productions = Productions(grammar, type_, theory_for(grammar, type_, directed), examples)
-    return Banks.standalone(productions, type_, examples, Policy(probes=10, failures_kept=0), 8 * CANDIDATES)
 
 
 def _build(bank: Bank, candidates: int, entries: int = UNLIMITED) -> None:

@@ -190,7 +190,11 @@ class Learner:
     def _solve(
         self, tasks: Sequence[Task], settle: Callable[[Task], tuple[Task, Grammar]]
     ) -> Iterator[tuple[int, Result]]:
-        results = solve_all(tasks, settle, self.settings, self.jobs, self.on_update, cluster=self.cluster)
+        results = (
+            self.cluster.solve_all(tasks, settle, self.settings)
+            if self.cluster
+            else solve_all(tasks, settle, self.settings, self.jobs, self.on_update)
+        )
         errors = []
         with closing(results):
             for index, result in results:

@@ -9,24 +9,33 @@ from typing import NamedTuple, TypeVar
 from synth.base import types
 from synth.base.task import Example, Value
 from synth.base.types import Type
-from synth.kernel.steps import UNLIMITED, Abstract, Constant, Invoke, Report, Rules, Step, Tick, Variable
+from synth.kernel.steps import (
+    UNLIMITED,
+    Abstract,
+    Constant,
+    Derivation,
+    Invoke,
+    Report,
+    Rules,
+    Step,
+    Tick,
+    Variable,
+)
 from synth.language.cost import FUNCTION_FORM_BITS
 from synth.language.grammar import LET
-from synth.search.engine import Engine, Handle, new_engine
+from synth.language.terms import Term
+from synth.search.engine import Group, Handle, new_engine
 from synth.search.levels import Bank, Compounds, Levels, Paced, Source
 from synth.search.probes import Probes
-from synth.search.productions import Production, Productions
-
-MAX_PARAMETERS = 2  # in a scope that has this many, function arguments see only the task's inputs
-IDLE_LEVELS = 16  # with no new entry, before asking whether the banks are complete
-
-LET_PACE = 0.8  # a share of the policy's, since few bodies use their parameter twice
+from synth.search.productions import Production, Productions, to_term
+from synth.search.tuning import TUNING
 
 SomeLevels = TypeVar("SomeLevels", bound=Levels)
 
 
 class Policy(NamedTuple):
     probes: int  # rows in a function's scope
+    budget: int = UNLIMITED  # candidates
     pace: float = 0.0  # see Paced
     sharing: bool = True  # whether to try `let`
     slack: int | None = None  # on how many examples a kept value may be useless; None keeps all
@@ -63,7 +72,7 @@ class Scope:
 
     def functions(self, type_: Type, shared: bool = False) -> Bank | None:
         """Function arguments of a type or, if `shared`, bodies for `let`, which may be None."""
-        if self.parameters >= MAX_PARAMETERS:
+        if self.parameters >= TUNING.most_parameters:
             return None if shared else self.banks.top.functions(type_)
         if (type_, shared) not in self._function_banks:
             parameters, result = types.signature(type_)
@@ -147,7 +156,9 @@ class Scope:
         banks, (parameters, result) = self.banks, types.signature(type_)
         outer = len(self.variables) - len(parameters)
         abstract = banks.prepare(Abstract(outer, len(parameters), shared))
-        bodies = banks.keep(Paced(self.values(result), banks.policy.pace * (LET_PACE if shared else 1)))
+        bodies = banks.keep(
+            Paced(self.values(result), banks.policy.pace * (TUNING.let_pace if shared else 1))
+        )
         if shared:
             return [Source(0, abstract, lambda: [bodies])]
         own = [self._lone_variable(outer + position) for position in range(len(parameters))]
@@ -178,49 +189,60 @@ class Scope:
 class Banks:
     def __init__(
         self,
-        engine: Engine,
-        productions: Productions,
-        task_type: Type,
-        inputs: list[tuple[Value, ...]],
-        probes: Probes,
-        policy: Policy,
-    ) -> None:
-        self.engine, self.productions, self.probes, self.policy = engine, productions, probes, policy
-        self.longest = UNLIMITED if policy.roomy else productions.longest
-        self.left_out: dict[str, None] = {}  # entries with more arguments or variables than the kernel holds
-        self._every: list[Levels] = []
-        self._prepared: dict[object, Handle] = {}
-        input_types, self._output_type = types.signature(task_type)
-        self.top = Scope(self, input_types, inputs, list(range(len(inputs))))
-        self.goal = (
-            self.top.sketched(self._output_type) if productions.sketch else self.top.values(self._output_type)
-        )
-
-    @staticmethod
-    def standalone(
         productions: Productions,
         type_: Type,
         examples: Sequence[Example],
         policy: Policy,
-        budget: int | None,
         tick: Tick = lambda _: None,
-        seed: int = 0,
+        probes: Probes | None = None,
         report: Report = lambda derivation, score: None,
-    ) -> Banks:
-        """For reading programs out of. `report` hears only of those that give the examples' outputs."""
-        engine = new_engine(type_, examples, productions.theory, tick, report, {})
-        engine.bar, engine.limit = UNLIMITED, budget or UNLIMITED
-        inputs = [example.inputs for example in examples]
-        return Banks(engine, productions, type_, inputs, Probes(seed, type_, examples), policy)
+        notes: dict[str, None] | None = None,
+    ) -> None:
+        """Until the engine's bar is lowered, `report` hears only of programs that give the outputs."""
+        self.productions, self.policy, self._tick = productions, policy, tick
+        self.probes, notes = probes or Probes(0, type_, examples), {} if notes is None else notes
+        self.engine = new_engine(type_, examples, productions.theory, tick, report, notes, policy.roomy)
+        self.engine.bar, self.engine.limit = UNLIMITED, policy.budget
+        self.longest = UNLIMITED if policy.roomy else productions.longest
+        self.left_out: dict[str, None] = {}  # entries with more arguments or variables than the kernel holds
+        self._every: list[Levels] = []
+        self._prepared: dict[object, Handle] = {}
+        input_types, self._output_type = types.signature(type_)
+        self.top = Scope(self, input_types, [e.inputs for e in examples], list(range(len(examples))))
+        self.goal = (
+            self.top.sketched(self._output_type) if productions.sketch else self.top.values(self._output_type)
+        )
 
     def levels(self) -> Iterator[int]:
         """Build the goal's bank one cost after another, for as long as any bank can grow."""
         idle = 0
-        while idle < IDLE_LEVELS or not self._complete():
+        while idle < TUNING.idle_levels or not self._complete():
             before = self.engine.entries
             self.goal.build_to(self.goal.built + 1)
             idle = idle + 1 if self.engine.entries == before else 0
+            self._tick(0)
             yield self.goal.built
+
+    def entries(self) -> Iterator[tuple[Group, int]]:
+        """Where each of the goal's entries is, cheapest first. Raises LimitReached past the budget."""
+        for cost in self.levels():
+            group = self.goal.levels.get(cost, ())
+            for index in range(len(group)):
+                self._tick(0)
+                yield group, index
+
+    def term(self, derivation: Derivation) -> Term:
+        term, sketch = to_term(derivation, len(self.top.variables)), self.productions.sketch
+        return sketch.filled(term) if sketch else term
+
+    def gather_probes(self) -> None:
+        """A few values from each level, for the next pass to try functions on."""
+        for type_, bank in self.top.value_banks.items():
+            for group in bank.levels.values():
+                for entry in range(0, len(group), -(-len(group) // TUNING.probes_from_a_level)):
+                    for example, value in enumerate(self.engine.row(bank.handle, group, entry)):
+                        if value is not None:
+                            self.probes.add_computed(example, value, type_)
 
     def _complete(self) -> bool:
         for bank in list(self._every):

@@ -1,14 +1,32 @@
-"""What any search strategy hands back."""
+"""What any search strategy is given, and what it hands back."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from synth.base.task import Example
+from synth.base.types import Type
+from synth.language.grammar import Grammar
 from synth.language.terms import Term
+from synth.search.guide import Advice
 from synth.search.limits import Stop
 from synth.search.productions import Tally
+from synth.search.theory import Theory
 
-FRONTIER_SIZE = 5
 CREDIT_POWER = 5  # the paper's authors sharpened the mean credit so
+
+OnProgress = Callable[[int, float, int, list[Term]], None]  # candidates, seconds, cost reached, best so far
+
+
+class Problem(NamedTuple):
+    """A task without its name or its tests."""
+
+    grammar: Grammar
+    type: Type
+    examples: Sequence[Example]
+    theory: Theory
+    seed: int
+    advice: Advice | None
+    on_progress: OnProgress
 
 
 class Outcome(NamedTuple):
@@ -21,16 +39,6 @@ class Outcome(NamedTuple):
     notes: tuple[str, ...] = ()
     reason: str | None = None  # why there is no answer, if the strategy knows better than `stop` says
     verified: Term | None = None  # a program that the reference evaluator has run on every example
-
-
-class Progress(NamedTuple):
-    candidates: int
-    seconds: float
-    cost_reached: int
-    best: Term | None
-
-
-OnProgress = Callable[[Progress], None]
 
 
 def likelihood(credits: Sequence[float]) -> float:

@@ -1,37 +1,75 @@
-"""How far a deduced program can be believed. One that is not much shorter than its examples may be luck."""
+"""How far a program that fits can be believed. One that is not much shorter than its examples may be luck."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
+from enum import IntEnum
+from math import log2
 
 from synth.base.rules import Branches
-from synth.base.task import Example
+from synth.base.task import SAMPLE_SIZE, Example, spread
 from synth.language.cost import constant_bits
 from synth.language.grammar import Grammar
 from synth.language.terms import Name, Term, spine, uses, without_lambdas
 from synth.search.theory import Theory
-
-MOST_BITS_AN_EXAMPLE = 32  # outputs are mostly made of their inputs, so a long one is little more evidence
-
-
-def evidence(examples: Sequence[Example]) -> float:
-    """Roughly the bits that it would take to list the outputs."""
-    return sum(min(constant_bits(example.output), MOST_BITS_AN_EXAMPLE) for example in examples)
+from synth.search.tuning import TUNING
 
 
-def branching_entries(grammar: Grammar, theory: Theory) -> set[str]:
-    return {name for name, entry in grammar.entries.items() if Branches() in theory.rules_of(entry)}
+class Risk(IntEnum):
+    LOW = 0  # at most half as long as the outputs that it explains
+    MEDIUM = 1
+    HIGH = 2  # longer than they are, or memorised
 
 
-def is_memorised(program: Term, examples: int, branching: Container[str]) -> bool:
+def risk_of(bits: float, memorised: bool, examples: Sequence[Example]) -> Risk:
+    share = bits / _evidence(examples)
+    return Risk.HIGH if memorised or share > 1 else Risk.MEDIUM if share > 0.5 else Risk.LOW
+
+
+def is_memorised(program: Term, examples: int, grammar: Grammar, theory: Theory) -> bool:
     """Whether it merely lists the examples: it has more than two cases for every three of them."""
+
+    def branches(term: Term) -> int:
+        """Those inside a function argument do not count: they tell items apart, not examples."""
+        head, arguments = spine(term)
+        entry = grammar.entries.get(head.name) if isinstance(head, Name) else None
+        return (entry is not None and Branches() in theory.rules_of(entry)) + sum(map(branches, arguments))
+
     body, inputs = without_lambdas(program)
-    cases = 1 + _branches(body, branching)
-    if cases == 1:
+    if (cases := 1 + branches(body)) == 1:
         return examples == 1 and inputs > 0 and not any(uses(body, index) for index in range(inputs))
     return 3 * cases > 2 * examples
 
 
-def _branches(term: Term, branching: Container[str]) -> int:
-    """Those inside a function argument do not count: they tell items apart, not examples."""
-    head, arguments = spine(term)
-    own = isinstance(head, Name) and head.name in branching
-    return own + sum(_branches(argument, branching) for argument in arguments)
+def patience(risk: Risk, deduced: bool, guided: bool, spent: int) -> int:
+    """How many more candidates to try: costs are rounded, learning wants rivals, and deduction has luck."""
+    more = TUNING.patience_if_deduced[risk] + spent // 2 if deduced else min(100 + spent // 4, 500_000)
+    if guided and deduced and risk is Risk.LOW:
+        return more // TUNING.guided_share
+    return more + guided * TUNING.patience_if_guided[risk]
+
+
+def is_worth_a_restart(cost: int, in_use: Sequence[Example], examples: Sequence[Example], spent: int) -> bool:
+    """A tree that lists the examples in use fails on any other, and would draw them all in."""
+    outputs = (example.output for example in spread(examples, SAMPLE_SIZE))
+    return cost < _evidence(in_use) or (
+        spent > TUNING.table_effort and len(set(outputs)) <= TUNING.table_outputs
+    )
+
+
+def slip_bits(failed: Sequence[int], examples: Sequence[Example]) -> float:
+    """Of saying which outputs a program gets wrong, and how."""
+    return sum(log2(len(examples)) + min(_evidence([examples[at]]), TUNING.slip_bits) for at in failed)
+
+
+def warnings_about(bits: float, memorised: bool, examples: Sequence[Example]) -> list[str]:
+    if memorised:
+        return ["the program does little more than list the examples; add more, unless you want a table"]
+    if bits > TUNING.short_bits and risk_of(bits, memorised, examples) is Risk.HIGH:
+        return ["the program is longer than the outputs it explains, so it may fit by luck; add examples"]
+    return []
+
+
+def _evidence(examples: Sequence[Example]) -> float:
+    """Roughly the bits that it would take to list the outputs."""
+    return sum(
+        min(constant_bits(e.output), TUNING.most_bits_an_example) for e in spread(examples, SAMPLE_SIZE)
+    )

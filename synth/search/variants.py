@@ -14,7 +14,7 @@ from typing import NamedTuple
 from synth.base import types
 from synth.base.task import Example, spread
 from synth.base.types import Type
-from synth.kernel.steps import EXACT, Derivation, LimitReached
+from synth.kernel.steps import UNLIMITED, Derivation, LimitReached
 from synth.language.evaluator import Evaluator, Failure
 from synth.language.inference import Inference
 from synth.language.terms import (
@@ -30,15 +30,9 @@ from synth.language.terms import (
 from synth.search.banks import Banks, Policy
 from synth.search.limits import Limits, Stop, Stopped, Watch
 from synth.search.outcome import Outcome
-from synth.search.passes import PACE
-from synth.search.productions import Productions, to_term
+from synth.search.productions import Productions
 from synth.search.shared_limits import SharedLimits
-
-BUDGET_FOR_THE_WHOLE, BUDGET_FOR_A_PART = 300_000, 40_000
-MOST_PARTS = 10
-MOST_FOUND = 100  # for one part
-EXAMPLES_USED = 12
-PROBES = 24
+from synth.search.tuning import TUNING
 
 
 class Variant(NamedTuple):
@@ -58,8 +52,8 @@ def variants(
     parameters, _ = types.signature(type_)
     evaluator = Evaluator(productions.grammar, productions.theory.directed)
     body = without_lambdas(with_parameters(program, len(parameters)))[0]
-    examples = spread(examples, EXAMPLES_USED)
-    for part, rebuilt in islice(_parts(body, lambda whole: whole), MOST_PARTS):
+    examples = spread(examples, TUNING.variant_examples)
+    for part, rebuilt in islice(_parts(body, lambda whole: whole), TUNING.most_parts):
         function, inference = in_lambdas(part, len(parameters)), Inference(productions.grammar.types)
         result = inference.unifier.resolve(inference.type_of(part, [("x", each) for each in parameters]))
         goals = [replace(example, output=evaluator.run(function, example.inputs)) for example in examples]
@@ -70,7 +64,7 @@ def variants(
         ):
             continue
         search = partial(_ways, productions, types.function(parameters, result), goals, trials)
-        for way in shared.run(search, BUDGET_FOR_THE_WHOLE if part is body else BUDGET_FOR_A_PART).programs:
+        for way in shared.run(search, TUNING.whole_budget if part is body else TUNING.part_budget).programs:
             other = without_lambdas(way)[0]
             yield Variant(in_lambdas(rebuilt(other), len(parameters)), part in subterms(other))
 
@@ -94,20 +88,20 @@ def _ways(
     (parameters, result), theory, watch = types.signature(type_), productions.theory, Watch(limits)
     found: list[Term] = []
 
-    def report(derivation: Derivation, score: int) -> None:
-        if score == EXACT * len(goals):
-            found.append(to_term(derivation, len(parameters)))
-        if len(found) == MOST_FOUND:
+    def collect(derivation: Derivation, _: int) -> None:
+        found.append(banks.term(derivation))
+        if len(found) == TUNING.most_variants:
             raise LimitReached
 
-    policy = Policy(PROBES, PACE, slack=0) if theory.prunes and result == types.GRAPH else Policy(PROBES)
-    banks = Banks.standalone(productions, type_, goals, policy, limits.budget, watch.tick, report=report)
+    policy = Policy(TUNING.variant_probes, limits.budget or UNLIMITED)
+    if theory.prunes and result == types.GRAPH:
+        policy = policy._replace(pace=TUNING.pace, slack=0)
+    banks = Banks(productions, type_, goals, policy, watch.tick, report=collect)
     engine = banks.engine
     for number, trial in enumerate(trials):
         for value, parameter in zip(trial.inputs, parameters, strict=True):
             if theory.bulk(value) <= 1:
                 banks.probes.add_computed(number % len(goals), value, parameter)
     with closing(banks), suppress(LimitReached, Stopped):
-        for _ in banks.levels():
-            watch.tick()
+        list(banks.levels())
     return Outcome(Stop.SOLVED, found, engine.candidates, watch.seconds)

@@ -13,14 +13,11 @@ from synth.language.printer import show_program
 from synth.language.terms import Term
 from synth.search.productions import Productions
 from synth.search.shared_limits import SharedLimits
+from synth.search.tuning import TUNING
 from synth.search.variants import Variant, variants
 from synth.solving.result import OtherAnswer
 from synth.solving.trials import trials_like
 from synth.solving.verifier import Scored, Verifier
-
-MOST_EXAMINED = 250
-LEAST_COMPARED = 8  # answers, to choose a row by
-PADDING_BITS = 8.0  # nearly any answer can be wrapped in `trim` or `abs`, which tells the user little
 
 
 class Rival(NamedTuple):
@@ -48,10 +45,10 @@ class Ambiguity:
         prices: dict[Term, float] = {}
         for program, is_padded in found:
             if (shown := admit(program)) is not None:
-                price = costs.bits(shown, task.type) + PADDING_BITS * is_padded
+                price = costs.bits(shown, task.type) + TUNING.padding_bits * is_padded
                 prices[shown] = max(round(price, 6), prices.get(shown, 0))
-        wanted = max(wanted, LEAST_COMPARED * bool(task.unlabelled))
-        for program in sorted(prices, key=prices.__getitem__)[:MOST_EXAMINED]:
+        wanted = max(wanted, TUNING.least_compared * bool(task.unlabelled))
+        for program in sorted(prices, key=prices.__getitem__)[: TUNING.most_rivals]:
             if len(self.rivals) < wanted and not verifier.failures(program, most=0):
                 self.consider(program)
         self.rivals.sort(key=lambda rival: rival.scored.is_memorised)
@@ -109,5 +106,5 @@ class Ambiguity:
             if failures:
                 if failures == 1 and self.task.unlabelled:
                     yield at
-            elif not self.verifier.theory.matches(ours, theirs, self.task.output_type):
+            elif not self.verifier.matches(ours, theirs):
                 yield at

@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator, Iterable
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from synth.base.errors import SynthError
 from synth.base.task import Task
@@ -16,9 +16,6 @@ from synth.solving.result import Result
 from synth.solving.solve import Update, solve_task
 from synth.solving.spawning import for_workers
 from synth.solving.strategy import Settings
-
-if TYPE_CHECKING:
-    from synth.solving.cluster import Cluster
 
 GLANCE_SECONDS = 0.3  # each task first gets this long, so that quick ones are not kept waiting
 ROOM_FOR_A_SEARCH = 24 << 20  # rather than give a worker less, run fewer
@@ -42,12 +39,8 @@ def solve_all(
     jobs: int,
     on_update: Callable[[int, Update], None] = lambda index, update: None,
     arriving: bool = False,
-    cluster: "Cluster | None" = None,
 ) -> Generator[tuple[int, Result]]:
     """Each task's position and result, as soon as it is ready. `arriving` tasks may be slow to come."""
-    if cluster is not None:
-        yield from cluster.solve_all(tasks, settle, settings)
-        return
     if not arriving:
         tasks = iter(tasks)
         ahead = list(islice(tasks, jobs))

@@ -14,12 +14,10 @@ from synth.language.printer import show_program
 from synth.language.terms import Lambda, Term, eta_reduce, with_parameters
 from synth.search.limits import Stop
 from synth.search.outcome import Outcome, likelihood
-from synth.search.overfitting import evidence
+from synth.search.overfitting import warnings_about
 from synth.solving.catalog import dependencies, label
 from synth.solving.result import Candidate, Result
 from synth.solving.verifier import Scored, Verifier
-
-SHORT_BITS = 50  # a program this short can be checked by eye
 
 
 def readable(program: Term, type_: Type, grammar: Grammar, combinators: bool = False) -> Term:
@@ -51,7 +49,9 @@ def conclude(
         Candidate(show_program(s.program), round(s.bits, 3), likelihood(s.credits)) for s in frontier
     ]
     memorised = bool(frontier) and frontier[0].fits and frontier[0].is_memorised
-    warnings = (*task.notes, *outcome.notes, *_plugin_warnings(outcome), *_doubts(frontier, task))
+    warnings = (*task.notes, *outcome.notes, *_plugin_warnings(outcome))
+    if frontier and frontier[0].fits:
+        warnings += tuple(warnings_about(frontier[0].bits, memorised, task.examples))
     if outcome.stop is not Stop.SOLVED:
         warnings += tuple(stranded_primitives(grammar))
     result = Result(
@@ -85,14 +85,6 @@ def with_dependencies(result: Result, grammar: Grammar, programs: Sequence[Term]
     return replace(result, definitions=definitions, plugins=plugins, primitives=primitives)
 
 
-def _doubts(frontier: Sequence[Scored], task: Task) -> Iterator[str]:
-    if frontier and frontier[0].fits:
-        if frontier[0].is_memorised:
-            yield "the program does little more than list the examples; add more, unless you want a table"
-        elif frontier[0].bits > max(SHORT_BITS, evidence(task.sample().examples)):
-            yield "the program is longer than the outputs it explains, so it may fit by luck; add examples"
-
-
 def _verdict(
     outcome: Outcome, frontier: Sequence[Scored], tests: list[float], verifier: Verifier
 ) -> tuple[str, str | None]:
@@ -101,10 +93,8 @@ def _verdict(
         if min(tests, default=1) == 1:
             return "solved", None
         fault = verifier.first_fault(frontier[0].program, task.tests, tests, "test")
-        return (
-            "overfit",
-            f"the program fits the examples but not the tests; add an example like the test\n{fault}",
-        )
+        advice = "the program fits the examples but not the tests; add an example like the test"
+        return "overfit", f"{advice}\n{fault}"
     tried = plural(outcome.candidates, "candidate")
     reasons = {
         Stop.TIMEOUT: f"time ran out after {tried}; check the examples, raise --timeout, "
@@ -124,9 +114,8 @@ def _idle_inputs(task: Task, grammar: Grammar) -> Iterator[str]:
     entries = [entry for entry in grammar.entries.values() if entry.weight]
     taken = {part for e in entries for parameter in signature(e.type)[0] for part in parts(parameter)}
     for number, type_ in enumerate(task.input_types, start=1):
-        if (inmost := parts(type_)[-1]) not in (*taken, *parts(task.output_type)) and sort_of(
-            inmost
-        ) == inmost:
+        inmost = parts(type_)[-1]
+        if inmost not in (*taken, *parts(task.output_type)) and sort_of(inmost) == inmost:
             what = "an integer" if inmost == INT else f"a value of type {inmost}"
             yield f"no entry of the grammar `{label(grammar)}` takes {what}, which input {number} holds"
 

@@ -5,14 +5,15 @@ from dataclasses import replace
 from functools import partial
 
 from synth.base.task import Example
-from synth.base.types import Type, signature
+from synth.base.types import Type
 from synth.domains.builtin import theory_for
-from synth.kernel.steps import LimitReached
+from synth.kernel.steps import UNLIMITED, LimitReached
 from synth.language.grammar import Grammar
 from synth.language.printer import show_program
 from synth.search.banks import Banks, Policy
 from synth.search.limits import Stop, Stopped, Watch
-from synth.search.productions import Productions, to_term
+from synth.search.probes import Probes
+from synth.search.productions import Productions
 from synth.solving.conclusion import readable
 from synth.solving.overrun import within
 from synth.solving.strategy import Settings
@@ -28,23 +29,17 @@ def list_programs(
     theory = replace(theory_for(grammar, type_, directed, settings.compiled), cores=settings.cores)
     watch, setting_up = Watch(settings.limits), partial(Productions, grammar, type_, theory, examples)
     productions = within(settings.limits, "the search was being set up", None, setting_up)
-    merge = bool(examples)
-    policy = Policy(probes=10, merge_functions=merge, merge_values=merge)
-    banks = Banks.standalone(
-        productions, type_, examples, policy, settings.limits.budget, watch.tick, settings.seed
-    )
-    seen = set()
+    merge, seen = bool(examples), set()
+    policy = Policy(10, settings.limits.budget or UNLIMITED, merge_functions=merge, merge_values=merge)
+    banks = Banks(productions, type_, examples, policy, watch.tick, Probes(settings.seed, type_, examples))
     try:
-        for cost in banks.levels():
-            watch.tick()
-            group = banks.goal.levels.get(cost, ())
-            for index in range(len(group)):
-                watch.tick()
-                found = to_term(banks.engine.derivation(group, index), len(signature(type_)[0]))
-                program = readable(found, type_, grammar, settings.combinators)
-                if program not in seen:
-                    seen.add(program)
-                    yield show_program(program), productions.costs.bits(program, type_)
+        for entry in banks.entries():
+            program = readable(
+                banks.term(banks.engine.derivation(*entry)), type_, grammar, settings.combinators
+            )
+            if program not in seen:
+                seen.add(program)
+                yield show_program(program), productions.costs.bits(program, type_)
     except LimitReached:
         raise Stopped(Stop.BUDGET) from None
     finally:

@@ -8,26 +8,22 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import combinations, count
-from math import comb, log2
+from math import comb
 from random import Random
 from typing import NamedTuple
 
 from synth.base.task import Example
 from synth.language.terms import Term
-from synth.search.limits import Limits, Stop
-from synth.search.outcome import Outcome
-from synth.search.overfitting import evidence
+from synth.search.limits import Stop
+from synth.search.outcome import Outcome, Problem
+from synth.search.overfitting import Risk, risk_of, slip_bits
 from synth.search.shared_limits import SharedLimits
+from synth.search.tuning import TUNING
 from synth.solving.result import Result
+from synth.solving.strategy import Settings, run_search
 from synth.solving.verifier import Verifier, mention
 
-FIRST_BUDGET, GROWTH = 20_000, 4
-MOST_ROUNDS = 10
-MOST_CHOICES = 10
 MOST_SHOWN = 20
-SLIP_BITS = 10  # a wrong output is mostly a small edit of the right one
-
-Search = Callable[[Sequence[Example], Limits], Outcome]
 
 
 class _Answer(NamedTuple):
@@ -37,9 +33,9 @@ class _Answer(NamedTuple):
 
 
 class Tolerant:
-    def __init__(self, errors: int, search: Search, verifier: Verifier) -> None:
-        self._search, self._verifier, self._examples = search, verifier, verifier.task.examples
-        self._errors = min(errors, len(self._examples) - 1)
+    def __init__(self, settings: Settings, verifier: Verifier) -> None:
+        self._settings, self._verifier, self._examples = settings, verifier, verifier.task.examples
+        self._errors = min(settings.allowed_errors, len(self._examples) - 1)
         self._answers: dict[Term, _Answer] = {}
         self._misses: dict[Term, int] = {}
 
@@ -48,12 +44,13 @@ class Tolerant:
         """The positions of the examples that the best answer fails."""
         return min(self._answers.values()).given_up if self._answers else ()
 
-    def run(self, limits: Limits, seed: int) -> Outcome:
-        shared, chance = SharedLimits(limits), Random(seed)
+    def run(self, problem: Problem) -> Outcome:
+        shared, chance = SharedLimits(self._settings.limits), Random(problem.seed)
         for round_ in count():
-            budget, could_go_further = FIRST_BUDGET * GROWTH**round_, False
+            budget, could_go_further = TUNING.fold_budget * TUNING.fold_growth**round_, False
             for kept in _subsets(self._examples, self._errors, chance):
-                before, outcome = shared.candidates, shared.run(partial(self._search, kept), budget)
+                search = partial(run_search, problem._replace(examples=kept), self._settings)
+                before, outcome = shared.candidates, shared.run(search, budget)
                 could_go_further |= outcome.stop is Stop.SOLVED or shared.candidates - before >= budget
                 self._consider(outcome.programs)
                 if shared.stop:
@@ -77,12 +74,9 @@ class Tolerant:
             for at in given_up[:MOST_SHOWN]
         ]
         lines += [f"and {len(given_up) - MOST_SHOWN:,} more"] * (len(given_up) > MOST_SHOWN)
-        if exact := [
-            p for p, answer in self._answers.items() if not (answer.given_up or answer.is_memorised)
-        ]:
-            lines.append(
-                f"a longer program fits every example: {show(min(exact, key=self._answers.__getitem__))}"
-            )
+        if exact := [p for p, (memorised, _, failed) in self._answers.items() if not (memorised or failed)]:
+            shortest = min(exact, key=self._answers.__getitem__)
+            lines.append(f"a longer program fits every example: {show(shortest)}")
         return replace(
             result,
             examples=len(examples),
@@ -99,23 +93,21 @@ class Tolerant:
                 self._misses[program] = len(failed)
                 continue
             (scored,) = verifier.without(set(failed)).scored([program])
-            slips = sum(log2(len(examples)) + min(evidence([examples[at]]), SLIP_BITS) for at in failed)
-            self._answers[program] = _Answer(
-                scored.is_memorised, round(scored.bits + slips, 6), tuple(failed)
-            )
+            bits = round(scored.bits + slip_bits(failed, examples), 6)
+            self._answers[program] = _Answer(scored.is_memorised, bits, tuple(failed))
 
     def _last_round(self) -> int:
         """A deduced answer may fit by luck, so a long one waits a round more for a shorter."""
         if not self._answers:
-            return MOST_ROUNDS
-        best, worth = min(self._answers.values()), evidence(self._verifier.task.sample().examples)
-        return 2 if best.is_memorised or best.bits > worth / 2 else 1
+            return TUNING.most_rounds
+        best = min(self._answers.values())
+        return 1 if risk_of(best.bits, best.is_memorised, self._examples) is Risk.LOW else 2
 
 
 def _subsets(examples: Sequence[Example], errors: int, chance: Random) -> Iterator[Sequence[Example]]:
     """All the examples, and then each choice of folds. Of examples with one input, only the first."""
     folds = errors + 1
-    while folds < len(examples) and comb(folds + 1, errors) <= MOST_CHOICES:
+    while folds < len(examples) and comb(folds + 1, errors) <= TUNING.most_fold_choices:
         folds += 1
     dealt = [at % folds for at in range(len(examples))]
     chance.shuffle(dealt)

@@ -6,11 +6,10 @@ from dataclasses import replace
 from synth.base.task import Task
 from synth.language.grammar import Grammar
 from synth.search.limits import Limits
+from synth.search.tuning import TUNING
 from synth.solving.result import Result
 from synth.solving.solve import Update, solve_task
 from synth.solving.strategy import Settings
-
-BUDGET_TO_COMPARE = 300_000
 
 
 def solve_best_of(
@@ -25,7 +24,9 @@ def solve_best_of(
     limits, tried = choices[0][2].limits, []
     if len(choices) > 1:
         parts = 2 * len(choices)
-        budget = max(1, min(BUDGET_TO_COMPARE, (limits.budget or parts * BUDGET_TO_COMPARE) // parts))
+        budget = max(
+            1, min(TUNING.budget_to_compare, (limits.budget or parts * TUNING.budget_to_compare) // parts)
+        )
         brief = replace(limits, budget=budget, timeout=limits.timeout and limits.timeout / parts)
         tried = [solved(at, brief) for at in range(len(choices))]
     candidates, seconds = sum(r.candidates for r in tried), sum(r.seconds for r in tried)

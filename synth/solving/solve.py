@@ -11,17 +11,17 @@ from synth.language.grammar import Grammar
 from synth.language.printer import show_program
 from synth.language.terms import Term
 from synth.search.guide import Advice
-from synth.search.outcome import OnProgress, Outcome, Progress
+from synth.search.outcome import OnProgress, Outcome, Problem
 from synth.search.shared_limits import SharedLimits
+from synth.search.tuning import TUNING
 from synth.solving.conclusion import conclude, ranked, readable, with_dependencies
 from synth.solving.noise import Tolerant
 from synth.solving.overrun import Overrun
 from synth.solving.restricted import Restricted
 from synth.solving.result import Result
-from synth.solving.strategy import Settings, Strategy
+from synth.solving.strategy import Settings, run_search
 from synth.solving.verifier import Scored, Verifier
 
-BUDGET_IF_CONTRADICTORY = 200_000  # enough to show which of the examples is the odd one
 NO_ROOM_FOR_OTHERS = "a limit cut short the search for other answers"
 
 
@@ -47,10 +47,10 @@ def solve_task(
     verifier = Verifier(task, grammar, replace(theory, cores=settings.cores))
     settings = replace(settings, limits=settings.limits.less(task.seconds_spent))
 
-    def on_progress(progress: Progress) -> None:
+    def on_progress(candidates: int, seconds: float, cost: int, programs: list[Term]) -> None:
         if on_update is not None:
-            best = _text(progress.best, verifier, settings) if progress.best else None
-            on_update(Update(task.name, *progress[:3], best))
+            best = _text(programs[0], verifier, settings) if programs else None
+            on_update(Update(task.name, candidates, seconds, cost, best))
 
     overrun = Overrun(settings.limits)
     if (found := overrun.searching(partial(_search, verifier, settings, on_progress))) is None:
@@ -79,15 +79,14 @@ def _search(verifier: Verifier, settings: Settings, on_progress: OnProgress) -> 
     task, grammar, theory, limits = verifier.task, verifier.grammar, verifier.theory, settings.limits
     contradiction, examples = verifier.contradiction()
     advice = settings.guide.advise(grammar, task.type, examples, theory) if settings.guide else None
-    search = Strategy(grammar, task.type, theory, settings, advice, on_progress).search
+    problem = Problem(grammar, task.type, examples, theory, settings.seed, advice, on_progress)
     if contradiction and verifier.surplus() > settings.allowed_errors:
-        budget = min(limits.budget or BUDGET_IF_CONTRADICTORY, BUDGET_IF_CONTRADICTORY)
-        return _Found(search(examples, replace(limits, budget=budget)), verifier, advice, contradiction)
-    if settings.allowed_errors:
-        tolerant = Tolerant(settings.allowed_errors, search, verifier)
-        outcome = tolerant.run(limits, settings.seed)
+        limits = replace(limits, budget=min(filter(None, [limits.budget, TUNING.budget_if_contradictory])))
+    elif settings.allowed_errors:
+        tolerant = Tolerant(settings, verifier)
+        outcome = tolerant.run(problem)
         return _Found(outcome, verifier.without(set(tolerant.given_up)), advice, tolerant=tolerant)
-    return _Found(search(examples, limits), verifier, advice)
+    return _Found(run_search(problem, settings, limits), verifier, advice, contradiction)
 
 
 def _result(found: _Found, frontier: Sequence[Scored], settings: Settings) -> Result:

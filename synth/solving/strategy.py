@@ -1,25 +1,22 @@
 """What the user asked of a search, and running the one that does it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
 from synth.base.errors import Place, SynthError, located
-from synth.base.task import Example, Task
+from synth.base.task import Task
 from synth.base.types import Type
 from synth.kernel.steps import MAX_ARITY, UNLIMITED
 from synth.language.grammar import Grammar
 from synth.language.sketch import Sketch
-from synth.search.bottom_up import BottomUp
-from synth.search.guide import Advice, Guide
+from synth.search.bottom_up import bottom_up
+from synth.search.guide import Guide
 from synth.search.limits import Limits, Stop
 from synth.search.machine import cores
-from synth.search.outcome import FRONTIER_SIZE, OnProgress, Outcome
-from synth.search.paper.beam import Beam, BeamSettings, advised_then_plain
+from synth.search.outcome import Outcome, Problem
+from synth.search.paper.beam import BeamSettings, beam_search
 from synth.search.shared_limits import SharedLimits
-from synth.search.theory import Theory
-
-FIRST_FILLINGS, UNSKETCHED = 200_000, 1_000_000  # budgets
+from synth.search.tuning import TUNING
 
 
 @dataclass(frozen=True)
@@ -55,48 +52,22 @@ class Settings:
 
     @property
     def programs_kept(self) -> int:
-        return self.beam.width if self.beam else FRONTIER_SIZE
+        return self.beam.width if self.beam else TUNING.frontier_size
 
 
-@dataclass
-class Strategy:
-    """It is handed no name and no tests."""
-
-    grammar: Grammar
-    type: Type
-    theory: Theory
-    settings: Settings
-    advice: Advice | None
-    on_progress: OnProgress
-
-    def search(self, examples: Sequence[Example], limits: Limits) -> Outcome:
-        if self.settings.beam is not None:
-            beam = partial(self._beam, self.settings.beam, examples)
-            return advised_then_plain(beam, limits, self.advice) if self.advice else beam(limits, None).run()
-        if (sketch := self.settings.sketch_for(self.type, self.grammar)) is not None:
-            return self._fill(sketch, examples, limits)
-        return self._banks(examples, None, limits)
-
-    def _fill(self, sketch: Sketch, examples: Sequence[Example], limits: Limits) -> Outcome:
-        """Deduction cannot work on holes. So the ordinary search has a turn, and may find this shape."""
-        shared, fill = SharedLimits(limits), partial(self._banks, examples, sketch)
-        whole = limits.budget or UNLIMITED
-        first = shared.run(fill, min(FIRST_FILLINGS, -(-whole // 10)))
-        if first.stop is not Stop.BUDGET or shared.stop:
-            return first
-        free = shared.run(partial(self._banks, examples, None), min(UNSKETCHED, -(-whole // 4)))
-        if free.stop is Stop.SOLVED and (shaped := list(filter(sketch.matches, free.programs))):
-            return free._replace(programs=shaped)
-        last = shared.run(fill)
-        return last._replace(programs=last.programs or first.programs)
-
-    def _banks(self, examples: Sequence[Example], sketch: Sketch | None, limits: Limits) -> Outcome:
-        seed, costs = self.settings.seed, self.advice.costs if self.advice else None
-        return BottomUp(
-            self.grammar, self.type, examples, self.theory, limits, seed, self.on_progress, costs, sketch
-        ).run()
-
-    def _beam(
-        self, shape: BeamSettings, examples: Sequence[Example], limits: Limits, advice: Advice | None
-    ) -> Beam:
-        return Beam(self.grammar, self.type, examples, self.theory, limits, shape, self.on_progress, advice)
+def run_search(problem: Problem, settings: Settings, limits: Limits) -> Outcome:
+    if settings.beam is not None:
+        return beam_search(problem, settings.beam, limits)
+    if (sketch := settings.sketch_for(problem.type, problem.grammar)) is None:
+        return bottom_up(problem, limits)
+    # Deduction cannot work on holes. So the ordinary search has a turn, and may find this shape.
+    shared, fill = SharedLimits(limits), partial(bottom_up, problem, sketch=sketch)
+    whole = limits.budget or UNLIMITED
+    first = shared.run(fill, min(TUNING.sketched_budget, -(-whole // 10)))
+    if first.stop is not Stop.BUDGET or shared.stop:
+        return first
+    free = shared.run(partial(bottom_up, problem), min(TUNING.unsketched_budget, -(-whole // 4)))
+    if free.stop is Stop.SOLVED and (shaped := list(filter(sketch.matches, free.programs))):
+        return free._replace(programs=shaped)
+    last = shared.run(fill)
+    return last._replace(programs=last.programs or first.programs)

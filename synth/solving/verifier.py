@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from math import inf, log2
 from typing import NamedTuple
@@ -16,7 +17,7 @@ from synth.language.grammar import Grammar
 from synth.language.printer import show_value
 from synth.language.terms import Term
 from synth.search.outcome import likelihood
-from synth.search.overfitting import branching_entries, is_memorised
+from synth.search.overfitting import is_memorised
 from synth.search.theory import Theory
 
 LONGEST_VALUE = 120
@@ -51,17 +52,11 @@ class Verifier:
 
     def scored(self, programs: Iterable[Term]) -> list[Scored]:
         """On a sample of the examples, if they are very many. See `confirmed`."""
-        costs, task, sample = (
-            CostModel(self.grammar, self.task.examples),
-            self.task,
-            self.task.sample().examples,
-        )
-        branching, distinct = (
-            branching_entries(self.grammar, self.theory),
-            len({e.inputs for e in task.examples}),
-        )
+        task, costs = self.task, CostModel(self.grammar, self.task.examples)
+        sample, distinct = task.sample().examples, len({e.inputs for e in task.examples})
+        lists = partial(is_memorised, examples=distinct, grammar=self.grammar, theory=self.theory)
         return [
-            Scored(p, self.credits(p, sample), costs.bits(p, task.type), is_memorised(p, distinct, branching))
+            Scored(p, self.credits(p, sample), costs.bits(p, task.type), lists(p))
             for p in dict.fromkeys(programs)
         ]
 
@@ -74,11 +69,8 @@ class Verifier:
         for position, scored in enumerate(ranked):
             if misses and not scored.fits:
                 break
-            credits = (
-                [1.0] * len(examples)
-                if scored.program == verified
-                else self.credits(scored.program, examples)
-            )
+            is_known = scored.program == verified
+            credits = [1.0] * len(examples) if is_known else self.credits(scored.program, examples)
             if min(credits) == 1:
                 return [scored._replace(credits=credits), *ranked[position + 1 :]]
             misses.append(scored._replace(credits=credits))
@@ -86,22 +78,18 @@ class Verifier:
 
     def credits(self, program: Term, examples: Sequence[Example]) -> list[float]:
         """For each example: 1 if the program passes it, and otherwise any partial credit."""
-        return [
-            self.theory.credit(
-                self._evaluator.run(program, example.inputs), example.output, self.task.output_type
-            )
-            for example in examples
-        ]
+        return [self.theory.credit(self.value(program, e), e.output, self.task.output_type) for e in examples]
+
+    def matches(self, value: Value, expected: Value) -> bool:
+        return self.theory.matches(value, expected, self.task.output_type)
 
     def value(self, program: Term, example: Example) -> Value:
         return self._evaluator.run(program, example.inputs)
 
     def failures(self, program: Term, most: int) -> list[int]:
         """The positions of the examples that it fails. It stops at one more than `most`."""
-        examples = self.task.examples
-        return list(
-            islice((at for at, e in enumerate(examples) if self.credits(program, [e]) != [1]), most + 1)
-        )
+        failed = (at for at, e in enumerate(self.task.examples) if self.credits(program, [e]) != [1])
+        return list(islice(failed, most + 1))
 
     def first_fault(
         self, program: Term, examples: Sequence[Example], credits: Sequence[float], kind: str
@@ -131,17 +119,9 @@ class Verifier:
         for index, example in enumerate(examples):
             earlier = first.setdefault(example.inputs, index)
             other = examples[earlier]
-            if (
-                earlier == index
-                or message
-                or self.theory.matches(example.output, other.output, self.task.output_type)
-            ):
+            if earlier == index or message or self.matches(example.output, other.output):
                 continue
-            same = (
-                "input"
-                if example.names == other.names
-                else "input but for its names, which programs never see,"
-            )
+            same = "input" + " but for its names, which programs never see," * (example.names != other.names)
             both = f"{mention('example', earlier, other)} and {mention('example', index, example)}"
             outputs = f"{self.show(other.output, other)} and {self.show(example.output, example)}"
             message = f"{both} have the same {same} and different outputs: {outputs}; mend or remove one"
@@ -149,12 +129,10 @@ class Verifier:
 
     def surplus(self) -> int:
         """How few examples must go for the rest not to contradict each other."""
-        outputs: defaultdict[Value, list[list[Value]]] = defaultdict(
-            list
-        )  # for each input, in matching groups
+        outputs = defaultdict[Value, list[list[Value]]](list)  # for each input, in matching groups
         for example in self.task.examples:
-            groups, type_ = outputs[example.inputs], self.task.output_type
-            group = next((g for g in groups if self.theory.matches(example.output, g[0], type_)), None)
+            groups = outputs[example.inputs]
+            group = next((g for g in groups if self.matches(example.output, g[0])), None)
             if group is None:
                 groups.append(group := [])
             group.append(example.output)

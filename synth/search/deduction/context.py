@@ -11,6 +11,7 @@ from synth.search.banks import Banks
 from synth.search.engine import Group
 from synth.search.levels import Bank
 from synth.search.productions import Production
+from synth.search.tuning import TUNING
 
 SomeRule = TypeVar("SomeRule")
 
@@ -50,10 +51,10 @@ class Context:
                 if isinstance(rule, kind) and productions.step(production) is not None:
                     yield Use(production, cost), rule
 
-    def bank(self, type_: Type, lag: int) -> Bank:
+    def bank(self, type_: Type) -> Bank:
         """The bank of a type, built nearly as far as the goal's, whether or not any candidate needs that."""
         bank = self.banks.top.values(type_)
-        bank.build_to(self.goal.built - lag)
+        bank.build_to(self.goal.built - TUNING.lag)
         return bank
 
     def call(self, use: Use, arguments: Sequence[Part], mask: int) -> Part:

@@ -9,15 +9,7 @@ from synth.search.deduction.joining import Joiner
 from synth.search.deduction.subgoals import Delegator, Subgoal
 from synth.search.deduction.trees import cheapest_tree, comparisons
 from synth.search.deduction.undoing import undone
-
-MOST_LEAVES = 3_000
-MOST_CONDITIONS = 20_000
-CONDITIONS_LAG = 2
-# Deduction runs in Python, so each kind gets one step for so many of the engine's candidates.
-CANDIDATES_A_JOINING_STEP = 80
-CANDIDATES_A_SLICING_STEP = 100_000
-CANDIDATES_A_JOINED_LEAF = 10_000
-CANDIDATES_A_CONDITION = 200
+from synth.search.tuning import TUNING
 
 
 class Deducer:
@@ -42,9 +34,11 @@ class Deducer:
                 [Among({True})] * len(context.outputs),
                 [Among({output}) for output in context.outputs],
             )
-            self._conditions = Finder(context, conditions, holds, Need.SOME_AND_NO_FAILURE, MOST_CONDITIONS)
+            self._conditions = Finder(
+                context, conditions, holds, Need.SOME_AND_NO_FAILURE, TUNING.most_conditions
+            )
             self._comparisons = list(comparisons(context, self._branch.production.parameters[0]))
-            self._leaves = Finder(context, context.goal, is_right, Need.SOME, MOST_LEAVES)
+            self._leaves = Finder(context, context.goal, is_right, Need.SOME, TUNING.most_leaves)
         self._joined_leaves: dict[int, Part] = {}
 
     def subgoals(self) -> list[Subgoal]:
@@ -62,20 +56,20 @@ class Deducer:
         joined = None
         if self._joiner:
             self._joiner.update()
-            steps = 1000 + effort // CANDIDATES_A_JOINING_STEP
+            steps = 1000 + effort // TUNING.effort_a_join
             joined = self._joiner.cheapest(
-                context.everywhere, steps, min(2 + effort // CANDIDATES_A_SLICING_STEP, 25)
+                context.everywhere, steps, min(2 + effort // TUNING.effort_a_slice, 25)
             )
             if joined:
                 yield joined
         if self._branch and len(context.outputs) > 1:
-            context.bank(self._branch.production.parameters[0], CONDITIONS_LAG)
+            context.bank(self._branch.production.parameters[0])
             self._conditions.update()
             conditions = [*(found.part for found in self._conditions.found), *self._comparisons]
             conditions.sort(key=lambda part: part.cost)
             if not joined:
-                self._join_leaves(conditions, min(effort // CANDIDATES_A_JOINED_LEAF, 100))
-            most = 100 + effort // CANDIDATES_A_CONDITION
+                self._join_leaves(conditions, min(effort // TUNING.effort_a_joined_leaf, 100))
+            most = 100 + effort // TUNING.effort_a_condition
             if tree := cheapest_tree(context, self._branch, self._all_leaves(), conditions, most):
                 yield tree
 

@@ -11,11 +11,7 @@ from synth.base.task import Value
 from synth.kernel.steps import Need, Within
 from synth.search.deduction.context import Context, Finder, Part, Use
 from synth.search.deduction.slicing import Slicer, common_length
-
-STEPS_AN_OFFSET = 10  # trying one piece is one step
-MOST_PIECES = 20_000
-MOST_PARTIAL_PIECES = 2_000
-BITS_AN_ITEM = 2.0  # a guess at what the rest of an output will cost, which steers the search on
+from synth.search.tuning import TUNING
 
 Offsets = tuple[int, ...]
 
@@ -60,9 +56,9 @@ class Joiner:
     def __init__(self, context: Context, join: Use, with_partial_pieces: bool) -> None:
         self.context, self.join, self.slicer = context, join, Slicer(context)
         tests = [Within(output) for output in context.outputs]
-        self._whole = Finder(context, context.goal, tests, Need.ALL, MOST_PIECES)
+        self._whole = Finder(context, context.goal, tests, Need.ALL, TUNING.most_pieces)
         self._partial = Finder(
-            context, context.goal, tests, Need.SOME, MOST_PARTIAL_PIECES * with_partial_pieces
+            context, context.goal, tests, Need.SOME, TUNING.most_partial_pieces * with_partial_pieces
         )
         self._pieces: list[Piece] = []
         self._partial_pieces: list[Piece] = []
@@ -86,7 +82,7 @@ class Joiner:
             if cost > reached.get(offsets, inf) or cost >= reached.get(end, inf):
                 continue
             self.context.tick()
-            steps, slicing_steps = steps - STEPS_AN_OFFSET, slicing_steps - 1
+            steps, slicing_steps = steps - TUNING.steps_an_offset, slicing_steps - 1
             rests = [output[offset:] for output, offset in zip(outputs, offsets, strict=True)]
             for piece in self._next_pieces(index, rows, rests, slicing_steps >= 0):
                 steps -= 1
@@ -97,7 +93,7 @@ class Joiner:
                     if further == end:
                         best = (*pieces, piece)
                     else:
-                        to_go = BITS_AN_ITEM * (sum(end) - sum(further)) / len(rows)
+                        to_go = TUNING.bits_an_item * (sum(end) - sum(further)) / len(rows)
                         heapq.heappush(
                             waiting, (total + to_go, next(order), total, further, (*pieces, piece))
                         )
@@ -107,7 +103,9 @@ class Joiner:
         if mask == self.context.everywhere:
             return self._pieces
         partial = [piece for piece in self._partial_pieces if piece.part.mask & mask == mask]
-        return sorted([*self._pieces[:MOST_PARTIAL_PIECES], *partial], key=lambda piece: piece.part.cost)
+        return sorted(
+            [*self._pieces[: TUNING.most_partial_pieces], *partial], key=lambda piece: piece.part.cost
+        )
 
     def _next_pieces(
         self, index: _Index, rows: list[int], rests: list[Value], slicing: bool

@@ -7,11 +7,7 @@ from synth.base.task import Value
 from synth.base.types import Type
 from synth.kernel.steps import Among, Need, Sized
 from synth.search.deduction.context import Context, Finder, Part, Use
-
-SOURCES_LOOKED_AT, SOURCES = 150, 2
-STARTS, EXTENTS = 4, 5
-POSITIONS_LOOKED_AT = 400_000
-LAG = 2
+from synth.search.tuning import TUNING
 
 Row = list[Value]
 Wanted = Mapping[int, Value]  # by row
@@ -39,10 +35,10 @@ class Slicer:
                     yield from self._slices_of(source, use, rule, wanted)
 
     def _sources(self, type_: Type, wanted: Wanted) -> list[tuple[Part, Row]]:
-        bank = self.context.bank(type_, LAG)
+        bank = self.context.bank(type_)
         if type_ not in self._cheapest:
             tests = [Sized(1)] * len(self.context.outputs)
-            self._cheapest[type_] = Finder(self.context, bank, tests, Need.SOME, SOURCES_LOOKED_AT), []
+            self._cheapest[type_] = Finder(self.context, bank, tests, Need.SOME, TUNING.sources_seen), []
         finder, sources = self._cheapest[type_]
         sources += ((found.part, finder.values(found)) for found in finder.update())
         usable = [
@@ -51,9 +47,11 @@ class Slicer:
             if all(len(values[row] or ()) > 1 and value[0] in values[row] for row, value in wanted.items())
         ]
         # Besides the cheapest, one whose length never varies: it has probably been put in a regular form.
-        regular = [source for source in usable[SOURCES:] if _is_regular([source[1][row] for row in wanted])]
+        regular = [
+            source for source in usable[TUNING.sources :] if _is_regular([source[1][row] for row in wanted])
+        ]
         return [
-            *usable[:SOURCES],
+            *usable[: TUNING.sources],
             *sorted(regular, key=lambda source: -len(source[1][next(iter(wanted))]))[:1],
         ]
 
@@ -76,7 +74,7 @@ class Slicer:
             names = {r: {n: at for at in places[r] for n in rule.starts(at, len(texts[r]))} for r in wanted}
             starts += [
                 s
-                for s in self._look_up(parameters[rule.start], names, STARTS)
+                for s in self._look_up(parameters[rule.start], names, TUNING.starts)
                 if s[1] not in [t[1] for t in starts]
             ]
         for start, at in starts:
@@ -89,7 +87,7 @@ class Slicer:
                     r: {n: stop for stop in stops[r] for n in rule.extents(at[r], stop, len(texts[r]))}
                     for r in wanted
                 }
-                for extent, stop in self._look_up(parameters[rule.extent], names, EXTENTS):
+                for extent, stop in self._look_up(parameters[rule.extent], names, TUNING.extents):
                     by_position = {rule.source: source[0], rule.start: start, rule.extent: extent}
                     part = self.context.call(
                         use, [by_position[n] for n in range(3)], sum(1 << row for row in wanted)
@@ -107,7 +105,7 @@ class Slicer:
             Among(meanings[row]) if row in meanings else None for row in range(len(self.context.outputs))
         ]
         finder = Finder(
-            self.context, self.context.bank(type_, LAG), tests, Need.ALL, 4 * most, POSITIONS_LOOKED_AT
+            self.context, self.context.bank(type_), tests, Need.ALL, 4 * most, TUNING.positions_seen
         )
         distinct: dict[tuple[int, ...], Part] = {}
         for found in finder.update():

@@ -13,9 +13,7 @@ from synth.language.evaluator import Evaluator, Failure
 from synth.language.terms import Lambda, Name, Term, apply, in_lambdas
 from synth.search.deduction.context import Context, Finder, Found, Use
 from synth.search.productions import to_term
-
-LISTS_LOOKED_AT = 24
-MOST_SUBGOALS = 8
+from synth.search.tuning import TUNING
 
 
 class Subgoal(NamedTuple):
@@ -62,11 +60,11 @@ class Delegator:
         self._type, self._inputs = types.function(variables, function), len(variables)
         tests = [Sized(len(o), len(o)) if rule.keeps_length else Sized(len(o)) for o in context.outputs]
         self._finders = [
-            Finder(context, context.banks.top.values(type_), tests, Need.ALL, LISTS_LOOKED_AT)
+            Finder(context, context.banks.top.values(type_), tests, Need.ALL, TUNING.lists_seen)
             for type_ in list_types
         ]
         self._considered: set[tuple[int, ...]] = set()
-        self._room = MOST_SUBGOALS
+        self._room = TUNING.most_subgoals
 
     def new_subgoals(self) -> Iterator[Subgoal]:
         if not self._room or not any([finder.update() for finder in self._finders]):  # noqa: C419 - all update

@@ -10,10 +10,7 @@ from synth.base.types import Type
 from synth.domains.graphs.graph import set_bits
 from synth.kernel.steps import Derivation, Variable
 from synth.search.deduction.context import Context, Part, Use
-
-SPLITS_TRIED = (3, 2, 1)  # at the root, below it, and further down
-CONDITIONS_BELOW_THE_ROOT = 200
-USUAL_CONDITION_COST = 10
+from synth.search.tuning import TUNING
 
 
 def cheapest_tree(
@@ -46,7 +43,7 @@ def cheapest_tree(
     def estimate(rows: int) -> int:
         if rows not in estimates:
             needed = cover(rows)
-            splits = (len(needed) - 1) * (branch.cost + USUAL_CONDITION_COST)
+            splits = (len(needed) - 1) * (branch.cost + TUNING.usual_condition_cost)
             estimates[rows] = splits + sum(leaf.cost for leaf in needed)
         return estimates[rows]
 
@@ -61,10 +58,10 @@ def cheapest_tree(
         for condition in conditions:
             if 0 != (taken := condition.mask & rows) != rows and rows ^ taken not in splits:
                 splits.setdefault(taken, condition)
-                if len(splits) >= (CONDITIONS_BELOW_THE_ROOT if depth else most_conditions):
+                if len(splits) >= (TUNING.conditions_below_root if depth else most_conditions):
                     break
         best = None
-        tried = SPLITS_TRIED[min(depth, len(SPLITS_TRIED) - 1)]
+        tried = TUNING.splits_tried[min(depth, len(TUNING.splits_tried) - 1)]
         for taken in nsmallest(
             tried, splits, key=lambda t: splits[t].cost + estimate(t) + estimate(rows ^ t)
         ):

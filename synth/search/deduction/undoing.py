@@ -9,10 +9,7 @@ from synth.base.task import Value
 from synth.kernel.steps import Among, Builtin, Need
 from synth.language.evaluator import Failure
 from synth.search.deduction.context import Context, Finder, Part, Use
-
-CHEAP_ENTRIES = 30_000  # two dearer ones would together fit almost anything by chance
-MOST_MEETINGS = 20
-TRIED_WITH_A_CONSTANT = 40
+from synth.search.tuning import TUNING
 
 
 def undone(context: Context, use: Use, rule: Undoes) -> Iterator[Part]:
@@ -40,12 +37,12 @@ def undone(context: Context, use: Use, rule: Undoes) -> Iterator[Part]:
     waiting: dict[tuple[Value, ...], Part] = {}
     operation, looked_at = context.banks.prepare(inverse), 0
     for cost, group in known.levels.items():
-        most = CHEAP_ENTRIES - looked_at
+        most = TUNING.cheap_entries - looked_at
         met = engine.meet(
             other.handle, operation, group, most, context.outputs, context.type, rule.value_first
         )
-        cheapest = range(min(len(group), TRIED_WITH_A_CONSTANT - looked_at))
-        for position in (*cheapest, *met[: MOST_MEETINGS - len(waiting)]):
+        cheapest = range(min(len(group), TUNING.with_a_constant - looked_at))
+        for position in (*cheapest, *met[: TUNING.most_meetings - len(waiting)]):
             if (row := needed(engine.row(known.handle, group, position))) is not None:
                 part = Part(cost, context.everywhere, partial(engine.derivation, group, position))
                 if len(set(row)) == 1 and (
@@ -55,7 +52,7 @@ def undone(context: Context, use: Use, rule: Undoes) -> Iterator[Part]:
                 if position in met:
                     waiting.setdefault(row, part)
         looked_at += len(group)
-        if looked_at >= CHEAP_ENTRIES or len(waiting) >= MOST_MEETINGS:
+        if looked_at >= TUNING.cheap_entries or len(waiting) >= TUNING.most_meetings:
             break
     if waiting:
         finder = Finder(

@@ -3,14 +3,14 @@
 Seeds have the task's type t, and moves have type t -> t. A program is a seed with some moves applied to it.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import inf, log2
 from typing import NamedTuple
 
 from synth.base import types
-from synth.base.task import Example, Value
+from synth.base.task import Value
 from synth.base.types import Type
 from synth.language import combinators
 from synth.language.cost import CostModel
@@ -19,12 +19,10 @@ from synth.language.grammar import Entry, Grammar
 from synth.language.terms import Apply, Lambda, Term, Var, uses
 from synth.language.unfolding import Unfolder
 from synth.search.engine import ROOM_TO_GROW
-from synth.search.guide import Advice
 from synth.search.limits import Limits, Stop, Stopped, Watch
-from synth.search.outcome import OnProgress, Outcome, Progress, likelihood
+from synth.search.outcome import Outcome, Problem, likelihood
 from synth.search.paper.expressions import Expressions
 from synth.search.shared_limits import SharedLimits
-from synth.search.theory import Theory
 
 CALLS_REMEMBERED = 1 << 15
 LEAST_LIKELIHOOD = 2.0**-20  # so that a program with no credit stays in a beam that has room for it
@@ -77,17 +75,8 @@ class _Best:
 
 
 class Beam:
-    def __init__(
-        self,
-        grammar: Grammar,
-        type_: Type,
-        examples: Sequence[Example],
-        theory: Theory,
-        limits: Limits,
-        settings: BeamSettings,
-        on_progress: OnProgress | None = None,
-        advice: Advice | None = None,
-    ) -> None:
+    def __init__(self, problem: Problem, settings: BeamSettings, limits: Limits) -> None:
+        grammar, type_, examples, theory, _, advice, on_progress = problem
         self.advice = advice
         if advice:
             grammar = grammar.reweighted({name: grammar.weight(name) * n for name, n in advice.odds.items()})
@@ -95,7 +84,9 @@ class Beam:
         silent = [name for name in combinators.DEFINITIONS if grammar.lambdas and not grammar.weight(name)]
         self.grammar = grammar.reweighted(dict.fromkeys(silent, 1.0))
         self.type, self.examples, self.theory, self.settings = type_, examples, theory, settings
-        self.watch = Watch(limits, lambda: on_progress(self._progress()) if on_progress else None)
+        self.watch = Watch(
+            limits, lambda: on_progress(self.candidates, self.watch.seconds, 0, self._programs())
+        )
         self._output_type = types.signature(type_)[1]
         self.unfolder = Unfolder(grammar)
         self.evaluator = Evaluator(self._bounded_grammar(), theory.directed)
@@ -112,13 +103,8 @@ class Beam:
             reason = "the beam ended without an answer; raise --frontier-size, or learn a grammar first"
         except Stopped as stopped:
             stop = stopped.reason
-        return Outcome(
-            Stop.SOLVED if self.solution else stop,
-            self._programs(),
-            self.candidates,
-            self.watch.seconds,
-            reason=reason,
-        )
+        stop = Stop.SOLVED if self.solution else stop
+        return Outcome(stop, self._programs(), self.candidates, self.watch.seconds, reason=reason)
 
     def _search(self) -> None:
         for seed in self._frontier(self.type):
@@ -228,21 +214,17 @@ class Beam:
     def _programs(self) -> list[Term]:
         return [program.term for program in (self.solution, *self.probable.programs()) if program]
 
-    def _progress(self) -> Progress:
-        return Progress(self.candidates, self.watch.seconds, 0, next(iter(self._programs()), None))
 
-
-def advised_then_plain(
-    beam: Callable[[Limits, Advice | None], Beam], limits: Limits, advice: Advice
-) -> Outcome:
+def beam_search(problem: Problem, settings: BeamSettings, limits: Limits) -> Outcome:
     """A beam is narrow, so advice could hide an answer. If it finds none, the plain beam has its turn."""
+    if problem.advice is None:
+        return Beam(problem, settings, limits).run()
     shared, half = SharedLimits(limits), limits.timeout and limits.timeout / 2
-    first = shared.run(
-        lambda left: beam(replace(left, timeout=half), advice).run(), limits.budget and -(-limits.budget // 2)
-    )
+    budget = limits.budget and -(-limits.budget // 2)
+    first = shared.run(lambda left: Beam(problem, settings, replace(left, timeout=half)).run(), budget)
     if first.stop is Stop.SOLVED or shared.stop:
         return first
-    second = shared.run(lambda left: beam(left, None).run())
+    second = shared.run(partial(beam_search, problem._replace(advice=None), settings))
     return second._replace(programs=second.programs + first.programs)
 
 

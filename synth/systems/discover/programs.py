@@ -17,7 +17,7 @@ from synth.language.evaluator import Evaluator
 from synth.language.grammar import Grammar
 from synth.language.terms import Apply, Lambda, Term, instantiate, uses, with_parameters
 from synth.search.banks import Banks, Policy
-from synth.search.productions import Productions, to_term
+from synth.search.productions import Productions
 from synth.systems.discover.shapes import LIST, ROWS, Shape
 
 # Programs are told apart, and weeded out, on these.
@@ -80,19 +80,14 @@ class Programs:
         productions = Productions(self.grammar, type_, theory)
         if types.GRAPH not in productions.types:
             return
-        banks = Banks.standalone(productions, type_, examples, Policy(probes=10), budget)
-        engine = banks.engine
-        with closing(banks), suppress(LimitReached):
-            for cost in banks.levels():
-                group = banks.goal.levels.get(cost, ())
-                for index in range(len(group)):
-                    pairs = zip(
-                        engine.row(banks.goal.handle, group, index), SAMPLES[parameters[0]], strict=True
-                    )
-                    if all(
-                        _covers(graph, shape.columns) and _needs_its_latents(graph) for graph, shape in pairs
-                    ):
-                        yield to_term(engine.derivation(group, index), len(parameters))
+        with (
+            closing(Banks(productions, type_, examples, Policy(10, budget))) as banks,
+            suppress(LimitReached),
+        ):
+            for entry in banks.entries():
+                pairs = zip(banks.engine.row(banks.goal.handle, *entry), SAMPLES[parameters[0]], strict=True)
+                if all(_covers(graph, shape.columns) and _needs_its_latents(graph) for graph, shape in pairs):
+                    yield banks.term(banks.engine.derivation(*entry))
 
 
 def _covers(value: Value, columns: int) -> bool:

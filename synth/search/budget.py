@@ -1,0 +1,31 @@
+"""The candidates that a task's goals may spend between them. Each answer cuts it down."""
+
+from synth.language.terms import Term
+from synth.search.goal import Goal
+from synth.search.overfitting import Risk, is_memorised, patience, risk_of
+
+Answer = tuple[Term, Risk]
+
+
+class Budget:
+    def __init__(self, limit: int, task: Goal, guided: bool) -> None:
+        self._limit, self._task, self._guided = limit, task, guided
+        self.goals: list[Goal] = []
+
+    @property
+    def spent(self) -> int:
+        return sum(goal.spent for goal in self.goals)
+
+    @property
+    def left(self) -> int:
+        return self._limit - self.spent
+
+    def cut_for(self, program: Term, deduced: bool) -> Answer:
+        """Leave only what it is worth spending on a shorter answer than this."""
+        task, productions, spent = self._task, self._task.productions, self.spent
+        listed = deduced and is_memorised(
+            program, len(task.examples), productions.grammar, productions.theory
+        )
+        risk = risk_of(productions.costs.bits(program, task.type), listed, task.examples)
+        self._limit = min(self._limit, spent + patience(risk, deduced, self._guided, spent))
+        return program, risk

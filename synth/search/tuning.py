@@ -1,0 +1,102 @@
+"""The numbers that steer search. A change here may change which answer is found, but not whether it fits."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """Effort is counted in candidates, so that a run repeats exactly."""
+
+    # Enumeration. Each pass's own policy is in `loop.schedule`.
+    examples_at_first: int = 8
+    probes_from_a_level: int = 4
+    pace: float = 3.0  # pruned banks double about once in this many bits
+    let_pace: float = 0.8  # a share of the pace, since few bodies use their parameter twice
+    most_parameters: int = 2  # in a scope that has this many, function arguments see only the task's inputs
+    idle_levels: int = 16  # with no new entry, before asking whether the banks are complete
+    failures_kept: int = 5_000  # a value that fails on some examples is of use only under an `if`
+    roomy_budget: int = 30_000  # where later passes may yet find an answer
+    frontier_size: int = 5
+    most_fits: int = 10  # once one program fits, thousands of longer ones may
+
+    # Taking turns.
+    bits_to_halve_a_claim: float = 1.5  # a subgoal's, on the effort that subgoals share
+    effort_to_start: int = 5_000  # the work in Python around the engine
+    effort_a_level: int = 1_500
+    guided_share: int = 4  # candidates under a guide's costs, for each under the grammar's
+    head_start: int = 50_000  # the guide's
+
+    # Deduction. It runs in Python, so each kind gets one step for so many of the engine's candidates.
+    first_deduction: int = 1_000
+    growth_between_deductions: float = 1.6
+    lag: int = 2  # in bits, of the other banks behind the goal's
+    effort_a_join: int = 80
+    effort_a_slice: int = 100_000
+    effort_a_joined_leaf: int = 10_000
+    effort_a_condition: int = 200
+    # Joining and slicing.
+    steps_an_offset: int = 10  # trying one piece is one step
+    most_pieces: int = 20_000
+    most_partial_pieces: int = 2_000
+    bits_an_item: float = 2.0  # a guess at what the rest of an output will cost
+    sources_seen: int = 150
+    positions_seen: int = 400_000
+    sources: int = 2
+    starts: int = 4
+    extents: int = 5
+    # Decision trees.
+    most_leaves: int = 3_000
+    most_conditions: int = 20_000
+    conditions_below_root: int = 200
+    splits_tried: tuple[int, ...] = (3, 2, 1)  # at the root, below it, and further down
+    usual_condition_cost: int = 10
+    # Inverses.
+    cheap_entries: int = 30_000  # two dearer ones would together fit almost anything by chance
+    most_meetings: int = 20
+    with_a_constant: int = 40
+    # Subgoals.
+    lists_seen: int = 24
+    most_subgoals: int = 8
+    # Combining.
+    first_combining: int = 100_000
+    most_combined: int = (
+        1_000  # they come in no order of cost, so past `most_fits` a smaller one still counts
+    )
+    climbs: int = 3
+    leaders: int = 12
+    least_of_a_level: int = 3
+    pairing_share: float = 0.12  # of the candidates so far
+    climbing_share: float = 0.15
+
+    # Overfitting. A triple is for low, medium and high risk.
+    most_bits_an_example: int = 32  # outputs are mostly made of their inputs, so a long one says little more
+    short_bits: int = 50  # a program this short can be checked by eye
+    slip_bits: int = 10  # a wrong output is mostly a small edit of the right one
+    patience_if_deduced: tuple[int, ...] = (100_000, 1_000_000, 4_000_000)
+    patience_if_guided: tuple[int, ...] = (0, 5_000, 30_000)  # a guide skips short programs it finds odd
+    table_outputs: int = 12  # a task with so few, and unsolved after `table_effort`, may be a lookup table
+    table_effort: int = 500_000
+
+    # Solving.
+    budget_if_contradictory: int = 200_000  # enough to show which of the examples is the odd one
+    budget_to_compare: int = 300_000  # for each way to pose a task
+    sketched_budget: int = 200_000
+    unsketched_budget: int = 1_000_000
+    # With --allow-errors.
+    fold_budget: int = 20_000
+    fold_growth: int = 4
+    most_rounds: int = 10
+    most_fold_choices: int = 10
+    # With --top.
+    whole_budget: int = 300_000
+    part_budget: int = 40_000
+    most_parts: int = 10
+    most_variants: int = 100  # of one part
+    variant_examples: int = 12
+    variant_probes: int = 24
+    most_rivals: int = 250
+    least_compared: int = 8  # answers, to choose a row by
+    padding_bits: float = 8.0  # nearly any answer can be wrapped in `trim` or `abs`, which tells little
+
+
+TUNING = Tuning()

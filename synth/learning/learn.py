@@ -190,11 +190,10 @@ class Learner:
     def _solve(
         self, tasks: Sequence[Task], settle: Callable[[Task], tuple[Task, Grammar]]
     ) -> Iterator[tuple[int, Result]]:
-        results = (
-            self.cluster.solve_all(tasks, settle, self.settings)
-            if self.cluster
-            else solve_all(tasks, settle, self.settings, self.jobs, self.on_update)
-        )
+        if self.cluster:
+            results = self.cluster.solve_all(tasks, settle, self.settings)
+        else:
+            results = solve_all(tasks, settle, self.settings, self.jobs, self.on_update)
         errors = []
         with closing(results):
             for index, result in results:

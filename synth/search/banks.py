@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, TypeVar
 
@@ -46,24 +47,22 @@ class Policy(NamedTuple):
     roomy: bool = False  # no value or entry is too large, so it runs in plain Python
 
 
+@dataclass(eq=False)
 class Scope:
     """The variables in view, and their values in each row: real ones for the task, probes for a function."""
 
-    def __init__(
-        self,
-        banks: Banks,
-        variables: tuple[Type, ...],
-        environments: list[tuple[Value, ...]],
-        examples: list[int],
-        parameters: int = 0,
-    ) -> None:
-        self.banks, self.variables, self.parameters = banks, variables, parameters
-        self.environments, self.examples = environments, examples
-        self.handle = banks.engine.scope(variables, environments, examples)
+    banks: Banks
+    variables: tuple[Type, ...]
+    environments: list[tuple[Value, ...]]
+    examples: list[int]
+    parameters: int = 0
+
+    def __post_init__(self) -> None:
+        self.handle = self.banks.engine.scope(self.variables, self.environments, self.examples)
         self.value_banks: dict[Type, Bank] = {}
         self._function_banks: dict[tuple[Type, bool], Bank] = {}
         self._inner: dict[tuple[Type, ...], Scope] = {}
-        self.is_blind = any(value is None for environment in environments for value in environment)
+        self.is_blind = any(value is None for environment in self.environments for value in environment)
 
     def values(self, type_: Type) -> Bank:
         if type_ not in self.value_banks:
@@ -79,9 +78,8 @@ class Scope:
             inner = self.inner_scope(parameters)
             if shared and inner.is_blind:
                 return None
-            self._function_banks[type_, shared] = inner._bank(
-                result, partial(inner._function_sources, type_, shared)
-            )
+            sources = partial(inner._function_sources, type_, shared)
+            self._function_banks[type_, shared] = inner._bank(result, sources)
         return self._function_banks[type_, shared]
 
     def sketched(self, type_: Type) -> Bank:
@@ -105,12 +103,9 @@ class Scope:
 
     def inner_scope(self, parameters: tuple[Type, ...]) -> Scope:
         if parameters not in self._inner:
-            rows = self.banks.probes.extend(
-                self.environments, self.examples, parameters, self.banks.policy.probes
-            )
-            self._inner[parameters] = Scope(
-                self.banks, self.variables + parameters, *rows, self.parameters + len(parameters)
-            )
+            banks, variables = self.banks, self.variables + parameters
+            rows = banks.probes.extend(self.environments, self.examples, parameters, banks.policy.probes)
+            self._inner[parameters] = Scope(banks, variables, *rows, self.parameters + len(parameters))
         return self._inner[parameters]
 
     def _value_sources(self, type_: Type) -> list[Source]:
@@ -129,9 +124,8 @@ class Scope:
                 sources.append(Source(cost, operation, partial(self._arguments, production), commutes))
         if banks.policy.sharing and banks.productions.grammar.weight(LET):
             for shared in banks.productions.types:
-                sources.append(
-                    Source(prices.let, banks.prepare(Invoke(1)), partial(self._let_parts, shared, type_))
-                )
+                parts = partial(self._let_parts, shared, type_)
+                sources.append(Source(prices.let, banks.prepare(Invoke(1)), parts))
         return sources
 
     def _arguments(self, production: Production) -> list[Levels] | None:
@@ -156,9 +150,8 @@ class Scope:
         banks, (parameters, result) = self.banks, types.signature(type_)
         outer = len(self.variables) - len(parameters)
         abstract = banks.prepare(Abstract(outer, len(parameters), shared))
-        bodies = banks.keep(
-            Paced(self.values(result), banks.policy.pace * (TUNING.let_pace if shared else 1))
-        )
+        pace = banks.policy.pace * (TUNING.let_pace if shared else 1)
+        bodies = banks.keep(Paced(self.values(result), pace))
         if shared:
             return [Source(0, abstract, lambda: [bodies])]
         own = [self._lone_variable(outer + position) for position in range(len(parameters))]
@@ -199,7 +192,7 @@ class Banks:
         notes: dict[str, None] | None = None,
     ) -> None:
         """Until the engine's bar is lowered, `report` hears only of programs that give the outputs."""
-        self.productions, self.policy, self._tick = productions, policy, tick
+        self.productions, self.policy, self.examples, self.tick = productions, policy, examples, tick
         self.probes, notes = probes or Probes(0, type_, examples), {} if notes is None else notes
         self.engine = new_engine(type_, examples, productions.theory, tick, report, notes, policy.roomy)
         self.engine.bar, self.engine.limit = UNLIMITED, policy.budget
@@ -207,11 +200,9 @@ class Banks:
         self.left_out: dict[str, None] = {}  # entries with more arguments or variables than the kernel holds
         self._every: list[Levels] = []
         self._prepared: dict[object, Handle] = {}
-        input_types, self._output_type = types.signature(type_)
+        input_types, self.output_type = types.signature(type_)
         self.top = Scope(self, input_types, [e.inputs for e in examples], list(range(len(examples))))
-        self.goal = (
-            self.top.sketched(self._output_type) if productions.sketch else self.top.values(self._output_type)
-        )
+        self.goal = (self.top.sketched if productions.sketch else self.top.values)(self.output_type)
 
     def levels(self) -> Iterator[int]:
         """Build the goal's bank one cost after another, for as long as any bank can grow."""
@@ -220,7 +211,7 @@ class Banks:
             before = self.engine.entries
             self.goal.build_to(self.goal.built + 1)
             idle = idle + 1 if self.engine.entries == before else 0
-            self._tick(0)
+            self.tick(0)
             yield self.goal.built
 
     def entries(self) -> Iterator[tuple[Group, int]]:
@@ -228,7 +219,7 @@ class Banks:
         for cost in self.levels():
             group = self.goal.levels.get(cost, ())
             for index in range(len(group)):
-                self._tick(0)
+                self.tick(0)
                 yield group, index
 
     def term(self, derivation: Derivation) -> Term:
@@ -265,16 +256,14 @@ class Banks:
 
     def rules(self, type_: Type) -> Rules:
         """For the task's own scope."""
-        rules = Rules(type_, self.policy.merge_values, self.productions.forgive_failures)._replace(
-            failures_until=self.policy.failures_kept,
-            longest=self.longest,
-            reports=not self.productions.sketch,
-        )
-        if self.policy.slack is None:
-            return rules._replace(target_depth=0 if type_ == self._output_type else None)
+        policy, reports = self.policy, not self.productions.sketch
+        rules = Rules(type_, policy.merge_values, self.productions.forgive_failures, reports=reports)
+        rules = rules._replace(failures_until=policy.failures_kept, longest=self.longest)
+        if policy.slack is None:
+            return rules._replace(target_depth=0 if type_ == self.output_type else None)
         nesting = types.parts(type_)
-        target_depth = nesting.index(self._output_type) if self._output_type in nesting else None
-        return rules._replace(target_depth=target_depth, slack=self.policy.slack)
+        target_depth = nesting.index(self.output_type) if self.output_type in nesting else None
+        return rules._replace(target_depth=target_depth, slack=policy.slack)
 
     def keep(self, bank: SomeLevels) -> SomeLevels:
         self._every.append(bank)

@@ -21,13 +21,12 @@ from synth.search.tuning import TUNING
 
 def bottom_up(problem: Problem, limits: Limits, sketch: Sketch | None = None) -> Outcome:
     grammar, type_, examples, theory, seed, advice, on_progress = problem
-    watch = Watch(
-        limits, lambda: on_progress(budget.spent, watch.seconds, goals[-1].cost_reached, _ranked(goals))
-    )
+    watch = Watch(limits)
     productions = Productions(grammar, type_, theory, examples, sketch)
     priced = [productions, productions.priced_by(advice.costs)] if advice else [productions]
     goals = [Goal(each, type_, examples, watch, seed) for each in priced]
     budget = Budget(limits.budget or UNLIMITED, goals[0], guided=advice is not None)
+    watch.on_report = lambda: on_progress(budget.spent, watch.seconds, goals[-1].cost_reached, _ranked(goals))
     try:
         stop = _collect(goals, budget)
     except Stopped as stopped:

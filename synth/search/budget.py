@@ -22,10 +22,8 @@ class Budget:
 
     def cut_for(self, program: Term, deduced: bool) -> Answer:
         """Leave only what it is worth spending on a shorter answer than this."""
-        task, productions, spent = self._task, self._task.productions, self.spent
-        listed = deduced and is_memorised(
-            program, len(task.examples), productions.grammar, productions.theory
-        )
-        risk = risk_of(productions.costs.bits(program, task.type), listed, task.examples)
+        task, own, spent = self._task, self._task.productions, self.spent
+        memorised = deduced and is_memorised(program, len(task.examples), own.grammar, own.theory)
+        risk = risk_of(own.costs.bits(program, task.type), memorised, task.examples)
         self._limit = min(self._limit, spent + patience(risk, deduced, self._guided, spent))
         return program, risk

@@ -6,11 +6,14 @@ from math import log2
 
 from synth.base.rules import Branches
 from synth.base.task import SAMPLE_SIZE, Example, spread
+from synth.kernel.steps import MAX_SIFTED_ROWS
 from synth.language.cost import constant_bits
 from synth.language.grammar import Grammar
 from synth.language.terms import Name, Term, spine, uses, without_lambdas
 from synth.search.theory import Theory
 from synth.search.tuning import TUNING
+
+Examples = Sequence[Example]
 
 
 class Risk(IntEnum):
@@ -19,7 +22,7 @@ class Risk(IntEnum):
     HIGH = 2  # longer than they are, or memorised
 
 
-def risk_of(bits: float, memorised: bool, examples: Sequence[Example]) -> Risk:
+def risk_of(bits: float, memorised: bool, examples: Examples) -> Risk:
     share = bits / _evidence(examples)
     return Risk.HIGH if memorised or share > 1 else Risk.MEDIUM if share > 0.5 else Risk.LOW
 
@@ -47,20 +50,19 @@ def patience(risk: Risk, deduced: bool, guided: bool, spent: int) -> int:
     return more + guided * TUNING.patience_if_guided[risk]
 
 
-def is_worth_a_restart(cost: int, in_use: Sequence[Example], examples: Sequence[Example], spent: int) -> bool:
+def is_worth_a_restart(cost: int, failed: Example, in_use: Examples, examples: Examples, spent: int) -> bool:
     """A tree that lists the examples in use fails on any other, and would draw them all in."""
     outputs = (example.output for example in spread(examples, SAMPLE_SIZE))
-    return cost < _evidence(in_use) or (
-        spent > TUNING.table_effort and len(set(outputs)) <= TUNING.table_outputs
-    )
+    is_table = spent > TUNING.table_effort and len(set(outputs)) <= TUNING.table_outputs
+    return failed not in in_use and len(in_use) < MAX_SIFTED_ROWS and (is_table or cost < _evidence(in_use))
 
 
-def slip_bits(failed: Sequence[int], examples: Sequence[Example]) -> float:
+def slip_bits(failed: Sequence[int], examples: Examples) -> float:
     """Of saying which outputs a program gets wrong, and how."""
     return sum(log2(len(examples)) + min(_evidence([examples[at]]), TUNING.slip_bits) for at in failed)
 
 
-def warnings_about(bits: float, memorised: bool, examples: Sequence[Example]) -> list[str]:
+def warnings_about(bits: float, memorised: bool, examples: Examples) -> list[str]:
     if memorised:
         return ["the program does little more than list the examples; add more, unless you want a table"]
     if bits > TUNING.short_bits and risk_of(bits, memorised, examples) is Risk.HIGH:
@@ -68,8 +70,7 @@ def warnings_about(bits: float, memorised: bool, examples: Sequence[Example]) ->
     return []
 
 
-def _evidence(examples: Sequence[Example]) -> float:
+def _evidence(examples: Examples) -> float:
     """Roughly the bits that it would take to list the outputs."""
-    return sum(
-        min(constant_bits(e.output), TUNING.most_bits_an_example) for e in spread(examples, SAMPLE_SIZE)
-    )
+    sample = spread(examples, SAMPLE_SIZE)
+    return sum(min(constant_bits(example.output), TUNING.most_bits_an_example) for example in sample)

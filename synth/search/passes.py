@@ -1,11 +1,10 @@
 """One pass over a goal's banks, from nothing, with the examples now in use.
 
 An engine cannot pause inside a level, so it calls back. `_report` does at once what cannot wait for the
-level's end, and `_stream` turns the rest into a generator. Nothing above them sees a callback.
+level's end, and raises LimitReached to halt the engine. `_stream` turns the rest into a generator.
 """
 
 from collections.abc import Callable, Iterator
-from enum import Enum
 
 from synth.base.task import Example
 from synth.kernel.steps import EXACT, MAX_SIFTED_ROWS, UNLIMITED, Derivation, LimitReached
@@ -19,8 +18,6 @@ from synth.search.goal import Goal
 from synth.search.overfitting import is_worth_a_restart
 from synth.search.tuning import TUNING
 
-State = Enum("State", "GROWING COMPLETE CUT_SHORT REFUTED")
-
 
 class Pass:
     def __init__(self, goal: Goal, policy: Policy, budget: Budget) -> None:
@@ -30,24 +27,17 @@ class Pass:
         )
         self._engine = goal.engine = banks.engine
         self._levels, goal.left_out = banks.levels(), banks.left_out
-        self._state, self._is_combining, self._found = State.GROWING, False, list[Answer]()
+        self.is_growing, self._found = True, list[Answer]()
+        self._is_complete = self._is_refuted = self._is_combining = False
         self._engine.bar = self._fits = self._levels_since_solved = 0
         self._next_deduction, self._cheapest_deduced = TUNING.first_deduction, UNLIMITED
-        self._deducer = None
-        if policy.deduces and not goal.productions.sketch and len(goal.in_use) <= MAX_SIFTED_ROWS:
-            context = Context(banks, [example.output for example in goal.in_use], goal.output_type, tick)
-            self._deducer = Deducer(context, delegates=goal.part_of is None)
-
-    @property
-    def is_growing(self) -> bool:
-        return self._state is State.GROWING
+        deduces = policy.deduces and not goal.productions.sketch and len(goal.in_use) <= MAX_SIFTED_ROWS
+        self._deducer = Deducer(Context(banks), delegates=goal.part_of is None) if deduces else None
 
     @property
     def is_deduction_due(self) -> bool:
-        has_grown = self.is_growing and self._engine.candidates >= self._next_deduction
-        return (
-            bool(self._deducer) and not self._goal.is_solved and (has_grown or self._state is State.COMPLETE)
-        )
+        is_time = self._engine.candidates >= self._next_deduction if self.is_growing else self._is_complete
+        return is_time and self._deducer is not None and not self._goal.is_solved
 
     def enumerate_level(self) -> Iterator[Answer]:
         return self._stream(self._enumerate_level)
@@ -58,11 +48,11 @@ class Pass:
     def finish(self) -> Policy | None:
         """Tell the goal what was learned. Returns a policy if the pass should be run again."""
         goal, banks, policy = self._goal, self._banks, self._policy
-        if self._state is State.REFUTED:
+        if self._is_refuted:
             return policy
         if not goal.is_solved and self._budget.left > 0:
             banks.gather_probes()
-        if self._state is State.COMPLETE:
+        if self._is_complete:
             is_thorough = banks.tries_everything()
             goal.is_exhausted = is_thorough and not banks.dropped()
             if banks.dropped() and not policy.roomy:
@@ -76,13 +66,12 @@ class Pass:
 
     def _enumerate_level(self) -> None:
         if (cost := next(self._levels, None)) is None:
-            self._state = State.COMPLETE
+            self.is_growing, self._is_complete = False, True
             return
         goal = self._goal
         goal.cost_reached, goal.levels_built = max(goal.cost_reached, cost), goal.levels_built + 1
         self._levels_since_solved += goal.is_solved
-        if self._levels_since_solved == 3:
-            self._state = State.CUT_SHORT
+        self.is_growing = self._levels_since_solved < 3
 
     def _deduce(self) -> None:
         goal, engine, deducer = self._goal, self._engine, self._deducer
@@ -95,13 +84,8 @@ class Pass:
             if (failed := goal.counterexample(program := self._banks.term(part.build()))) is None:
                 self._cheapest_deduced = part.cost
                 self._accept(program, deduced=True)
-            elif (
-                failed not in goal.in_use
-                and len(goal.in_use) < MAX_SIFTED_ROWS
-                and is_worth_a_restart(part.cost, goal.in_use, goal.examples, goal.spent)
-            ):
+            elif is_worth_a_restart(part.cost, failed, goal.in_use, goal.examples, goal.spent):
                 self._refute(failed)
-                return
         if deducer.combining and engine.candidates >= TUNING.first_combining:
             # Only its fits are heard of. A patchwork may come nearer than any miss, but tells less.
             bar, engine.bar, self._is_combining = engine.bar, UNLIMITED, True
@@ -115,7 +99,8 @@ class Pass:
 
     def _refute(self, counterexample: Example) -> None:
         self._goal.use([*self._goal.in_use, counterexample])
-        self._state = State.REFUTED
+        self._is_refuted = True
+        raise LimitReached
 
     def _accept(self, fit: Term, deduced: bool) -> None:
         if (program := self._goal.answer_from(fit)) is not None:
@@ -130,13 +115,12 @@ class Pass:
         try:
             work()
         except LimitReached:
-            self._state = State.REFUTED if self._state is State.REFUTED else State.CUT_SHORT
+            self.is_growing = self._is_complete = False
         finally:  # an answer counts even if time or memory then ran out
             found, self._found = self._found, []
             yield from found
 
     def _report(self, derivation: Derivation, score: int) -> None:
-        """Raises LimitReached to halt the engine."""
         goal, engine = self._goal, self._engine
         if self._fits < TUNING.most_fits or derivation.size < goal.smallest_fit:
             program, is_exact = self._banks.term(derivation), score == len(goal.in_use) * EXACT
@@ -147,7 +131,6 @@ class Pass:
                     engine.bar = max(engine.bar, goal.note_miss(program, score - refutes))
                 if failed and refutes:
                     self._refute(failed)
-                    raise LimitReached
                 return
             goal.is_solved |= not self._is_combining
             goal.smallest_fit, engine.bar = min(goal.smallest_fit, derivation.size), UNLIMITED

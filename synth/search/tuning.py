@@ -59,9 +59,7 @@ class Tuning:
     most_subgoals: int = 8
     # Combining.
     first_combining: int = 100_000
-    most_combined: int = (
-        1_000  # they come in no order of cost, so past `most_fits` a smaller one still counts
-    )
+    most_combined: int = 1_000  # they come in no order of cost, so past `most_fits` a smaller one counts
     climbs: int = 3
     leaders: int = 12
     least_of_a_level: int = 3

@@ -15,18 +15,10 @@ from synth.base import types
 from synth.base.task import Example, spread
 from synth.base.types import Type
 from synth.kernel.steps import UNLIMITED, Derivation, LimitReached
+from synth.language import terms
 from synth.language.evaluator import Evaluator, Failure
 from synth.language.inference import Inference
-from synth.language.terms import (
-    Lambda,
-    Term,
-    apply,
-    in_lambdas,
-    spine,
-    subterms,
-    with_parameters,
-    without_lambdas,
-)
+from synth.language.terms import Lambda, Term, apply, in_lambdas, spine, without_lambdas
 from synth.search.banks import Banks, Policy
 from synth.search.limits import Limits, Stop, Stopped, Watch
 from synth.search.outcome import Outcome
@@ -51,22 +43,19 @@ def variants(
     """They pass some of the examples, and have yet to be tried on the rest. `trials` tell functions apart."""
     parameters, _ = types.signature(type_)
     evaluator = Evaluator(productions.grammar, productions.theory.directed)
-    body = without_lambdas(with_parameters(program, len(parameters)))[0]
+    body = without_lambdas(terms.with_parameters(program, len(parameters)))[0]
     examples = spread(examples, TUNING.variant_examples)
     for part, rebuilt in islice(_parts(body, lambda whole: whole), TUNING.most_parts):
         function, inference = in_lambdas(part, len(parameters)), Inference(productions.grammar.types)
         result = inference.unifier.resolve(inference.type_of(part, [("x", each) for each in parameters]))
         goals = [replace(example, output=evaluator.run(function, example.inputs)) for example in examples]
-        if (
-            shared.stop
-            or result not in productions.types
-            or any(isinstance(g.output, Failure) for g in goals)
-        ):
+        fails = any(isinstance(goal.output, Failure) for goal in goals)
+        if shared.stop or fails or result not in productions.types:
             continue
         search = partial(_ways, productions, types.function(parameters, result), goals, trials)
         for way in shared.run(search, TUNING.whole_budget if part is body else TUNING.part_budget).programs:
             other = without_lambdas(way)[0]
-            yield Variant(in_lambdas(rebuilt(other), len(parameters)), part in subterms(other))
+            yield Variant(in_lambdas(rebuilt(other), len(parameters)), part in terms.subterms(other))
 
 
 def _parts(term: Term, rebuilt: Callable[[Term], Term]) -> Iterator[tuple[Term, Callable[[Term], Term]]]:
@@ -97,11 +86,11 @@ def _ways(
     if theory.prunes and result == types.GRAPH:
         policy = policy._replace(pace=TUNING.pace, slack=0)
     banks = Banks(productions, type_, goals, policy, watch.tick, report=collect)
-    engine = banks.engine
     for number, trial in enumerate(trials):
         for value, parameter in zip(trial.inputs, parameters, strict=True):
             if theory.bulk(value) <= 1:
                 banks.probes.add_computed(number % len(goals), value, parameter)
-    with closing(banks), suppress(LimitReached, Stopped):
-        list(banks.levels())
-    return Outcome(Stop.SOLVED, found, engine.candidates, watch.seconds)
+    with closing(banks):
+        with suppress(LimitReached, Stopped):
+            list(banks.levels())
+        return Outcome(Stop.SOLVED, found, banks.engine.candidates, watch.seconds)

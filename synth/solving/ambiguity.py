@@ -6,7 +6,6 @@ from math import log2
 from typing import NamedTuple
 
 from synth.base.task import Example, Value
-from synth.language.cost import CostModel
 from synth.language.evaluator import Failure
 from synth.language.json_values import is_named, to_json
 from synth.language.printer import show_program
@@ -41,11 +40,10 @@ class Ambiguity:
         productions = Productions(verifier.grammar, task.type, verifier.theory, task.examples)
         found = [Variant(program, False) for program in known]
         found += variants(best, task.type, productions, task.examples, self.trials, shared)
-        costs = CostModel(verifier.grammar, task.examples)
         prices: dict[Term, float] = {}
         for program, is_padded in found:
             if (shown := admit(program)) is not None:
-                price = costs.bits(shown, task.type) + TUNING.padding_bits * is_padded
+                price = productions.costs.bits(shown, task.type) + TUNING.padding_bits * is_padded
                 prices[shown] = max(round(price, 6), prices.get(shown, 0))
         wanted = max(wanted, TUNING.least_compared * bool(task.unlabelled))
         for program in sorted(prices, key=prices.__getitem__)[: TUNING.most_rivals]:
@@ -61,12 +59,9 @@ class Ambiguity:
 
     def alternative(self, rival: Rival) -> OtherAnswer:
         at = next(self._disputes(rival, self.best))
-        trial, values = self.trials[at], (rival.values[at], self.best.values[at])
-        theirs, ours = (
-            "fails" if isinstance(value, Failure) else f"gives {self.verifier.show(value, trial)}"
-            for value in values
-        )
-        inputs = ", ".join(self.verifier.show(value, trial) for value in trial.inputs)
+        trial, values, show = self.trials[at], (rival.values[at], self.best.values[at]), self.verifier.show
+        theirs, ours = ("fails" if isinstance(v, Failure) else f"gives {show(v, trial)}" for v in values)
+        inputs = ", ".join(show(value, trial) for value in trial.inputs)
         where = f"line {trial.line}, {inputs}," if trial.line else inputs
         output, instead = (
             None if isinstance(value, Failure) else to_json(value, trial.names, self.task.directed)

@@ -43,9 +43,7 @@ class Cluster:
         warnings.filterwarnings("ignore", category=distributed.versions.VersionMismatchWarning)
         self._place = Place(f"--scheduler {address}")
         try:
-            distributed.comm.addressing.resolve_address(
-                address
-            )  # a Client that fails on this takes long to close
+            distributed.comm.addressing.resolve_address(address)  # a Client that fails here is slow to close
             self._client: Any = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
             threads = self._client.nthreads().values()
         except (OSError, ValueError) as error:
@@ -135,9 +133,8 @@ class Cluster:
             self._check_versions()  # of workers that have joined since
             if not isinstance(error, KilledWorker):
                 raise
-            return error_result(
-                name, "every worker that tried it died; lower --max-memory, or mend the plug-in"
-            )
+            cause = "every worker that tried it died; lower --max-memory, or mend the plug-in"
+            return error_result(name, cause)
         return result
 
     def _lost(self) -> SynthError:
@@ -190,9 +187,8 @@ def _work(versions: dict[str, str], task: bytes, packed: bytes) -> Result:
 
     grammar, settings = unpacked(packed)
     if settings.limits.max_memory is None and (most := worker.memory_manager.memory_limit):
-        settings = replace(
-            settings, limits=replace(settings.limits, max_memory=int(SHARE_OF_A_WORKER * most))
-        )
+        limits = replace(settings.limits, max_memory=int(SHARE_OF_A_WORKER * most))
+        settings = replace(settings, limits=limits)
     given: Task = pickle.loads(task)
     with suppress(_Abandoned):
         return solve_task(given, grammar, settings, stop_if_abandoned)

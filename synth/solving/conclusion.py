@@ -45,9 +45,7 @@ def conclude(
     task, grammar = verifier.task, verifier.grammar
     tests = verifier.credits(frontier[0].program, task.tests) if frontier else []
     status, message = _verdict(outcome, frontier, tests, verifier)
-    candidates = [
-        Candidate(show_program(s.program), round(s.bits, 3), likelihood(s.credits)) for s in frontier
-    ]
+    found = [Candidate(show_program(s.program), round(s.bits, 3), likelihood(s.credits)) for s in frontier]
     memorised = bool(frontier) and frontier[0].fits and frontier[0].is_memorised
     warnings = (*task.notes, *outcome.notes, *_plugin_warnings(outcome))
     if frontier and frontier[0].fits:
@@ -59,12 +57,12 @@ def conclude(
         status="contradictory" if contradiction else status,
         type=str(task.type),
         grammar=label(grammar),
-        program=candidates[0].program if frontier else None,
+        program=found[0].program if frontier else None,
         passed=frontier[0].credits.count(1) if frontier else 0,
         examples=len(task.examples),
         tests_passed=tests.count(1),
         tests=len(task.tests),
-        bits=candidates[0].bits if frontier else None,
+        bits=found[0].bits if frontier else None,
         candidates=outcome.candidates,
         seconds=round(outcome.seconds, 4),
         bits_reached=outcome.cost_reached,
@@ -74,7 +72,7 @@ def conclude(
         raised={name: tally.raised for name, tally in outcome.tallies.items() if tally.raised},
         directed=task.directed,
         task=task.sample(),
-        frontier=tuple(candidates),
+        frontier=tuple(found),
     )
     return with_dependencies(result, grammar, [scored.program for scored in frontier])
 

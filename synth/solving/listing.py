@@ -34,9 +34,8 @@ def list_programs(
     banks = Banks(productions, type_, examples, policy, watch.tick, Probes(settings.seed, type_, examples))
     try:
         for entry in banks.entries():
-            program = readable(
-                banks.term(banks.engine.derivation(*entry)), type_, grammar, settings.combinators
-            )
+            found = banks.term(banks.engine.derivation(*entry))
+            program = readable(found, type_, grammar, settings.combinators)
             if program not in seen:
                 seen.add(program)
                 yield show_program(program), productions.costs.bits(program, type_)

@@ -13,6 +13,7 @@ from random import Random
 from typing import NamedTuple
 
 from synth.base.task import Example
+from synth.language.printer import show_program
 from synth.language.terms import Term
 from synth.search.limits import Stop
 from synth.search.outcome import Outcome, Problem
@@ -58,15 +59,14 @@ class Tolerant:
             if shared.stop or not could_go_further or round_ >= self._last_round():
                 break
         if not self._answers:
-            nearest, reason = sorted(self._misses, key=self._misses.__getitem__)[:1], outcome.reason
+            nearest = sorted(self._misses, key=self._misses.__getitem__)[:1]
             stop = shared.stop or (Stop.BUDGET if outcome.stop is Stop.SOLVED else outcome.stop)
-            return outcome._replace(
-                stop=stop, programs=nearest, reason=None if shared.stop else reason, verified=None
-            )
+            reason = None if shared.stop else outcome.reason
+            return outcome._replace(stop=stop, programs=nearest, reason=reason, verified=None)
         programs = [program for program, answer in self._answers.items() if answer.given_up == self.given_up]
         return outcome._replace(stop=Stop.SOLVED, programs=programs, verified=None)
 
-    def confessed(self, result: Result, program: Term, show: Callable[[Term], str]) -> Result:
+    def confessed(self, result: Result, program: Term, shown: Callable[[Term], Term]) -> Result:
         """From the result for the examples that were kept."""
         verifier, examples, given_up = self._verifier, self._examples, self.given_up
         lines = [
@@ -76,14 +76,10 @@ class Tolerant:
         lines += [f"and {len(given_up) - MOST_SHOWN:,} more"] * (len(given_up) > MOST_SHOWN)
         if exact := [p for p, (memorised, _, failed) in self._answers.items() if not (memorised or failed)]:
             shortest = min(exact, key=self._answers.__getitem__)
-            lines.append(f"a longer program fits every example: {show(shortest)}")
-        return replace(
-            result,
-            examples=len(examples),
-            given_up=tuple(at + 1 for at in given_up),
-            message="\n".join(filter(None, [*lines, result.message])),
-            task=verifier.task.sample(),
-        )
+            lines.append(f"a longer program fits every example: {show_program(shown(shortest))}")
+        message, numbers = "\n".join(filter(None, [*lines, result.message])), tuple(at + 1 for at in given_up)
+        task = verifier.task.sample()
+        return replace(result, examples=len(examples), given_up=numbers, message=message, task=task)
 
     def _consider(self, programs: Sequence[Term]) -> None:
         verifier, examples = self._verifier, self._examples

@@ -23,22 +23,15 @@ def solve_best_of(
 
     limits, tried = choices[0][2].limits, []
     if len(choices) > 1:
-        parts = 2 * len(choices)
-        budget = max(
-            1, min(TUNING.budget_to_compare, (limits.budget or parts * TUNING.budget_to_compare) // parts)
-        )
+        parts, most = 2 * len(choices), TUNING.budget_to_compare
+        budget = max(1, min(most, limits.budget // parts)) if limits.budget else most
         brief = replace(limits, budget=budget, timeout=limits.timeout and limits.timeout / parts)
         tried = [solved(at, brief) for at in range(len(choices))]
     candidates, seconds = sum(r.candidates for r in tried), sum(r.seconds for r in tried)
     if good := [at for at, result in enumerate(tried) if result.fits and not result.memorised]:
         best = min(good, key=lambda at: tried[at].bits or 0)
         return best, replace(tried[best], candidates=candidates, seconds=round(seconds, 4))
-    rest = replace(
-        limits,
-        budget=limits.budget and max(1, limits.budget - candidates),
-        timeout=limits.timeout and max(limits.timeout - seconds, limits.timeout / 4),
-    )
-    result = solved(0, rest)
-    return 0, replace(
-        result, candidates=result.candidates + candidates, seconds=round(result.seconds + seconds, 4)
-    )
+    timeout = limits.timeout and max(limits.timeout - seconds, limits.timeout / 4)
+    left = limits.budget and max(1, limits.budget - candidates)
+    last = solved(0, replace(limits, budget=left, timeout=timeout))
+    return 0, replace(last, candidates=last.candidates + candidates, seconds=round(last.seconds + seconds, 4))

@@ -1,7 +1,7 @@
 """Solving one task: search, then check and rank what it found."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from synth.language.grammar import Grammar
 from synth.language.printer import show_program
 from synth.language.terms import Term
 from synth.search.guide import Advice
-from synth.search.outcome import OnProgress, Outcome, Problem
+from synth.search.outcome import Outcome, Problem
 from synth.search.shared_limits import SharedLimits
 from synth.search.tuning import TUNING
 from synth.solving.conclusion import conclude, ranked, readable, with_dependencies
@@ -46,96 +46,86 @@ def solve_task(
     theory = theory_for(grammar, task.type, task.directed, settings.compiled)
     verifier = Verifier(task, grammar, replace(theory, cores=settings.cores))
     settings = replace(settings, limits=settings.limits.less(task.seconds_spent))
-
-    def on_progress(candidates: int, seconds: float, cost: int, programs: list[Term]) -> None:
-        if on_update is not None:
-            best = _text(programs[0], verifier, settings) if programs else None
-            on_update(Update(task.name, candidates, seconds, cost, best))
-
-    overrun = Overrun(settings.limits)
-    if (found := overrun.searching(partial(_search, verifier, settings, on_progress))) is None:
+    overrun, solver = Overrun(settings.limits), _Solver(verifier, settings, on_update)
+    if (outcome := overrun.searching(solver.search)) is None:
         return overrun.result(verifier, None, [])
-    frontier = overrun.checking(partial(_frontier, found, settings))
-    result = None if frontier is None else overrun.checking(partial(_result, found, frontier, settings))
+    frontier = overrun.checking(partial(solver.frontier, outcome))
+    result = None if frontier is None else overrun.checking(partial(solver.result, outcome, frontier))
     if frontier is None or result is None or overrun.primitive:
-        return overrun.result(found.verifier, found.outcome, frontier or [])
+        return overrun.result(solver.verifier, outcome, frontier or [])
     if settings.top > 1 and result.fits:
-        with_others = overrun.checking(
-            partial(_with_alternatives, result, found.verifier, frontier, settings)
-        )
+        with_others = overrun.checking(partial(solver.with_alternatives, result, frontier))
         return with_others or replace(result, warnings=(*result.warnings, NO_ROOM_FOR_OTHERS))
     return result
 
 
-class _Found(NamedTuple):
-    outcome: Outcome
-    verifier: Verifier  # of the examples that were not given up
-    advice: Advice | None
+@dataclass
+class _Solver:
+    """The steps of solving, any of which a limit may cut short."""
+
+    verifier: Verifier  # after the search, of the examples that were not given up
+    settings: Settings
+    on_update: Callable[[Update], None] | None
+    advice: Advice | None = None
     contradiction: str | None = None
     tolerant: Tolerant | None = None
 
+    def search(self) -> Outcome:
+        verifier, settings, limits = self.verifier, self.settings, self.settings.limits
+        contradiction, examples = verifier.contradiction()
+        given = verifier.grammar, verifier.task.type, examples, verifier.theory
+        self.advice = settings.guide.advise(*given) if settings.guide else None
+        problem = Problem(*given, settings.seed, self.advice, self._on_progress)
+        if contradiction and verifier.surplus() > settings.allowed_errors:
+            self.contradiction, most = contradiction, TUNING.budget_if_contradictory
+            limits = replace(limits, budget=min(limits.budget or most, most))
+        elif settings.allowed_errors:
+            self.tolerant = Tolerant(settings, verifier)
+            outcome = self.tolerant.run(problem)
+            self.verifier = verifier.without(set(self.tolerant.given_up))
+            return outcome
+        return run_search(problem, settings, limits)
 
-def _search(verifier: Verifier, settings: Settings, on_progress: OnProgress) -> _Found:
-    task, grammar, theory, limits = verifier.task, verifier.grammar, verifier.theory, settings.limits
-    contradiction, examples = verifier.contradiction()
-    advice = settings.guide.advise(grammar, task.type, examples, theory) if settings.guide else None
-    problem = Problem(grammar, task.type, examples, theory, settings.seed, advice, on_progress)
-    if contradiction and verifier.surplus() > settings.allowed_errors:
-        limits = replace(limits, budget=min(filter(None, [limits.budget, TUNING.budget_if_contradictory])))
-    elif settings.allowed_errors:
-        tolerant = Tolerant(settings, verifier)
-        outcome = tolerant.run(problem)
-        return _Found(outcome, verifier.without(set(tolerant.given_up)), advice, tolerant=tolerant)
-    return _Found(run_search(problem, settings, limits), verifier, advice, contradiction)
+    def frontier(self, outcome: Outcome) -> list[Scored]:
+        scored = self.verifier.scored(map(self._shown, outcome.programs))
+        if self.advice and len(scored) > 1:
+            appeal = self.advice.appeal([each.program for each in scored])
+            scored = [each._replace(appeal=bits) for each, bits in zip(scored, appeal, strict=True)]
+        verified = outcome.verified and self._shown(outcome.verified)
+        return self.verifier.confirmed(ranked(scored), verified)[: self.settings.programs_kept]
 
+    def result(self, outcome: Outcome, frontier: Sequence[Scored]) -> Result:
+        result, advice = conclude(self.verifier, outcome, frontier, self.contradiction), self.advice
+        if self.tolerant and self.tolerant.given_up:
+            result = self.tolerant.confessed(result, frontier[0].program, self._shown)
+        return replace(result, guide={"model": advice.model, "odds": advice.odds}) if advice else result
 
-def _result(found: _Found, frontier: Sequence[Scored], settings: Settings) -> Result:
-    outcome, verifier, advice, contradiction, tolerant = found
-    result = conclude(verifier, outcome, frontier, contradiction)
-    if tolerant and tolerant.given_up:
-        result = tolerant.confessed(result, frontier[0].program, lambda p: _text(p, verifier, settings))
-    return replace(result, guide={"model": advice.model, "odds": advice.odds}) if advice else result
+    def with_alternatives(self, result: Result, frontier: Sequence[Scored]) -> Result:
+        from synth.solving.ambiguity import Ambiguity
 
+        settings, grammar, known = self.settings, self.verifier.grammar, [each.program for each in frontier]
+        sketch = settings.sketch_for(self.verifier.task.type, grammar)
 
-def _text(program: Term, verifier: Verifier, settings: Settings) -> str:
-    return show_program(readable(program, verifier.task.type, verifier.grammar, settings.combinators))
+        def admit(program: Term) -> Term | None:
+            return self._shown(program) if sketch is None or sketch.matches(program) else None
 
+        shared = SharedLimits(settings.limits, result.candidates, result.seconds)
+        ambiguity = Ambiguity(self.verifier, frontier[0], settings.seed)
+        ambiguity.explore(known, settings.top - 1, shared, admit)
+        rivals, telling = ambiguity.rivals[: settings.top - 1], ambiguity.most_telling()
+        return replace(
+            with_dependencies(result, grammar, [*known, *(rival.scored.program for rival in rivals)]),
+            alternatives=tuple(map(ambiguity.alternative, rivals)),
+            next_line=telling.line if telling else None,
+            candidates=shared.candidates,
+            seconds=round(shared.seconds, 4),
+            warnings=(*result.warnings, *[NO_ROOM_FOR_OTHERS] * bool(shared.stop)),
+        )
 
-def _frontier(found: _Found, settings: Settings) -> list[Scored]:
-    outcome, verifier, advice, *_ = found
+    def _shown(self, program: Term) -> Term:
+        return readable(program, self.verifier.task.type, self.verifier.grammar, self.settings.combinators)
 
-    def shown(program: Term) -> Term:
-        return readable(program, verifier.task.type, verifier.grammar, settings.combinators)
-
-    scored = verifier.scored(map(shown, outcome.programs))
-    if advice and len(scored) > 1:
-        appeal = advice.appeal([each.program for each in scored])
-        scored = [each._replace(appeal=bits) for each, bits in zip(scored, appeal, strict=True)]
-    verified = outcome.verified and shown(outcome.verified)
-    return verifier.confirmed(ranked(scored), verified)[: settings.programs_kept]
-
-
-def _with_alternatives(
-    result: Result, verifier: Verifier, frontier: Sequence[Scored], settings: Settings
-) -> Result:
-    from synth.solving.ambiguity import Ambiguity
-
-    task, grammar = verifier.task, verifier.grammar
-    sketch, known = settings.sketch_for(task.type, grammar), [scored.program for scored in frontier]
-
-    def admit(program: Term) -> Term | None:
-        is_shaped = sketch is None or sketch.matches(program)
-        return readable(program, task.type, grammar, settings.combinators) if is_shaped else None
-
-    shared = SharedLimits(settings.limits, result.candidates, result.seconds)
-    ambiguity = Ambiguity(verifier, frontier[0], settings.seed)
-    ambiguity.explore(known, settings.top - 1, shared, admit)
-    rivals, telling = ambiguity.rivals[: settings.top - 1], ambiguity.most_telling()
-    return replace(
-        with_dependencies(result, grammar, [*known, *(rival.scored.program for rival in rivals)]),
-        alternatives=tuple(map(ambiguity.alternative, rivals)),
-        next_line=telling.line if telling else None,
-        candidates=shared.candidates,
-        seconds=round(shared.seconds, 4),
-        warnings=(*result.warnings, *[NO_ROOM_FOR_OTHERS] * bool(shared.stop)),
-    )
+    def _on_progress(self, candidates: int, seconds: float, cost: int, programs: list[Term]) -> None:
+        if self.on_update is not None:
+            best = show_program(self._shown(programs[0])) if programs else None
+            self.on_update(Update(self.verifier.task.name, candidates, seconds, cost, best))

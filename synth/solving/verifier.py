@@ -91,9 +91,7 @@ class Verifier:
         failed = (at for at, e in enumerate(self.task.examples) if self.credits(program, [e]) != [1])
         return list(islice(failed, most + 1))
 
-    def first_fault(
-        self, program: Term, examples: Sequence[Example], credits: Sequence[float], kind: str
-    ) -> str:
+    def first_fault(self, program: Term, examples: Sequence[Example], credits: list[float], kind: str) -> str:
         index = next(index for index, credit in enumerate(credits) if credit < 1)
         return self.fault(program, examples[index], mention(kind, index, examples[index]))
 
@@ -106,11 +104,8 @@ class Verifier:
         if (judge := self.theory.judges.get(self.task.output_type)) is not None:
             return f"{heading}: " + "; ".join(judge.differences(value, example.output, example.names))
         fault = f"{heading}: expected {self.show(example.output, example)}, got {self.show(value, example)}"
-        return fault + (
-            f"\ndiff: {marked}"
-            if (marked := diff(example.output, value, self.task.directed, example.names))
-            else ""
-        )
+        marked = diff(example.output, value, self.task.directed, example.names)
+        return f"{fault}\ndiff: {marked}" if marked else fault
 
     def contradiction(self) -> tuple[str | None, list[Example]]:
         """Which examples have one input and two outputs, if any do; and the first example for each input."""

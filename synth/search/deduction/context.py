@@ -34,13 +34,10 @@ class Found(NamedTuple):
 
 
 class Context:
-    def __init__(
-        self, banks: Banks, outputs: Sequence[Value], output_type: Type, tick: Callable[[], None]
-    ) -> None:
-        self.tick = tick
-        self.banks, self.engine, self.goal = banks, banks.engine, banks.goal
-        self.outputs, self.type = outputs, output_type
-        self.everywhere = (1 << len(outputs)) - 1
+    def __init__(self, banks: Banks) -> None:
+        self.banks, self.engine, self.goal, self.type = banks, banks.engine, banks.goal, banks.output_type
+        self.outputs, self.tick = [example.output for example in banks.examples], partial(banks.tick, 0)
+        self.everywhere = (1 << len(self.outputs)) - 1
 
     def uses(self, kind: type[SomeRule], type_: Type | None = None) -> Iterator[tuple[Use, SomeRule]]:
         """The productions of a type, by default the goal's, that have a rule of this kind."""
@@ -57,21 +54,22 @@ class Context:
         bank.build_to(self.goal.built - TUNING.lag)
         return bank
 
-    def call(self, use: Use, arguments: Sequence[Part], mask: int) -> Part:
+    def call(self, use: Use, arguments: Sequence[Part], mask: int | None = None) -> Part:
         step = self.banks.productions.step(use.production)
         assert step is not None
-        cost = use.cost + sum(argument.cost for argument in arguments)
-        return Part(cost, mask, lambda: Derivation(step, tuple(argument.build() for argument in arguments)))
+        cost, rows = use.cost + sum(p.cost for p in arguments), self.everywhere if mask is None else mask
+        return Part(cost, rows, lambda: Derivation(step, tuple(argument.build() for argument in arguments)))
 
-    def constant(self, value: Value, type_: Type, mask: int) -> Part | None:
+    def constant(self, value: Value, type_: Type) -> Part | None:
         """A value spelled out, if the grammar takes constants from the examples."""
         cost = self.banks.productions.constant_cost(value, type_, self.banks.top.variables.count(type_))
-        return None if cost is None else Part(cost, mask, partial(Derivation, Constant(value, type_)))
+        build = partial(Derivation, Constant(value, type_))
+        return None if cost is None else Part(cost, self.everywhere, build)
 
     def constants(self, row: Sequence[Value], type_: Type) -> list[Part]:
         """Each value in a row as a constant, with the examples that have it."""
         masks = {value: sum((value == other) << at for at, other in enumerate(row)) for value in row}
-        return [part for value, mask in masks.items() if (part := self.constant(value, type_, mask))]
+        return [part._replace(mask=masks[value]) for value in masks if (part := self.constant(value, type_))]
 
     def rows(self, mask: int) -> list[int]:
         return [row for row in range(len(self.outputs)) if mask >> row & 1]
@@ -80,30 +78,21 @@ class Context:
 class Finder:
     """The entries of a bank that pass a test on each example, cheapest first. It keeps up as the bank grows.
 
-    Of those that pass on the same examples with the same values, it keeps the first.
+    Of those that pass on the same examples with the same values, it keeps the first. It finds at `most` so
+    many, `of` so many entries.
     """
 
-    def __init__(
-        self,
-        context: Context,
-        bank: Bank,
-        tests: Sequence[Test],
-        need: Need,
-        most: int,
-        look_at: int = UNLIMITED,
-    ) -> None:
+    def __init__(self, bank: Bank, tests: Sequence[Test], need: Need, most: int, of: int = UNLIMITED) -> None:
         self.found: list[Found] = []
-        self._engine, self._bank, self._most, self._left = context.engine, bank, most, look_at
-        self._sieve = context.engine.sieve(bank.handle, tests, need)
-        self._levels_seen = 0
+        self._engine, self._bank, self._most, self._left = bank.engine, bank, most, of
+        self._sieve, self._levels_seen = bank.engine.sieve(bank.handle, tests, need), 0
 
     def update(self) -> list[Found]:
         """Those that are new."""
         known = len(self.found)
         for cost, group in list(self._bank.levels.items())[self._levels_seen :]:
-            for position, mask in self._engine.sift(
-                self._sieve, group, self._most - len(self.found), self._left
-            ):
+            room = self._most - len(self.found)
+            for position, mask in self._engine.sift(self._sieve, group, room, self._left):
                 part = Part(cost, mask, partial(self._engine.derivation, group, position))
                 self.found.append(Found(part, group, position))
             self._left = max(0, self._left - len(group))

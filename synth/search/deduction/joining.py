@@ -1,8 +1,8 @@
 """Outputs as pieces laid end to end: a search over how much of each output is accounted for."""
 
-import heapq
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from heapq import heappop, heappush
 from itertools import count
 from math import inf
 from typing import NamedTuple
@@ -53,13 +53,11 @@ class _Index:
 
 
 class Joiner:
-    def __init__(self, context: Context, join: Use, with_partial_pieces: bool) -> None:
+    def __init__(self, context: Context, join: Use, branches: bool) -> None:
         self.context, self.join, self.slicer = context, join, Slicer(context)
         tests = [Within(output) for output in context.outputs]
-        self._whole = Finder(context, context.goal, tests, Need.ALL, TUNING.most_pieces)
-        self._partial = Finder(
-            context, context.goal, tests, Need.SOME, TUNING.most_partial_pieces * with_partial_pieces
-        )
+        self._whole = Finder(context.goal, tests, Need.ALL, TUNING.most_pieces)
+        self._partial = Finder(context.goal, tests, Need.SOME, TUNING.most_partial_pieces * branches)
         self._pieces: list[Piece] = []
         self._partial_pieces: list[Piece] = []
 
@@ -78,7 +76,7 @@ class Joiner:
         reached: dict[Offsets, int] = {}
         best: tuple[Piece, ...] = ()
         while waiting and steps > 0:
-            _, _, cost, offsets, pieces = heapq.heappop(waiting)
+            _, _, cost, offsets, pieces = heappop(waiting)
             if cost > reached.get(offsets, inf) or cost >= reached.get(end, inf):
                 continue
             self.context.tick()
@@ -94,25 +92,22 @@ class Joiner:
                         best = (*pieces, piece)
                     else:
                         to_go = TUNING.bits_an_item * (sum(end) - sum(further)) / len(rows)
-                        heapq.heappush(
-                            waiting, (total + to_go, next(order), total, further, (*pieces, piece))
-                        )
+                        heappush(waiting, (total + to_go, next(order), total, further, (*pieces, piece)))
         return self._joined(best) if best else None
 
     def _usable(self, mask: int) -> list[Piece]:
         if mask == self.context.everywhere:
             return self._pieces
         partial = [piece for piece in self._partial_pieces if piece.part.mask & mask == mask]
-        return sorted(
-            [*self._pieces[: TUNING.most_partial_pieces], *partial], key=lambda piece: piece.part.cost
-        )
+        whole = self._pieces[: TUNING.most_partial_pieces]
+        return sorted([*whole, *partial], key=lambda piece: piece.part.cost)
 
     def _next_pieces(
         self, index: _Index, rows: list[int], rests: list[Value], slicing: bool
     ) -> Iterator[Piece]:
         yield from index.beginning(rests)
         for length in range(1, min(common_length(rests[0], rest) for rest in rests) + 1):
-            if part := self.context.constant(rests[0][:length], self.context.type, self.context.everywhere):
+            if part := self.context.constant(rests[0][:length], self.context.type):
                 yield Piece(part, [rests[0][:length]] * len(self.context.outputs))
         if slicing:
             yield from map(Piece._make, self.slicer.beginnings(dict(zip(rows, rests, strict=True))))

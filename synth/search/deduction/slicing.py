@@ -18,6 +18,11 @@ def common_length(first: Value, second: Value) -> int:
     return next((at for at, (a, b) in pairs if a != b), min(len(first), len(second)))
 
 
+def _runs(text: Value, wanted: Value) -> dict[int, int]:
+    """Where the wanted value could start, and for how long the text would then agree."""
+    return {at: common_length(text[at:], wanted) for at, item in enumerate(text) if item == wanted[0]}
+
+
 def _is_regular(values: Row) -> bool:
     return len(set(map(len, values))) == 1 < len(set(values))
 
@@ -38,7 +43,7 @@ class Slicer:
         bank = self.context.bank(type_)
         if type_ not in self._cheapest:
             tests = [Sized(1)] * len(self.context.outputs)
-            self._cheapest[type_] = Finder(self.context, bank, tests, Need.SOME, TUNING.sources_seen), []
+            self._cheapest[type_] = Finder(bank, tests, Need.SOME, TUNING.sources_seen), []
         finder, sources = self._cheapest[type_]
         sources += ((found.part, finder.values(found)) for found in finder.update())
         usable = [
@@ -47,66 +52,38 @@ class Slicer:
             if all(len(values[row] or ()) > 1 and value[0] in values[row] for row, value in wanted.items())
         ]
         # Besides the cheapest, one whose length never varies: it has probably been put in a regular form.
-        regular = [
-            source for source in usable[TUNING.sources :] if _is_regular([source[1][row] for row in wanted])
-        ]
-        return [
-            *usable[: TUNING.sources],
-            *sorted(regular, key=lambda source: -len(source[1][next(iter(wanted))]))[:1],
-        ]
+        cheapest, others, first = usable[: TUNING.sources], usable[TUNING.sources :], next(iter(wanted))
+        regular = [source for source in others if _is_regular([source[1][row] for row in wanted])]
+        return [*cheapest, *sorted(regular, key=lambda source: -len(source[1][first]))[:1]]
 
     def _slices_of(
         self, source: tuple[Part, Row], use: Use, rule: Slices, wanted: Wanted
     ) -> Iterator[tuple[Part, Row]]:
-        texts, parameters = source[1], use.production.parameters
-        # For each row: where the wanted value could start, and for how long the source would then agree.
-        runs = {
-            row: {
-                at: common_length(texts[row][at:], value)
-                for at, item in enumerate(texts[row])
-                if item == value[0]
-            }
-            for row, value in wanted.items()
-        }
+        texts, parameters, mask = source[1], use.production.parameters, sum(1 << row for row in wanted)
+        runs = {row: _runs(texts[row], value) for row, value in wanted.items()}
         longest = {row: [at for at in run if run[at] == max(run.values())] for row, run in runs.items()}
         starts: list[tuple[Part, dict[int, int]]] = []
         for places in (longest, runs):
             names = {r: {n: at for at in places[r] for n in rule.starts(at, len(texts[r]))} for r in wanted}
-            starts += [
-                s
-                for s in self._look_up(parameters[rule.start], names, TUNING.starts)
-                if s[1] not in [t[1] for t in starts]
-            ]
+            found = self._look_up(parameters[rule.start], names, TUNING.starts)
+            starts += [(part, at) for part, at in found if all(at != known for _, known in starts)]
         for start, at in starts:
             for slack in (0, 2):  # the source may by chance agree for longer than the piece goes
-                stops = {
-                    r: range(at[r] + max(1, runs[r][at[r]] - slack), at[r] + runs[r][at[r]] + 1)
-                    for r in wanted
-                }
-                names = {
-                    r: {n: stop for stop in stops[r] for n in rule.extents(at[r], stop, len(texts[r]))}
-                    for r in wanted
-                }
+                names = {}
+                for r in wanted:
+                    stops = range(at[r] + max(1, runs[r][at[r]] - slack), at[r] + runs[r][at[r]] + 1)
+                    names[r] = {n: end for end in stops for n in rule.extents(at[r], end, len(texts[r]))}
                 for extent, stop in self._look_up(parameters[rule.extent], names, TUNING.extents):
                     by_position = {rule.source: source[0], rule.start: start, rule.extent: extent}
-                    part = self.context.call(
-                        use, [by_position[n] for n in range(3)], sum(1 << row for row in wanted)
-                    )
-                    yield (
-                        part,
-                        [text[at[r] : stop[r]] if r in wanted else None for r, text in enumerate(texts)],
-                    )
+                    values = [text[at[r] : stop[r]] if r in wanted else None for r, text in enumerate(texts)]
+                    yield self.context.call(use, [by_position[n] for n in range(3)], mask), values
 
     def _look_up(
         self, type_: Type, meanings: Mapping[int, Mapping[int, int]], most: int
     ) -> list[tuple[Part, dict[int, int]]]:
         """Entries whose value on each row is one of that row's names, with the positions that they name."""
-        tests = [
-            Among(meanings[row]) if row in meanings else None for row in range(len(self.context.outputs))
-        ]
-        finder = Finder(
-            self.context, self.context.bank(type_), tests, Need.ALL, 4 * most, TUNING.positions_seen
-        )
+        tests = [Among(meanings[r]) if r in meanings else None for r in range(len(self.context.outputs))]
+        finder = Finder(self.context.bank(type_), tests, Need.ALL, 4 * most, TUNING.positions_seen)
         distinct: dict[tuple[int, ...], Part] = {}
         for found in finder.update():
             values = finder.values(found)

@@ -12,7 +12,6 @@ from synth.kernel.steps import Need, Sized
 from synth.language.evaluator import Evaluator, Failure
 from synth.language.terms import Lambda, Name, Term, apply, in_lambdas
 from synth.search.deduction.context import Context, Finder, Found, Use
-from synth.search.productions import to_term
 from synth.search.tuning import TUNING
 
 
@@ -40,11 +39,8 @@ class Subgoal(NamedTuple):
         wanted: dict[tuple[Value, ...], Value] = {}
         for example in spread(of_the_task, SAMPLE_SIZE):
             lists = [evaluator.run(term, example.inputs) for term in self.lists]
-            calls = (
-                None
-                if any(isinstance(v, Failure) for v in lists)
-                else self.rule.calls(example.output, *lists)
-            )
+            fails = any(isinstance(value, Failure) for value in lists)
+            calls = None if fails else self.rule.calls(example.output, *lists)
             if calls is None or any(wanted.setdefault(example.inputs + a, v) != v for a, v in calls):
                 return None
         return [Example(inputs, value) for inputs, value in wanted.items()] or None
@@ -59,10 +55,8 @@ class Delegator:
         variables = context.banks.top.variables
         self._type, self._inputs = types.function(variables, function), len(variables)
         tests = [Sized(len(o), len(o)) if rule.keeps_length else Sized(len(o)) for o in context.outputs]
-        self._finders = [
-            Finder(context, context.banks.top.values(type_), tests, Need.ALL, TUNING.lists_seen)
-            for type_ in list_types
-        ]
+        banks = map(context.banks.top.values, list_types)
+        self._finders = [Finder(bank, tests, Need.ALL, TUNING.lists_seen) for bank in banks]
         self._considered: set[tuple[int, ...]] = set()
         self._room = TUNING.most_subgoals
 
@@ -90,6 +84,6 @@ class Delegator:
         step = self.context.banks.productions.step(self.use.production)
         if any(derivation.step == step for derivation in derivations):
             return None  # one function can do the work of two
-        lists = tuple(to_term(derivation, self._inputs) for derivation in derivations)
+        lists = tuple(map(self.context.banks.term, derivations))
         cost = self.use.cost + sum(found.part.cost for found in chosen)
         return Subgoal(self.use.production.name, self.rule, lists, cost, self._type, self._inputs)

@@ -1,7 +1,7 @@
 """Decision trees: programs that are each right on some examples, and conditions that tell those apart."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from heapq import nsmallest
 from math import inf
 
@@ -25,7 +25,6 @@ def cheapest_tree(
             right_on[row] |= 1 << number
     if not all(right_on):
         return None
-    estimates: dict[int, int] = {}
     trees: dict[int, Part | None] = {}
 
     def cover(rows: int) -> list[Part]:
@@ -40,12 +39,11 @@ def cheapest_tree(
                 groups.append(right_on[row])
         return [leaves[(group & -group).bit_length() - 1] for group in groups]
 
+    @cache
     def estimate(rows: int) -> int:
-        if rows not in estimates:
-            needed = cover(rows)
-            splits = (len(needed) - 1) * (branch.cost + TUNING.usual_condition_cost)
-            estimates[rows] = splits + sum(leaf.cost for leaf in needed)
-        return estimates[rows]
+        needed = cover(rows)
+        splits = (len(needed) - 1) * (branch.cost + TUNING.usual_condition_cost)
+        return splits + sum(leaf.cost for leaf in needed)
 
     def tree(rows: int, depth: int) -> Part | None:
         if rows in trees:
@@ -60,11 +58,8 @@ def cheapest_tree(
                 splits.setdefault(taken, condition)
                 if len(splits) >= (TUNING.conditions_below_root if depth else most_conditions):
                     break
-        best = None
-        tried = TUNING.splits_tried[min(depth, len(TUNING.splits_tried) - 1)]
-        for taken in nsmallest(
-            tried, splits, key=lambda t: splits[t].cost + estimate(t) + estimate(rows ^ t)
-        ):
+        best, few = None, TUNING.splits_tried[min(depth, len(TUNING.splits_tried) - 1)]
+        for taken in nsmallest(few, splits, key=lambda t: splits[t].cost + estimate(t) + estimate(rows ^ t)):
             then, otherwise = tree(taken, depth + 1), tree(rows ^ taken, depth + 1)
             if then and otherwise:
                 grown = context.call(branch, [splits[taken], then, otherwise], rows)

@@ -80,10 +80,8 @@ class Programs:
         productions = Productions(self.grammar, type_, theory)
         if types.GRAPH not in productions.types:
             return
-        with (
-            closing(Banks(productions, type_, examples, Policy(10, budget))) as banks,
-            suppress(LimitReached),
-        ):
+        banks = Banks(productions, type_, examples, Policy(10, budget))
+        with closing(banks), suppress(LimitReached):
             for entry in banks.entries():
                 pairs = zip(banks.engine.row(banks.goal.handle, *entry), SAMPLES[parameters[0]], strict=True)
                 if all(_covers(graph, shape.columns) and _needs_its_latents(graph) for graph, shape in pairs):

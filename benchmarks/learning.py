@@ -16,7 +16,7 @@ import synth
 from synth.domains.builtin import USUAL_OPTIONS
 from synth.language.semantics import Semantics
 from synth.solving.catalog import Catalog
-from synth.solving.examiner import Examiner
+from synth.solving.verifier import Verifier
 
 GRAPHS = ROOT / "tasks/graphs"
 
@@ -70,8 +70,8 @@ def solves(result: synth.Result, other: synth.Result) -> bool:
         return False
     grammar, task = Catalog().of_result(result), replace(other.task, options=USUAL_OPTIONS)
     examples = [replace(example, output=example.output.undirected()) for example in task.examples]
-    examiner = Examiner(task, grammar, Semantics(grammar, USUAL_OPTIONS))
-    return min(examiner.credits(grammar.read_program(result.program), examples)) == 1
+    verifier = Verifier(task, Semantics(grammar))
+    return min(verifier.credits(grammar.read_program(result.program), examples)) == 1
 
 
 def unseen() -> None:

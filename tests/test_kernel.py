@@ -24,6 +24,7 @@ from synth.language.semantics import Semantics
 from synth.search.engine import new_engine
 from synth.search.limits import Limits
 from synth.search.productions import Production, Productions
+from synth.search.tuning import Tuning
 from synth.solving.catalog import Catalog
 from synth.solving.solve import solve_task
 from synth.solving.strategy import Settings
@@ -34,9 +35,9 @@ ENGINES = [pytest.param(True, marks=needs_kernel, id="kernel"), pytest.param(Fal
 def run_on_engine(grammar, program, type_, inputs, directed, compiled):
     grammar = grammar.defining("subject", program, type_)
     parameters, result = types.signature(type_)
-    theory = Semantics(grammar, {"directed": directed}, compiled)
+    semantics = Semantics(grammar, {"directed": directed}, compiled)
     examples = [Example(given, Graph()) for given in inputs[:1]]
-    engine = new_engine(types.function(parameters, GRAPH), examples, theory, lambda _: None, None, {})
+    engine = new_engine(types.function(parameters, GRAPH), examples, semantics, lambda _: None, None, {})
     scope = engine.scope(parameters, inputs, range(len(inputs)))
 
     def grown(step, type_, groups=()):
@@ -45,7 +46,7 @@ def run_on_engine(grammar, program, type_, inputs, directed, compiled):
         return bank, engine.seal(bank)
 
     variables = [grown(Variable(level), parameter)[1] for level, parameter in enumerate(parameters)]
-    step = Productions(theory, type_).step(Production("subject", parameters, result))
+    step = Productions(semantics, type_).step(Production("subject", parameters, result))
     bank, group = grown(step, result, variables)
     return engine.row(bank, group, 0) if len(group) else [FAILED] * len(inputs)
 
@@ -99,8 +100,8 @@ def test_a_value_past_the_packed_size_fails_and_never_wraps(graphs, compiled):
     ids=lambda value: repr(value)[:12],
 )
 def test_the_store_holds_every_kind_of_value(graphs, compiled, value, type_, fits):
-    theory = Semantics(graphs, USUAL_OPTIONS, compiled)
-    engine = new_engine(GRAPH, [Example((), Graph())], theory, lambda _: None, None, {})
+    semantics = Semantics(graphs, USUAL_OPTIONS, compiled)
+    engine = new_engine(GRAPH, [Example((), Graph())], semantics, lambda _: None, None, {})
     bank = engine.bank(engine.scope([], [()], [0]), Rules(type_, merge=True, keep_failures=False))
     for _ in range(2):
         engine.grow(bank, engine.prepare(Constant(value, type_)), [])
@@ -119,11 +120,11 @@ def test_both_engines_rate_graphs_alike(graphs, directed):
         seen = []
         for compiled in (True, False):
             seen.append(scores := [])
-            theory = Semantics(graphs, {"directed": directed}, compiled)
+            semantics = Semantics(graphs, {"directed": directed}, compiled)
             engine = new_engine(
                 GRAPH,
                 [Example((), expected)],
-                theory,
+                semantics,
                 lambda _: None,
                 lambda _, s, to=scores: to.append(s),
                 {},
@@ -187,7 +188,7 @@ def test_a_search_is_the_same_on_any_number_of_cores(grammar, pairs):
 
 @needs_kernel
 def test_both_engines_combine_the_same(graphs, monkeypatch):
-    monkeypatch.setattr("synth.search.pursuit.FIRST_COMBINING", 1_000)
+    monkeypatch.setattr("synth.search.passes.TUNING", Tuning(first_combining=1_000))
     (task,) = synth.read_tasks(TASKS / "graphs/textbook/row-hmms.yaml")
     kernel, plain = (
         solve_task(task, graphs, Settings(Limits(None, 30_000), compiled=c)) for c in (True, False)

@@ -121,14 +121,14 @@ def test_near_a_limit_a_value_is_right_or_is_known_to_be_dropped(program, type_,
     chance, type_, seen = Random(program), parse_type(type_), set()
     term = EVERYTHING.read_program(program)
     grammar = EVERYTHING.defining("subject", term, type_)
-    theory = Semantics(grammar, USUAL_OPTIONS, compiled)
-    step = Productions(theory, type_).step(Production("subject", *types.signature(type_)))
+    semantics = Semantics(grammar, USUAL_OPTIONS, compiled)
+    step = Productions(semantics, type_).step(Production("subject", *types.signature(type_)))
     for _ in range(120):
         given = [
             chance.choice((1, 1, -1)) * min(chance.choice(edges) + chance.randint(-2, 2), 2**61 - 1)
             for _ in "ab"
         ]
-        engine = new_engine(type_, [Example(tuple(given), 0)], theory, int, None, {})
+        engine = new_engine(type_, [Example(tuple(given), 0)], semantics, int, None, {})
         scope, groups = engine.scope([], [()], [0]), []
         for each, children in [*((Constant(value, INT), ()) for value in given), (step, groups)]:
             bank = engine.bank(scope, Rules(INT, merge=False, keep_failures=True))

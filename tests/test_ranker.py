@@ -9,11 +9,10 @@ import pytest
 from conftest import ROOT, SAMPLES, TASKS, cli, needs_kernel, records, write
 
 import synth
-from synth.domains.builtin import USUAL_OPTIONS
 from synth.guide.guide import Ranker
 from synth.guide.model import Model
 from synth.language.semantics import Semantics
-from synth.search.bottom_up import GUIDED_SHARE, HEAD_START
+from synth.search.tuning import TUNING
 from synth.solving.catalog import Catalog
 
 pytestmark = needs_kernel
@@ -85,7 +84,8 @@ def test_a_guide_that_is_always_wrong_only_delays_the_answer():
     (task,) = synth.read_tasks(TASKS / "ising.yaml")
     plain, misled = synth.solve(task, timeout=60), synth.solve(task, timeout=60, model="wrong.npz")
     assert misled.status == "solved"
-    assert plain.candidates < misled.candidates < 2 * (HEAD_START + (GUIDED_SHARE + 1) * plain.candidates)
+    delay = TUNING.head_start + TUNING.guided_share * plain.candidates
+    assert plain.candidates < misled.candidates < 2 * (plain.candidates + delay)
 
 
 def test_a_renamed_entry_keeps_its_odds():
@@ -108,7 +108,7 @@ def test_a_program_that_suits_the_examples_has_more_appeal():
     programs = [grammar.read_program(text) for text in (r"\xs -> sort xs", r"\xs -> filter even xs")]
     for best, function in enumerate([sorted, lambda xs: [x for x in xs if x % 2 == 0]]):
         task = synth.solve(task_for(function), budget=1).task
-        advice = Ranker().advise(grammar, task.type, task.examples, Semantics(grammar, USUAL_OPTIONS))
+        advice = Ranker().advise(Semantics(grammar), task.type, task.examples)
         assert np.argmax(advice.appeal(programs)) == best
 
 

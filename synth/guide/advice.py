@@ -78,9 +78,9 @@ class Adviser:
         rows = [places.setdefault(column[:2], len(places)) for column in model.design.columns]
         self._places = Pointers(np.array(rows), len(places))
 
-    def advise(self, type_: Type, examples: Sequence[Example], theory: Semantics) -> Advice:
-        constants = offered_constants(theory, examples)
-        reading = read(examples, constants, theory.options["directed"])
+    def advise(self, type_: Type, examples: Sequence[Example], semantics: Semantics) -> Advice:
+        constants = offered_constants(semantics, examples)
+        reading = read(examples, constants, semantics.options["directed"])
         task, costs = self._network.task_vectors([reading]), GuidedCosts(self.grammar, examples)
         odds = _odds(self._network.column_scores(task)[0], np.log(self.model.priors), self._places)
         costs.odds = {

@@ -75,7 +75,8 @@ def dreams(grammar: Grammar, type_: Type, chance: Random) -> Iterator[Solved]:
         Example(row, semantics[output_type].adopted(_tangle(chance) if output_type == GRAPH else output))
         for row, (output,) in zip(inputs, outputs, strict=True)
     ]
-    with closing(_banks_for(semantics, type_, stand_ins)) as banks:
+    productions = Productions(semantics, type_, stand_ins)
+    with closing(Banks(productions, type_, stand_ins, Policy(10, 8 * CANDIDATES, failures_kept=0))) as banks:
         dreamer, seen = _Dreamer(banks.top, Evaluator(semantics), chance), set[Row]()
         _build(banks.goal, CANDIDATES)
         for _ in range(TRIES * len(input_types)):
@@ -92,11 +93,6 @@ def dreams(grammar: Grammar, type_: Type, chance: Random) -> Iterator[Solved]:
                 seen.add(row)
                 program = to_term(part.derivation, len(input_types))
                 yield Solved(type_, list(map(Example, inputs, row)), directed, program)
-
-
-def _banks_for(semantics: Semantics, type_: Type, examples: Sequence[Example]) -> Banks:
-    productions = Productions(semantics, type_, examples)
-    return Banks.standalone(productions, type_, examples, Policy(probes=10, failures_kept=0), 8 * CANDIDATES)
 
 
 def _build(bank: Bank, candidates: int, entries: int = UNLIMITED) -> None:

@@ -33,13 +33,11 @@ class Ranker:
     def check(self, grammar: Grammar) -> None:
         self._path_for(grammar)
 
-    def advise(self, grammar: Grammar, type_: Type, examples: Sequence[Example], theory: Semantics) -> Advice:
-        path = self._path_for(grammar)
-        if path not in self._models:
+    def advise(self, semantics: Semantics, type_: Type, examples: Sequence[Example]) -> Advice:
+        if (path := self._path_for(semantics.grammar)) not in self._models:
             self._models[path] = Model.load(path)
-        return Adviser(self._models[path], str(self._path or path.stem), grammar).advise(
-            type_, examples, theory
-        )
+        adviser = Adviser(self._models[path], str(self._path or path.stem), semantics.grammar)
+        return adviser.advise(type_, examples, semantics)
 
     def _path_for(self, grammar: Grammar) -> Path:
         """A model suits if it knows each primitive that search may use, itself or through a definition."""

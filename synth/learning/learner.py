@@ -25,10 +25,10 @@ from synth.search.outcome import Outcome
 from synth.solving.batch import solve_all
 from synth.solving.catalog import GrammarChoice, learned_path
 from synth.solving.conclusion import conclude, ranked, readable
-from synth.solving.examiner import Examiner
 from synth.solving.result import Result
 from synth.solving.solve import Update
 from synth.solving.strategy import Settings
+from synth.solving.verifier import Verifier
 
 if TYPE_CHECKING:
     from synth.solving.cluster import Cluster
@@ -113,20 +113,23 @@ class Learner:
             programs.insert(0, grammar.entries[own].body or Name(own))
         elif search.memorised:  # it is no lesson, but it is still the answer
             programs += dict(programs_of(replace(search, memorised=False), grammar, self.file.catalog))
-        examiner = Examiner.plain(task, grammar)
-        scored = examiner.scored(readable(p, task.type, grammar, self.settings.combinators) for p in programs)
+        verifier = Verifier.plain(task, grammar)
+        scored = verifier.scored(readable(p, task.type, grammar, self.settings.combinators) for p in programs)
         first = scored[:1] if own else ranked(scored)[:1]
         rest = sorted((s for s in scored if s not in first), key=lambda s: -s.log_posterior)
         stop = Stop.SOLVED if search.status not in [stop.value for stop in Stop] else Stop(search.status)
         reason = None if search.fits else (search.message or "").split("\n")[0]
         outcome = Outcome(stop, [], search.candidates, search.seconds, reason=reason)
-        frontier = examiner.confirmed([*first, *rest])[: self.settings.programs_kept]
-        return replace(conclude(examiner, outcome, frontier, examiner.contradiction()[0]), guide=search.guide)
+        frontier = verifier.confirmed([*first, *rest])[: self.settings.programs_kept]
+        return replace(conclude(verifier, outcome, frontier, verifier.contradiction()[0]), guide=search.guide)
 
     def _solve(
         self, tasks: Sequence[Task], settle: Callable[[Task], tuple[Task, Grammar]]
     ) -> Iterator[tuple[int, Result]]:
-        results = solve_all(tasks, settle, self.settings, self.jobs, self.on_update, cluster=self.cluster)
+        if self.cluster:
+            results = self.cluster.solve_all(tasks, settle, self.settings)
+        else:
+            results = solve_all(tasks, settle, self.settings, self.jobs, self.on_update)
         errors = []
         with closing(results):
             for index, result in results:

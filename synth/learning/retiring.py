@@ -15,8 +15,8 @@ from synth.learning.naming import new_name
 from synth.learning.rewriter import Rewriter
 from synth.learning.versions import DEFAULT_NAME
 from synth.search.limits import Limits
-from synth.solving.examiner import Examiner
 from synth.solving.overrun import RanOut, within
+from synth.solving.verifier import Verifier
 
 
 class Evidence(NamedTuple):
@@ -63,10 +63,10 @@ def _refuted(
 
 def _is_refuted(entry: TaskEntry, task: Task, overfit: Term | None, rewriter: Rewriter) -> bool | None:
     """None if the task says nothing of this entry."""
-    program, examiner = Name(entry.name), Examiner.plain(task, rewriter.grammar)
-    passed = [credit == 1 for credit in examiner.credits(program, (*task.examples, *task.tests))]
+    program, verifier = Name(entry.name), Verifier.plain(task, rewriter.grammar)
+    passed = [credit == 1 for credit in verifier.credits(program, (*task.examples, *task.tests))]
     # Examples that contradict each other refute every program.
-    if (not entry.owner and 2 * sum(passed) < len(passed)) or examiner.contradiction()[0]:
+    if (not entry.owner and 2 * sum(passed) < len(passed)) or verifier.contradiction()[0]:
         return None
     return not all(passed) or (overfit is not None and rewriter.plain(overfit) == rewriter.plain(program))
 

@@ -30,6 +30,4 @@ class Guide(Protocol):
     def check(self, grammar: Grammar) -> None:
         """Raises SynthError if the grammar does not suit."""
 
-    def advise(
-        self, grammar: Grammar, type_: Type, examples: Sequence[Example], theory: Semantics
-    ) -> Advice: ...
+    def advise(self, semantics: Semantics, type_: Type, examples: Sequence[Example]) -> Advice: ...

@@ -14,31 +14,17 @@ from typing import NamedTuple
 from synth.base import types
 from synth.base.task import Example, Failure, spread
 from synth.base.types import Type
-from synth.kernel.steps import EXACT, Derivation, LimitReached
+from synth.kernel.steps import UNLIMITED, Derivation, LimitReached
+from synth.language import terms
 from synth.language.evaluator import Evaluator
 from synth.language.inference import Inference
-from synth.language.terms import (
-    Lambda,
-    Term,
-    apply,
-    in_lambdas,
-    spine,
-    subterms,
-    with_parameters,
-    without_lambdas,
-)
+from synth.language.terms import Lambda, Term, apply, in_lambdas, spine, without_lambdas
 from synth.search.banks import Banks, Policy
 from synth.search.limits import Limits, Stop, Stopped, Watch
 from synth.search.outcome import Outcome
-from synth.search.productions import Productions, to_term
-from synth.search.pursuit import PACE
-from synth.search.series import Series
-
-BUDGET_FOR_THE_WHOLE, BUDGET_FOR_A_PART = 300_000, 40_000
-MOST_PARTS = 10
-MOST_FOUND = 100  # for one part
-EXAMPLES_USED = 12
-PROBES = 24
+from synth.search.productions import Productions
+from synth.search.shared_limits import SharedLimits
+from synth.search.tuning import TUNING
 
 
 class Variant(NamedTuple):
@@ -52,27 +38,24 @@ def variants(
     productions: Productions,
     examples: Sequence[Example],
     trials: Sequence[Example],
-    series: Series,
+    shared: SharedLimits,
 ) -> Iterator[Variant]:
     """They pass some of the examples, and have yet to be tried on the rest. `trials` tell functions apart."""
     parameters, _ = types.signature(type_)
     evaluator = Evaluator(productions.semantics)
-    body = without_lambdas(with_parameters(program, len(parameters)))[0]
-    examples = spread(examples, EXAMPLES_USED)
-    for part, rebuilt in islice(_parts(body, lambda whole: whole), MOST_PARTS):
+    body = without_lambdas(terms.with_parameters(program, len(parameters)))[0]
+    examples = spread(examples, TUNING.variant_examples)
+    for part, rebuilt in islice(_parts(body, lambda whole: whole), TUNING.most_parts):
         function, inference = in_lambdas(part, len(parameters)), Inference(productions.grammar.types)
         result = inference.unifier.resolve(inference.type_of(part, [("x", each) for each in parameters]))
         goals = [replace(example, output=evaluator.run(function, example.inputs)) for example in examples]
-        if (
-            series.stop
-            or result not in productions.types
-            or any(isinstance(g.output, Failure) for g in goals)
-        ):
+        fails = any(isinstance(goal.output, Failure) for goal in goals)
+        if shared.stop or fails or result not in productions.types:
             continue
         search = partial(_ways, productions, types.function(parameters, result), goals, trials)
-        for way in series.run(search, BUDGET_FOR_THE_WHOLE if part is body else BUDGET_FOR_A_PART).programs:
+        for way in shared.run(search, TUNING.whole_budget if part is body else TUNING.part_budget).programs:
             other = without_lambdas(way)[0]
-            yield Variant(in_lambdas(rebuilt(other), len(parameters)), part in subterms(other))
+            yield Variant(in_lambdas(rebuilt(other), len(parameters)), part in terms.subterms(other))
 
 
 def _parts(term: Term, rebuilt: Callable[[Term], Term]) -> Iterator[tuple[Term, Callable[[Term], Term]]]:
@@ -91,23 +74,23 @@ def _parts(term: Term, rebuilt: Callable[[Term], Term]) -> Iterator[tuple[Term, 
 def _ways(
     productions: Productions, type_: Type, goals: Sequence[Example], trials: Sequence[Example], limits: Limits
 ) -> Outcome:
-    (parameters, result), theory, watch = types.signature(type_), productions.semantics, Watch(limits)
+    (parameters, result), semantics, watch = types.signature(type_), productions.semantics, Watch(limits)
     found: list[Term] = []
 
-    def report(derivation: Derivation, score: int) -> None:
-        if score == EXACT * len(goals):
-            found.append(to_term(derivation, len(parameters)))
-        if len(found) == MOST_FOUND:
+    def collect(derivation: Derivation, _: int) -> None:
+        found.append(banks.term(derivation))
+        if len(found) == TUNING.most_variants:
             raise LimitReached
 
-    policy = Policy(PROBES, PACE, slack=0) if productions.prunes and theory.prunes(result) else Policy(PROBES)
-    banks = Banks.standalone(productions, type_, goals, policy, limits.budget, watch.tick, report=report)
-    engine = banks.engine
+    policy = Policy(TUNING.variant_probes, limits.budget or UNLIMITED)
+    if productions.prunes and semantics.prunes(result):
+        policy = policy._replace(pace=TUNING.pace, slack=0)
+    banks = Banks(productions, type_, goals, policy, watch.tick, report=collect)
     for number, trial in enumerate(trials):
         for value, parameter in zip(trial.inputs, parameters, strict=True):
-            if theory[parameter].bulk(value) <= 1:
+            if semantics[parameter].bulk(value) <= 1:
                 banks.probes.add_computed(number % len(goals), value, parameter)
-    with closing(banks), suppress(LimitReached, Stopped):
-        for _ in banks.levels():
-            watch.tick()
-    return Outcome(Stop.SOLVED, found, engine.candidates, watch.seconds)
+    with closing(banks):
+        with suppress(LimitReached, Stopped):
+            list(banks.levels())
+        return Outcome(Stop.SOLVED, found, banks.engine.candidates, watch.seconds)

@@ -6,19 +6,15 @@ from math import log2
 from typing import NamedTuple
 
 from synth.base.task import FAILED, Example, Failure, Value
-from synth.language.cost import CostModel
 from synth.language.printer import show_program
 from synth.language.terms import Term
 from synth.search.productions import Productions
-from synth.search.series import Series
+from synth.search.shared_limits import SharedLimits
+from synth.search.tuning import TUNING
 from synth.search.variants import Variant, variants
-from synth.solving.examiner import Examiner, Scored
 from synth.solving.result import OtherAnswer
 from synth.solving.trials import trials_like
-
-MOST_EXAMINED = 250
-LEAST_COMPARED = 8  # answers, to choose a row by
-PADDING_BITS = 8.0  # nearly any answer can be wrapped in `trim` or `abs`, which tells the user little
+from synth.solving.verifier import Scored, Verifier
 
 
 class Rival(NamedTuple):
@@ -27,48 +23,44 @@ class Rival(NamedTuple):
 
 
 class Ambiguity:
-    def __init__(self, examiner: Examiner, best: Scored, seed: int) -> None:
+    def __init__(self, verifier: Verifier, best: Scored, seed: int) -> None:
         """Programs are compared on the task's unlabelled inputs or, with none, on some like its examples'."""
-        self.examiner, self.task = examiner, examiner.task
-        self.trials = self.task.unlabelled or trials_like(self.task, examiner.theory, seed)
-        self._output = examiner.theory[self.task.output_type]
+        self.verifier, self.task = verifier, verifier.task
+        self.trials = self.task.unlabelled or trials_like(self.task, verifier.semantics, seed)
+        self._output = verifier.semantics[self.task.output_type]
         self.best = self._rival(best)
         self.rivals: list[Rival] = []
 
     def explore(
-        self, known: Sequence[Term], wanted: int, series: Series, admit: Callable[[Term], Term | None]
+        self, known: Sequence[Term], wanted: int, shared: SharedLimits, admit: Callable[[Term], Term | None]
     ) -> None:
         """`admit` gives a program as it will be shown, or None if it may not be an answer."""
-        examiner, task, best = self.examiner, self.task, self.best.scored.program
-        productions = Productions(examiner.theory, task.type, task.examples)
+        verifier, task, best = self.verifier, self.task, self.best.scored.program
+        productions = Productions(verifier.semantics, task.type, task.examples)
         found = [Variant(program, False) for program in known]
-        found += variants(best, task.type, productions, task.examples, self.trials, series)
-        costs = CostModel(examiner.grammar, task.examples)
+        found += variants(best, task.type, productions, task.examples, self.trials, shared)
         prices: dict[Term, float] = {}
         for program, is_padded in found:
             if (shown := admit(program)) is not None:
-                price = costs.bits(shown, task.type) + PADDING_BITS * is_padded
+                price = productions.costs.bits(shown, task.type) + TUNING.padding_bits * is_padded
                 prices[shown] = max(round(price, 6), prices.get(shown, 0))
-        wanted = max(wanted, LEAST_COMPARED * bool(task.unlabelled))
-        for program in sorted(prices, key=prices.__getitem__)[:MOST_EXAMINED]:
-            if len(self.rivals) < wanted and not examiner.failures(program, most=0):
+        wanted = max(wanted, TUNING.least_compared * bool(task.unlabelled))
+        for program in sorted(prices, key=prices.__getitem__)[: TUNING.most_rivals]:
+            if len(self.rivals) < wanted and not verifier.failures(program, most=0):
                 self.consider(program)
         self.rivals.sort(key=lambda rival: rival.scored.is_memorised)
 
     def consider(self, program: Term) -> None:
         """Keep a program that fits, if it behaves as none so far does."""
-        rival = self._rival(self.examiner.scored([program])[0])
+        rival = self._rival(self.verifier.scored([program])[0])
         if all(next(self._disputes(rival, other), None) is not None for other in (self.best, *self.rivals)):
             self.rivals.append(rival)
 
     def alternative(self, rival: Rival) -> OtherAnswer:
         at = next(self._disputes(rival, self.best))
-        trial, values = self.trials[at], (rival.values[at], self.best.values[at])
-        theirs, ours = (
-            "fails" if isinstance(value, Failure) else f"gives {self.examiner.show(value, trial)}"
-            for value in values
-        )
-        inputs = ", ".join(self.examiner.show(value, trial) for value in trial.inputs)
+        trial, values, show = self.trials[at], (rival.values[at], self.best.values[at]), self.verifier.show
+        theirs, ours = ("fails" if isinstance(v, Failure) else f"gives {show(v, trial)}" for v in values)
+        inputs = ", ".join(show(value, trial) for value in trial.inputs)
         where = f"line {trial.line}, {inputs}," if trial.line else inputs
         output, instead = (
             None if isinstance(value, Failure) else self._output.to_json(value, trial.names)
@@ -77,7 +69,7 @@ class Ambiguity:
         return OtherAnswer(
             show_program(rival.scored.program),
             round(rival.scored.bits, 3),
-            self.examiner.theory.vocabulary.inputs_to_json(trial),
+            self.verifier.semantics.vocabulary.inputs_to_json(trial),
             output,
             instead,
             f"on {where} it {theirs}, and the answer {ours}",
@@ -102,7 +94,7 @@ class Ambiguity:
     def _value(self, program: Term, trial: Example) -> Value:
         """One that cannot be written counts as a failure."""
         try:
-            if not isinstance(value := self.examiner.value(program, trial), Failure):
+            if not isinstance(value := self.verifier.value(program, trial), Failure):
                 self._output.to_json(value, trial.names)
         except Failure as failure:
             return failure
@@ -115,5 +107,5 @@ class Ambiguity:
             if failures:
                 if failures == 1 and self.task.unlabelled:
                     yield at
-            elif not self.examiner.theory.matches(ours, theirs, self.task.output_type):
+            elif not self.verifier.matches(ours, theirs):
                 yield at

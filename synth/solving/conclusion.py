@@ -13,14 +13,12 @@ from synth.language.inference import name_variables
 from synth.language.plugins import stranded_primitives
 from synth.language.printer import show_program
 from synth.language.terms import Lambda, Term, eta_reduce, with_parameters
-from synth.search.doubt import evidence
 from synth.search.limits import Stop
 from synth.search.outcome import Outcome, likelihood
+from synth.search.overfitting import warnings_about
 from synth.solving.catalog import dependencies, label
-from synth.solving.examiner import Examiner, Scored
 from synth.solving.result import Candidate, Result
-
-SHORT_BITS = 50  # a program this short can be checked by eye
+from synth.solving.verifier import Scored, Verifier
 
 
 def readable(program: Term, type_: Type, grammar: Grammar, combinators: bool = False) -> Term:
@@ -43,16 +41,16 @@ def ranked(programs: Sequence[Scored]) -> list[Scored]:
 
 
 def conclude(
-    examiner: Examiner, outcome: Outcome, frontier: Sequence[Scored], contradiction: str | None
+    verifier: Verifier, outcome: Outcome, frontier: Sequence[Scored], contradiction: str | None
 ) -> Result:
-    task, grammar = examiner.task, examiner.grammar
-    tests = examiner.credits(frontier[0].program, task.tests) if frontier else []
-    status, message = _verdict(outcome, frontier, tests, examiner)
-    candidates = [
-        Candidate(show_program(s.program), round(s.bits, 3), likelihood(s.credits)) for s in frontier
-    ]
+    task, grammar = verifier.task, verifier.grammar
+    tests = verifier.credits(frontier[0].program, task.tests) if frontier else []
+    status, message = _verdict(outcome, frontier, tests, verifier)
+    found = [Candidate(show_program(s.program), round(s.bits, 3), likelihood(s.credits)) for s in frontier]
     memorised = bool(frontier) and frontier[0].fits and frontier[0].is_memorised
-    warnings = (*task.notes, *outcome.notes, *_plugin_warnings(outcome), *_doubts(frontier, task))
+    warnings = (*task.notes, *outcome.notes, *_plugin_warnings(outcome))
+    if frontier and frontier[0].fits:
+        warnings += tuple(warnings_about(frontier[0].bits, memorised, task.examples))
     if outcome.stop is not Stop.SOLVED:
         warnings += tuple(stranded_primitives(grammar))
     result = Result(
@@ -60,12 +58,12 @@ def conclude(
         status="contradictory" if contradiction else status,
         type=str(task.type),
         grammar=label(grammar),
-        program=candidates[0].program if frontier else None,
+        program=found[0].program if frontier else None,
         passed=frontier[0].credits.count(1) if frontier else 0,
         examples=len(task.examples),
         tests_passed=tests.count(1),
         tests=len(task.tests),
-        bits=candidates[0].bits if frontier else None,
+        bits=found[0].bits if frontier else None,
         candidates=outcome.candidates,
         seconds=round(outcome.seconds, 4),
         bits_reached=outcome.cost_reached,
@@ -75,7 +73,7 @@ def conclude(
         raised={name: tally.raised for name, tally in outcome.tallies.items() if tally.raised},
         options=task.options,
         task=task.sample(),
-        frontier=tuple(candidates),
+        frontier=tuple(found),
     )
     return with_dependencies(result, grammar, [scored.program for scored in frontier])
 
@@ -88,26 +86,16 @@ def with_dependencies(result: Result, grammar: Grammar, programs: Sequence[Term]
     return replace(result, definitions=definitions, plugins=plugins, primitives=primitives)
 
 
-def _doubts(frontier: Sequence[Scored], task: Task) -> Iterator[str]:
-    if frontier and frontier[0].fits:
-        if frontier[0].is_memorised:
-            yield "the program does little more than list the examples; add more, unless you want a table"
-        elif frontier[0].bits > max(SHORT_BITS, evidence(task.sample().examples)):
-            yield "the program is longer than the outputs it explains, so it may fit by luck; add examples"
-
-
 def _verdict(
-    outcome: Outcome, frontier: Sequence[Scored], tests: list[float], examiner: Examiner
+    outcome: Outcome, frontier: Sequence[Scored], tests: list[float], verifier: Verifier
 ) -> tuple[str, str | None]:
-    task = examiner.task
+    task = verifier.task
     if frontier and frontier[0].fits:
         if min(tests, default=1) == 1:
             return "solved", None
-        fault = examiner.first_fault(frontier[0].program, task.tests, tests, "test")
-        return (
-            "overfit",
-            f"the program fits the examples but not the tests; add an example like the test\n{fault}",
-        )
+        fault = verifier.first_fault(frontier[0].program, task.tests, tests, "test")
+        advice = "the program fits the examples but not the tests; add an example like the test"
+        return "overfit", f"{advice}\n{fault}"
     tried = plural(outcome.candidates, "candidate")
     reasons = {
         Stop.TIMEOUT: f"time ran out after {tried}; check the examples, raise --timeout, "
@@ -116,9 +104,9 @@ def _verdict(
         Stop.MEMORY: f"memory ran out after {tried}; raise --max-memory, or lower --jobs",
     }
     # A solution to the consistent examples ends here too, and its message is replaced.
-    lines = [outcome.reason or reasons.get(outcome.stop, ""), *_idle_inputs(task, examiner.grammar)]
+    lines = [outcome.reason or reasons.get(outcome.stop, ""), *_idle_inputs(task, verifier.grammar)]
     if frontier:
-        lines.append(examiner.first_fault(frontier[0].program, task.examples, frontier[0].credits, "example"))
+        lines.append(verifier.first_fault(frontier[0].program, task.examples, frontier[0].credits, "example"))
     return outcome.stop.value, "\n".join(lines)
 
 
@@ -127,9 +115,8 @@ def _idle_inputs(task: Task, grammar: Grammar) -> Iterator[str]:
     entries = [entry for entry in grammar.entries.values() if entry.weight]
     taken = {part for e in entries for parameter in signature(e.type)[0] for part in parts(parameter)}
     for number, type_ in enumerate(task.input_types, start=1):
-        if (inmost := parts(type_)[-1]) not in (*taken, *parts(task.output_type)) and sort_of(
-            inmost
-        ) == inmost:
+        inmost = parts(type_)[-1]
+        if inmost not in (*taken, *parts(task.output_type)) and sort_of(inmost) == inmost:
             what = BUILT_IN[inmost].noun
             yield f"no entry of the grammar `{label(grammar)}` takes {what}, which input {number} holds"
 

@@ -8,26 +8,23 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import combinations, count
-from math import comb, log2
+from math import comb
 from random import Random
 from typing import NamedTuple
 
 from synth.base.task import Example
+from synth.language.printer import show_program
 from synth.language.terms import Term
-from synth.search.doubt import evidence
-from synth.search.limits import Limits, Stop
-from synth.search.outcome import Outcome
-from synth.search.series import Series
-from synth.solving.examiner import Examiner, mention
+from synth.search.limits import Stop
+from synth.search.outcome import Outcome, Problem
+from synth.search.overfitting import Risk, risk_of, slip_bits
+from synth.search.shared_limits import SharedLimits
+from synth.search.tuning import TUNING
 from synth.solving.result import Result
+from synth.solving.strategy import Settings, run_search
+from synth.solving.verifier import Verifier, mention
 
-FIRST_BUDGET, GROWTH = 20_000, 4
-MOST_ROUNDS = 10
-MOST_CHOICES = 10
 MOST_SHOWN = 20
-SLIP_BITS = 10  # a wrong output is mostly a small edit of the right one
-
-Search = Callable[[Sequence[Example], Limits], Outcome]
 
 
 class _Answer(NamedTuple):
@@ -37,9 +34,9 @@ class _Answer(NamedTuple):
 
 
 class Tolerant:
-    def __init__(self, errors: int, search: Search, examiner: Examiner) -> None:
-        self._search, self._examiner, self._examples = search, examiner, examiner.task.examples
-        self._errors = min(errors, len(self._examples) - 1)
+    def __init__(self, settings: Settings, verifier: Verifier) -> None:
+        self._settings, self._verifier, self._examples = settings, verifier, verifier.task.examples
+        self._errors = min(settings.allowed_errors, len(self._examples) - 1)
         self._answers: dict[Term, _Answer] = {}
         self._misses: dict[Term, int] = {}
 
@@ -48,76 +45,67 @@ class Tolerant:
         """The positions of the examples that the best answer fails."""
         return min(self._answers.values()).given_up if self._answers else ()
 
-    def run(self, limits: Limits, seed: int) -> Outcome:
-        series, chance = Series(limits), Random(seed)
+    def run(self, problem: Problem) -> Outcome:
+        shared, chance = SharedLimits(self._settings.limits), Random(problem.seed)
         for round_ in count():
-            budget, could_go_further = FIRST_BUDGET * GROWTH**round_, False
+            budget, could_go_further = TUNING.fold_budget * TUNING.fold_growth**round_, False
             for kept in _subsets(self._examples, self._errors, chance):
-                before, outcome = series.candidates, series.run(partial(self._search, kept), budget)
-                could_go_further |= outcome.stop is Stop.SOLVED or series.candidates - before >= budget
+                search = partial(run_search, problem._replace(examples=kept), self._settings)
+                before, outcome = shared.candidates, shared.run(search, budget)
+                could_go_further |= outcome.stop is Stop.SOLVED or shared.candidates - before >= budget
                 self._consider(outcome.programs)
-                if series.stop:
+                if shared.stop:
                     break
-            if series.stop or not could_go_further or round_ >= self._last_round():
+            if shared.stop or not could_go_further or round_ >= self._last_round():
                 break
         if not self._answers:
-            nearest, reason = sorted(self._misses, key=self._misses.__getitem__)[:1], outcome.reason
-            stop = series.stop or (Stop.BUDGET if outcome.stop is Stop.SOLVED else outcome.stop)
-            return outcome._replace(
-                stop=stop, programs=nearest, reason=None if series.stop else reason, verified=None
-            )
+            nearest = sorted(self._misses, key=self._misses.__getitem__)[:1]
+            stop = shared.stop or (Stop.BUDGET if outcome.stop is Stop.SOLVED else outcome.stop)
+            reason = None if shared.stop else outcome.reason
+            return outcome._replace(stop=stop, programs=nearest, reason=reason, verified=None)
         programs = [program for program, answer in self._answers.items() if answer.given_up == self.given_up]
         return outcome._replace(stop=Stop.SOLVED, programs=programs, verified=None)
 
-    def confessed(self, result: Result, program: Term, show: Callable[[Term], str]) -> Result:
+    def confessed(self, result: Result, program: Term, shown: Callable[[Term], Term]) -> Result:
         """From the result for the examples that were kept."""
-        examiner, examples, given_up = self._examiner, self._examples, self.given_up
-        lines = confessions(examiner, program, given_up)
-        if exact := [
-            p for p, answer in self._answers.items() if not (answer.given_up or answer.is_memorised)
-        ]:
-            lines.append(
-                f"a longer program fits every example: {show(min(exact, key=self._answers.__getitem__))}"
-            )
-        return replace(
-            result,
-            examples=len(examples),
-            given_up=tuple(at + 1 for at in given_up),
-            message="\n".join(filter(None, [*lines, result.message])),
-            task=examiner.task.sample(),
-        )
+        verifier, examples, given_up = self._verifier, self._examples, self.given_up
+        lines = confessions(verifier, program, given_up)
+        if exact := [p for p, (memorised, _, failed) in self._answers.items() if not (memorised or failed)]:
+            shortest = min(exact, key=self._answers.__getitem__)
+            lines.append(f"a longer program fits every example: {show_program(shown(shortest))}")
+        message, numbers = "\n".join(filter(None, [*lines, result.message])), tuple(at + 1 for at in given_up)
+        task = verifier.task.sample()
+        return replace(result, examples=len(examples), given_up=numbers, message=message, task=task)
 
     def _consider(self, programs: Sequence[Term]) -> None:
-        examiner, examples = self._examiner, self._examples
+        verifier, examples = self._verifier, self._examples
         for program in (p for p in programs if p not in self._answers and p not in self._misses):
-            failed = examiner.failures(program, most=self._errors + len(examples) // 10)
+            failed = verifier.failures(program, most=self._errors + len(examples) // 10)
             if len(failed) > self._errors:
                 self._misses[program] = len(failed)
                 continue
-            (scored,) = examiner.without(set(failed)).scored([program])
-            slips = sum(log2(len(examples)) + min(evidence([examples[at]]), SLIP_BITS) for at in failed)
-            self._answers[program] = _Answer(
-                scored.is_memorised, round(scored.bits + slips, 6), tuple(failed)
-            )
+            (scored,) = verifier.without(set(failed)).scored([program])
+            bits = round(scored.bits + slip_bits(failed, examples), 6)
+            self._answers[program] = _Answer(scored.is_memorised, bits, tuple(failed))
 
     def _last_round(self) -> int:
         """A deduced answer may fit by luck, so a long one waits a round more for a shorter."""
         if not self._answers:
-            return MOST_ROUNDS
-        best, worth = min(self._answers.values()), evidence(self._examiner.task.sample().examples)
-        return 2 if best.is_memorised or best.bits > worth / 2 else 1
+            return TUNING.most_rounds
+        best = min(self._answers.values())
+        return 1 if risk_of(best.bits, best.is_memorised, self._examples) is Risk.LOW else 2
 
 
-def confessions(examiner: Examiner, program: Term, given_up: Sequence[int]) -> list[str]:
-    shown = [(at, examiner.task.examples[at]) for at in given_up[:MOST_SHOWN]]
-    lines = ["gave up " + examiner.fault(program, e, mention("example", at, e)) for at, e in shown]
+def confessions(verifier: Verifier, program: Term, given_up: Sequence[int]) -> list[str]:
+    shown = [(at, verifier.task.examples[at]) for at in given_up[:MOST_SHOWN]]
+    lines = ["gave up " + verifier.fault(program, e, mention("example", at, e)) for at, e in shown]
     return lines + [f"and {len(given_up) - MOST_SHOWN:,} more"] * (len(given_up) > MOST_SHOWN)
 
 
 def _subsets(examples: Sequence[Example], errors: int, chance: Random) -> Iterator[Sequence[Example]]:
     """All the examples, and then each choice of folds. Of examples with one input, only the first."""
     folds = errors + 1
-    while folds < len(examples) and comb(folds + 1, errors) <= MOST_CHOICES:
+    while folds < len(examples) and comb(folds + 1, errors) <= TUNING.most_fold_choices:
         folds += 1
     dealt = [at % folds for at in range(len(examples))]
     chance.shuffle(dealt)

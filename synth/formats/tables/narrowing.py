@@ -28,10 +28,10 @@ from synth.language.terms import (
 from synth.search.limits import Stop
 from synth.search.outcome import Outcome
 from synth.solving.conclusion import conclude, with_dependencies
-from synth.solving.examiner import Examiner, Scored, mention
 from synth.solving.noise import confessions
 from synth.solving.result import Result
 from synth.solving.solve import NO_ROOM_FOR_OTHERS
+from synth.solving.verifier import Scored, Verifier, mention
 
 COMBINATORS = {name: parse_program(text) for name, text in combinators.DEFINITIONS.items()}
 EXHAUSTED = "no program that search can make fits the examples; check them, the grammar and any sketch"
@@ -51,8 +51,8 @@ class Narrowing:
             unlabelled=self._narrowed(task.unlabelled),
         )
         self.reading = Reading(self.task, [wide.inputs[at] for at in self._kept], wide.output)
-        self._examiner = Examiner.plain(self.task, grammar)
-        self._usual = self._examiner.theory.constants(self.task.sample().examples)
+        self._verifier = Verifier.plain(self.task, grammar)
+        self._usual = self._verifier.semantics.constants(self.task.sample().examples)
 
     def sketch(self, program: str, given: str | None) -> str | None:
         """With a hole for each constant that came from another column, if any did and is not `given`."""
@@ -69,18 +69,18 @@ class Narrowing:
             return wide
         assert wide.program is not None
         given_up = [number - 1 for number in wide.given_up]
-        examiner, best = self._examiner.without(set(given_up)), self._written(wide.program)
+        verifier, best = self._verifier.without(set(given_up)), self._written(wide.program)
         others = [self._written(c.program) for c in wide.frontier[1:] if self._is_discreet(c.program)]
-        answer, *rest = examiner.scored([best, *others])
-        (answer,) = examiner.confirmed([answer], best if wide.fits else None)
-        result = self._concluded(wide, examiner, [answer, *rest])
+        answer, *rest = verifier.scored([best, *others])
+        (answer,) = verifier.confirmed([answer], best if wide.fits else None)
+        result = self._concluded(wide, verifier, [answer, *rest])
         hidden = [other.program for other in wide.alternatives if not self._is_discreet(other.program)]
         if rivals := [self._written(a.program) for a in wide.alternatives if a.program not in hidden]:
-            ambiguity = Ambiguity(examiner, answer, seed)
+            ambiguity = Ambiguity(verifier, answer, seed)
             for rival in rivals:
                 ambiguity.consider(rival)
             result = replace(result, alternatives=tuple(map(ambiguity.alternative, ambiguity.rivals)))
-        lines = [*confessions(self._examiner, best, given_up), result.message]
+        lines = [*confessions(self._verifier, best, given_up), result.message]
         cut_short = [NO_ROOM_FOR_OTHERS] * (NO_ROOM_FOR_OTHERS in wide.warnings)
         return replace(
             with_dependencies(result, self._grammar, [best, *others, *rivals]),
@@ -93,24 +93,24 @@ class Narrowing:
 
     def without_program(self, wide: Result) -> Result:
         """With no answer, no column is known to be needed. A poor guess may read any."""
-        result = self._concluded(wide, self._examiner, [])
+        result = self._concluded(wide, self._verifier, [])
         hint = "\nname the columns to read with --input, to see the nearest program" * bool(wide.program)
         return replace(result, type=wide.type, message=f"{result.message}{hint}", task=None)
 
     def fault(self, program: str) -> str:
         """The first example that it fails."""
-        (at,) = self._examiner.failures(term := self._term(program), most=0)
-        return self._examiner.fault(
+        (at,) = self._verifier.failures(term := self._term(program), most=0)
+        return self._verifier.fault(
             term, self.task.examples[at], mention("example", at, self.task.examples[at])
         )
 
-    def _concluded(self, wide: Result, examiner: Examiner, frontier: Sequence[Scored]) -> Result:
+    def _concluded(self, wide: Result, verifier: Verifier, frontier: Sequence[Scored]) -> Result:
         stop = next((stop for stop in Stop if stop.value == wide.status), Stop.SOLVED)
         reason = EXHAUSTED if stop is Stop.EXHAUSTED else None
         outcome = Outcome(stop, [], wide.candidates, wide.seconds, wide.bits_reached, reason=reason)
         contradiction = self._contradiction() if wide.status == "contradictory" else None
         return replace(
-            conclude(examiner, outcome, frontier, contradiction),
+            conclude(verifier, outcome, frontier, contradiction),
             examples=wide.examples,
             columns={"inputs": self.reading.inputs, "output": self.reading.output},
             guide=wide.guide,
@@ -121,7 +121,7 @@ class Narrowing:
         """Rows clash only if all their columns agree, so a number stands for each row's cells."""
         task, rows = self._wide.task, dict[object, int]()
         examples = tuple(replace(e, inputs=(rows.setdefault(e.inputs, len(rows)),)) for e in task.examples)
-        return Examiner.plain(replace(task, examples=examples), self._grammar).contradiction()[0]
+        return Verifier.plain(replace(task, examples=examples), self._grammar).contradiction()[0]
 
     def _about_hidden(self, programs: Sequence[str]) -> Iterator[str]:
         if programs:

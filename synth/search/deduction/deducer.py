@@ -3,44 +3,31 @@
 from collections.abc import Iterator
 
 from synth.base.rules import Branches, Combines, Elementwise, Joins, Undoes
-from synth.kernel.steps import UNLIMITED, Among, Need
+from synth.kernel.steps import Among, Need
+from synth.search.deduction.context import Context, Finder, Part
 from synth.search.deduction.joining import Joiner
 from synth.search.deduction.subgoals import Delegator, Subgoal
 from synth.search.deduction.trees import cheapest_tree, comparisons
 from synth.search.deduction.undoing import undone
-from synth.search.deduction.workshop import Finder, Part, Workshop
-
-MOST_LEAVES = 3_000
-MOST_CONDITIONS = 20_000
-CONDITIONS_LAG = 2
-# Deduction runs in Python, so each kind gets one step for so many of the engine's candidates.
-CANDIDATES_A_JOINING_STEP = 80
-CANDIDATES_A_SLICING_STEP = 100_000
-CANDIDATES_A_JOINED_LEAF = 10_000
-CANDIDATES_A_CONDITION = 200
+from synth.search.tuning import TUNING
 
 
 class Deducer:
-    def __init__(self, shop: Workshop, delegates: bool) -> None:
-        self.shop = shop
-        type_ = shop.type
-        self.combining = [use for use, _ in shop.uses(Combines)]
-        self._undoing = list(shop.uses(Undoes))
-        self._delegators = [Delegator(shop, *pair) for pair in shop.uses(Elementwise)] if delegates else []
-        self._branch = next(
-            (u for u, _ in shop.uses(Branches) if u.production.parameters[1:] == (type_, type_)), None
-        )
-        join = next((use for use, _ in shop.uses(Joins) if use.production.parameters == (type_, type_)), None)
-        self._joiner = join and Joiner(shop, join, self._branch is not None)
+    def __init__(self, context: Context, delegates: bool) -> None:
+        self.context, pair, outputs = context, (context.type, context.type), context.outputs
+        self.combining = [use for use, _ in context.uses(Combines)]
+        self._undoing = list(context.uses(Undoes))
+        self._delegators = [Delegator(context, *each) for each in context.uses(Elementwise) if delegates]
+        branches = (use for use, _ in context.uses(Branches) if use.production.parameters[1:] == pair)
+        self._branch = next(branches, None)
+        join = next((use for use, _ in context.uses(Joins) if use.production.parameters == pair), None)
+        self._joiner = join and Joiner(context, join, self._branch is not None)
         if self._branch is not None:
-            conditions = shop.banks.top.values(self._branch.production.parameters[0])
-            holds, is_right = (
-                [Among({True})] * len(shop.outputs),
-                [Among({output}) for output in shop.outputs],
-            )
-            self._conditions = Finder(shop, conditions, holds, Need.SOME_AND_NO_FAILURE, MOST_CONDITIONS)
-            self._comparisons = list(comparisons(shop, self._branch.production.parameters[0]))
-            self._leaves = Finder(shop, shop.goal, is_right, Need.SOME, MOST_LEAVES)
+            condition, holds = self._branch.production.parameters[0], [Among({True})] * len(outputs)
+            bank = context.banks.top.values(condition)
+            self._conditions = Finder(bank, holds, Need.SOME_AND_NO_FAILURE, TUNING.most_conditions)
+            self._comparisons = list(comparisons(context, condition))
+            self._leaves = Finder(context.goal, [Among({o}) for o in outputs], Need.SOME, TUNING.most_leaves)
         self._joined_leaves: dict[int, Part] = {}
 
     def subgoals(self) -> list[Subgoal]:
@@ -48,42 +35,36 @@ class Deducer:
 
     def programs(self) -> Iterator[Part]:
         """Programs that are right on every example in use."""
-        shop, effort = self.shop, self.shop.engine.candidates
-        if len(set(shop.outputs)) == 1 and (
-            constant := shop.constant(shop.outputs[0], shop.type, shop.everywhere)
-        ):
-            yield constant
+        context, effort = self.context, self.context.engine.candidates
+        if len(set(context.outputs)) == 1 and (whole := context.constant(context.outputs[0], context.type)):
+            yield whole
         for use, rule in self._undoing:
-            yield from sorted(undone(shop, use, rule), key=lambda part: part.cost)[:1]
+            yield from sorted(undone(context, use, rule), key=lambda part: part.cost)[:1]
         joined = None
         if self._joiner:
             self._joiner.update()
-            steps = 1000 + effort // CANDIDATES_A_JOINING_STEP
-            joined = self._joiner.cheapest(
-                shop.everywhere, steps, min(2 + effort // CANDIDATES_A_SLICING_STEP, 25)
-            )
-            if joined:
+            steps, slices = 1000 + effort // TUNING.effort_a_join, 2 + effort // TUNING.effort_a_slice
+            if joined := self._joiner.cheapest(context.everywhere, steps, min(slices, 25)):
                 yield joined
-        if self._branch and len(shop.outputs) > 1:
-            shop.bank(self._branch.production.parameters[0], CONDITIONS_LAG)
+        if self._branch and len(context.outputs) > 1:
+            context.bank(self._branch.production.parameters[0])
             self._conditions.update()
             conditions = [*(found.part for found in self._conditions.found), *self._comparisons]
             conditions.sort(key=lambda part: part.cost)
             if not joined:
-                self._join_leaves(conditions, min(effort // CANDIDATES_A_JOINED_LEAF, 100))
-            most = 100 + effort // CANDIDATES_A_CONDITION
-            if tree := cheapest_tree(shop, self._branch, self._all_leaves(), conditions, most):
+                self._join_leaves(conditions, min(effort // TUNING.effort_a_joined_leaf, 100))
+            most = 100 + effort // TUNING.effort_a_condition
+            if tree := cheapest_tree(context, self._branch, self._all_leaves(), conditions, most):
                 yield tree
 
     def _all_leaves(self) -> list[Part]:
-        shop = self.shop
         self._leaves.update()
-        constants = shop.constants(shop.outputs, shop.type)
+        constants = self.context.constants(self.context.outputs, self.context.type)
         return [*(found.part for found in self._leaves.found), *constants, *self._joined_leaves.values()]
 
     def _join_leaves(self, conditions: list[Part], tries: int) -> None:
         """Joined programs for each side of a condition, and for sets of examples grown from one."""
-        joiner, everywhere = self._joiner, self.shop.everywhere
+        joiner, everywhere, leaves = self._joiner, self.context.everywhere, self._joined_leaves
         if not joiner:
             return
         known: dict[int, int] = {}
@@ -92,11 +73,8 @@ class Deducer:
             if mask not in known and len(known) < tries:
                 part = joiner.cheapest(mask, 400 + 10 * tries, slicing_steps=tries // 25)
                 known[mask] = part.mask if part else 0
-                if (
-                    part
-                    and part.cost < self._joined_leaves.get(part.mask, part._replace(cost=UNLIMITED)).cost
-                ):
-                    self._joined_leaves[part.mask] = part
+                if part and (part.mask not in leaves or part.cost < leaves[part.mask].cost):
+                    leaves[part.mask] = part
             return known.get(mask, 0)
 
         for condition in [c for c in conditions if c.mask != everywhere][: tries // 4]:
@@ -104,6 +82,6 @@ class Deducer:
             covered(everywhere ^ condition.mask)
         left = everywhere
         while left and (group := covered(left & -left)):
-            for row in self.shop.rows(left & ~group):
+            for row in self.context.rows(left & ~group):
                 group = covered(group | 1 << row) or group
             left &= ~group

@@ -1,21 +1,17 @@
 """Outputs as pieces laid end to end: a search over how much of each output is accounted for."""
 
-import heapq
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from heapq import heappop, heappush
 from itertools import count
 from math import inf
 from typing import NamedTuple
 
 from synth.base.task import Value
 from synth.kernel.steps import Need, Within
+from synth.search.deduction.context import Context, Finder, Part, Use
 from synth.search.deduction.slicing import Slicer, common_length
-from synth.search.deduction.workshop import Finder, Part, Use, Workshop
-
-STEPS_AN_OFFSET = 10  # trying one piece is one step
-MOST_PIECES = 20_000
-MOST_PARTIAL_PIECES = 2_000
-BITS_AN_ITEM = 2.0  # a guess at what the rest of an output will cost, which steers the search on
+from synth.search.tuning import TUNING
 
 Offsets = tuple[int, ...]
 
@@ -57,11 +53,11 @@ class _Index:
 
 
 class Joiner:
-    def __init__(self, shop: Workshop, join: Use, with_partial_pieces: bool) -> None:
-        self.shop, self.join, self.slicer = shop, join, Slicer(shop)
-        tests = [Within(output) for output in shop.outputs]
-        self._whole = Finder(shop, shop.goal, tests, Need.ALL, MOST_PIECES)
-        self._partial = Finder(shop, shop.goal, tests, Need.SOME, MOST_PARTIAL_PIECES * with_partial_pieces)
+    def __init__(self, context: Context, join: Use, branches: bool) -> None:
+        self.context, self.join, self.slicer = context, join, Slicer(context)
+        tests = [Within(output) for output in context.outputs]
+        self._whole = Finder(context.goal, tests, Need.ALL, TUNING.most_pieces)
+        self._partial = Finder(context.goal, tests, Need.SOME, TUNING.most_partial_pieces * branches)
         self._pieces: list[Piece] = []
         self._partial_pieces: list[Piece] = []
 
@@ -71,20 +67,20 @@ class Joiner:
 
     def cheapest(self, mask: int, steps: int, slicing_steps: int = 0) -> Part | None:
         """A program that is right on these examples. Its mask says on which others it is right too."""
-        rows = self.shop.rows(mask)
-        rows.sort(key=lambda row: -len(self.shop.outputs[row]))
-        outputs = [self.shop.outputs[row] for row in rows]
+        rows = self.context.rows(mask)
+        rows.sort(key=lambda row: -len(self.context.outputs[row]))
+        outputs = [self.context.outputs[row] for row in rows]
         index, end = _Index(self._usable(mask), rows), tuple(map(len, outputs))
         order = count()
         waiting: list[tuple[float, int, int, Offsets, tuple[Piece, ...]]] = [(0, 0, 0, (0,) * len(rows), ())]
         reached: dict[Offsets, int] = {}
         best: tuple[Piece, ...] = ()
         while waiting and steps > 0:
-            _, _, cost, offsets, pieces = heapq.heappop(waiting)
+            _, _, cost, offsets, pieces = heappop(waiting)
             if cost > reached.get(offsets, inf) or cost >= reached.get(end, inf):
                 continue
-            self.shop.tick()
-            steps, slicing_steps = steps - STEPS_AN_OFFSET, slicing_steps - 1
+            self.context.tick()
+            steps, slicing_steps = steps - TUNING.steps_an_offset, slicing_steps - 1
             rests = [output[offset:] for output, offset in zip(outputs, offsets, strict=True)]
             for piece in self._next_pieces(index, rows, rests, slicing_steps >= 0):
                 steps -= 1
@@ -95,35 +91,34 @@ class Joiner:
                     if further == end:
                         best = (*pieces, piece)
                     else:
-                        to_go = BITS_AN_ITEM * (sum(end) - sum(further)) / len(rows)
-                        heapq.heappush(
-                            waiting, (total + to_go, next(order), total, further, (*pieces, piece))
-                        )
+                        to_go = TUNING.bits_an_item * (sum(end) - sum(further)) / len(rows)
+                        heappush(waiting, (total + to_go, next(order), total, further, (*pieces, piece)))
         return self._joined(best) if best else None
 
     def _usable(self, mask: int) -> list[Piece]:
-        if mask == self.shop.everywhere:
+        if mask == self.context.everywhere:
             return self._pieces
         partial = [piece for piece in self._partial_pieces if piece.part.mask & mask == mask]
-        return sorted([*self._pieces[:MOST_PARTIAL_PIECES], *partial], key=lambda piece: piece.part.cost)
+        whole = self._pieces[: TUNING.most_partial_pieces]
+        return sorted([*whole, *partial], key=lambda piece: piece.part.cost)
 
     def _next_pieces(
         self, index: _Index, rows: list[int], rests: list[Value], slicing: bool
     ) -> Iterator[Piece]:
         yield from index.beginning(rests)
         for length in range(1, min(common_length(rests[0], rest) for rest in rests) + 1):
-            if part := self.shop.constant(rests[0][:length], self.shop.type, self.shop.everywhere):
-                yield Piece(part, [rests[0][:length]] * len(self.shop.outputs))
+            if part := self.context.constant(rests[0][:length], self.context.type):
+                yield Piece(part, [rests[0][:length]] * len(self.context.outputs))
         if slicing:
             yield from map(Piece._make, self.slicer.beginnings(dict(zip(rows, rests, strict=True))))
 
     def _joined(self, pieces: Sequence[Piece]) -> Part:
         mask = 0
-        for row, output in enumerate(self.shop.outputs):
+        for row, output in enumerate(self.context.outputs):
             if all(piece.part.mask >> row & 1 for piece in pieces):
                 made = [item for piece in pieces for item in piece.values[row]]
                 mask |= (made == list(output)) << row
         whole = pieces[-1].part._replace(mask=mask)
         for piece in reversed(pieces[:-1]):
-            whole = self.shop.call(self.join, [piece.part, whole], mask)
+            whole = self.context.call(self.join, [piece.part, whole], mask)
         return whole

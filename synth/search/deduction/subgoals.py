@@ -11,11 +11,8 @@ from synth.base.types import Type
 from synth.kernel.steps import Need, Sized
 from synth.language.evaluator import Evaluator
 from synth.language.terms import Lambda, Name, Term, apply, in_lambdas
-from synth.search.deduction.workshop import Finder, Found, Use, Workshop
-from synth.search.productions import to_term
-
-LISTS_LOOKED_AT = 24
-MOST_SUBGOALS = 8
+from synth.search.deduction.context import Context, Finder, Found, Use
+from synth.search.tuning import TUNING
 
 
 class Subgoal(NamedTuple):
@@ -42,11 +39,8 @@ class Subgoal(NamedTuple):
         wanted: dict[tuple[Value, ...], Value] = {}
         for example in spread(of_the_task, SAMPLE_SIZE):
             lists = [evaluator.run(term, example.inputs) for term in self.lists]
-            calls = (
-                None
-                if any(isinstance(v, Failure) for v in lists)
-                else self.rule.calls(example.output, *lists)
-            )
+            fails = any(isinstance(value, Failure) for value in lists)
+            calls = None if fails else self.rule.calls(example.output, *lists)
             if calls is None or any(wanted.setdefault(example.inputs + a, v) != v for a, v in calls):
                 return None
         return [Example(inputs, value) for inputs, value in wanted.items()] or None
@@ -55,18 +49,16 @@ class Subgoal(NamedTuple):
 class Delegator:
     """Finds the subgoals of one higher-order production, as the lists that they need reach the banks."""
 
-    def __init__(self, shop: Workshop, use: Use, rule: Elementwise) -> None:
-        self.shop, self.use, self.rule = shop, use, rule
+    def __init__(self, context: Context, use: Use, rule: Elementwise) -> None:
+        self.context, self.use, self.rule = context, use, rule
         function, *list_types = use.production.parameters
-        variables = shop.banks.top.variables
+        variables = context.banks.top.variables
         self._type, self._inputs = types.function(variables, function), len(variables)
-        tests = [Sized(len(o), len(o)) if rule.keeps_length else Sized(len(o)) for o in shop.outputs]
-        self._finders = [
-            Finder(shop, shop.banks.top.values(type_), tests, Need.ALL, LISTS_LOOKED_AT)
-            for type_ in list_types
-        ]
+        tests = [Sized(len(o), len(o)) if rule.keeps_length else Sized(len(o)) for o in context.outputs]
+        banks = map(context.banks.top.values, list_types)
+        self._finders = [Finder(bank, tests, Need.ALL, TUNING.lists_seen) for bank in banks]
         self._considered: set[tuple[int, ...]] = set()
-        self._room = MOST_SUBGOALS
+        self._room = TUNING.most_subgoals
 
     def new_subgoals(self) -> Iterator[Subgoal]:
         if not self._room or not any([finder.update() for finder in self._finders]):  # noqa: C419 - all update
@@ -86,12 +78,12 @@ class Delegator:
 
     def _subgoal(self, chosen: Sequence[Found]) -> Subgoal | None:
         columns = [finder.values(found) for finder, found in zip(self._finders, chosen, strict=True)]
-        if any(self.rule.calls(*row) is None for row in zip(self.shop.outputs, *columns, strict=True)):
+        if any(self.rule.calls(*row) is None for row in zip(self.context.outputs, *columns, strict=True)):
             return None
         derivations = [found.part.build() for found in chosen]
-        step = self.shop.banks.productions.step(self.use.production)
+        step = self.context.banks.productions.step(self.use.production)
         if any(derivation.step == step for derivation in derivations):
             return None  # one function can do the work of two
-        lists = tuple(to_term(derivation, self._inputs) for derivation in derivations)
+        lists = tuple(map(self.context.banks.term, derivations))
         cost = self.use.cost + sum(found.part.cost for found in chosen)
         return Subgoal(self.use.production.name, self.rule, lists, cost, self._type, self._inputs)

@@ -3,29 +3,27 @@
 Seeds have the task's type t, and moves have type t -> t. A program is a seed with some moves applied to it.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import inf, log2
 from typing import NamedTuple
 
 from synth.base import types
-from synth.base.task import FAILED, Example, Failure, Value
+from synth.base.task import FAILED, Failure, Value
 from synth.base.types import Type
 from synth.domains.builtin import bulk
 from synth.language import combinators
 from synth.language.cost import CostModel
 from synth.language.evaluator import Evaluator, call
-from synth.language.grammar import Entry, Grammar
-from synth.language.semantics import Semantics
+from synth.language.grammar import Entry
 from synth.language.terms import Apply, Lambda, Term, Var, uses
 from synth.language.unfolding import Unfolder
 from synth.search.engine import ROOM_TO_GROW
-from synth.search.guide import Advice
 from synth.search.limits import Limits, Stop, Stopped, Watch
-from synth.search.outcome import OnProgress, Outcome, Progress, likelihood
+from synth.search.outcome import Outcome, Problem, likelihood
 from synth.search.paper.expressions import Expressions
-from synth.search.series import Series
+from synth.search.shared_limits import SharedLimits
 
 CALLS_REMEMBERED = 1 << 15
 LEAST_LIKELIHOOD = 2.0**-20  # so that a program with no credit stays in a beam that has room for it
@@ -78,28 +76,21 @@ class _Best:
 
 
 class Beam:
-    def __init__(
-        self,
-        grammar: Grammar,
-        type_: Type,
-        examples: Sequence[Example],
-        theory: Semantics,
-        limits: Limits,
-        settings: BeamSettings,
-        on_progress: OnProgress | None = None,
-        advice: Advice | None = None,
-    ) -> None:
-        self.advice = advice
+    def __init__(self, problem: Problem, settings: BeamSettings, limits: Limits) -> None:
+        semantics, type_, examples, _, advice, on_progress = problem
+        self.advice, grammar = advice, semantics.grammar
         if advice:
             grammar = grammar.reweighted({name: grammar.weight(name) * n for name, n in advice.odds.items()})
             settings = replace(settings, frontiers={})
         silent = [name for name in combinators.DEFINITIONS if grammar.lambdas and not grammar.weight(name)]
         self.grammar = grammar.reweighted(dict.fromkeys(silent, 1.0))
-        self.type, self.examples, self.theory, self.settings = type_, examples, theory, settings
-        self.watch = Watch(limits, lambda: on_progress(self._progress()) if on_progress else None)
+        self.type, self.examples, self.semantics, self.settings = type_, examples, semantics, settings
+        self.watch = Watch(
+            limits, lambda: on_progress(self.candidates, self.watch.seconds, 0, self._programs())
+        )
         self._output_type = types.signature(type_)[1]
         self.unfolder = Unfolder(grammar)
-        self.evaluator = Evaluator(theory, self._bounded)
+        self.evaluator = Evaluator(semantics, self._bounded)
         self._room = max(1, ROOM_TO_GROW * max(bulk(*e.inputs, e.output) for e in examples))
         # By behaviour; None once no more moves will be made. A guide chooses from twice as many.
         self.beam: _Best | None = _Best(settings.width * (2 if advice else 1))
@@ -114,13 +105,8 @@ class Beam:
             reason = "the beam ended without an answer; raise --frontier-size, or learn a grammar first"
         except Stopped as stopped:
             stop = stopped.reason
-        return Outcome(
-            Stop.SOLVED if self.solution else stop,
-            self._programs(),
-            self.candidates,
-            self.watch.seconds,
-            reason=reason,
-        )
+        stop = Stop.SOLVED if self.solution else stop
+        return Outcome(stop, self._programs(), self.candidates, self.watch.seconds, reason=reason)
 
     def _search(self) -> None:
         for seed in self._frontier(self.type):
@@ -165,7 +151,7 @@ class Beam:
         for index, example in enumerate(self.examples):
             value = call(function, *example.inputs)
             values.append(FAILED if isinstance(value, Failure) else value)
-            credits[index] = self.theory.credit(value, example.output, self._output_type)
+            credits[index] = self.semantics.credit(value, example.output, self._output_type)
             if credits[index] < 1 and self._is_hopeless(least_bits, likelihood(credits)):
                 return
         chance = likelihood(credits)
@@ -206,7 +192,7 @@ class Beam:
     def _bounded(self, entry: Entry, function: Callable[..., Value]) -> Callable[..., Value]:
         """Compositions can double a value again and again, so a result past a size is a failure."""
         result = types.signature(entry.type)[1]
-        measure = bulk if types.variables(result) else self.theory[result].bulk
+        measure = bulk if types.variables(result) else self.semantics[result].bulk
 
         def checked(*arguments: Value) -> Value:
             self.watch.tick()
@@ -220,21 +206,17 @@ class Beam:
     def _programs(self) -> list[Term]:
         return [program.term for program in (self.solution, *self.probable.programs()) if program]
 
-    def _progress(self) -> Progress:
-        return Progress(self.candidates, self.watch.seconds, 0, next(iter(self._programs()), None))
 
-
-def advised_then_plain(
-    beam: Callable[[Limits, Advice | None], Beam], limits: Limits, advice: Advice
-) -> Outcome:
+def beam_search(problem: Problem, settings: BeamSettings, limits: Limits) -> Outcome:
     """A beam is narrow, so advice could hide an answer. If it finds none, the plain beam has its turn."""
-    series, half = Series(limits), limits.timeout and limits.timeout / 2
-    first = series.run(
-        lambda left: beam(replace(left, timeout=half), advice).run(), limits.budget and -(-limits.budget // 2)
-    )
-    if first.stop is Stop.SOLVED or series.stop:
+    if problem.advice is None:
+        return Beam(problem, settings, limits).run()
+    shared, half = SharedLimits(limits), limits.timeout and limits.timeout / 2
+    budget = limits.budget and -(-limits.budget // 2)
+    first = shared.run(lambda left: Beam(problem, settings, replace(left, timeout=half)).run(), budget)
+    if first.stop is Stop.SOLVED or shared.stop:
         return first
-    second = series.run(lambda left: beam(left, None).run())
+    second = shared.run(partial(beam_search, problem._replace(advice=None), settings))
     return second._replace(programs=second.programs + first.programs)
 
 

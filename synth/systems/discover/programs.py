@@ -18,7 +18,7 @@ from synth.language.grammar import Grammar
 from synth.language.semantics import Semantics
 from synth.language.terms import Apply, Lambda, Term, instantiate, uses, with_parameters
 from synth.search.banks import Banks, Policy
-from synth.search.productions import Productions, to_term
+from synth.search.productions import Productions
 from synth.systems.discover.shapes import LIST, ROWS, Shape
 
 # Programs are told apart, and weeded out, on these.
@@ -77,23 +77,16 @@ class Programs:
 
     def _enumerated(self, type_: Type, rows: Sequence[tuple[Value, ...]], budget: int) -> Generator[Term]:
         parameters, _ = types.signature(type_)
-        examples, theory = [Example(row, Graph()) for row in rows], Semantics(self.grammar)
-        productions = Productions(theory, type_)
+        examples, semantics = [Example(row, Graph()) for row in rows], Semantics(self.grammar)
+        productions = Productions(semantics, type_)
         if GRAPH not in productions.types:
             return
-        banks = Banks.standalone(productions, type_, examples, Policy(probes=10), budget)
-        engine = banks.engine
+        banks = Banks(productions, type_, examples, Policy(10, budget))
         with closing(banks), suppress(LimitReached):
-            for cost in banks.levels():
-                group = banks.goal.levels.get(cost, ())
-                for index in range(len(group)):
-                    pairs = zip(
-                        engine.row(banks.goal.handle, group, index), SAMPLES[parameters[0]], strict=True
-                    )
-                    if all(
-                        _covers(graph, shape.columns) and _needs_its_latents(graph) for graph, shape in pairs
-                    ):
-                        yield to_term(engine.derivation(group, index), len(parameters))
+            for entry in banks.entries():
+                pairs = zip(banks.engine.row(banks.goal.handle, *entry), SAMPLES[parameters[0]], strict=True)
+                if all(_covers(graph, shape.columns) and _needs_its_latents(graph) for graph, shape in pairs):
+                    yield banks.term(banks.engine.derivation(*entry))
 
 
 def _covers(value: Value, columns: int) -> bool:

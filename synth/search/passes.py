@@ -1,0 +1,140 @@
+"""One pass over a goal's banks, from nothing, with the examples now in use.
+
+An engine cannot pause inside a level, so it calls back. `_report` does at once what cannot wait for the
+level's end, and raises LimitReached to halt the engine. `_stream` turns the rest into a generator.
+"""
+
+from collections.abc import Callable, Iterator
+
+from synth.base.task import Example
+from synth.kernel.steps import EXACT, MAX_SIFTED_ROWS, UNLIMITED, Derivation, LimitReached
+from synth.language.terms import Term
+from synth.search.banks import Banks, Policy
+from synth.search.budget import Answer, Budget
+from synth.search.deduction.combining import combine
+from synth.search.deduction.context import Context
+from synth.search.deduction.deducer import Deducer
+from synth.search.goal import Goal
+from synth.search.overfitting import is_worth_a_restart
+from synth.search.tuning import TUNING
+
+
+class Pass:
+    def __init__(self, goal: Goal, policy: Policy, budget: Budget) -> None:
+        self._goal, self._policy, self._budget, tick = goal, policy, budget, goal.watch.tick
+        self._banks = banks = Banks(
+            goal.productions, goal.type, goal.in_use, policy, tick, goal.probes, self._report, goal.notes
+        )
+        self._engine = goal.engine = banks.engine
+        self._levels, goal.left_out = banks.levels(), banks.left_out
+        self.is_growing, self._found = True, list[Answer]()
+        self._is_complete = self._is_refuted = self._is_combining = False
+        self._engine.bar = self._fits = self._levels_since_solved = 0
+        self._next_deduction, self._cheapest_deduced = TUNING.first_deduction, UNLIMITED
+        deduces = policy.deduces and not goal.productions.sketch and len(goal.in_use) <= MAX_SIFTED_ROWS
+        self._deducer = Deducer(Context(banks), delegates=goal.part_of is None) if deduces else None
+
+    @property
+    def is_deduction_due(self) -> bool:
+        is_time = self._engine.candidates >= self._next_deduction if self.is_growing else self._is_complete
+        return is_time and self._deducer is not None and not self._goal.is_solved
+
+    def enumerate_level(self) -> Iterator[Answer]:
+        return self._stream(self._enumerate_level)
+
+    def deduce(self) -> Iterator[Answer]:
+        return self._stream(self._deduce)
+
+    def finish(self) -> Policy | None:
+        """Tell the goal what was learned. Returns a policy if the pass should be run again."""
+        goal, banks, policy = self._goal, self._banks, self._policy
+        if self._is_refuted:
+            return policy
+        if not goal.is_solved and self._budget.left > 0:
+            banks.gather_probes()
+        if self._is_complete:
+            is_thorough = banks.tries_everything()
+            goal.is_exhausted = is_thorough and not banks.dropped()
+            if banks.dropped() and not policy.roomy:
+                return policy._replace(roomy=True, budget=UNLIMITED if is_thorough else TUNING.roomy_budget)
+        return None
+
+    def close(self) -> None:
+        self._goal.spent_before, self._goal.engine = self._goal.spent, None
+        self._banks.close()
+        self.__dict__.clear()
+
+    def _enumerate_level(self) -> None:
+        if (cost := next(self._levels, None)) is None:
+            self.is_growing, self._is_complete = False, True
+            return
+        goal = self._goal
+        goal.cost_reached, goal.levels_built = max(goal.cost_reached, cost), goal.levels_built + 1
+        self._levels_since_solved += goal.is_solved
+        self.is_growing = self._levels_since_solved < 3
+
+    def _deduce(self) -> None:
+        goal, engine, deducer = self._goal, self._engine, self._deducer
+        assert deducer is not None
+        goal.subgoals += deducer.subgoals()
+        for part in deducer.programs():
+            goal.watch.tick()
+            if part.cost >= self._cheapest_deduced:
+                continue
+            if (failed := goal.counterexample(program := self._banks.term(part.build()))) is None:
+                self._cheapest_deduced = part.cost
+                self._accept(program, deduced=True)
+            elif is_worth_a_restart(part.cost, failed, goal.in_use, goal.examples, goal.spent):
+                self._refute(failed)
+        if deducer.combining and engine.candidates >= TUNING.first_combining:
+            # Only its fits are heard of. A patchwork may come nearer than any miss, but tells less.
+            bar, engine.bar, self._is_combining = engine.bar, UNLIMITED, True
+            try:
+                combine(deducer.context, deducer.combining)
+            except LimitReached:
+                if self._fits < TUNING.most_combined:
+                    raise
+            engine.bar, self._is_combining, self._fits = bar, False, 0
+        self._next_deduction = int(TUNING.growth_between_deductions * engine.candidates)
+
+    def _refute(self, counterexample: Example) -> None:
+        self._goal.use([*self._goal.in_use, counterexample])
+        self._is_refuted = True
+        raise LimitReached
+
+    def _accept(self, fit: Term, deduced: bool) -> None:
+        if (program := self._goal.answer_from(fit)) is not None:
+            self._found.append(self._budget.cut_for(program, deduced or self._goal.part_of is not None))
+            self._limit_engine()
+
+    def _limit_engine(self) -> None:
+        self._engine.limit = min(self._policy.budget, self._engine.candidates + self._budget.left)
+
+    def _stream(self, work: Callable[[], None]) -> Iterator[Answer]:
+        self._limit_engine()
+        try:
+            work()
+        except LimitReached:
+            self.is_growing = self._is_complete = False
+        finally:  # an answer counts even if time or memory then ran out
+            found, self._found = self._found, []
+            yield from found
+
+    def _report(self, derivation: Derivation, score: int) -> None:
+        goal, engine = self._goal, self._engine
+        if self._fits < TUNING.most_fits or derivation.size < goal.smallest_fit:
+            program, is_exact = self._banks.term(derivation), score == len(goal.in_use) * EXACT
+            failed = goal.counterexample(program) if is_exact else None
+            if failed or not is_exact:
+                refutes = failed is not None and failed not in goal.in_use and not goal.is_solved
+                if not self._is_combining:
+                    engine.bar = max(engine.bar, goal.note_miss(program, score - refutes))
+                if failed and refutes:
+                    self._refute(failed)
+                return
+            goal.is_solved |= not self._is_combining
+            goal.smallest_fit, engine.bar = min(goal.smallest_fit, derivation.size), UNLIMITED
+            self._accept(program, deduced=self._is_combining)
+        self._fits += 1
+        if self._fits == (TUNING.most_combined if self._is_combining else TUNING.most_fits):
+            raise LimitReached

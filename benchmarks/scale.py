@@ -17,10 +17,9 @@ import psutil
 from common import ROOT, SYNTH, empty_folder, synth_json
 
 import synth
-from synth.base import types
 from synth.base.task import Example
-from synth.domains.builtin import vocabulary
-from synth.guide.inputs import random_rows
+from synth.domains.builtin import BUILT_IN, vocabulary
+from synth.guide.dreams import random_rows
 
 EASY_TASKS = 1000
 RANDOM_INPUTS = 100
@@ -129,7 +128,7 @@ def exports() -> None:
         rows = [vocabulary(t.options).inputs_to_json(e) for t in own for e in (*t.examples, *t.tests)]
         names = tuple(f"n{n}" for n in range(99))
         for seed in range(RANDOM_INPUTS):
-            (row,) = random_rows(types.signature(result.task.type)[0], 1, Random(seed))
+            (row,) = random_rows([BUILT_IN[each] for each in result.task.input_types], 1, Random(seed))
             rows.append(vocabulary(result.options).inputs_to_json(Example(row, None, names)))
         for row in rows:
             ours, theirs = outcome(synth.run, result, *row), outcome(module["solve"], *row)

@@ -14,7 +14,6 @@ from synth.domains.builtin import USUAL_OPTIONS
 from synth.domains.graphs.graph import Graph
 from synth.formats.calls import Runnable
 from synth.pictures.entries import library_plate
-from synth.pictures.layout import arranged
 from synth.pictures.stages import result_plate
 from synth.solving.catalog import Catalog
 from synth.solving.result import Result
@@ -61,11 +60,12 @@ def test_the_last_stage_is_the_program_s_value(program, grammar, argument):
 
 @pytest.mark.parametrize("name", ["motifs", "lists", "strings"])
 def test_every_entry_has_a_sample_and_nodes_stand_apart(name):
-    panels = library_plate(Catalog().exactly(name), False).panels
+    panels = library_plate(Catalog().exactly(name), USUAL_OPTIONS).panels
     assert all(panel.output for panel in panels)
     for panel in panels:
         if isinstance(panel.output.value, Graph):
-            points = np.array([point for point, _ in arranged(*panel.output).nodes])
+            value, names, kind = panel.output
+            points = np.array([point for point, _ in kind.layout(value, names).nodes])
             assert (np.abs(points[:, None] - points) + np.eye(len(points))).min() > 0.3, panel.title
 
 

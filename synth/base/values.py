@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 from typing import Any, ClassVar, NamedTuple, Protocol
 
+from synth.base.blocks import Block
 from synth.base.diffs import diff
 from synth.base.errors import SynthError
+from synth.base.features import Encoder
 from synth.base.json_text import to_plain
 from synth.base.opaque import Opaque
 from synth.base.reader import Reader, describe
@@ -22,6 +24,7 @@ from synth.base.written import Written
 
 Names = Sequence[str]  # those of an example, which programs never see
 Column = Sequence[Written]  # one input, or the output, of every example
+Maker = Callable[[Iterator[int]], Value]  # it is given the numbers of the names that are still free
 LONGEST_SHOWN = 120
 
 
@@ -34,6 +37,25 @@ class Context(NamedTuple):
     is_input: bool
     in_list: bool = False
     is_argument: bool = False  # of `run`
+
+
+class Style(NamedTuple):
+    """The random inputs of one task share it, as a user's do."""
+
+    chance: Random
+    span: tuple[int, int]  # of quantities
+    is_mixed: bool  # the task has inputs of several types
+    is_output: bool
+
+
+class Habits(NamedTuple):
+    """What the tasks that people set about a type are like."""
+
+    examples: int | None = None  # how many they have, if that is fixed
+    lengths: tuple[int, int] | None = None  # of their lists, likewise
+    grows: bool = False  # outputs are often far larger than inputs
+    repeats: bool = False  # or the same in several examples
+    is_logic: bool = False  # there are several inputs, and an output may well equal one
 
 
 class Target(Protocol):
@@ -258,6 +280,31 @@ class ValueType:
         )
         fault = f"expected {self.brief(expected, names)}, got {self.brief(value, names)}"
         return f"{fault}\ndiff: {marked}" if marked else fault
+
+    # The guide, and pictures
+
+    can_be_made: ClassVar[bool] = False  # whether it has `maker` and `sample`
+    habits: ClassVar[Habits] = Habits()
+    samples: ClassVar[Sequence[Value]] = ()
+    stem: ClassVar[str] = "v"  # of the name of a step that gives one
+
+    def encoder(self) -> Encoder:
+        return Encoder()
+
+    def maker(self, style: Style, is_item: bool = False) -> Maker:
+        """It makes a random value for each example of one task."""
+        return lambda _: style.chance.choice(self.samples)
+
+    def sample(self, turns: Iterator[int], free: Iterator[int], depth: int = 0) -> Value:
+        """An argument to show an entry on, inside so many lists."""
+        return self.samples[next(turns) % len(self.samples)]
+
+    def node_count(self, value: Value) -> int:
+        """Of its layout. With none, it is shown as text."""
+        return 0
+
+    def layout(self, value: Value, names: Names) -> Block:
+        raise NotImplementedError
 
 
 class BuiltInType(ValueType):

@@ -11,12 +11,11 @@ import numpy as np
 
 from synth.base.task import Example
 from synth.base.types import Type
+from synth.guide.encoding import encode
 from synth.guide.model import Model, marks
-from synth.guide.network import Network, Rivals
-from synth.guide.picture import Pictures
-from synth.guide.reading import read
-from synth.guide.situations import Column, Situation
-from synth.guide.syntax import syntax_picture
+from synth.guide.network import Column, Network, Rivals, Situation
+from synth.guide.syntax import syntax_features
+from synth.guide.tensors import Packed
 from synth.language.cost import Choice, CostModel
 from synth.language.grammar import DEFAULT_SPECIAL_WEIGHTS, Grammar
 from synth.language.longform import NoLongForm, long_form
@@ -78,10 +77,10 @@ class Adviser:
         rows = [places.setdefault(column[:2], len(places)) for column in model.design.columns]
         self._places = Pointers(np.array(rows), len(places))
 
-    def advise(self, type_: Type, examples: Sequence[Example], theory: Semantics) -> Advice:
-        constants = offered_constants(theory, examples)
-        reading = read(examples, constants, theory.options["directed"])
-        task, costs = self._network.task_vectors([reading]), GuidedCosts(self.grammar, examples)
+    def advise(self, type_: Type, examples: Sequence[Example], semantics: Semantics) -> Advice:
+        constants = offered_constants(semantics, examples)
+        encoding = encode(examples, constants, semantics.options)
+        task, costs = self._network.task_vectors([encoding]), GuidedCosts(self.grammar, examples)
         odds = _odds(self._network.column_scores(task)[0], np.log(self.model.priors), self._places)
         costs.odds = {
             column._replace(name=name): times
@@ -91,7 +90,7 @@ class Adviser:
         costs.odds_anywhere = self._odds_anywhere(odds)
         if constants:
             groups, priors = Rivals.among(constants, costs)
-            scores = self._network.constant_scores(task, [reading.constants])
+            scores = self._network.constant_scores(task, [encoding.constants])
             times = DOUBT + (1 - DOUBT) * _odds(scores, priors, Pointers(groups, groups.max() + 1))
             costs.spellings = dict(zip(constants, (-(priors + np.log(times)) / log(2)).tolist(), strict=True))
         shown = {
@@ -120,14 +119,14 @@ class Adviser:
     def _appeal(self, task: Array, type_: Type, programs: Sequence[Term]) -> list[float]:
         """A program that cannot be read gets the least."""
         new = {name for name, entry in self.grammar.entries.items() if entry.body and name not in self._known}
-        pictures = {}
+        packed = {}
         for program in programs:
             with suppress(NoLongForm, RecursionError):
                 form = long_form(program, type_, self.grammar, new)
-                pictures[program] = Pictures.of([syntax_picture(form, self._known)])
-        scores = self._network.program_scores(task, list(pictures.values()))[0] if pictures else np.zeros(0)
+                packed[program] = Packed.of([syntax_features(form, self._known)])
+        scores = self._network.program_scores(task, list(packed.values()))[0] if packed else np.zeros(0)
         bits = MOST_APPEAL * np.tanh((scores - scores.max(initial=-np.inf)) / (SCORE_A_BIT * MOST_APPEAL))
-        found: Mapping[Term, float] = dict(zip(pictures, bits.tolist(), strict=True))
+        found: Mapping[Term, float] = dict(zip(packed, bits.tolist(), strict=True))
         return [found.get(program, -MOST_APPEAL) for program in programs]
 
 

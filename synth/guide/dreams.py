@@ -6,17 +6,16 @@ So the parts come from banks, which hold only the cheapest program of each behav
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
+from itertools import count
 from random import Random
 from typing import NamedTuple
 
 from synth.base import types
 from synth.base.rules import Commutes
-from synth.base.task import Example, Failure, Value
+from synth.base.task import Example, Failure, Options, Value
 from synth.base.types import Type
-from synth.domains.builtin import bulk, size
-from synth.domains.graphs.graph import Graph
-from synth.domains.graphs.values import GRAPH
-from synth.guide.inputs import random_rows
+from synth.base.values import Style, ValueType
+from synth.domains.builtin import BUILT_IN, DOMAINS, bulk, size
 from synth.kernel.steps import UNLIMITED, Abstract, Derivation, LimitReached
 from synth.language.evaluator import Evaluator
 from synth.language.grammar import Grammar
@@ -30,14 +29,7 @@ CANDIDATES = 20_000  # for the banks of one set of inputs
 FUNCTIONS = 400  # a bank of function arguments is built on until it has so many
 TRIES = 90  # programs drawn for one set of inputs, for each input that a task has
 DEPTHS = (0, 0, 1, 1, 2, 3)  # how many calls may be stacked on the banks' entries
-FUNCTION_DEPTHS = (
-    0,
-    1,
-    1,
-    2,
-    2,
-    3,
-)  # 0 is a bank's function, and the rest are one more than its body's depth
+FUNCTION_DEPTHS = (0, 1, 1, 2, 2, 3)  # 0 is a bank's function; the rest are one more than the body's depth
 PART_TRIES = 4
 HEEDLESS = 0.05  # the share kept of programs that ignore a variable
 SWOLLEN = 0.2  # and of those that make lists or text much longer; most draws do, and few tasks
@@ -46,6 +38,8 @@ IDLE_LEVELS = 24
 DEDUCIBLE = 8  # search reaches a long program only by deduction, so entries with rules are this much likelier
 LARGEST = 250  # parts of a value
 CHEAP_ROWS = 50
+WITH_AN_OPTION = 0.35  # the share of a domain's tasks that turn on each of its options
+SPANS = ((0, 9), (0, 15), (1, 20), (0, 99), (-9, 9), (-20, 20), (-99, 99))
 
 Row = tuple[Value, ...]
 
@@ -53,7 +47,7 @@ Row = tuple[Value, ...]
 class Solved(NamedTuple):
     type: Type
     examples: Sequence[Example]
-    directed: bool
+    options: Options
     program: Term
 
 
@@ -65,16 +59,18 @@ class _Part(NamedTuple):
 def dreams(grammar: Grammar, type_: Type, chance: Random) -> Iterator[Solved]:
     """Some tasks of a type, all on the same inputs."""
     input_types, output_type = types.signature(type_)
-    about_graphs = GRAPH in types.parts(type_)
-    directed = about_graphs and chance.random() < 0.35
-    inputs = random_rows(input_types, 3 if about_graphs else chance.randint(4, 8), chance)
+    about = {BUILT_IN[part].name: BUILT_IN[part].habits for part in types.parts(type_)}
+    options = {
+        option.name: any(kind.name in about for kind in domain.types) and chance.random() < WITH_AN_OPTION
+        for domain in DOMAINS
+        for option in domain.options
+    }
+    semantics, grows = Semantics(grammar, options), any(habits.grows for habits in about.values())
+    examples = max(habits.examples or 0 for habits in about.values()) or chance.randint(4, 8)
+    inputs = random_rows([semantics[each] for each in input_types], examples, chance)
     # Search takes its constants, and arguments to try functions on, from the outputs too.
-    outputs = random_rows((output_type,), len(inputs), chance)
-    semantics = Semantics(grammar, {"directed": directed})
-    stand_ins = [
-        Example(row, semantics[output_type].adopted(_tangle(chance) if output_type == GRAPH else output))
-        for row, (output,) in zip(inputs, outputs, strict=True)
-    ]
+    outputs = random_rows([semantics[output_type]], examples, chance, is_output=True)
+    stand_ins = [Example(row, output) for row, (output,) in zip(inputs, outputs, strict=True)]
     with closing(_banks_for(semantics, type_, stand_ins)) as banks:
         dreamer, seen = _Dreamer(banks.top, Evaluator(semantics), chance), set[Row]()
         _build(banks.goal, CANDIDATES)
@@ -82,16 +78,13 @@ def dreams(grammar: Grammar, type_: Type, chance: Random) -> Iterator[Solved]:
             part = dreamer.draw(output_type, chance.choice(DEPTHS), is_whole=True)
             if part is None or not (row := dreamer.values(part.derivation)) or row in seen:
                 continue
-            if (
-                not about_graphs
-                and 1 + size(*row) > 1.3 * (1 + sum(1 + size(*r) for r in inputs))
-                and chance.random() > SWOLLEN
-            ):
+            is_swollen = not grows and 1 + size(*row) > 1.3 * (1 + sum(1 + size(*r) for r in inputs))
+            if is_swollen and chance.random() > SWOLLEN:
                 continue
-            if _is_telling(row, inputs) and dreamer.heeds(part, len(input_types)):
+            if _is_telling(semantics[output_type], row, inputs) and dreamer.heeds(part, len(input_types)):
                 seen.add(row)
                 program = to_term(part.derivation, len(input_types))
-                yield Solved(type_, list(map(Example, inputs, row)), directed, program)
+                yield Solved(type_, list(map(Example, inputs, row)), options, program)
 
 
 def _banks_for(semantics: Semantics, type_: Type, examples: Sequence[Example]) -> Banks:
@@ -110,16 +103,18 @@ def _build(bank: Bank, candidates: int, entries: int = UNLIMITED) -> None:
             bank.build_to(bank.built + 1)
 
 
-def _tangle(chance: Random) -> Graph:
-    nodes = [1, 2, 3, ~1, ~2, ~3]
-    return Graph.of(edges=[(chance.choice(nodes), chance.choice(nodes)) for _ in range(5)])
+def random_rows(kinds: Sequence[ValueType], rows: int, chance: Random, is_output: bool = False) -> list[Row]:
+    """For each example, a value of each type."""
+    style = Style(chance, chance.choice(SPANS), len(set(kinds)) > 1, is_output)
+    makers = [kind.maker(style) for kind in kinds]
+    return [tuple(make(free) for make in makers) for free in (count(1) for _ in range(rows))]
 
 
-def _is_telling(row: Row, inputs: Sequence[Row]) -> bool:
+def _is_telling(kind: ValueType, row: Row, inputs: Sequence[Row]) -> bool:
     """Whether somebody might give these outputs as examples."""
-    dull = sum(value in ("", (), *given) for value, given in zip(row, inputs, strict=True))
-    is_varied = len(set(row)) > (1 if type(row[0]) in (bool, int) else len(row) // 2)
-    return is_varied and (isinstance(row[0], bool) or 2 * dull <= len(row))
+    dull = sum(v in given or (kind.is_sequence and not v) for v, given in zip(row, inputs, strict=True))
+    is_varied = len(set(row)) > (1 if kind.habits.repeats else len(row) // 2)
+    return is_varied and (kind.habits.is_logic or 2 * dull <= len(row))
 
 
 class _Dreamer:

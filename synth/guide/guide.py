@@ -33,12 +33,14 @@ class Ranker:
     def check(self, grammar: Grammar) -> None:
         self._path_for(grammar)
 
-    def advise(self, grammar: Grammar, type_: Type, examples: Sequence[Example], theory: Semantics) -> Advice:
+    def advise(
+        self, grammar: Grammar, type_: Type, examples: Sequence[Example], semantics: Semantics
+    ) -> Advice:
         path = self._path_for(grammar)
         if path not in self._models:
             self._models[path] = Model.load(path)
         return Adviser(self._models[path], str(self._path or path.stem), grammar).advise(
-            type_, examples, theory
+            type_, examples, semantics
         )
 
     def _path_for(self, grammar: Grammar) -> Path:

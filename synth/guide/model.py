@@ -8,8 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from synth.base.errors import SynthError
-from synth.guide.network import Design
-from synth.guide.situations import Column
+from synth.guide.network import Column, Design
 from synth.language import combinators
 from synth.language.grammar import Grammar
 from synth.language.terms import Apply, Lambda, Name, Var, subterms
@@ -17,7 +16,7 @@ from synth.neural.arrays import FLOAT, Array, Weights
 from synth.neural.model_file import opened_model, save_model
 
 KIND = "ranker"
-READING = 1  # the version of the clues' wording and the layers' sizes, which the weights depend on
+ENCODING = 1  # the version of the flags' wording and the layers' sizes, which the weights depend on
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,7 @@ class Model:
     def save(self, path: Path) -> None:
         header = {
             "grammar": self.grammar,
-            "reading": READING,
+            "reading": ENCODING,
             "entries": self.entries,
             "columns": self.design.columns,
             "flags": {kind: codes.tolist() for kind, codes in self.design.flags.items()},
@@ -47,7 +46,7 @@ class Model:
     def load(path: Path) -> "Model":
         with opened_model(path, KIND) as file:
             header = file.header
-            if header["reading"] != READING:
+            if header["reading"] != ENCODING:
                 raise SynthError("this model reads tasks in a way that only a later synth knows")
             flags = {kind: np.array(codes, np.uint32) for kind, codes in dict(header["flags"]).items()}
             design = Design([Column(*column) for column in header["columns"]], flags)

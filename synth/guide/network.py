@@ -6,18 +6,39 @@ from typing import NamedTuple
 
 import numpy as np
 
-from synth.guide.picture import EDGE_TYPES, Flags, Pictures, batch_of, table
-from synth.guide.reading import Impression
-from synth.guide.situations import Column
-from synth.language.cost import CostModel
+from synth.base.features import EDGE_TYPES
+from synth.guide.encoding import Encoding
+from synth.guide.tensors import Flags, Packed, table
+from synth.language.cost import Choice, CostModel
 from synth.language.terms import Literal
 from synth.neural import ggnn
 from synth.neural.arrays import FLOAT, Array, Layers, Pointers, Shapes, affine_shapes, within
 
-GRAPHS = {"examples": ggnn.Sizes(24, 32, EDGE_TYPES, 3), "programs": ggnn.Sizes(24, 24, EDGE_TYPES, 2)}
-GRAPH_VECTOR = 48
+SIZES = {"examples": ggnn.Sizes(24, 32, EDGE_TYPES, 3), "programs": ggnn.Sizes(24, 24, EDGE_TYPES, 2)}
+READOUT = 48
 TASK_VECTOR = 192
 CONSTANT_VECTOR = 32
+
+
+class Situation(NamedTuple):
+    is_inner: bool
+    type: str
+    options: tuple[str, ...]
+
+    @staticmethod
+    def of(choice: Choice) -> "Situation":
+        return Situation(choice.is_inner, str(choice.type), choice.options)
+
+    def column(self, name: str) -> "Column":
+        return Column(self.is_inner, self.type, name)
+
+
+class Column(NamedTuple):
+    """An option where a value of some type is needed. The network gives each a score."""
+
+    is_inner: bool
+    type: str
+    name: str
 
 
 class Rivals(NamedTuple):
@@ -40,16 +61,16 @@ class Design(NamedTuple):
 
     def shapes(self) -> Shapes:
         shapes: Shapes = {}
-        for name, sizes in GRAPHS.items():
+        for name, sizes in SIZES.items():
             own = affine_shapes("flags", len(self.flags[name]), sizes.annotation)
-            own |= ggnn.propagation_shapes(sizes) | ggnn.summary_shapes(sizes.node, GRAPH_VECTOR)
+            own |= ggnn.propagation_shapes(sizes) | ggnn.summary_shapes(sizes.node, READOUT)
             shapes |= within(name, own)
         return (
             shapes
-            | affine_shapes("task", GRAPH_VECTOR + len(self.flags["summaries"]), TASK_VECTOR)
+            | affine_shapes("task", READOUT + len(self.flags["summaries"]), TASK_VECTOR)
             | affine_shapes("deeper", TASK_VECTOR, TASK_VECTOR)
             | affine_shapes("columns", TASK_VECTOR, len(self.columns))
-            | affine_shapes("wanted program", TASK_VECTOR, GRAPH_VECTOR)
+            | affine_shapes("wanted program", TASK_VECTOR, READOUT)
             | affine_shapes("wanted constant", TASK_VECTOR, CONSTANT_VECTOR)
             | affine_shapes("constant", len(self.flags["constants"]), CONSTANT_VECTOR)
             | within("select", ggnn.selection_shapes(2 * CONSTANT_VECTOR, CONSTANT_VECTOR))
@@ -60,12 +81,12 @@ class Network(NamedTuple):
     design: Design
     net: Layers
 
-    def task_vectors(self, readings: Sequence[Impression]) -> Array:
+    def task_vectors(self, encodings: Sequence[Encoding]) -> Array:
         net, ops = self.net, self.net.ops
-        counts = [len(reading.pictures.sizes) for reading in readings]
-        examples = self._graph_vectors("examples", [reading.pictures for reading in readings])
+        counts = [len(encoding.examples.sizes) for encoding in encodings]
+        examples = self._readouts("examples", [encoding.examples for encoding in encodings])
         mean = ops.add_up(examples, Pointers.repeated(counts)) / np.array(counts, FLOAT)[:, None]
-        summaries = table([reading.summary for reading in readings], self.design.flags["summaries"])
+        summaries = table([encoding.summary for encoding in encodings], self.design.flags["summaries"])
         hidden = net.affine("task", ops.beside(mean, summaries))
         hidden = hidden * ops.sigmoid(hidden)
         deeper = net.affine("deeper", hidden)
@@ -82,13 +103,13 @@ class Network(NamedTuple):
         wanted = net.ops.fetch(net.affine("wanted constant", tasks), owners)
         return ggnn.node_scores(net.part("select"), net.ops.beside(own, wanted))
 
-    def program_scores(self, tasks: Array, programs: Sequence[Pictures]) -> Array:
+    def program_scores(self, tasks: Array, programs: Sequence[Packed]) -> Array:
         """For each task and program, the logarithm of how much likelier the task makes the program."""
-        return self.net.affine("wanted program", tasks) @ self._graph_vectors("programs", programs).T
+        return self.net.affine("wanted program", tasks) @ self._readouts("programs", programs).T
 
-    def _graph_vectors(self, kind: str, groups: Sequence[Pictures]) -> Array:
-        net, batch = self.net.part(kind), batch_of(groups)
+    def _readouts(self, kind: str, groups: Sequence[Packed]) -> Array:
+        net, sizes = self.net.part(kind), [size for group in groups for size in group.sizes]
+        batch = ggnn.Batch(sizes, [edges for group in groups for edges in group.edges], EDGE_TYPES)
         annotations = net.affine("flags", table([group.flags for group in groups], self.design.flags[kind]))
-        return ggnn.graph_vectors(
-            net, ggnn.propagate(net, batch, annotations, GRAPHS[kind].steps), batch.graphs
-        )
+        states = ggnn.propagate(net, batch, annotations, SIZES[kind].steps)
+        return ggnn.graph_vectors(net, states, batch.graphs)

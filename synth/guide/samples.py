@@ -7,11 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from synth.guide.dreams import Solved
-from synth.guide.network import Rivals
-from synth.guide.picture import Pictures
-from synth.guide.reading import Impression, read
-from synth.guide.situations import Situation
-from synth.guide.syntax import syntax_picture
+from synth.guide.encoding import Encoding, encode
+from synth.guide.network import Rivals, Situation
+from synth.guide.syntax import syntax_features
+from synth.guide.tensors import Packed
 from synth.language import combinators
 from synth.language.cost import CostModel
 from synth.language.grammar import Grammar
@@ -23,11 +22,11 @@ from synth.search.productions import offered_constants
 
 
 class Sample(NamedTuple):
-    reading: Impression
+    encoding: Encoding
     choices: Counter[tuple[Situation, str]]
     rivals: Rivals
     constants_used: Array  # how often, for each of the rivals
-    program: Pictures
+    program: Packed
     term: Term
 
 
@@ -38,7 +37,7 @@ class Sampler:
 
     def sample(self, solved: Solved) -> Sample | None:
         """None for a program that search would not build."""
-        type_, examples, directed, program = solved
+        type_, examples, options, program = solved
         try:
             form = long_form(program, type_, self.grammar, combinators.DEFINITIONS)
         except NoLongForm:
@@ -56,10 +55,10 @@ class Sampler:
                 constant for constant in offered if any(constant.type == other.type for other in used)
             ]
         return Sample(
-            read(examples, constants, directed),
+            encode(examples, constants, options),
             choices,
             Rivals.among(constants, CostModel(self.grammar, examples) if used else self._costs),
             np.array([used[constant] for constant in constants], FLOAT),
-            Pictures.of([syntax_picture(form, {})]),
+            Packed.of([syntax_features(form, {})]),
             program,
         )

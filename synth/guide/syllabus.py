@@ -9,13 +9,10 @@ from random import Random
 from synth.base import types
 from synth.base.errors import SynthError
 from synth.base.types import Type
-from synth.domains.graphs.values import GRAPH
-from synth.domains.numbers.values import BOOL, INT
-from synth.domains.strings.values import STR
+from synth.domains.builtin import BUILT_IN, SIMPLEST
 from synth.guide.dreams import Solved, dreams
-from synth.guide.inputs import can_make
+from synth.guide.encoding import EXAMPLES_ENCODED
 from synth.guide.model import marks
-from synth.guide.reading import EXAMPLES_READ
 from synth.guide.samples import Sample, Sampler
 from synth.language.grammar import Grammar
 from synth.language.terms import Name, Term, replace_names
@@ -36,41 +33,46 @@ def types_to_draw(
 ) -> list[Type]:
     """Those asked for or, failing that, the recorded tasks' and the grammar's usual ones."""
     if refused := [type_ for type_ in asked if not _can_draw(type_)]:
+        known = ", ".join(kind.name for kind in BUILT_IN.value_types if kind.can_be_made)
         raise SynthError(
-            f"tasks of type {refused[0]} cannot be drawn: a task's type is like `list[int] -> bool`, "
-            "with at least one input, and only int, bool, str, graph and lists in it"
+            f"tasks of type {refused[0]} cannot be drawn: a task has at least one input, and only "
+            f"{known} and lists in its type; to learn from results alone, pass --samples 0"
         )
     found = list(asked) or [
         *filter(_can_draw, (lesson.task.type for lesson in lessons)),
         *_usual_types(grammar),
     ]
     if wanted and not found:
-        raise SynthError(f"the entries of `{grammar.name}` suggest no type of task; pass --type")
+        raise SynthError(
+            f"the entries of `{grammar.name}` suggest no type of task; pass --type or --samples 0"
+        )
     return found
+
+
+def _can_make(type_: Type) -> bool:
+    return BUILT_IN[type_].leaf.can_be_made
 
 
 def _can_draw(type_: Type) -> bool:
     inputs, output = types.signature(type_)
-    return bool(inputs) and all(map(can_make, (*inputs, output)))
+    return bool(inputs) and all(map(_can_make, (*inputs, output)))
 
 
 def _usual_types(grammar: Grammar) -> list[Type]:
     """Task types, with repeats for the likelier: from what the grammar's entries take, to what they make."""
     taken, made = Counter[Type](), Counter[Type]()
     entries = [entry for entry in grammar.entries.values() if entry.weight]
-    scalars = Counter(
-        part for entry in entries for part in types.parts(entry.type) if part in (INT, BOOL, STR, GRAPH)
-    )
-    commonest = scalars.most_common(1)[0][0] if scalars else INT
+    scalars = Counter(part for e in entries for part in types.parts(e.type) if BUILT_IN[part].can_be_made)
+    commonest = scalars.most_common(1)[0][0] if scalars else SIMPLEST.type
     for entry in entries:
         type_ = types.substitute(entry.type, dict.fromkeys(types.variables(entry.type), commonest))
         parameters, result = types.signature(type_)
-        taken.update(filter(can_make, parameters))
-        made.update(filter(can_make, [result]))
+        taken.update(filter(_can_make, parameters))
+        made.update(filter(_can_make, [result]))
     inputs, outputs = ([type_ for type_, _ in counts.most_common(3)] for counts in (taken, made))
     found = [types.function([given], wanted) for given in inputs for wanted in outputs]
     found += [types.function([inputs[0], other], wanted) for other in inputs for wanted in outputs[:1]]
-    return found + [types.function([given] * 3, given) for given in inputs if given == BOOL]
+    return found + [types.function([given] * 3, given) for given in inputs if BUILT_IN[given].habits.is_logic]
 
 
 def sampled(
@@ -139,20 +141,15 @@ def _translation(source: Grammar, grammar: Grammar) -> dict[str, Term]:
 
 def recorded(grammar: Grammar, lessons: Sequence[Lesson], beside: int, seed: int) -> list[Family]:
     """Each solution comes several times, with other examples, to count beside so many sampled tasks."""
-    solved, sampler, chance = (
-        [lesson for lesson in lessons if lesson.solutions],
-        Sampler(grammar),
-        Random(seed),
-    )
+    solved = [lesson for lesson in lessons if lesson.solutions]
+    sampler, chance = Sampler(grammar), Random(seed)
     repeats = max(1, min(int(RECORDED_SHARE * beside / max(len(solved), 1)), MOST_REPEATS))
     families = []
     for lesson in solved:
         task, family = lesson.task, []
         for _ in range(repeats):
-            most = min(len(task.examples), EXAMPLES_READ)
+            most = min(len(task.examples), EXAMPLES_ENCODED)
             examples = chance.sample(task.examples, chance.randint(min(3, most), most))
-            family.append(
-                sampler.sample(Solved(task.type, examples, task.options["directed"], lesson.solutions[0]))
-            )
+            family.append(sampler.sample(Solved(task.type, examples, task.options, lesson.solutions[0])))
         families.append([sample for sample in family if sample])
     return [family for family in families if family]

@@ -2,41 +2,37 @@
 
 from collections.abc import Mapping
 
-from synth.guide.picture import ALIKE, EQUAL, HOLDS, NEXT, Picture
+from synth.base.features import ALIKE, EQUAL, HOLDS, Features
 from synth.language.longform import Form, Function, Let
 from synth.language.terms import Literal, Name
 
 LET_BODY = ALIKE
 
 
-def syntax_picture(program: Function, known_as: Mapping[str, str]) -> Picture:
+def syntax_features(program: Function, known_as: Mapping[str, str]) -> Features:
     """`known_as` has the entries that the network knows by other names."""
-    picture = Picture()
+    features = Features()
 
-    def draw(form: Form, binders: tuple[int, ...]) -> int:
+    def add(form: Form, binders: tuple[int, ...]) -> int:
         if isinstance(form, Function):
-            node = picture.add("function" if binders else "program")
-            parameters = [picture.add(f"parameter {at}") for at in range(len(form.parameters))]
-            for child in (*parameters, draw(form.body, (*binders, *parameters))):
-                picture.link(node, HOLDS, child)
+            node = features.add("function" if binders else "program")
+            parameters = [features.add(f"parameter {at}") for at in range(len(form.parameters))]
+            for child in (*parameters, add(form.body, (*binders, *parameters))):
+                features.link(node, HOLDS, child)
         elif isinstance(form, Let):
-            node, value = picture.add("let"), draw(form.value, binders)
-            picture.link(node, HOLDS, value)
-            picture.link(node, LET_BODY, draw(form.body, (*binders, value)))
+            node, value = features.add("let"), add(form.value, binders)
+            features.link(node, HOLDS, value)
+            features.link(node, LET_BODY, add(form.body, (*binders, value)))
         elif isinstance(form.head, Literal):
-            node = picture.add(f"constant {form.type}", f"constant {form.head.value!r}")
+            node = features.add(f"constant {form.type}", f"constant {form.head.value!r}")
         else:
             if isinstance(form.head, Name):
-                node = picture.add(f"entry {known_as.get(form.head.name, form.head.name)}")
+                node = features.add(f"entry {known_as.get(form.head.name, form.head.name)}")
             else:
-                node = picture.add("variable")
-                picture.link(binders[form.head], EQUAL, node)
-            arguments = [draw(argument, binders) for argument in form.arguments]
-            for at, argument in enumerate(arguments):
-                picture.link(node, HOLDS, argument)
-                if at:
-                    picture.link(arguments[at - 1], NEXT, argument)
+                node = features.add("variable")
+                features.link(binders[form.head], EQUAL, node)
+            features.hold(node, [add(argument, binders) for argument in form.arguments])
         return node
 
-    draw(program, ())
-    return picture
+    add(program, ())
+    return features

@@ -1,4 +1,4 @@
-"""A graph for the network to read. Its nodes carry flags: short texts, whose meanings are learned."""
+"""Features as arrays, for the network."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -7,39 +7,9 @@ from zlib import crc32
 
 import numpy as np
 
-from synth.base.task import Value
+from synth.base.features import Features
 from synth.neural.arrays import FLOAT, Array
-from synth.neural.ggnn import Batch, edge_rows
-
-NEXT, HOLDS, EQUAL, ALIKE, ARROW = range(5)
-EDGE_TYPES = 5
-
-
-class Picture:
-    def __init__(self) -> None:
-        self.flags: list[list[str]] = []
-        self.edges: list[tuple[int, int, int]] = []
-        # Named amounts, such as an offset. One that all the examples share hints at a constant.
-        self.measures: set[tuple[str, Value]] = set()
-
-    def add(self, *flags: str) -> int:
-        self.flags.append(list(flags))
-        return len(self.flags) - 1
-
-    def mark(self, node: int, prefix: str, /, **facts: object) -> None:
-        """Flag a node with the facts that hold."""
-        self.flags[node] += [f"{prefix} {name}" for name, holds in facts.items() if holds]
-
-    def measure(self, prefix: str, /, **amounts: Value) -> None:
-        self.measures.update((f"{prefix} {name}", amount) for name, amount in amounts.items())
-
-    def link(self, start: int, type_: int, end: int) -> None:
-        self.edges.append((start, type_, end))
-
-
-def roughly(count: int) -> int:
-    """Small counts as they are, and larger ones by their order of size."""
-    return count if count < 5 else min(count.bit_length() + 2, 10)
+from synth.neural.ggnn import edge_rows
 
 
 class Flags(NamedTuple):
@@ -71,18 +41,14 @@ def table(flags: Sequence[Flags], known: Array) -> Array:
     return cells
 
 
-class Pictures(NamedTuple):
-    """Some pictures, packed."""
+class Packed(NamedTuple):
+    """Those of some examples or programs."""
 
     sizes: list[int]
     edges: list[Array]
     flags: Flags
 
     @staticmethod
-    def of(pictures: Sequence[Picture]) -> "Pictures":
-        flags = Flags.of(row for picture in pictures for row in picture.flags)
-        return Pictures([len(p.flags) for p in pictures], [edge_rows(p.edges) for p in pictures], flags)
-
-
-def batch_of(groups: Sequence[Pictures]) -> Batch:
-    return Batch([n for g in groups for n in g.sizes], [e for g in groups for e in g.edges], EDGE_TYPES)
+    def of(each: Sequence[Features]) -> "Packed":
+        flags = Flags.of(row for features in each for row in features.flags)
+        return Packed([len(f.flags) for f in each], [edge_rows(f.edges) for f in each], flags)

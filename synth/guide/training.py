@@ -10,9 +10,9 @@ import numpy as np
 
 from synth.guide.model import Model, marks
 from synth.guide.network import Design, Network
-from synth.guide.picture import Flags
 from synth.guide.samples import Sample
 from synth.guide.syllabus import Family
+from synth.guide.tensors import Flags
 from synth.language.grammar import Grammar
 from synth.neural.arrays import FLOAT, Array, Layers, Pointers, log_softmax
 from synth.neural.optimiser import Adam, random_weights
@@ -90,8 +90,8 @@ class Trainer:
     def _outputs(self, batch: Sequence[Sample], net: Layers) -> tuple[Array, Array]:
         """The length of all the programs in nats, and each task's score for each program."""
         network = Network(self.design, net)
-        tasks = network.task_vectors([sample.reading for sample in batch])
-        constants = network.constant_scores(tasks, [sample.reading.constants for sample in batch])
+        tasks = network.task_vectors([sample.encoding for sample in batch])
+        constants = network.constant_scores(tasks, [sample.encoding.constants for sample in batch])
         nats = self._nats(batch, net, network.column_scores(tasks), constants)
         return nats, network.program_scores(tasks, [sample.program for sample in batch])
 
@@ -133,10 +133,10 @@ def _batches(samples: Sequence[Sample]) -> Iterator[Sequence[Sample]]:
 
 def _common_flags(samples: Sequence[Sample]) -> dict[str, Array]:
     flags: dict[str, list[Flags]] = {
-        "examples": [sample.reading.pictures.flags for sample in samples],
+        "examples": [sample.encoding.examples.flags for sample in samples],
         "programs": [sample.program.flags for sample in samples],
-        "summaries": [sample.reading.summary for sample in samples],
-        "constants": [sample.reading.constants for sample in samples],
+        "summaries": [sample.encoding.summary for sample in samples],
+        "constants": [sample.encoding.constants for sample in samples],
     }
     known = {}
     for kind, found in flags.items():

@@ -2,16 +2,13 @@
 
 import string
 from collections.abc import Iterator
-from itertools import count, pairwise
+from itertools import count
 
 from synth.base import types
 from synth.base.errors import plural
 from synth.base.task import Options
 from synth.base.types import Type
-from synth.domains.graphs.graph import Graph
-from synth.domains.graphs.values import GRAPH
-from synth.domains.numbers.values import BOOL, INT
-from synth.domains.strings.values import STR
+from synth.domains.builtin import BUILT_IN, SIMPLEST
 from synth.formats.calls import Output
 from synth.language import combinators
 from synth.language.cost import is_bare_at
@@ -23,12 +20,7 @@ from synth.language.terms import Literal, Name, Term, apply, names
 from synth.pictures.plates import Panel, Plate
 from synth.solving.catalog import label
 
-NODE_NAMES = (*string.ascii_lowercase, *(f"n{number}" for number in range(27, 1000)))
-SCALARS: dict[Type, tuple[object, ...]] = {
-    INT: (3, 1, 4, 2, 5, 9, 2, 6),
-    STR: ("Ada Lovelace", " ", "a", "Alan M. Turing", "1912-06-23"),
-    BOOL: (True, False, False, True),
-}
+NAMES = (*string.ascii_lowercase, *(f"n{number}" for number in range(27, 1000)))
 
 
 def library_plate(grammar: Grammar, options: Options) -> Plate:
@@ -44,10 +36,10 @@ def library_plate(grammar: Grammar, options: Options) -> Plate:
 
 
 def _panel(entry: Entry, shown: list[Entry], grammar: Grammar, options: Options) -> Panel:
-    usual = GRAPH if grammar.speciality else INT
+    usual = (grammar.speciality or SIMPLEST).type
     type_ = types.substitute(entry.type, dict.fromkeys(types.variables(entry.type), usual))
-    nodes, turns = count(1), count()
-    arguments = [_sample(parameter, grammar, nodes, turns) for parameter in types.signature(type_)[0]]
+    free, turns = count(1), count()
+    arguments = [_sample(parameter, grammar, free, turns) for parameter in types.signature(type_)[0]]
     captions = [f"{entry.type}, weight {entry.weight:g}"]
     if entry.body is not None:
         parts = [other.name for other in shown if other.name in names(entry.body)]
@@ -58,27 +50,16 @@ def _panel(entry: Entry, shown: list[Entry], grammar: Grammar, options: Options)
     semantics = Semantics(grammar, options)
     value = Evaluator(semantics).evaluate(apply(Name(entry.name), given))
     texts = [
-        semantics[a.type].show(a.value, NODE_NAMES) if isinstance(a, Literal) else show_program(a)
-        for a in given
+        semantics[a.type].show(a.value, NAMES) if isinstance(a, Literal) else show_program(a) for a in given
     ]
     return Panel(
-        " ".join([entry.name, *texts]), Output(value, NODE_NAMES, semantics.vocabulary.of(value)), captions
+        " ".join([entry.name, *texts]), Output(value, NAMES, semantics.vocabulary.of(value)), captions
     )
 
 
-def _sample(type_: Type, grammar: Grammar, nodes: Iterator[int], turns: Iterator[int]) -> Term | None:
+def _sample(type_: Type, grammar: Grammar, free: Iterator[int], turns: Iterator[int]) -> Term | None:
     """None if there is no plain value of the type."""
-    if not all(part in (INT, BOOL, STR, GRAPH) or types.element_of(part) for part in types.parts(type_)):
-        fitting = [e for e in grammar.entries.values() if e.weight and is_bare_at(e.type, type_)]
-        return Name(max(fitting, key=lambda entry: entry.weight).name) if fitting else None
-
-    def value(type_: Type, depth: int) -> object:
-        if (element := types.element_of(type_)) is not None:
-            length = 5 if not depth and types.element_of(element) is None else 3
-            return tuple(value(element, depth + 1) for _ in range(length if depth < 3 else 1))
-        if type_ != GRAPH:
-            return SCALARS[type_][next(turns) % len(SCALARS[type_])]
-        path = [next(nodes) for _ in range(1 if depth else 3)]
-        return Graph.of(path, pairwise(path))
-
-    return Literal(value(type_, 0), type_)
+    if BUILT_IN[type_].leaf.can_be_made:
+        return Literal(BUILT_IN[type_].sample(turns, free), type_)
+    fitting = [e for e in grammar.entries.values() if e.weight and is_bare_at(e.type, type_)]
+    return Name(max(fitting, key=lambda entry: entry.weight).name) if fitting else None

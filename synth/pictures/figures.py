@@ -13,11 +13,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle, FancyArrow, FancyBboxPatch
 from matplotlib.ticker import MaxNLocator
 
-from synth.base.task import Failure, Value, found_in
-from synth.domains.graphs.graph import Graph
+from synth.base.task import Failure
 from synth.formats.calls import Output
 from synth.learning.learn import Round
-from synth.pictures.layout import arranged
 from synth.pictures.plates import Panel, Plate
 
 PANEL = 3.0 + 2.1j
@@ -63,33 +61,26 @@ class Canvas:
         return LINE * len(lines)
 
     def value(self, corner: complex, output: Output) -> None:
-        """Observed nodes are shaded, and latent ones hollow."""
-        if not is_drawn(output.value):
+        if not is_drawn(output):
             self.lines(corner, [as_text(output)], PANEL.real, color=ACCENT)
             return
-        block = arranged(output.value, output.names, _is_directed(output))
+        block = output.kind.layout(output.value, output.names)
         unit = min(LONGEST_EDGE, PANEL.real / block.size.real, PANEL.imag / block.size.imag)
         origin, radius = corner + (PANEL - unit * block.size) / 2, unit * RADIUS
         for start, size in block.frames:
             box = _xy(origin + unit * start + 0.04 + 0.04j), *_xy(unit * size - 0.08 - 0.08j)
             self._patch(FancyBboxPatch(*box, "round,pad=0.04", fill=False, color=SHADE, linewidth=0.7))
-        for start, end in block.edges:
+        for start, end, has_head in block.edges:
             step = radius * (end - start) / (abs(end - start) or 1)
-            tail, head = origin + unit * start + step, 0.55 * radius * _is_directed(output)
-            shape: Any = {
-                "head_width": 0.8 * head,
-                "head_length": head,
-                "length_includes_head": True,
-                "width": 0,
-            }
-            self._patch(
-                FancyArrow(*_xy(tail), *_xy(unit * (end - start) - 2 * step), color=INK, lw=0.8, **shape)
-            )
-        for point, node in block.nodes:
-            centre, fill = origin + unit * point, "white" if node.latent else SHADE
+            tail, head = origin + unit * start + step, 0.55 * radius * has_head
+            shape: Any = {"head_width": 0.8 * head, "head_length": head, "length_includes_head": True}
+            arrow = *_xy(tail), *_xy(unit * (end - start) - 2 * step)
+            self._patch(FancyArrow(*arrow, color=INK, lw=0.8, width=0, **shape))
+        for point, label in block.nodes:
+            centre, fill = origin + unit * point, "white" if label is None else SHADE
             self._patch(Circle(_xy(centre), radius, facecolor=fill, edgecolor=INK, linewidth=0.9, zorder=2))
-            if not node.latent:
-                self._label(centre, node.name, radius)
+            if label is not None:
+                self._label(centre, label, radius)
 
     def _label(self, centre: complex, name: str, radius: float) -> None:
         points = min(9, 72 * radius * min(1, 2.4 / max(len(name), 1)))
@@ -143,20 +134,14 @@ def _wrapped(text: str, width: float) -> list[str]:
     return textwrap.wrap(text, int(width / LETTER), max_lines=8, placeholder=" …", subsequent_indent="  ")
 
 
-def is_drawn(value: Value) -> bool:
-    return (
-        0
-        < sum(graph.observed.bit_count() + graph.latent.bit_count() for graph in found_in(value, Graph))
-        <= MOST_NODES
-    )
+def is_drawn(output: Output) -> bool:
+    return 0 < output.kind.node_count(output.value) <= MOST_NODES
 
 
 def as_text(output: Output) -> str:
-    return (
-        f"fails: {output.value}"
-        if isinstance(output.value, Failure)
-        else output.kind.show(output.value, output.names)[:2000]
-    )
+    if isinstance(output.value, Failure):
+        return f"fails: {output.value}"
+    return output.kind.show(output.value, output.names)[:2000]
 
 
 def poster(plates: Sequence[Plate], format_: str) -> bytes:
@@ -185,10 +170,6 @@ def _row(canvas: Canvas, top: float, panels: Sequence[Panel]) -> float:
         if panel.output is not None:
             canvas.value(corner + 1j * down, panel.output)
             as_lines = LINE * len(_wrapped(as_text(panel.output), PANEL.real))
-            tallest = max(tallest, PANEL.imag if is_drawn(panel.output.value) else as_lines)
+            tallest = max(tallest, PANEL.imag if is_drawn(panel.output) else as_lines)
     down += tallest + 0.05
     return down + max(canvas.lines(at + 1j * down, p.captions, PANEL.real, color=FAINT) for at, p in placed)
-
-
-def _is_directed(output: Output) -> bool:
-    return bool(getattr(output.kind.leaf, "directed", False))

@@ -46,7 +46,7 @@ def report(plates: Sequence[Plate]) -> bytes:
 
 def _figure(panel: Panel) -> Iterator[str]:
     yield f"<figure><figcaption>{escape(panel.title)}</figcaption>"
-    if panel.output and is_drawn(panel.output.value):
+    if panel.output and is_drawn(panel.output):
         canvas = Canvas()
         canvas.value(0j, panel.output)
         yield f'<div role="img" aria-label="{escape(as_text(panel.output))}">{_inline(canvas, PANEL)}</div>'

@@ -6,7 +6,6 @@ from itertools import count
 from synth.base.task import Example, Value
 from synth.base.types import Variable
 from synth.domains.builtin import size
-from synth.domains.graphs.graph import Graph
 from synth.formats.calls import Output, Runnable
 from synth.language import combinators
 from synth.language.evaluator import Evaluator
@@ -73,7 +72,7 @@ class _Stages:
             value = self._evaluator.evaluate(replace_names(call, self._values))
             if callable(value):
                 return call
-            self._steps[call] = self._panel("output" if is_last else _letter(value), call, value)
+            self._steps[call] = self._panel("output" if is_last else self._words.of(value).stem, call, value)
         return self._steps[call]
 
     def _panel(self, stem: str, call: Term | None, value: Value) -> Name:
@@ -84,7 +83,3 @@ class _Stages:
         title = name if call is None else f"{name} = {show_program(call)}"
         self.panels.append(Panel(title, Output(value, self._example.names, self._words.of(value))))
         return Name(name)
-
-
-def _letter(value: Value) -> str:
-    return {Graph: "g", tuple: "list", str: "text", int: "n"}.get(type(value), "v")

@@ -2,46 +2,49 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
 
+from synth.base.bits import set_bits
+from synth.base.features import ARROW, Encoder, Features, Part, roughly
 from synth.domains.graphs.graph import Graph
-from synth.guide.picture import ARROW, Picture, roughly
 
 MOST_NODES = 80
 MOST_EDGES = 400
 
 
-class Seat(NamedTuple):
-    """Where an observed node stands in the input."""
+@dataclass
+class GraphEncoder(Encoder):
+    directed: bool
 
-    node: int  # in the picture
-    row: int
-    column: int
+    def describe(self, features: Features, part: Part) -> None:
+        if part.side == "out":
+            given = [p for p in features.parts if p.side == "in" and isinstance(p.value, Graph)]
+            seats = {node: seat for seat in given for node in set_bits(seat.value.observed)}
+            _describe(features, part.node, part.value, seats, self.directed)
 
 
-def draw_graph(picture: Picture, root: int, graph: Graph, seats: Mapping[int, Seat], directed: bool) -> None:
-    nodes = {n: seats[n].node if n in seats else picture.add() for n in islice(graph.nodes(), MOST_NODES)}
+def _describe(features: Features, root: int, graph: Graph, seats: Mapping[int, Part], directed: bool) -> None:
+    nodes = {n: seats[n].node if n in seats else features.add() for n in islice(graph.nodes(), MOST_NODES)}
     edges = [edge for edge in sorted(graph.edges) if edge[0] in nodes and edge[1] in nodes][:MOST_EDGES]
     neighbours: defaultdict[int, set[int]] = defaultdict(set)
     widths = Counter(seat.row for seat in seats.values())
     for start, end in edges:
         for one, other, way in ((start, end, "to"), (end, start, "from")):
             neighbours[one].add(other)
-            picture.flags[nodes[one]] += [
-                f"{way if directed else 'with'} {_pairing(one, other, seats, widths)}"
-            ]
+            pairing = _pairing(one, other, seats, widths)
+            features.flags[nodes[one]].append(f"{way if directed else 'with'} {pairing}")
             if way == "to" or not directed:
-                picture.link(nodes[one], ARROW, nodes[other])
+                features.link(nodes[one], ARROW, nodes[other])
     for number, node in nodes.items():
         kind, around = "latent" if number < 0 else "observed", neighbours[number]
         watched = [seats[other] for other in around if other in seats]
-        picture.flags[node] += (
+        features.flags[node] += (
             kind,
             f"{kind} with latent {roughly(len(around) - len(watched))}",
             f"{kind} with observed {roughly(len(watched))}",
         )
-        picture.mark(
+        features.mark(
             node,
             kind,
             in_triangle=any(around & neighbours[other] for other in around),
@@ -49,13 +52,13 @@ def draw_graph(picture: Picture, root: int, graph: Graph, seats: Mapping[int, Se
             sees_a_row=len(watched) > 1 and len({seat.row for seat in watched}) == 1,
             sees_a_column=len(watched) > 1 and len({seat.column for seat in watched}) == 1,
         )
-    picture.mark(
+    features.mark(
         root, "graph", directed=directed, undirected=not directed, loses_nodes=seats.keys() - nodes.keys()
     )
-    picture.flags[root] += _counts(graph, edges, len(seats), widths)
+    features.flags[root] += _counts(graph, edges, len(seats), widths)
 
 
-def _pairing(one: int, other: int, seats: Mapping[int, Seat], widths: Mapping[int, int]) -> str:
+def _pairing(one: int, other: int, seats: Mapping[int, Part], widths: Mapping[int, int]) -> str:
     if one not in seats or other not in seats:
         return " ".join("observed" if node in seats else "latent" for node in (one, other))
     here, there = seats[one], seats[other]

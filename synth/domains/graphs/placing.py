@@ -1,46 +1,25 @@
-"""Where the nodes of a graph, or of a list of graphs, stand. An edge is about one unit long."""
+"""Where the nodes of a graph stand in a picture."""
 
 from collections.abc import Sequence
 from itertools import accumulate
-from math import ceil, sqrt
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import Any
 
 import networkx
 import numpy as np
 
-from synth.base.task import Value
-from synth.domains.graphs.drawing import Node, draw
+from synth.base.blocks import Block, packed
+from synth.domains.graphs.drawing import Drawing, Node
 from synth.domains.graphs.formats.networks import to_network
-from synth.domains.graphs.graph import Graph
 
-Point = complex
 MOST_IN_A_ROW = 9
 TIER = 1.2
 
 
-class Block(NamedTuple):
-    """It reaches from 0 to `size`, margins included."""
-
-    size: Point
-    nodes: Sequence[tuple[Point, Node]] = ()
-    edges: Sequence[tuple[Point, Point]] = ()
-    frames: Sequence[tuple[Point, Point]] = ()  # around the items of a list: a corner, and a size
-
-
-def arranged(value: Value, names: Sequence[str], directed: bool) -> Block:
-    if isinstance(value, Graph):
-        drawing = draw(value, names, directed)
-        network, nodes = to_network(drawing), {node.name: node for node in drawing.nodes}
-        groups = networkx.connected_components(network.to_undirected())
-        parts = [_connected(network, [node for node in nodes.values() if node.name in g]) for g in groups]
-        return _packed(parts) if parts else Block(1 + 1j)
-    items = [arranged(item, names, directed) for item in value]
-    framed = [item._replace(frames=[*item.frames, (0j, item.size)]) for item in items]
-    is_flat = all(isinstance(item, Graph) and not item.edges for item in value)
-    return (
-        _packed(framed, len(framed) if is_flat and len(framed) < 9 else 0, 0.12) if items else Block(1 + 1j)
-    )
+def placed(drawing: Drawing) -> Block:
+    network = to_network(drawing)
+    groups = networkx.connected_components(network.to_undirected())
+    return packed([_connected(network, [node for node in drawing.nodes if node.name in g]) for g in groups])
 
 
 def _connected(network: Any, nodes: Sequence[Node]) -> Block:
@@ -58,7 +37,8 @@ def _connected(network: Any, nodes: Sequence[Node]) -> Block:
     points += 0.5 + 0.5j - complex(points.real.min(), points.imag.min())
     at = dict(zip(order, points.tolist(), strict=True))
     size = complex(points.real.max(), points.imag.max()) + 0.5 + 0.5j
-    return Block(size, [(at[node.name], node) for node in nodes], [(at[a], at[b]) for a, b in edges])
+    labelled = [(at[node.name], None if node.latent else node.name) for node in nodes]
+    return Block(size, labelled, [(at[a], at[b], network.is_directed()) for a, b in edges])
 
 
 def _in_tiers(part: Any, nodes: Sequence[Node]) -> Any:
@@ -94,24 +74,3 @@ def _spread(part: Any, order: Sequence[str]) -> Any:
     points *= np.exp(-0.25j * np.angle((links**4).sum()))
     nearest = np.abs(points[:, None] - points)[np.triu_indices(len(points), 1)].min()
     return (points - points.mean()) / np.clip(nearest / 0.65, np.abs(links).mean() / 2, np.abs(links).mean())
-
-
-def _packed(blocks: Sequence[Block], across: int = 0, gap: float = 0.0) -> Block:
-    """In rows, top to bottom. With no number to a row, the whole is a little wider than it is tall."""
-    cell = complex(max(b.size.real for b in blocks), max(b.size.imag for b in blocks))
-    is_narrow = cell.real == 1 and len(blocks) < 7
-    across = across or (
-        len(blocks) if is_narrow else max(1, round(sqrt(1.3 * len(blocks) * cell.imag / cell.real)))
-    )
-    nodes, edges, frames = [], [], []
-    top = width = 0.0
-    for row in (blocks[n * across : (n + 1) * across] for n in range(ceil(len(blocks) / across))):
-        left, height = 0.0, max(block.size.imag for block in row)
-        for block in row:
-            by = complex(left + gap, top + gap + (height - block.size.imag) / 2)
-            nodes += [(point + by, node) for point, node in block.nodes]
-            edges += [(start + by, end + by) for start, end in block.edges]
-            frames += [(corner + by, size) for corner, size in block.frames]
-            left += block.size.real + gap
-        top, width = top + height + gap, max(width, left + gap)
-    return Block(complex(width, top + gap), nodes, edges, frames)

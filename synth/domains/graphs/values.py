@@ -2,19 +2,22 @@
 
 import re
 import string
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count
+from functools import partial
+from itertools import count, pairwise
 from math import log2
 from random import Random
 from typing import Any
 
 from synth.base.bits import set_bits
+from synth.base.blocks import Block
 from synth.base.errors import SynthError, located, some_of
+from synth.base.features import Encoder
 from synth.base.reader import Reader
 from synth.base.task import Example, Failure, Value, found_in
 from synth.base.types import Constructed, Type
-from synth.base.values import BuiltInType, Column, Context, Names
+from synth.base.values import BuiltInType, Column, Context, Habits, Maker, Names, Style
 from synth.base.written import Braced, Written
 from synth.domains.graphs.drawing import Drawing, draw, name_nodes
 from synth.domains.graphs.formats.files import WRITERS
@@ -185,6 +188,31 @@ class Graphs(BuiltInType):
             "extra edges": edges(value.edges - expected.edges),
         }
         return "; ".join(f"{kind}: {some_of(items, MOST_LISTED)}" for kind, items in found.items() if items)
+
+    can_be_made, habits, stem = True, Habits(examples=3, lengths=(3, 7), grows=True), "g"
+
+    def encoder(self) -> Encoder:
+        from synth.domains.graphs.features import GraphEncoder
+
+        return GraphEncoder(bool(self.directed))
+
+    def maker(self, style: Style, is_item: bool = False) -> Maker:
+        if is_item or not style.is_output:
+            return lambda free: Graph.of([next(free)])
+        end = partial(style.chance.choice, [1, 2, 3, ~1, ~2, ~3])
+        return lambda _: self.adopted(Graph.of(edges=[(end(), end()) for _ in range(5)]))
+
+    def sample(self, turns: Iterator[int], free: Iterator[int], depth: int = 0) -> Graph:
+        path = [next(free) for _ in range(1 if depth else 3)]
+        return Graph.of(path, pairwise(path))
+
+    def node_count(self, value: Graph) -> int:
+        return value.observed.bit_count() + value.latent.bit_count()
+
+    def layout(self, value: Graph, names: Names) -> Block:
+        from synth.domains.graphs.placing import placed
+
+        return placed(draw(value, names, bool(self.directed)))
 
 
 def _other_direction(directed: bool, is_argument: bool) -> str:

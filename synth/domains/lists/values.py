@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
 from typing import Any
 
 from synth.base import types
+from synth.base.blocks import Block, packed
+from synth.base.features import Encoder
 from synth.base.task import Value
 from synth.base.types import Type
-from synth.base.values import BuiltInType, Context, Names, ValueType
+from synth.base.values import BuiltInType, Context, Maker, Names, Style, ValueType
 from synth.base.written import Written
 from synth.kernel.steps import MAX_LENGTH
 
+LENGTHS = ((0, 7), (1, 6), (2, 8), (3, 7), (4, 10))  # of random lists
 Items = tuple[Value, ...]
 
 
@@ -121,3 +124,36 @@ class Lists(BuiltInType):
         if not self.is_judged:
             return value == expected
         return len(value) == len(expected) and all(map(self.item.matches, value, expected))
+
+    stem = "list"
+
+    def encoder(self) -> Encoder:
+        from synth.domains.lists.features import ListEncoder
+
+        return ListEncoder()
+
+    def maker(self, style: Style, is_item: bool = False) -> Maker:
+        chance, make = style.chance, (self.item.element or self.item).maker(style, is_item=True)
+        if not self.item.element:
+            lengths = self.item.habits.lengths or chance.choice(LENGTHS)
+            return lambda free: tuple(make(free) for _ in range(chance.randint(*lengths)))
+        is_grid = chance.random() < 0.6
+
+        def table(free: Iterator[int]) -> Items:
+            widths = [chance.randint(2, 4) for _ in range(chance.randint(2, 4))]
+            return tuple(tuple(make(free) for _ in range(widths[0] if is_grid else n)) for n in widths)
+
+        return table
+
+    def sample(self, turns: Iterator[int], free: Iterator[int], depth: int = 0) -> Items:
+        length = 1 if depth > 2 else 3 if depth or self.item.element else 5
+        return tuple(self.item.sample(turns, free, depth + 1) for _ in range(length))
+
+    def node_count(self, value: Items) -> int:
+        return sum(map(self.item.node_count, value))
+
+    def layout(self, value: Items, names: Names) -> Block:
+        blocks = [self.item.layout(item, names) for item in value]
+        is_a_row = len(blocks) < 9 and not self.item.element and not any(block.edges for block in blocks)
+        framed = [block._replace(frames=[*block.frames, (0j, block.size)]) for block in blocks]
+        return packed(framed, len(framed) if is_a_row else 0, gap=0.12)

@@ -7,9 +7,10 @@ from random import Random
 from typing import Any
 
 from synth.base.errors import SynthError
+from synth.base.features import Encoder
 from synth.base.task import Example, Failure
 from synth.base.types import Constructed, Type
-from synth.base.values import BuiltInType, Column, Context
+from synth.base.values import BuiltInType, Column, Context, Habits, Maker, Style
 from synth.base.written import MAX_DIGITS, TOO_LARGE, Written
 from synth.domains.numbers.constants import suggested_integers
 from synth.kernel.steps import MAX_INTEGER_BITS
@@ -65,6 +66,17 @@ class Integers(BuiltInType):
     def mutated(self, value: int, other: int, chance: Random) -> int:
         return chance.choice([value + 1, value - 1, value + chance.randint(-5, 5), value // 2, -value, other])
 
+    can_be_made, habits, samples, stem = True, Habits(repeats=True), (3, 1, 4, 2, 5, 9, 2, 6), "n"
+
+    def encoder(self) -> Encoder:
+        from synth.domains.numbers.features import IntegerEncoder
+
+        return IntegerEncoder()
+
+    def maker(self, style: Style, is_item: bool = False) -> Maker:
+        is_a_count = style.is_mixed and not is_item and style.chance.random() < 0.6
+        return lambda _: style.chance.randint(*((0, 5) if is_a_count else style.span))
+
 
 class Booleans(BuiltInType):
     holds, variable_names = bool, "pqrb"
@@ -82,6 +94,16 @@ class Booleans(BuiltInType):
 
     def mutated(self, value: bool, other: bool, chance: Random) -> bool:
         return not value
+
+    can_be_made, habits, samples = True, Habits(repeats=True, is_logic=True), (True, False, False, True)
+
+    def encoder(self) -> Encoder:
+        from synth.domains.numbers.features import BooleanEncoder
+
+        return BooleanEncoder()
+
+    def maker(self, style: Style, is_item: bool = False) -> Maker:
+        return lambda _: style.chance.random() < 0.5
 
 
 INTEGERS, BOOLEANS = Integers("int"), Booleans("bool")

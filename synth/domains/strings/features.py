@@ -1,43 +1,64 @@
 """What is plain to see in text: its tokens, and where in the input the output's stretches come from."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from synth.guide.picture import ALIKE, Picture, roughly
+from synth.base.features import (
+    ALIKE,
+    LONGEST_COMPARED,
+    MOST_ITEMS,
+    Encoder,
+    Features,
+    Part,
+    how_often,
+    roughly,
+)
+from synth.base.task import Example, Value
 
 TOKEN = re.compile(r"[^\W\d_]+|\d+|\s+|.", re.DOTALL)
 MOST_STRETCHES = 8
 MOST_LIKENESSES = 2
 
 
+class TextEncoder(Encoder):
+    def describe(self, features: Features, part: Part) -> None:
+        node, text, side = part[:3]
+        for token in TOKEN.findall(text[:LONGEST_COMPARED])[:MOST_ITEMS]:
+            part.items.append(
+                features.add(f"{side} {kind_of(token)}", f"{side} token of {min(len(token), 5)}")
+            )
+            features.leaves.append(Part(part.items[-1], token, side, []))
+            features.measure(side, token=token)
+        features.measure(side, tokens=len(part.items))
+        features.mark(node, side, lowered=text == text.lower(), raised=text == text.upper())
+        features.mark(node, side, titled=text == text.title(), padded=text != text.strip())
+        features.mark(node, side, number=text.isdecimal(), one_word=text.isalnum())
+
+    def describe_leaf(self, features: Features, leaf: Part, fate: str) -> None:
+        features.flags[leaf.node].append(f"{fate} {kind_of(leaf.value)}")
+        if fate == "new":
+            compare_token(features, leaf.node, leaf.value)
+
+    def compare(self, features: Features, given: Part, made: Part) -> None:
+        compare_texts(features, made.node, given.value, made.value)
+
+    def constant_flags(self, constant: str, examples: Sequence[Example]) -> Iterator[str]:
+        yield from (f"text of {roughly(len(constant))}", f"text {kind_of(constant)}")
+        uses = Counter(use for e in examples for use in _uses(constant, _text(e.inputs), _text([e.output])))
+        yield from (how_often(use, count, len(examples)) for use, count in uses.items())
+
+
 def kind_of(token: str) -> str:
     if token.isalpha():
-        return (
-            "lower"
-            if token.islower()
-            else "upper"
-            if token.isupper()
-            else "title"
-            if token.istitle()
-            else "mixed"
-        )
+        cases = {"lower": token.islower(), "upper": token.isupper(), "title": token.istitle(), "mixed": True}
+        return next(case for case, holds in cases.items() if holds)
     return "edge" if not token else "digits" if token.isdecimal() else "space" if token.isspace() else "mark"
 
 
-def describe_token(picture: Picture, node: int, side: str, token: str) -> None:
-    picture.flags[node] += (f"{side} {kind_of(token)}", f"{side} token of {min(len(token), 5)}")
-    picture.measure(side, token=token)
-
-
-def describe_text(picture: Picture, node: int, side: str, text: str) -> None:
-    picture.mark(
-        node, side, lowered=text == text.lower(), raised=text == text.upper(), titled=text == text.title()
-    )
-    picture.mark(node, side, padded=text != text.strip(), number=text.isdecimal(), one_word=text.isalnum())
-
-
-def compare_token(picture: Picture, node: int, token: str, given: Sequence[tuple[int, str]]) -> None:
+def compare_token(features: Features, node: int, token: str) -> None:
     """An output's token that no input has as it stands."""
+    given = [leaf[:2] for leaf in features.leaves if leaf.side == "in" and isinstance(leaf.value, str)]
     folded, links = token.lower(), 0
     for other_node, other in given:
         word = other.lower()
@@ -50,44 +71,44 @@ def compare_token(picture: Picture, node: int, token: str, given: Sequence[tuple
             "zero_padded": word.isdecimal() and word.lstrip("0") == folded.lstrip("0"),
         }
         if any(facts.values()) and links < MOST_LIKENESSES:
-            picture.mark(node, "token", **facts)
-            picture.link(other_node, ALIKE, node)
+            features.mark(node, "token", **facts)
+            features.link(other_node, ALIKE, node)
             links += 1
     initials = iter(other[0].lower() for _, other in given)
-    picture.mark(
+    features.mark(
         node, "token", unlike=not links, initials=token.isalpha() and all(c in initials for c in folded)
     )
 
 
-def compare_texts(picture: Picture, node: int, given: str, made: str) -> None:
+def compare_texts(features: Features, node: int, given: str, made: str) -> None:
     stretches = list(_stretches(given, made))
     covered = sum(end - start for start, end in stretches)
-    picture.flags[node] += (
+    features.flags[node] += (
         f"stretches {len(stretches)}",
         f"uncovered {roughly(max(0, len(made) - covered))}",
     )
-    picture.mark(node, "text", within=made.lower() in given.lower(), recased=made.lower() == given.lower())
-    picture.mark(node, "text", same_marks_removed=_letters(made) == _letters(given))
+    features.mark(node, "text", within=made.lower() in given.lower(), recased=made.lower() == given.lower())
+    features.mark(node, "text", same_marks_removed=_letters(made) == _letters(given))
     for number, (start, end) in enumerate(stretches):
         which = "only" if len(stretches) == 1 else "first" if not number else "later"
         text = given[start:end]
-        picture.measure(which, start=start, end=end, length=end - start, left_over=len(given) - end)
-        picture.measure(which, from_end=len(given) - start, word=len(given[:start].split()))
-        picture.measure(which, word_from_end=-1 - len(given[end:].split()))
-        picture.mark(node, which, recased=text not in made, several_tokens=len(TOKEN.findall(text)) > 1)
+        features.measure(which, start=start, end=end, length=end - start, left_over=len(given) - end)
+        features.measure(which, from_end=len(given) - start, word=len(given[:start].split()))
+        features.measure(which, word_from_end=-1 - len(given[end:].split()))
+        features.mark(node, which, recased=text not in made, several_tokens=len(TOKEN.findall(text)) > 1)
         for edge, at, inside in (("before", start - 1, text[0]), ("after", end, text[-1])):
             outside = given[at : at + 1]
-            picture.flags[node] += (
+            features.flags[node] += (
                 f"{which} {edge} {kind_of(outside)}",
                 f"{which} {edge} own {kind_of(inside)}",
             )
-            picture.mark(node, f"{which} {edge}", cut=kind_of(outside) == kind_of(inside))
+            features.mark(node, f"{which} {edge}", cut=kind_of(outside) == kind_of(inside))
             if outside and not outside.isalnum():
                 earlier, later = given.count(outside, 0, at), given.count(outside, at + 1)
-                picture.mark(
+                features.mark(
                     node, f"{which} {edge}", first=not earlier, last=not later, again=outside in text
                 )
-                picture.measure(f"{which} {edge}", mark=outside, nth=earlier + (edge == "before"))
+                features.measure(f"{which} {edge}", mark=outside, nth=earlier + (edge == "before"))
 
 
 def _letters(text: str) -> str:
@@ -111,7 +132,11 @@ def _stretches(given: str, made: str) -> Iterator[tuple[int, int]]:
         at += max(length, 1)
 
 
-def uses_of_text(constant: str, given: str, made: str) -> Iterator[str]:
+def _text(values: Sequence[Value]) -> str:
+    return "\0".join(value[:LONGEST_COMPARED] for value in values if isinstance(value, str))
+
+
+def _uses(constant: str, given: str, made: str) -> Iterator[str]:
     """How a constant may have served in one example."""
     facts = {
         "given": constant in given,

@@ -8,9 +8,10 @@ from math import log2
 from random import Random
 from typing import Any
 
+from synth.base.features import Encoder
 from synth.base.task import Example
 from synth.base.types import Constructed, Type
-from synth.base.values import BuiltInType, Column, Context
+from synth.base.values import BuiltInType, Column, Context, Maker, Style
 from synth.base.written import Written
 from synth.domains.strings.constants import suggested_texts
 from synth.kernel.steps import MAX_LENGTH
@@ -80,6 +81,19 @@ class Texts(BuiltInType):
             ]
         )
         return "".join(tokens[: chance.choice(words) + 1] if chance.random() < 0.1 else tokens)
+
+    can_be_made, samples, stem = True, ("Ada Lovelace", " ", "a", "Alan M. Turing", "1912-06-23"), "text"
+
+    def encoder(self) -> Encoder:
+        from synth.domains.strings.features import TextEncoder
+
+        return TextEncoder()
+
+    def maker(self, style: Style, is_item: bool = False) -> Maker:
+        from synth.domains.strings.random_texts import text_maker
+
+        is_one_field = is_item or style.chance.random() < 0.15
+        return text_maker(style.chance, 1 if is_one_field else style.chance.randint(2, 6))
 
 
 class CharacterClasses(BuiltInType):

@@ -9,7 +9,7 @@ from synth.base.task import Example, Value
 NEXT, HOLDS, EQUAL, ALIKE, ARROW = range(5)
 EDGE_TYPES = 5
 MOST_ITEMS = 20  # of one sequence that become nodes
-LONGEST_COMPARED = 200
+MOST_COMPARED = 200
 
 
 class Part(NamedTuple):

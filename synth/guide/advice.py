@@ -14,8 +14,7 @@ from synth.base.types import Type
 from synth.guide.encoding import encode
 from synth.guide.model import Model, marks
 from synth.guide.network import Column, Network, Rivals, Situation
-from synth.guide.syntax import syntax_features
-from synth.guide.tensors import Packed
+from synth.guide.syntax import encode_program
 from synth.language.cost import Choice, CostModel
 from synth.language.grammar import DEFAULT_SPECIAL_WEIGHTS, Grammar
 from synth.language.longform import NoLongForm, long_form
@@ -40,11 +39,8 @@ class GuidedCosts(CostModel):
         self._chances: dict[object, dict[str, float]] = {}
 
     def price(self, choice: Choice) -> float:
-        if (
-            choice.chosen is None
-            or choice.chosen not in choice.options
-            or not self.grammar.weight(choice.chosen)
-        ):
+        chosen = choice.chosen
+        if chosen is None or chosen not in choice.options or not self.grammar.weight(chosen):
             return super().price(choice)
         key = (choice.is_inner, choice.type, choice.options)
         if key not in self._chances:
@@ -53,7 +49,7 @@ class GuidedCosts(CostModel):
             guided = own * [self.odds.get(c) or self.odds_anywhere.get(c.name, 1.0) for c in columns]
             chances = (1 - DOUBT) * guided / guided.sum() + DOUBT * own / own.sum()
             self._chances[key] = dict(zip(choice.options, chances.tolist(), strict=True))
-        return choice.extra_bits - log2(self._chances[key][choice.chosen])
+        return choice.extra_bits - log2(self._chances[key][chosen])
 
     def constant_choice(self, constant: Literal, type_: Type, scope: Sequence[Type]) -> Choice:
         choice = super().constant_choice(constant, type_, scope)
@@ -123,7 +119,7 @@ class Adviser:
         for program in programs:
             with suppress(NoLongForm, RecursionError):
                 form = long_form(program, type_, self.grammar, new)
-                packed[program] = Packed.of([syntax_features(form, self._known)])
+                packed[program] = encode_program(form, self._known)
         scores = self._network.program_scores(task, list(packed.values()))[0] if packed else np.zeros(0)
         bits = MOST_APPEAL * np.tanh((scores - scores.max(initial=-np.inf)) / (SCORE_A_BIT * MOST_APPEAL))
         found: Mapping[Term, float] = dict(zip(packed, bits.tolist(), strict=True))
@@ -133,6 +129,5 @@ class Adviser:
 def _odds(scores: Array, priors: Array, groups: Pointers) -> Array:
     """How many times likelier the scores make each option than its prior does, within its group."""
     scores, priors = scores.astype(float), priors.astype(float)
-    return np.exp(
-        (log_softmax(PLAIN, priors + scores, groups) - log_softmax(PLAIN, priors, groups)).clip(-30, 30)
-    )
+    gain = log_softmax(PLAIN, priors + scores, groups) - log_softmax(PLAIN, priors, groups)
+    return np.exp(gain.clip(-30, 30))

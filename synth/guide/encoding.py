@@ -1,19 +1,66 @@
 """A task's examples as the network is given them: values and their items, linked by order and equality."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
+from zlib import crc32
 
-from synth.base.features import ALIKE, EQUAL, LONGEST_COMPARED, MOST_ITEMS, Features, Part, how_often, roughly
+import numpy as np
+
+from synth.base.features import ALIKE, EQUAL, MOST_COMPARED, MOST_ITEMS, Features, Part, how_often, roughly
 from synth.base.task import Example, Options, Value, spread
 from synth.domains.builtin import Vocabulary, vocabulary
-from synth.guide.tensors import Flags, Packed
 from synth.language.terms import Literal
+from synth.neural.arrays import FLOAT, Array
+from synth.neural.ggnn import edge_rows
 
 EXAMPLES_ENCODED = 8
 EXAMPLES_PROPAGATED = 2
 MOST_NODES = 200  # past this, lists get no more items
 MOST_EQUALS = 2
+
+
+class Flags(NamedTuple):
+    """Those of some rows, as codes."""
+
+    counts: Array
+    codes: Array
+
+    @staticmethod
+    def of(rows: Iterable[Sequence[str]]) -> "Flags":
+        rows = list(rows)
+        codes = [_code(flag) for row in rows for flag in row]
+        return Flags(np.array([len(row) for row in rows], np.int16), np.array(codes, np.uint32))
+
+
+@lru_cache(1 << 14)
+def _code(flag: str) -> int:
+    return crc32(flag.encode())
+
+
+def table(flags: Sequence[Flags], known: Array) -> Array:
+    """A row of 0s and 1s for each row, with a column for each known code. `known` is sorted."""
+    counts, codes = (np.concatenate(part) for part in zip(*flags, strict=True))
+    cells = np.zeros((len(counts), len(known)), FLOAT)
+    if len(known):
+        columns = known.searchsorted(codes).clip(max=len(known) - 1)
+        found = known[columns] == codes
+        cells[np.repeat(np.arange(len(counts)), counts)[found], columns[found]] = 1
+    return cells
+
+
+class Packed(NamedTuple):
+    """The features of some examples or programs."""
+
+    sizes: list[int]
+    edges: list[Array]
+    flags: Flags
+
+    @staticmethod
+    def of(each: Sequence[Features]) -> "Packed":
+        flags = Flags.of(row for features in each for row in features.flags)
+        return Packed([len(f.flags) for f in each], [edge_rows(f.edges) for f in each], flags)
 
 
 class Encoding(NamedTuple):
@@ -34,10 +81,8 @@ def encode(examples: Sequence[Example], constants: Sequence[Literal], options: O
         if 2 * count >= len(examples):
             hints[amount].append(how_often(name, count, len(examples)))
     summary += {f"shared {hint}" for found in hints.values() for hint in found}
-    rows = [
-        [*hints.get(c.value, ()), *words.of(c.value).encoder().constant_flags(c.value, examples)]
-        for c in constants
-    ]
+    values = [constant.value for constant in constants]
+    rows = [[*hints.get(v, ()), *words.of(v).encoder().constant_flags(v, examples)] for v in values]
     middling = sorted(each, key=lambda features: len(features.flags))[(len(each) - 1) // 2 :]
     return Encoding(Packed.of(middling[:EXAMPLES_PROPAGATED]), Flags.of([summary]), Flags.of(rows))
 
@@ -52,9 +97,14 @@ def _features(example: Example, words: Vocabulary) -> Features:
         shown = value[:MOST_ITEMS] if kind.element and len(features.flags) < MOST_NODES else ()
         part.items.extend(add(item, side, column, at).node for at, item in enumerate(shown))
         kind.encoder().describe(features, part)
-        if kind.is_sequence:
-            _link_items(features, part)
-        return part._replace(value=value[:LONGEST_COMPARED]) if kind.is_sequence else part
+        if not kind.is_sequence:
+            return part
+        features.flags[part.node].append(f"{side} length {roughly(len(value))}")
+        features.measure(side, length=len(value))
+        features.hold(part.node, part.items)
+        for at, item in enumerate(part.items):
+            features.mark(item, side, first=not at, last=at == len(part.items) - 1)
+        return part._replace(value=value[:MOST_COMPARED])
 
     inputs, made = [add(value, "in") for value in example.inputs], add(example.output, "out")
     features.flags[made.node] += ("output", f"inputs {len(inputs)}")
@@ -72,15 +122,6 @@ def _features(example: Example, words: Vocabulary) -> Features:
         elif before.is_sequence:
             after.encoder().compare_with_items(features, made.node, "made", made.value, tuple(given.value))
     return features
-
-
-def _link_items(features: Features, part: Part) -> None:
-    node, value, side, items = part[:4]
-    features.flags[node].append(f"{side} length {roughly(len(value))}")
-    features.measure(side, length=len(value))
-    features.hold(node, items)
-    for at, item in enumerate(items):
-        features.mark(item, side, first=not at, last=at == len(items) - 1)
 
 
 def _link_equals(features: Features, words: Vocabulary) -> None:

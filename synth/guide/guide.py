@@ -33,15 +33,12 @@ class Ranker:
     def check(self, grammar: Grammar) -> None:
         self._path_for(grammar)
 
-    def advise(
-        self, grammar: Grammar, type_: Type, examples: Sequence[Example], semantics: Semantics
-    ) -> Advice:
+    def advise(self, grammar: Grammar, type_: Type, examples: Sequence[Example], theory: Semantics) -> Advice:
         path = self._path_for(grammar)
         if path not in self._models:
             self._models[path] = Model.load(path)
-        return Adviser(self._models[path], str(self._path or path.stem), grammar).advise(
-            type_, examples, semantics
-        )
+        adviser = Adviser(self._models[path], str(self._path or path.stem), grammar)
+        return adviser.advise(type_, examples, theory)
 
     def _path_for(self, grammar: Grammar) -> Path:
         """A model suits if it knows each primitive that search may use, itself or through a definition."""

@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from synth.base.features import EDGE_TYPES
-from synth.guide.encoding import Encoding
-from synth.guide.tensors import Flags, Packed, table
+from synth.guide.encoding import Encoding, Flags, Packed, table
 from synth.language.cost import Choice, CostModel
 from synth.language.terms import Literal
 from synth.neural import ggnn

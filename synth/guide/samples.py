@@ -7,10 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from synth.guide.dreams import Solved
-from synth.guide.encoding import Encoding, encode
+from synth.guide.encoding import Encoding, Packed, encode
 from synth.guide.network import Rivals, Situation
-from synth.guide.syntax import syntax_features
-from synth.guide.tensors import Packed
+from synth.guide.syntax import encode_program
 from synth.language import combinators
 from synth.language.cost import CostModel
 from synth.language.grammar import Grammar
@@ -48,17 +47,14 @@ class Sampler:
             if choice.chosen is not None and choice.chosen in choice.options
         )
         used = Counter(part for part in subterms(program) if isinstance(part, Literal))
-        constants = []
-        if used:  # the rest have nothing to teach
-            offered = offered_constants(Semantics(self.grammar), examples)
-            constants = [
-                constant for constant in offered if any(constant.type == other.type for other in used)
-            ]
+        # With no constant in it, a program has nothing to teach about them.
+        offered = offered_constants(Semantics(self.grammar), examples) if used else []
+        constants = [constant for constant in offered if any(constant.type == other.type for other in used)]
         return Sample(
             encode(examples, constants, options),
             choices,
             Rivals.among(constants, CostModel(self.grammar, examples) if used else self._costs),
             np.array([used[constant] for constant in constants], FLOAT),
-            Packed.of([syntax_features(form, {})]),
+            encode_program(form, {}),
             program,
         )

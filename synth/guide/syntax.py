@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 
 from synth.base.features import ALIKE, EQUAL, HOLDS, Features
+from synth.guide.encoding import Packed
 from synth.language.longform import Form, Function, Let
 from synth.language.terms import Literal, Name
 
 LET_BODY = ALIKE
 
 
-def syntax_features(program: Function, known_as: Mapping[str, str]) -> Features:
+def encode_program(program: Function, known_as: Mapping[str, str]) -> Packed:
     """`known_as` has the entries that the network knows by other names."""
     features = Features()
 
@@ -35,4 +36,4 @@ def syntax_features(program: Function, known_as: Mapping[str, str]) -> Features:
         return node
 
     add(program, ())
-    return features
+    return Packed.of([features])

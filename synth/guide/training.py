@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from synth.guide.encoding import Flags
 from synth.guide.model import Model, marks
 from synth.guide.network import Design, Network
 from synth.guide.samples import Sample
 from synth.guide.syllabus import Family
-from synth.guide.tensors import Flags
 from synth.language.grammar import Grammar
 from synth.neural.arrays import FLOAT, Array, Layers, Pointers, log_softmax
 from synth.neural.optimiser import Adam, random_weights
@@ -52,9 +52,7 @@ class Trainer:
     ) -> None:
         self.grammar, self.samples, self.chance = grammar, samples, np.random.default_rng(seed)
         self.checks = [checks[number] for number in self.chance.permutation(len(checks))[:MOST_VALIDATED]]
-        met = Counter(
-            situation for sample in samples for situation in dict.fromkeys(s for s, _ in sample.choices)
-        )
+        met = Counter(each for sample in samples for each in dict.fromkeys(s for s, _ in sample.choices))
         common = [situation for situation, count in met.items() if count >= RAREST * len(samples)]
         self._situations = {situation: number for number, situation in enumerate(common)}
         columns = dict.fromkeys(situation.column(name) for situation in common for name in situation.options)

@@ -28,11 +28,8 @@ def library_plate(grammar: Grammar, options: Options) -> Plate:
     own = [e for e in grammar.entries.values() if e.name not in combinators.DEFINITIONS]
     shown = [entry for entry in own if entry.body is not None] or own
     panels = [_panel(entry, shown, grammar, options) for entry in shown]
-    return Plate(
-        f"grammar {label(grammar)}",
-        [plural(len(shown), "definition" if shown[:1] and shown[0].body else "primitive")],
-        panels,
-    )
+    noun = "definition" if shown[:1] and shown[0].body else "primitive"
+    return Plate(f"grammar {label(grammar)}", [plural(len(shown), noun)], panels)
 
 
 def _panel(entry: Entry, shown: list[Entry], grammar: Grammar, options: Options) -> Panel:
@@ -52,9 +49,8 @@ def _panel(entry: Entry, shown: list[Entry], grammar: Grammar, options: Options)
     texts = [
         semantics[a.type].show(a.value, NAMES) if isinstance(a, Literal) else show_program(a) for a in given
     ]
-    return Panel(
-        " ".join([entry.name, *texts]), Output(value, NAMES, semantics.vocabulary.of(value)), captions
-    )
+    output = Output(value, NAMES, semantics.vocabulary.of(value))
+    return Panel(" ".join([entry.name, *texts]), output, captions)
 
 
 def _sample(type_: Type, grammar: Grammar, free: Iterator[int], turns: Iterator[int]) -> Term | None:

@@ -2,10 +2,10 @@
 
 import io
 import re
-import textwrap
 import warnings
 from collections.abc import Callable, Sequence
 from functools import partial
+from textwrap import TextWrapper
 from typing import Any
 
 from matplotlib import rc_context
@@ -55,15 +55,16 @@ class Canvas:
 
     def lines(self, at: complex, texts: Sequence[str], width: float, **style: Any) -> float:
         """Wrapped. Gives the height that they take."""
-        lines = [line for text in texts for line in _wrapped(text, width)]
+        wrapper = TextWrapper(int(width / LETTER), max_lines=8, placeholder=" …", subsequent_indent="  ")
+        lines = [line for text in texts for line in wrapper.wrap(text)]
         for number, line in enumerate(lines):
             self.text(at + 1j * LINE * number, line, **style)
         return LINE * len(lines)
 
-    def value(self, corner: complex, output: Output) -> None:
+    def value(self, corner: complex, output: Output) -> float:
+        """Gives the height that it takes."""
         if not is_drawn(output):
-            self.lines(corner, [as_text(output)], PANEL.real, color=ACCENT)
-            return
+            return self.lines(corner, [as_text(output)], PANEL.real, color=ACCENT)
         block = output.kind.layout(output.value, output.names)
         unit = min(LONGEST_EDGE, PANEL.real / block.size.real, PANEL.imag / block.size.imag)
         origin, radius = corner + (PANEL - unit * block.size) / 2, unit * RADIUS
@@ -81,6 +82,7 @@ class Canvas:
             self._patch(Circle(_xy(centre), radius, facecolor=fill, edgecolor=INK, linewidth=0.9, zorder=2))
             if label is not None:
                 self._label(centre, label, radius)
+        return PANEL.imag
 
     def _label(self, centre: complex, name: str, radius: float) -> None:
         points = min(9, 72 * radius * min(1, 2.4 / max(len(name), 1)))
@@ -130,10 +132,6 @@ def _xy(point: complex) -> tuple[float, float]:
     return point.real, point.imag
 
 
-def _wrapped(text: str, width: float) -> list[str]:
-    return textwrap.wrap(text, int(width / LETTER), max_lines=8, placeholder=" …", subsequent_indent="  ")
-
-
 def is_drawn(output: Output) -> bool:
     return 0 < output.kind.node_count(output.value) <= MOST_NODES
 
@@ -165,11 +163,5 @@ def _row(canvas: Canvas, top: float, panels: Sequence[Panel]) -> float:
     corners = [complex(MARGIN + at * (PANEL.real + MARGIN), top) for at in range(len(panels))]
     placed = list(zip(corners, panels, strict=True))
     down = 0.05 + max(canvas.lines(at, [panel.title], PANEL.real, weight="bold") for at, panel in placed)
-    tallest = 0.0
-    for corner, panel in placed:
-        if panel.output is not None:
-            canvas.value(corner + 1j * down, panel.output)
-            as_lines = LINE * len(_wrapped(as_text(panel.output), PANEL.real))
-            tallest = max(tallest, PANEL.imag if is_drawn(panel.output) else as_lines)
-    down += tallest + 0.05
+    down += 0.05 + max(canvas.value(at + 1j * down, p.output) if p.output else 0.0 for at, p in placed)
     return down + max(canvas.lines(at + 1j * down, p.captions, PANEL.real, color=FAINT) for at, p in placed)

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import gcd, isqrt
 
-from synth.base.features import ALIKE, LONGEST_COMPARED, Encoder, Features, Part
+from synth.base.features import ALIKE, MOST_COMPARED, Encoder, Features, Part
 from synth.domains.numbers.features import compare_numbers
 
 
 class ListEncoder(Encoder):
     def describe(self, features: Features, part: Part) -> None:
-        node, side, items = part.node, part.side, part.value[:LONGEST_COMPARED]
+        node, side, items = part.node, part.side, part.value[:MOST_COMPARED]
         features.flags[node] += [f"{side} of {type(item).__name__}" for item in items[:1]]
         counts = Counter(items)
         features.mark(node, side, repeats=len(counts) < len(items), distinct=len(counts) == len(items))

@@ -29,9 +29,8 @@ class IntegerEncoder(Encoder):
         features.measure(side, number=number)
 
     def describe_leaf(self, features: Features, leaf: Part, fate: str) -> None:
-        features.flags[leaf.node].append(
-            f"{fate} {'negative' if leaf.value < 0 else 'other'} {leaf.value % 2}"
-        )
+        sign = "negative" if leaf.value < 0 else "other"
+        features.flags[leaf.node].append(f"{fate} {sign} {leaf.value % 2}")
 
     def compare(self, features: Features, given: Part, made: Part) -> None:
         compare_numbers(features, made.node, "whole", given.value, made.value)
@@ -52,9 +51,8 @@ class IntegerEncoder(Encoder):
             for name, landmark in landmarks.items():
                 features.mark(node, f"{how} {name}", same=number == landmark, above=number > landmark)
                 features.measure(f"{how} {name}", added=number - landmark)
-            features.mark(
-                node, how, count=number in Counter(items).values(), range=number == max(items) - min(items)
-            )
+            span = landmarks["most"] - landmarks["least"]
+            features.mark(node, how, count=number in Counter(items).values(), range=number == span)
             places = [at for at, item in enumerate(items) if item == number]
             features.measures.update((f"{how} index", at - wrap) for at in places for wrap in (0, len(items)))
 

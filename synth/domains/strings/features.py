@@ -4,16 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from synth.base.features import (
-    ALIKE,
-    LONGEST_COMPARED,
-    MOST_ITEMS,
-    Encoder,
-    Features,
-    Part,
-    how_often,
-    roughly,
-)
+from synth.base.features import ALIKE, MOST_COMPARED, MOST_ITEMS, Encoder, Features, Part, how_often, roughly
 from synth.base.task import Example, Value
 
 TOKEN = re.compile(r"[^\W\d_]+|\d+|\s+|.", re.DOTALL)
@@ -24,10 +15,9 @@ MOST_LIKENESSES = 2
 class TextEncoder(Encoder):
     def describe(self, features: Features, part: Part) -> None:
         node, text, side = part[:3]
-        for token in TOKEN.findall(text[:LONGEST_COMPARED])[:MOST_ITEMS]:
-            part.items.append(
-                features.add(f"{side} {kind_of(token)}", f"{side} token of {min(len(token), 5)}")
-            )
+        for token in TOKEN.findall(text[:MOST_COMPARED])[:MOST_ITEMS]:
+            flags = f"{side} {_kind_of(token)}", f"{side} token of {min(len(token), 5)}"
+            part.items.append(features.add(*flags))
             features.leaves.append(Part(part.items[-1], token, side, []))
             features.measure(side, token=token)
         features.measure(side, tokens=len(part.items))
@@ -36,27 +26,49 @@ class TextEncoder(Encoder):
         features.mark(node, side, number=text.isdecimal(), one_word=text.isalnum())
 
     def describe_leaf(self, features: Features, leaf: Part, fate: str) -> None:
-        features.flags[leaf.node].append(f"{fate} {kind_of(leaf.value)}")
+        features.flags[leaf.node].append(f"{fate} {_kind_of(leaf.value)}")
         if fate == "new":
-            compare_token(features, leaf.node, leaf.value)
+            _compare_token(features, leaf.node, leaf.value)
 
-    def compare(self, features: Features, given: Part, made: Part) -> None:
-        compare_texts(features, made.node, given.value, made.value)
+    def compare(self, features: Features, source: Part, output: Part) -> None:
+        node, given, made = output.node, source.value, output.value
+        stretches = list(_stretches(given, made))
+        uncovered = max(0, len(made) - sum(end - start for start, end in stretches))
+        features.flags[node] += (f"stretches {len(stretches)}", f"uncovered {roughly(uncovered)}")
+        features.mark(
+            node, "text", within=made.lower() in given.lower(), recased=made.lower() == given.lower()
+        )
+        features.mark(node, "text", same_marks_removed=_letters(made) == _letters(given))
+        for number, (start, end) in enumerate(stretches):
+            which = "only" if len(stretches) == 1 else "first" if not number else "later"
+            text = given[start:end]
+            features.measure(which, start=start, end=end, length=end - start, left_over=len(given) - end)
+            features.measure(which, from_end=len(given) - start, word=len(given[:start].split()))
+            features.measure(which, word_from_end=-1 - len(given[end:].split()))
+            features.mark(node, which, recased=text not in made, several_tokens=len(TOKEN.findall(text)) > 1)
+            for edge, at, inside in (("before", start - 1, text[0]), ("after", end, text[-1])):
+                outside, where = given[at : at + 1], f"{which} {edge}"
+                features.flags[node] += (f"{where} {_kind_of(outside)}", f"{where} own {_kind_of(inside)}")
+                features.mark(node, where, cut=_kind_of(outside) == _kind_of(inside))
+                if outside and not outside.isalnum():
+                    earlier, later = given.count(outside, 0, at), given.count(outside, at + 1)
+                    features.mark(node, where, first=not earlier, last=not later, again=outside in text)
+                    features.measure(where, mark=outside, nth=earlier + (edge == "before"))
 
     def constant_flags(self, constant: str, examples: Sequence[Example]) -> Iterator[str]:
-        yield from (f"text of {roughly(len(constant))}", f"text {kind_of(constant)}")
+        yield from (f"text of {roughly(len(constant))}", f"text {_kind_of(constant)}")
         uses = Counter(use for e in examples for use in _uses(constant, _text(e.inputs), _text([e.output])))
         yield from (how_often(use, count, len(examples)) for use, count in uses.items())
 
 
-def kind_of(token: str) -> str:
+def _kind_of(token: str) -> str:
     if token.isalpha():
         cases = {"lower": token.islower(), "upper": token.isupper(), "title": token.istitle(), "mixed": True}
         return next(case for case, holds in cases.items() if holds)
     return "edge" if not token else "digits" if token.isdecimal() else "space" if token.isspace() else "mark"
 
 
-def compare_token(features: Features, node: int, token: str) -> None:
+def _compare_token(features: Features, node: int, token: str) -> None:
     """An output's token that no input has as it stands."""
     given = [leaf[:2] for leaf in features.leaves if leaf.side == "in" and isinstance(leaf.value, str)]
     folded, links = token.lower(), 0
@@ -75,40 +87,8 @@ def compare_token(features: Features, node: int, token: str) -> None:
             features.link(other_node, ALIKE, node)
             links += 1
     initials = iter(other[0].lower() for _, other in given)
-    features.mark(
-        node, "token", unlike=not links, initials=token.isalpha() and all(c in initials for c in folded)
-    )
-
-
-def compare_texts(features: Features, node: int, given: str, made: str) -> None:
-    stretches = list(_stretches(given, made))
-    covered = sum(end - start for start, end in stretches)
-    features.flags[node] += (
-        f"stretches {len(stretches)}",
-        f"uncovered {roughly(max(0, len(made) - covered))}",
-    )
-    features.mark(node, "text", within=made.lower() in given.lower(), recased=made.lower() == given.lower())
-    features.mark(node, "text", same_marks_removed=_letters(made) == _letters(given))
-    for number, (start, end) in enumerate(stretches):
-        which = "only" if len(stretches) == 1 else "first" if not number else "later"
-        text = given[start:end]
-        features.measure(which, start=start, end=end, length=end - start, left_over=len(given) - end)
-        features.measure(which, from_end=len(given) - start, word=len(given[:start].split()))
-        features.measure(which, word_from_end=-1 - len(given[end:].split()))
-        features.mark(node, which, recased=text not in made, several_tokens=len(TOKEN.findall(text)) > 1)
-        for edge, at, inside in (("before", start - 1, text[0]), ("after", end, text[-1])):
-            outside = given[at : at + 1]
-            features.flags[node] += (
-                f"{which} {edge} {kind_of(outside)}",
-                f"{which} {edge} own {kind_of(inside)}",
-            )
-            features.mark(node, f"{which} {edge}", cut=kind_of(outside) == kind_of(inside))
-            if outside and not outside.isalnum():
-                earlier, later = given.count(outside, 0, at), given.count(outside, at + 1)
-                features.mark(
-                    node, f"{which} {edge}", first=not earlier, last=not later, again=outside in text
-                )
-                features.measure(f"{which} {edge}", mark=outside, nth=earlier + (edge == "before"))
+    is_initials = token.isalpha() and all(letter in initials for letter in folded)
+    features.mark(node, "token", unlike=not links, initials=is_initials)
 
 
 def _letters(text: str) -> str:
@@ -133,7 +113,7 @@ def _stretches(given: str, made: str) -> Iterator[tuple[int, int]]:
 
 
 def _text(values: Sequence[Value]) -> str:
-    return "\0".join(value[:LONGEST_COMPARED] for value in values if isinstance(value, str))
+    return "\0".join(value[:MOST_COMPARED] for value in values if isinstance(value, str))
 
 
 def _uses(constant: str, given: str, made: str) -> Iterator[str]:

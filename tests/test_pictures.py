@@ -118,3 +118,19 @@ def test_what_cannot_be_shown_is_refused(arguments, cause):
 def test_a_checkpoint_is_known_whatever_the_order_of_its_keys():
     record = json.loads((SAMPLES / "checkpoint-1.json").read_text(encoding="utf-8"))
     assert "learned entries" in texts(cli("show", write("c.json", json.dumps(record, sort_keys=True))).stdout)
+
+
+POINTS = """
+import synth
+POINT = synth.ValueType("point", lambda data: (data["x"], data["y"]), lambda p: {"x": p[0], "y": p[1]})
+DOMAIN = synth.Domain("points", [synth.Primitive("mirror", "point -> point", lambda p: p[::-1])], [POINT])
+"""
+
+
+def test_a_plug_ins_own_values_are_shown_as_text():
+    examples = [{"input": {"x": n, "y": 5}, "output": {"x": 5, "y": n}} for n in (1, 2)]
+    write("points.py", POINTS)
+    write("t.json", json.dumps({"type": "point -> point", "grammar": "points", "examples": examples}))
+    write("r.json", cli("solve", "t.json", "--plugin", "points.py", "--json").stdout)
+    shown = texts(cli("show", "r.json", "--plugin", "points.py").stdout)
+    assert {'{"x": 1, "y": 5}', '{"x": 5, "y": 1}'} <= set(shown)

@@ -38,7 +38,8 @@ def result_plate(result: Result, runnable: Runnable | None, example: Example | N
         f"{result.type}, {result.passed} of {result.examples} examples, {result.bits or 0:.1f} bits",
     ]
     if example is None and result.task is not None:
-        example = min(result.task.examples, key=lambda example: abs(size(example.output) - ROOMY))
+        examples = runnable.semantics.loaded(result.task).examples
+        example = min(examples, key=lambda example: abs(size(example.output) - ROOMY))
     return Plate(title, lines, _Stages(runnable, example).panels if example else ())
 
 

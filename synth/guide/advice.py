@@ -11,12 +11,10 @@ import numpy as np
 
 from synth.base.task import Example
 from synth.base.types import Type
+from synth.guide.encoding import encode
 from synth.guide.model import Model, marks
-from synth.guide.network import Network, Rivals
-from synth.guide.picture import Pictures
-from synth.guide.reading import read
-from synth.guide.situations import Column, Situation
-from synth.guide.syntax import syntax_picture
+from synth.guide.network import Column, Network, Rivals, Situation
+from synth.guide.syntax import encode_program
 from synth.language.cost import Choice, CostModel
 from synth.language.grammar import DEFAULT_SPECIAL_WEIGHTS, Grammar
 from synth.language.longform import NoLongForm, long_form
@@ -41,11 +39,8 @@ class GuidedCosts(CostModel):
         self._chances: dict[object, dict[str, float]] = {}
 
     def price(self, choice: Choice) -> float:
-        if (
-            choice.chosen is None
-            or choice.chosen not in choice.options
-            or not self.grammar.weight(choice.chosen)
-        ):
+        chosen = choice.chosen
+        if chosen is None or chosen not in choice.options or not self.grammar.weight(chosen):
             return super().price(choice)
         key = (choice.is_inner, choice.type, choice.options)
         if key not in self._chances:
@@ -54,7 +49,7 @@ class GuidedCosts(CostModel):
             guided = own * [self.odds.get(c) or self.odds_anywhere.get(c.name, 1.0) for c in columns]
             chances = (1 - DOUBT) * guided / guided.sum() + DOUBT * own / own.sum()
             self._chances[key] = dict(zip(choice.options, chances.tolist(), strict=True))
-        return choice.extra_bits - log2(self._chances[key][choice.chosen])
+        return choice.extra_bits - log2(self._chances[key][chosen])
 
     def constant_choice(self, constant: Literal, type_: Type, scope: Sequence[Type]) -> Choice:
         choice = super().constant_choice(constant, type_, scope)
@@ -80,8 +75,8 @@ class Adviser:
 
     def advise(self, type_: Type, examples: Sequence[Example], semantics: Semantics) -> Advice:
         constants = offered_constants(semantics, examples)
-        reading = read(examples, constants, semantics.options["directed"])
-        task, costs = self._network.task_vectors([reading]), GuidedCosts(self.grammar, examples)
+        encoding = encode(examples, constants, semantics.options)
+        task, costs = self._network.task_vectors([encoding]), GuidedCosts(self.grammar, examples)
         odds = _odds(self._network.column_scores(task)[0], np.log(self.model.priors), self._places)
         costs.odds = {
             column._replace(name=name): times
@@ -91,7 +86,7 @@ class Adviser:
         costs.odds_anywhere = self._odds_anywhere(odds)
         if constants:
             groups, priors = Rivals.among(constants, costs)
-            scores = self._network.constant_scores(task, [reading.constants])
+            scores = self._network.constant_scores(task, [encoding.constants])
             times = DOUBT + (1 - DOUBT) * _odds(scores, priors, Pointers(groups, groups.max() + 1))
             costs.spellings = dict(zip(constants, (-(priors + np.log(times)) / log(2)).tolist(), strict=True))
         shown = {
@@ -120,20 +115,19 @@ class Adviser:
     def _appeal(self, task: Array, type_: Type, programs: Sequence[Term]) -> list[float]:
         """A program that cannot be read gets the least."""
         new = {name for name, entry in self.grammar.entries.items() if entry.body and name not in self._known}
-        pictures = {}
+        packed = {}
         for program in programs:
             with suppress(NoLongForm, RecursionError):
                 form = long_form(program, type_, self.grammar, new)
-                pictures[program] = Pictures.of([syntax_picture(form, self._known)])
-        scores = self._network.program_scores(task, list(pictures.values()))[0] if pictures else np.zeros(0)
+                packed[program] = encode_program(form, self._known)
+        scores = self._network.program_scores(task, list(packed.values()))[0] if packed else np.zeros(0)
         bits = MOST_APPEAL * np.tanh((scores - scores.max(initial=-np.inf)) / (SCORE_A_BIT * MOST_APPEAL))
-        found: Mapping[Term, float] = dict(zip(pictures, bits.tolist(), strict=True))
+        found: Mapping[Term, float] = dict(zip(packed, bits.tolist(), strict=True))
         return [found.get(program, -MOST_APPEAL) for program in programs]
 
 
 def _odds(scores: Array, priors: Array, groups: Pointers) -> Array:
     """How many times likelier the scores make each option than its prior does, within its group."""
     scores, priors = scores.astype(float), priors.astype(float)
-    return np.exp(
-        (log_softmax(PLAIN, priors + scores, groups) - log_softmax(PLAIN, priors, groups)).clip(-30, 30)
-    )
+    gain = log_softmax(PLAIN, priors + scores, groups) - log_softmax(PLAIN, priors, groups)
+    return np.exp(gain.clip(-30, 30))

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from synth.guide.encoding import Flags
 from synth.guide.model import Model, marks
 from synth.guide.network import Design, Network
-from synth.guide.picture import Flags
 from synth.guide.samples import Sample
 from synth.guide.syllabus import Family
 from synth.language.grammar import Grammar
@@ -52,9 +52,7 @@ class Trainer:
     ) -> None:
         self.grammar, self.samples, self.chance = grammar, samples, np.random.default_rng(seed)
         self.checks = [checks[number] for number in self.chance.permutation(len(checks))[:MOST_VALIDATED]]
-        met = Counter(
-            situation for sample in samples for situation in dict.fromkeys(s for s, _ in sample.choices)
-        )
+        met = Counter(each for sample in samples for each in dict.fromkeys(s for s, _ in sample.choices))
         common = [situation for situation, count in met.items() if count >= RAREST * len(samples)]
         self._situations = {situation: number for number, situation in enumerate(common)}
         columns = dict.fromkeys(situation.column(name) for situation in common for name in situation.options)
@@ -90,8 +88,8 @@ class Trainer:
     def _outputs(self, batch: Sequence[Sample], net: Layers) -> tuple[Array, Array]:
         """The length of all the programs in nats, and each task's score for each program."""
         network = Network(self.design, net)
-        tasks = network.task_vectors([sample.reading for sample in batch])
-        constants = network.constant_scores(tasks, [sample.reading.constants for sample in batch])
+        tasks = network.task_vectors([sample.encoding for sample in batch])
+        constants = network.constant_scores(tasks, [sample.encoding.constants for sample in batch])
         nats = self._nats(batch, net, network.column_scores(tasks), constants)
         return nats, network.program_scores(tasks, [sample.program for sample in batch])
 
@@ -133,10 +131,10 @@ def _batches(samples: Sequence[Sample]) -> Iterator[Sequence[Sample]]:
 
 def _common_flags(samples: Sequence[Sample]) -> dict[str, Array]:
     flags: dict[str, list[Flags]] = {
-        "examples": [sample.reading.pictures.flags for sample in samples],
+        "examples": [sample.encoding.examples.flags for sample in samples],
         "programs": [sample.program.flags for sample in samples],
-        "summaries": [sample.reading.summary for sample in samples],
-        "constants": [sample.reading.constants for sample in samples],
+        "summaries": [sample.encoding.summary for sample in samples],
+        "constants": [sample.encoding.constants for sample in samples],
     }
     known = {}
     for kind, found in flags.items():

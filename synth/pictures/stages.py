@@ -6,7 +6,6 @@ from itertools import count
 from synth.base.task import Example, Value
 from synth.base.types import Variable
 from synth.domains.builtin import size
-from synth.domains.graphs.graph import Graph
 from synth.formats.calls import Output, Runnable
 from synth.language import combinators
 from synth.language.evaluator import Evaluator
@@ -39,7 +38,8 @@ def result_plate(result: Result, runnable: Runnable | None, example: Example | N
         f"{result.type}, {result.passed} of {result.examples} examples, {result.bits or 0:.1f} bits",
     ]
     if example is None and result.task is not None:
-        example = min(result.task.examples, key=lambda example: abs(size(example.output) - ROOMY))
+        examples = runnable.semantics.loaded(result.task).examples
+        example = min(examples, key=lambda example: abs(size(example.output) - ROOMY))
     return Plate(title, lines, _Stages(runnable, example).panels if example else ())
 
 
@@ -73,7 +73,7 @@ class _Stages:
             value = self._evaluator.evaluate(replace_names(call, self._values))
             if callable(value):
                 return call
-            self._steps[call] = self._panel("output" if is_last else _letter(value), call, value)
+            self._steps[call] = self._panel("output" if is_last else self._words.of(value).stem, call, value)
         return self._steps[call]
 
     def _panel(self, stem: str, call: Term | None, value: Value) -> Name:
@@ -84,7 +84,3 @@ class _Stages:
         title = name if call is None else f"{name} = {show_program(call)}"
         self.panels.append(Panel(title, Output(value, self._example.names, self._words.of(value))))
         return Name(name)
-
-
-def _letter(value: Value) -> str:
-    return {Graph: "g", tuple: "list", str: "text", int: "n"}.get(type(value), "v")

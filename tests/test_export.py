@@ -1,10 +1,12 @@
 """Exported Python against the reference evaluator."""
 
 import ast
+import doctest
 import json
 import subprocess
 import sys
 from contextlib import nullcontext
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -19,7 +21,6 @@ from synth.domains.builtin import USUAL_OPTIONS, vocabulary
 from synth.domains.graphs.values import GRAPH
 from synth.domains.numbers.values import BOOL, INT
 from synth.domains.strings.values import CHARACTER_CLASSES, STR
-from synth.export.idioms import IDIOMS
 from synth.export.module import module_text
 from synth.formats.calls import ProgramFailed, Runnable
 from synth.language.grammar import built_in_entries, new_grammar
@@ -31,13 +32,25 @@ DATA = [INT, STR, BOOL, types.list_of(INT), types.list_of(STR)]
 
 
 def loaded(text):
-    names = {"__name__": "exported"}
+    names = {"__name__": __name__}
     exec(text, names)
     return names["solve"]
 
 
+@pytest.fixture(autouse=True)
+def lint(tmp_path):
+    """Every module that a test compares must pass ruff's default rules."""
+    yield
+    if modules := list(tmp_path.glob("exported_*.py")):
+        command = [sys.executable, "-m", "ruff", "check", "--isolated", "--no-cache", *modules]
+        command += ["--ignore", "PLR0124,PLR0133,PLE0643,RUF034,FURB192"]  # a random program's own folly
+        done = subprocess.run(command, capture_output=True, text=True)
+        assert not done.returncode, done.stdout
+
+
 def assert_agree(runnable, rows):
     text = module_text(runnable, "task")
+    Path(f"exported_{abs(hash(text))}.py").write_text(text, encoding="utf-8")
     solve, values = loaded(text), 0
     for row in rows:
         try:
@@ -98,10 +111,6 @@ def random_term(chance, grammar, type_, depth, scope, first=None):
             arguments = [random_term(chance, grammar, p, chance.randrange(depth), scope) for p in parameters]
             return apply(Name(entry.name), arguments)
     return chance.choice([*variables * 3, Literal(random_value(chance, type_), type_)])
-
-
-def test_every_primitive_has_an_idiom():
-    assert IDIOMS.keys() == built_in_entries().keys()
 
 
 @pytest.mark.parametrize(
@@ -269,3 +278,101 @@ def test_the_example_plug_in_exports():
     solved = cli("solve", ROOT / "examples/majority.yaml", *plugin, "--json").stdout
     solve = loaded(cli("export", "-", *plugin, stdin=solved).stdout)
     assert [solve(True, False, True), solve(False, False, True)] == [True, False]
+
+
+def text_of(program, grammar="strings", **more):
+    return module_text(Runnable.from_text(program, Catalog().exactly(grammar), USUAL_OPTIONS), "t", **more)
+
+
+def test_constants_are_folded_and_parameters_are_the_columns_that_are_read():
+    text = text_of(
+        r'\_ a b -> cat (left 1 a) (right (add 1 2) (before "@" b))', columns=["id", "First Name", "class"]
+    )
+    assert "def solve(first_name: str, class_: str) -> str:" in text
+    assert "return first_name[:1] + class_.partition('@')[0][-3:]" in text
+
+
+def test_a_column_may_have_the_name_of_a_helper():
+    text = text_of(r"\a b -> cat (toText (toInt a)) (joinWith a (runs digit b))", columns=["re", "runs"])
+    assert loaded(text)(re="07", runs="1 2") == "71072"
+
+
+@pytest.mark.parametrize("given", ['a"""b\\', "x\n>>> 1\r\n", "'\t\u2028é\0", "# doctest: +SKIP"])
+def test_the_example_passes_under_doctest(given):
+    text = text_of("upper", columns=[given], samples=[([given], given.upper())])
+    example = doctest.DocTestParser().get_doctest(
+        ast.get_docstring(ast.parse(text)), {"solve": loaded(text)}, "", "", 0
+    )
+    assert tuple(doctest.DocTestRunner().run(example)) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("program", "words", "lines", "wanted"),
+    [
+        ("upper", ["ada b"], "", ["ADA B"]),
+        ("upper", [], '"a\\nb"\n\n12\ntrue', ["A\nB", "", "12", "TRUE"]),
+        ("left", ["2", "1234"], "", ["12"]),
+        ("left", [], '[1, "ab"]\n\n[2, "abc"]\n', ["a", "ab"]),
+        ("left", ["two", "abc"], "", None),
+        ("left", ["true", "abc"], "", None),
+        ("left", ["2"], "", None),
+        ("left", [], "[1]", None),
+        ("left", [], "oops", None),
+    ],
+)
+def test_the_command_line(program, words, lines, wanted):
+    command = [sys.executable, "-I", "-S", write("m.py", text_of(program)), *words]
+    done = subprocess.run(command, input=lines, capture_output=True, text=True)
+    assert "Traceback" not in done.stderr
+    assert (None if done.returncode else list(map(json.loads, done.stdout.splitlines()))) == wanted
+
+
+OWN_TYPES = """
+from __future__ import annotations
+from dataclasses import astuple, dataclass
+from datetime import date
+from fractions import Fraction
+import synth
+
+@dataclass(frozen=True)
+class Point:
+    x: int
+    y: int
+
+    def swapped(self) -> Point:
+        return Point(self.y, self.x)
+
+def main(day):
+    return day.replace(day=1)
+
+OWN = synth.Domain("own", [
+    synth.Primitive("invert", "ratio -> ratio", lambda a: 1 / a),
+    synth.Primitive("swap", "point -> point", Point.swapped),
+    synth.Primitive("swaps", "list[point] -> list[point]", lambda ps: tuple(p.swapped() for p in ps)),
+    synth.Primitive("month", "day -> day", main),
+], types=[
+    synth.ValueType("ratio", read=Fraction, write=str),
+    synth.ValueType("point", read=lambda pair: Point(*pair), write=astuple),
+    synth.ValueType("day", read=date.fromisoformat, write=date.isoformat),
+])
+"""
+
+
+@pytest.mark.parametrize(
+    ("type_", "given", "output", "other"),
+    [
+        ("ratio", "2/3", "3/2", 4),
+        ("point", [1, 2], [2, 1], [5, 0]),
+        ("list[point]", [[1, 2], [3, 4]], [[2, 1], [4, 3]], [[7, 8]]),
+        ("day", "2020-03-04", "2020-03-01", "1999-12-31"),
+    ],
+)
+def test_a_plug_in_s_own_types(type_, given, output, other):
+    plugin = ("--plugin", write("own.py", OWN_TYPES))
+    task = {"type": f"{type_} -> {type_}", "examples": [{"input": given, "output": output}]}
+    write("r.json", cli("solve", "-", "--json", *plugin, stdin=json.dumps(task)).stdout)
+    text = cli("export", "r.json", *plugin).stdout
+    assert f">>> solve({given!r})" in text
+    subprocess.run([sys.executable, "-S", "-m", "doctest", write("exported_own.py", text)], check=True)
+    found = subprocess.check_output([sys.executable, "-I", "-S", "exported_own.py", json.dumps(other)])
+    assert [json.loads(found)] == records(cli("run", "r.json", json.dumps(other), "--json", *plugin))

@@ -287,7 +287,7 @@ def test_a_result_that_has_every_column_still_runs_and_exports():
     old = {"format": 1, "name": "t", "status": "solved", "type": "str -> str -> str", "grammar": "text"}
     write("r.json", json.dumps(old | {"program": r"\_ name -> upper name", "columns": columns}))
     assert filled("name\nada\n", "run", "r.json", "--csv")[0] == "name,loud\nada,ADA\n"
-    assert "the columns 'id', 'name'" in cli("export", "r.json").stdout
+    assert "def solve(name: str) -> str:" in cli("export", "r.json").stdout
 
 
 def test_no_wording_of_the_search_can_carry_an_unused_cell(monkeypatch):

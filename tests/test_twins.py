@@ -12,8 +12,7 @@ from synth.base.task import FAILED, Failure
 from synth.domains.builtin import USUAL_OPTIONS, bulk, twins
 from synth.domains.graphs.values import GRAPH
 from synth.domains.numbers.values import BOOL, INT
-from synth.domains.strings.operators import CLASSES
-from synth.domains.strings.values import CHARACTER_CLASSES, STR
+from synth.domains.strings.values import CHARACTER_CLASSES, CLASSES, STR
 from synth.language.evaluator import Evaluator
 from synth.language.grammar import built_in_entries, new_grammar
 from synth.language.semantics import Semantics
@@ -51,7 +50,7 @@ def random_value(random, type_):
         made = "".join(random.choices(alphabet, k=random.choice([1, 1, 2, 5, 9])))
         return random.choice(TEXTS) if random.random() < 0.25 else made
     if type_ in (BOOL, CHARACTER_CLASSES.type):
-        return random.random() < 0.5 if type_ == BOOL else random.randrange(len(CLASSES))
+        return random.random() < 0.5 if type_ == BOOL else random.choice(CLASSES)
     return tuple(random_value(random, types.element_of(type_)) for _ in range(random.randrange(6)))
 
 

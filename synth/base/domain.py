@@ -4,11 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from synth.base.rules import Rule
 from synth.base.task import Options, Value
 from synth.base.values import ValueType
+
+Check = TypeVar("Check", bound=Callable[..., Value])
+GUARDS: dict[Callable[..., Value], bool] = {}
+
+
+def guard(*, python_fails_too: bool) -> Callable[[Check], Check]:
+    """Marks a helper that only enforces a size limit, or only words a failure that Python would raise anyway.
+
+    If it has a value, that is its first argument. Export erases the calls to it.
+    """
+
+    def marked(check: Check) -> Check:
+        GUARDS[check] = python_fails_too
+        return check
+
+    return marked
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +38,7 @@ class Primitive:
     _: KW_ONLY
     rules: Sequence[Rule] = ()  # what deduction may know of it
     lazy: bool = False  # it is called even when an argument has failed
+    exported: Callable[..., Value] | None = None  # where `function` would not work on Python's lists
 
 
 class Option(NamedTuple):

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from random import Random
 from typing import Any, ClassVar, NamedTuple, Protocol
 
@@ -36,6 +36,10 @@ class Context(NamedTuple):
     is_argument: bool = False  # of `run`
 
 
+def as_json(value: Any) -> Any:
+    return json.loads(json.dumps(value, allow_nan=False))
+
+
 class Target(Protocol):
     def rate(self, value: Value) -> int:
         """EXACT for every match, and for few other values. See kernel.steps.EXACT."""
@@ -53,7 +57,7 @@ class ValueType:
     read: Callable[[Any], Any] | None = None
     write: Callable[[Any], Any] | None = None
 
-    holds: ClassVar[type] = Opaque  # the class of its values inside synth
+    holds: ClassVar[Any] = Opaque  # the class, or union of classes, of its values inside synth
     variable_names: ClassVar[Sequence[str]] = "xyzw"
     grammar: ClassVar[str | None] = None  # the default for a task that has this type
     usual_task: ClassVar[str | None] = None  # for a type that has grammars to itself
@@ -141,7 +145,7 @@ class ValueType:
             return value.data
         try:
             with redirect_stdout(sys.stderr):
-                return json.loads(json.dumps(self.write(value.value), allow_nan=False))
+                return as_json(self.write(value.value))
         except (Exception, SystemExit) as error:
             raise Failure(f"`write` of type {self.name} raised {type(error).__name__}: {error}") from None
 
@@ -190,6 +194,23 @@ class ValueType:
     def names_in(self, scope: Sequence[str]) -> Sequence[str]:
         """For a variable that holds one."""
         return self.variable_names
+
+    # Export. A module gets a copy of each function that is given here
+
+    has_names: ClassVar[bool] = False  # if so, its conversions also take the numbers of the call's names
+
+    def annotation(self, is_input: bool) -> str:
+        """Of its JSON."""
+        return "Any"
+
+    def conversions(self, is_input: bool) -> Sequence[Callable[..., Any]]:
+        """The steps from JSON to a value that is no list, or back."""
+        steps = [self.read] if is_input else [self.write] if self.write is str else [self.write, as_json]
+        return list(filter(None, steps)) if self.read else []
+
+    def spelled(self, value: Value) -> Any:
+        """A Python literal, in which a `partial` stands for a call."""
+        return partial(self.read, value.data) if self.read else value
 
     # Plug-ins' primitives
 
@@ -277,6 +298,9 @@ class BuiltInType(ValueType):
 
     def digest(self, value: Value) -> Any:
         return value
+
+    def annotation(self, is_input: bool) -> str:
+        return str(self.holds.__name__)
 
     def hand_out(self, value: Value) -> Any:
         return value

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cache
-from typing import Any
+from typing import Any, get_args
 
 from synth.base import types
 from synth.base.domain import Domain, Primitive
@@ -36,7 +36,7 @@ class Vocabulary:
         self.primitives: Mapping[str, Primitive] = {p.name: p for d in self.domains for p in d.primitives}
         self.value_types = [each for domain in (*self.domains, *plugins) for each in domain.types]
         self._by_type: dict[Type, ValueType] = {each.type: each for each in self.value_types}
-        self._by_class = {each.holds: each for each in reversed(self.value_types)}
+        self._by_class = {c: t for t in reversed(self.value_types) for c in get_args(t.holds) or [t.holds]}
 
     def __getitem__(self, type_: Type) -> ValueType:
         """A type that no domain describes is opaque."""

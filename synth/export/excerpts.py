@@ -1,140 +1,124 @@
-"""Copying from a Python file just the statements that some names need."""
+"""Copying from Python files just the statements that some names need.
+
+Until a module is put together, a top-level name is written `origin:name`, so that no two files' names clash.
+The origin is a file's path, or the module that the name is imported from, or empty for a module itself.
+"""
 
 import ast
-import inspect
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from synth.base.errors import SynthError
+from synth.base.domain import GUARDS
 from synth.base.files import read_text
+from synth.export.trees import free_names, mentioned, rewritten
+
+PACKAGE = Path(__file__).parents[1]
+
+
+def script_at(path: str) -> "Script":
+    return _script(path, read_text(Path(path)))
+
+
+@cache
+def _script(path: str, text: str) -> "Script":
+    tree, is_ours = ast.parse(text), Path(path).is_relative_to(PACKAGE)
+    statements = [s for s in tree.body if not isinstance(s, ast.Import | ast.ImportFrom)]
+    names = dict(pair for s in tree.body for pair in _imported(s, is_ours))
+    is_postponed = "__future__:annotations" in names.values()
+    names |= {name: f"{path}:{name}" for s in statements for name in _bound(s, changed=False)}
+    for name in free_names(tree):
+        name.id = names.get(name.id, name.id)
+    if is_ours:
+        statements = rewritten(rewritten(statements, _without_checks), _on_lists)
+    return Script(path, statements, is_postponed)
+
+
+def _imported(statement: ast.stmt, is_ours: bool) -> Iterable[tuple[str, str]]:
+    for alias in statement.names if isinstance(statement, ast.Import | ast.ImportFrom) else ():
+        origin = (statement.module or ".") if isinstance(statement, ast.ImportFrom) else ""
+        if is_ours and origin.startswith("synth."):
+            origin = str(sys.modules[origin].__file__)
+        meaning = "ValueError" if is_ours and alias.name == "Failure" else f"{origin}:{alias.name}"
+        yield alias.asname or alias.name.partition(".")[0], meaning
+
+
+def _guard(call: ast.AST) -> bool | None:
+    """Whether Python fails without it too, if it is a call to a guard."""
+    name = getattr(getattr(call, "func", None), "id", None)
+    return next(
+        (fails for f, fails in GUARDS.items() if name == f"{f.__code__.co_filename}:{f.__name__}"), None
+    )
+
+
+def _without_checks(tree: Any) -> Any:
+    return None if isinstance(tree, ast.Expr) and _guard(tree.value) is not None else tree
+
+
+def _on_lists(tree: Any) -> Any:
+    """synth's own code, with no guards, and with lists where it has tuples. Pairs stay as they are."""
+    match tree:
+        case ast.Call(_, [first, *_]) if (fails := _guard(tree)) is not None:
+            vars(first)["can_fail"] = fails
+            return first
+        case ast.Name("tuple"):
+            return ast.Name("list")
+        case ast.Subscript(ast.Name("list") as name, ast.Tuple([item, last])):
+            is_pair = not isinstance(last, ast.Constant)
+            return ast.Subscript(ast.Name("tuple"), tree.slice) if is_pair else ast.Subscript(name, item)
+        case ast.Call(ast.Name("list"), [ast.Call(ast.Name("sorted") | ast.Attribute(_, "split")) as made]):
+            return made
+        case ast.Call(ast.Name("list"), [ast.GeneratorExp(item, loops)]):
+            return ast.ListComp(item, loops)
+        case ast.Tuple(items) if len(items) < 2 or any(isinstance(item, ast.Starred) for item in items):
+            return ast.List(items)
+    return tree
 
 
 class Script:
-    def __init__(self, path: Path) -> None:
-        self.path, text = path, read_text(path)
-        self.tree, self._lines = ast.parse(text), text.split("\n")
-        self.names = {name for statement in self.tree.body for name in _bound(statement)}
+    def __init__(self, origin: str, statements: Sequence[ast.stmt], is_postponed: bool = False) -> None:
+        """If it `is_postponed`, its annotations are not evaluated."""
+        self.statements, self.is_postponed = statements, is_postponed
+        self._binds = {s: {n if ":" in n else f"{origin}:{n}" for n in _bound(s)} for s in statements}
 
-    def excerpt(self, wanted: Iterable[str]) -> tuple[list[str], list[str]]:
-        """The imports, and the other statements in order, that give these names their meanings."""
-        chosen, names = self._needed(set(wanted))
+    def excerpt(self, wanted: set[str]) -> list[ast.stmt]:
+        """The statements, in order, that give these names their meanings."""
+        chosen = self._needed(wanted)
         # A call or a decorator may fill in a table that is kept.
-        while changing := [s for s in self.tree.body if s not in chosen and self._may_change(s, chosen)]:
-            chosen, names = self._needed(names.union(*map(mentioned, changing)), [*chosen, *changing])
-        imports, others = [], []
-        for statement in sorted(chosen, key=lambda statement: statement.lineno):
-            if isinstance(statement, ast.Import | ast.ImportFrom):
-                imports.append(self._narrowed(statement, names))
-            else:
-                first = min(part.lineno for part in (statement, *getattr(statement, "decorator_list", ())))
-                others.append("\n".join(self._lines[first - 1 : statement.end_lineno]))
-        return imports, others
+        while changing := [s for s in self.statements if s not in chosen and self._may_change(s, chosen)]:
+            chosen = self._needed(mentioned(*changing), [*chosen, *changing])
+        return [statement for statement in self.statements if statement in chosen]
 
-    def _needed(self, names: set[str], known: Sequence[ast.stmt] = ()) -> tuple[list[ast.stmt], set[str]]:
+    def _needed(self, names: set[str], known: Sequence[ast.stmt] = ()) -> list[ast.stmt]:
         chosen = list(known)
-        while new := [s for s in self.tree.body if s not in chosen and names & _bound(s)]:
-            chosen, names = chosen + new, names.union(*map(mentioned, new))
-        return chosen, names
+        while new := [s for s in self.statements if s not in chosen and names & self._binds[s]]:
+            chosen, names = chosen + new, mentioned(*new)
+        return chosen
 
     def _may_change(self, statement: ast.stmt, chosen: Sequence[ast.stmt]) -> bool:
         acts = [statement] if isinstance(statement, ast.Expr | ast.For | ast.While | ast.With) else []
-        reached = set().union(*map(mentioned, [*acts, *getattr(statement, "decorator_list", ())]))
-        variables = (_bound(s) for s in chosen if isinstance(s, ast.Assign | ast.AnnAssign))
-        return not self._needed(reached)[1].isdisjoint(set().union(*variables))
-
-    def _narrowed(self, statement: ast.Import | ast.ImportFrom, names: set[str]) -> str:
-        kept = [alias for alias in statement.names if _name_of(alias) in names]
-        return ast.unparse(type(statement)(**{**vars(statement), "names": kept}))
+        reached = mentioned(*acts, *getattr(statement, "decorator_list", ()))
+        reached |= mentioned(*self._needed(reached))
+        return any(reached & self._binds[s] for s in chosen if isinstance(s, ast.Assign | ast.AnnAssign))
 
 
-def mentioned(tree: ast.AST) -> set[str]:
-    """The names that it reads and does not bind itself, roughly: at worst there are too many."""
-    names = {part.id for part in ast.walk(tree) if isinstance(part, ast.Name)}
-    if isinstance(tree, ast.FunctionDef | ast.Lambda):
-        return names - {argument.arg for argument in tree.args.args}
-    return names
-
-
-def _name_of(alias: ast.alias) -> str:
-    return alias.asname or alias.name.partition(".")[0]
-
-
-def _bound(statement: ast.AST) -> set[str]:
-    """The names that a top-level statement defines, or may change."""
-    if isinstance(statement, ast.Import | ast.ImportFrom):
-        return set(map(_name_of, statement.names))
-    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
-        return {statement.name}
-    if isinstance(statement, ast.Name | ast.Subscript | ast.Attribute) and isinstance(
-        statement.ctx, ast.Store
-    ):
-        return {_root(statement)}
-    if isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Call):
-        return {_root(statement.value.func)}  # such as TABLE.update(...)
-    if isinstance(statement, ast.comprehension) or "__name__" in mentioned(
-        getattr(statement, "test", ast.Pass())
-    ):
-        return set()
-    return set().union(*map(_bound, ast.iter_child_nodes(statement)))
-
-
-def _root(target: ast.expr) -> str:
-    while isinstance(target, ast.Subscript | ast.Attribute):
-        target = target.value
-    return target.id if isinstance(target, ast.Name) else ""
-
-
-def standalone(function: Callable[..., Any]) -> tuple[list[str], str]:
-    """Statements that need only the standard library, and then an expression for the function."""
-    name, bound_to = getattr(function, "__qualname__", "<"), getattr(function, "__self__", None)
-    module = getattr(getattr(function, "__objclass__", function), "__module__", None) or ""
-    if type(bound_to) is str:
-        return [], f"{bound_to!r}.{function.__name__}"
-    if module.partition(".")[0] in sys.stdlib_module_names and "<" not in name:
-        public = module.lstrip("_")
-        return ([], name) if module == "builtins" else ([f"import {public}"], f"{public}.{name}")
-    function = inspect.unwrap(function)
-    is_lambda = name == "<lambda>" and not function.__defaults__
-    if not inspect.isfunction(function) or not (is_lambda or name.isidentifier()):
-        raise SynthError("it is made by other code; write it as a `def` at the top level of its file")
-    script = Script(Path(function.__code__.co_filename))
-    expression = _lambda_of(function, script) if is_lambda else ast.Name(name)
-    imports, others = script.excerpt(mentioned(expression))
-    for part in ast.walk(ast.parse("\n".join([*imports, *others, ast.unparse(expression)]))):
-        _check_alone(part)
-    return imports + others, ast.unparse(expression)
-
-
-def _check_alone(part: ast.AST) -> None:
-    if isinstance(part, ast.Global):
-        raise SynthError("it changes a `global` variable")
-    if isinstance(part, ast.Name) and part.id == "__file__":
-        raise SynthError("it looks for files beside its own")
-    modules = [alias.name for alias in part.names] if isinstance(part, ast.Import) else []
-    for module in [part.module or "."] if isinstance(part, ast.ImportFrom) else modules:
-        if module.partition(".")[0] not in sys.stdlib_module_names:
-            raise SynthError(f"it needs `{module}`, which is not in the standard library")
-
-
-def _lambda_of(function: Any, script: Script) -> ast.Lambda:
-    """The smallest one whose body holds every place that the function's code comes from."""
-    places = [
-        ((line, column), (end_line, end_column))
-        for line, end_line, column, end_column in function.__code__.co_positions()
-        if line and (column or end_column)
-    ]
-    found = [
-        part
-        for part in ast.walk(script.tree)
-        if isinstance(part, ast.Lambda)
-        and part.lineno == function.__code__.co_firstlineno
-        and all(
-            (part.lineno, part.col_offset) <= start and end <= (part.end_lineno, part.end_col_offset)
-            for start, end in places
-        )
-    ]
-    if not found:
-        raise SynthError(f"its text is not in {script.path}")
-    return found[-1]
+def _bound(statement: ast.AST, changed: bool = True) -> set[str]:
+    """The names that a top-level statement defines and, if asked, those that it may change."""
+    match statement:
+        case ast.FunctionDef(name) | ast.ClassDef(name) | ast.Name(name, ast.Store()):
+            return {name}
+        case (
+            ast.Subscript(part, ctx=ast.Store())
+            | ast.Attribute(part, ctx=ast.Store())
+            | ast.Expr(ast.Call(part))
+        ):
+            while isinstance(part, ast.Subscript | ast.Attribute):  # such as TABLE.update(...)
+                part = part.value
+            return {part.id} if changed and isinstance(part, ast.Name) else set()
+        case ast.alias(name, alias):
+            return {alias or name.partition(".")[0]}
+        case ast.comprehension() | ast.If(ast.Compare(ast.Name("__name__"))):
+            return set()
+    return set().union(*(_bound(part, changed) for part in ast.iter_child_nodes(statement)))

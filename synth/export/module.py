@@ -1,97 +1,178 @@
 """A program, its definitions and the helpers that they use, as the text of one module."""
 
 import ast
-import builtins
+import re
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from synth.base import types
 from synth.base.errors import SynthError, located
 from synth.base.json_text import from_plain
 from synth.base.types import Type
+from synth.base.values import ValueType
 from synth.base.writing import sealed
-from synth.domains.graphs.values import GRAPH
-from synth.export.excerpts import Script, mentioned, standalone
-from synth.export.translation import MustInline, Translator, identifier
-from synth.formats.calls import Runnable
+from synth.export import command_line
+from synth.export.linking import Linker
+from synth.export.references import References, each
+from synth.export.translation import MustInline, Translator
+from synth.export.trees import filled, identifier
+from synth.formats.calls import ProgramFailed, Runnable
+from synth.formats.tables.filling import needed_columns
 from synth.formats.tasks import task_to_json
 from synth.language import combinators
-from synth.language.grammar import Entry, Grammar
+from synth.language.grammar import Grammar
 from synth.language.longform import Call, Form, Function, NoLongForm, long_form, subforms
 from synth.language.printer import show_definition, show_program
 from synth.language.terms import Lambda, Name, Term
 from synth.solving.catalog import Catalog
 from synth.solving.result import Result
 
-OWN_NAMES = ("solve", "program", "numbers")
+OWN_NAMES = ("solve", "program", "numbers", "main")
+Sample = tuple[list[Any], Any]  # the arguments of `solve`, and its value on them
 
 
 def exported(result: Result, catalog: Catalog) -> str:
-    """A plug-in's code may lean on more than its text shows, so then the module is tried on the examples."""
     runnable = Runnable.from_result(result, catalog)
-    text = module_text(runnable, result.name, result.columns["inputs"] if result.columns else ())
-    if result.plugins and result.fits and result.task and not result.given_up:
-        rows = [example["inputs"] for example in task_to_json(result.task)["examples"]]
-        wanted = [runnable([from_plain(value) for value in row]).as_json() for row in rows]
-        trial = (
-            f"__name__ = ''\n{text}\nimport sys\nsys.exit([solve(*row) for row in {rows!r}] != {wanted!r})"
-        )
-        with TemporaryDirectory() as folder:
-            command = [sys.executable, "-I", "-S", "-"]
-            done = subprocess.run(command, input=trial.encode(), capture_output=True, cwd=folder)
-        if done.returncode:
-            last = done.stderr.decode(errors="replace").strip().split("\n")[-1] or "it gives other values"
-            raise SynthError(f"the plug-in's code does not work by itself, so it cannot be exported: {last}")
+    columns, samples = result.columns["inputs"] if result.columns else (), []
+    kept = _kept(runnable, columns)
+    for example in task_to_json(result.task)["examples"] if result.task else ():
+        with suppress(ProgramFailed):
+            value = runnable([from_plain(each) for each in example["inputs"]]).as_json()
+            samples.append(([example["inputs"][at] for at in kept], value))
+    text = module_text(runnable, result.name, columns, samples)
+    if result.plugins:
+        _try_alone(text, samples)
     return sealed(text.encode(), "python").decode()
 
 
-def module_text(runnable: Runnable, title: str, columns: Sequence[str] = ()) -> str:
+def _try_alone(text: str, samples: Sequence[Sample]) -> None:
+    """A plug-in's code may lean on more than its text shows."""
+    trial = f"from exported import solve\nraise SystemExit(any(solve(*a) != b for a, b in {samples!r}))"
+    with TemporaryDirectory() as folder:
+        Path(folder, "exported.py").write_bytes(text.encode())
+        command = [sys.executable, "-E", "-S", "-"]
+        done = subprocess.run(command, input=trial.encode(), capture_output=True, cwd=folder)
+    if done.returncode:
+        last = done.stderr.decode(errors="replace").strip().split("\n")[-1] or "it gives other values"
+        raise SynthError(f"the plug-in's code does not work by itself, so it cannot be exported: {last}")
+
+
+def _kept(runnable: Runnable, columns: Sequence[str]) -> list[int]:
+    """The inputs that `solve` takes: all of a task's, and of a table's columns those that are read."""
+    if not columns:
+        return list(range(len(types.signature(runnable.type)[0])))
+    return list(map(columns.index, needed_columns(runnable, columns)))
+
+
+def module_text(
+    runnable: Runnable, title: str, columns: Sequence[str] = (), samples: Sequence[Sample] = ()
+) -> str:
     """It has a function `solve`, which takes and gives JSON values."""
-    runtime, inlined = Script(Path(__file__).with_name("runtime.py")), set(combinators.DEFINITIONS)
+    inlined, kept = set(combinators.DEFINITIONS), _kept(runnable, columns)
+    hints = [re.sub(r"\W+", "_", column.lower()).strip("_") for column in columns] or _hints(runnable.program)
     while True:
         try:
-            functions = list(_functions(runnable, inlined, {*runtime.names, *dir(builtins), *OWN_NAMES}))
+            functions, references = _functions(runnable, inlined, hints)
             break
         except MustInline as awkward:
             inlined.add(awkward.name)
-    functions.append('if __name__ == "__main__":\n    main(solve)')
-    imports, helpers = runtime.excerpt(set().union(*(mentioned(ast.parse(text)) for text in functions)))
-    setting = f"DIRECTED = {runnable.semantics.options['directed']}"
-    helpers = [setting if text.startswith("DIRECTED =") else text for text in helpers]
-    about = f"Written by synth for {title!r}. `solve` takes and gives JSON values."
-    about += f"\n\nIts arguments are the columns {', '.join(map(repr, columns))}.\n" * bool(columns)
-    heading = ast.unparse(ast.Module([ast.Expr(ast.Constant(about))], []))
-    return "\n\n\n".join(["\n".join([heading, "", *imports]), *helpers, *functions]) + "\n"
+    parameters, result = types.signature(runnable.type)
+    program = list(functions)[-1]
+    program.args.args = [program.args.args[at] for at in kept]
+    inputs = {
+        a.arg: runnable.semantics[parameters[at]] for a, at in zip(program.args.args, kept, strict=True)
+    }
+    solve = _solve(program, inputs, runnable.semantics[result], references)
+    functions.setdefault(solve, "")
+    kinds = "".join(f", {name}={_class_of(kind)}" for name, kind in inputs.items())
+    ending = filled(
+        f"if __name__ == '__main__': __main(solve{kinds})", __main=ast.Name(f"{command_line.__file__}:main")
+    )
+
+    parts = [part for function in functions for part in ast.walk(function)]
+    linker = Linker(
+        references.made, {vars(p).get(key, "") for p in parts for key in ("id", "arg", "name")} | {"solve"}
+    )
+    blocks: list[str] = []
+    for trees in (functions, {ending: ""}):
+        known = len(linker.copied)
+        linker.gather(*trees)
+        blocks += map(linker.text, list(linker.copied)[known:])
+        blocks += (comment + linker.text(tree) for tree, comment in trees.items())
+    heading = _docstring(title, [columns[at] for at in kept] if columns else (), samples)
+    gap = "\n" if blocks[0].startswith(("def ", "class ", "@", "#")) else ""
+    return "\n".join([heading, "", *linker.imports(), gap, "\n\n\n".join(blocks), ""])
 
 
-def _functions(runnable: Runnable, inlined: set[str], taken: set[str]) -> Iterator[str]:
+def _docstring(title: str, columns: Sequence[str], samples: Sequence[Sample]) -> str:
+    text = f"Written by synth for {title!r}. `solve` takes and gives JSON values.\n"
+    if columns:
+        text += f"\nIts arguments are the columns {', '.join(map(repr, columns))}.\n"
+    if samples:  # one that shows something and fits on a line, if there is one
+        given, value = min(samples, key=lambda sample: (not sample[1], max(len(repr(sample)), 100)))
+        text += f"\n>>> solve({', '.join(map(repr, given))})\n{value!r}\n"
+    return '"""' + text.replace("\\", "\\\\").replace('"""', r"\"\"\"") + '"""'
+
+
+def _functions(
+    runnable: Runnable, inlined: set[str], hints: Sequence[str]
+) -> tuple[dict[Any, str], References]:
+    """The definitions and then the program, each with the comment that goes above it."""
     grammar, type_ = runnable.grammar, runnable.type
     whole = _form(runnable.program, type_, grammar, inlined, None)
-    forms, used = {}, set(_entries(whole))
+    forms, names, used = {}, dict[str, str](), set(_entries(whole))
     for entry in reversed(list(grammar.entries.values())):
         if entry.name in used and entry.body is not None:
             forms[entry.name] = _form(entry.body, entry.type, grammar, inlined, entry.name)
+            names[entry.name] = identifier([entry.name], {*OWN_NAMES, *names.values()})
             used.update(_entries(forms[entry.name]))
-    own = [e for e in grammar.entries.values() if e.name in used and (not e.meaning or e.meaning.plugin)]
-    names = {}
-    for entry in own:
-        names[entry.name] = identifier([entry.name, f"{entry.name}_"], taken)
-        taken.add(names[entry.name])
-    translator = Translator(grammar, names, taken)
-    for entry in own:
-        if entry.body is None:
-            yield _plugged(entry, names[entry.name])
-        else:
-            text = translator.function(entry.name, names[entry.name], forms[entry.name], _hints(entry.body))
-            yield f"# {show_definition(entry.name, entry.body, str(entry.type))}\n{text}"
-    has_graphs = GRAPH in types.parts(type_)
-    text = translator.function(None, "program" if has_graphs else "solve", whole, _hints(runnable.program))
-    yield f"# {show_program(runnable.program)} : {type_}\n{text}"
-    if has_graphs:
-        yield _with_named_nodes(type_, text)
+    translator, functions = Translator(runnable.semantics, names, {*OWN_NAMES, *names.values()}), {}
+    for name, entry in grammar.entries.items():
+        if name in forms and entry.body is not None:
+            function = translator.function(name, names[name], forms[name], _hints(entry.body))
+            functions[function] = f"# {show_definition(name, entry.body, str(entry.type))}\n"
+    functions[translator.function(None, "solve", whole, hints)] = (
+        f"# {show_program(runnable.program)} : {type_}\n"
+    )
+    return functions, translator.references
+
+
+def _solve(program: Any, inputs: dict[str, ValueType], output: ValueType, references: References) -> Any:
+    """The program with annotations or, if its values are not their own JSON, a function around it."""
+
+    def converted(kind: ValueType, tree: Any, is_input: bool) -> Any:
+        leaf, name = kind.leaf, f"{'read' if is_input else 'write'}_{kind.leaf.name}"
+
+        def convert(item: Any) -> Any:
+            for step in leaf.conversions(is_input):
+                references.can_fail(step, name)
+                item = references.call(step, name, [item, ast.Name("numbers")] if leaf.has_names else [item])
+            return item
+
+        with located(None, f"the plug-in's type `{leaf.name}` cannot be exported"):
+            return each(kind, tree, convert) if leaf.conversions(is_input) else tree
+
+    solve, kinds = program, [kind.leaf for kind in (*inputs.values(), output)]
+    if any(kind.conversions(True) for kind in kinds):
+        given = [converted(kind, ast.Name(name), True) for name, kind in inputs.items()]
+        solve, program.name = filled(f"def solve({', '.join(inputs)}): numbers = {{}}"), "program"
+        solve.body = solve.body if any(kind.has_names for kind in kinds) else []
+        solve.body.append(ast.Return(converted(output, ast.Call(ast.Name("program"), given, []), False)))
+    for parameter in solve.args.args:
+        parameter.annotation = filled(inputs[parameter.arg].annotation(True), Any=ast.Name("typing:Any"))
+    solve.returns = filled(output.annotation(False), Any=ast.Name("typing:Any"))
+    return solve
+
+
+def _class_of(kind: ValueType) -> str:
+    """That of its JSON, if there is just one."""
+    name = kind.annotation(True).partition("[")[0]
+    return name if name.isidentifier() and name != "Any" else "object"
 
 
 def _form(term: Term, type_: Type, grammar: Grammar, inlined: set[str], entry: str | None) -> Function:
@@ -110,36 +191,5 @@ def _entries(form: Form) -> Iterator[str]:
     )
 
 
-def _depth(type_: Type) -> int:
-    return sum(types.element_of(part) is not None for part in types.parts(type_))
-
-
 def _hints(term: Term) -> list[str]:
     return [term.hint, *_hints(term.body)] if isinstance(term, Lambda) else []
-
-
-def _with_named_nodes(type_: Type, program: str) -> str:
-    (definition,) = ast.parse(program).body
-    assert isinstance(definition, ast.FunctionDef)
-    names, (parameters, result) = [a.arg for a in definition.args.args], types.signature(type_)
-    arguments = (
-        f"read_graphs({name}, {_depth(parameter)}, numbers)" if GRAPH in types.parts(parameter) else name
-        for name, parameter in zip(names, parameters, strict=True)
-    )
-    value = f"program({', '.join(arguments)})"
-    value = f"write_graphs({value}, numbers)" if GRAPH in types.parts(result) else value
-    return f"def solve({', '.join(names)}):\n    numbers = {{}}\n    return {value}"
-
-
-def _plugged(entry: Entry, name: str) -> str:
-    """The plug-in's own code, inside a function so that its names clash with none of ours."""
-    assert entry.meaning is not None
-    with located(None, f"the plug-in's primitive `{entry.name}` cannot be exported"):
-        if GRAPH in types.parts(entry.type):
-            raise SynthError("it works on synth's own graphs")
-        statements, function = standalone(entry.meaning.primitive.function)
-    body = ast.parse(f"def {name}(): return {function}")
-    assert isinstance(body.body[0], ast.FunctionDef)
-    body.body[0].body[:0] = ast.parse("\n".join(statements)).body
-    depth = _depth(types.signature(entry.type)[1])
-    return f"# From the plug-in: {entry.name} : {entry.type}\n@plugged({depth})\n{ast.unparse(body)}"

@@ -8,12 +8,10 @@ from functools import partial
 from itertools import product
 
 from synth.base.domain import Domain, Option, Primitive
-from synth.base.rules import Combines, Commutes, Rule
+from synth.base.rules import Combines, Commutes
 from synth.base.task import Options
 from synth.domains.graphs.graph import Edge, Graph, flip, flip_undirected, unordered
 from synth.domains.graphs.values import Graphs
-
-Links = Callable[[Graph, Graph], Iterable[Edge]]
 
 
 def _lowest(mask: int) -> int:
@@ -31,40 +29,39 @@ def apart(a: Graph, b: Graph) -> Graph:
     return Graph(b.observed, b.latent << by, edges)
 
 
-def no_links(a: Graph, b: Graph) -> Iterable[Edge]:
-    return ()
-
-
-def corresponding_nodes(a: Graph, b: Graph) -> Iterable[Edge]:
-    return zip(a.nodes(), b.nodes(), strict=False)
-
-
-def all_pairs(a: Graph, b: Graph) -> Iterable[Edge]:
-    return product(a.nodes(), b.nodes())
-
-
-def last_to_first(a: Graph, b: Graph) -> Iterable[Edge]:
-    last = ~(a.latent.bit_length() - 1) if a.latent else a.observed.bit_length() - 1
-    return [(last, next(b.nodes()))]
-
-
-def root_to_root(a: Graph, b: Graph) -> Iterable[Edge]:
-    def root(graph: Graph) -> int:
-        return ~_lowest(graph.latent) if graph.latent else _lowest(graph.observed)
-
-    return [(root(a), root(b))]
-
-
-def merge(renumber: bool, links: Links, directed: bool, a: Graph, b: Graph) -> Graph:
+def union(a: Graph, b: Graph, links: Iterable[Edge] = (), directed: bool = False) -> Graph:
     if not (a.observed or a.latent):
         return b
     if not (b.observed or b.latent):
         return a
-    if renumber:
-        b = apart(a, b)
-    added = [link for link in links(a, b) if link[0] != link[1]]
+    added = [link for link in links if link[0] != link[1]]
     edges = a.edges.union(b.edges, added if directed else unordered(added))
     return Graph(a.observed | b.observed, a.latent | b.latent, edges)
+
+
+def union_c(a: Graph, b: Graph, directed: bool = False) -> Graph:
+    """Link corresponding nodes."""
+    b = apart(a, b)
+    return union(a, b, zip(a.nodes(), b.nodes(), strict=False), directed)
+
+
+def union_ht(a: Graph, b: Graph, directed: bool = False) -> Graph:
+    """Link the last node of one to the first node of the other."""
+    last = ~(a.latent.bit_length() - 1) if a.latent else a.observed.bit_length() - 1
+    return union(a, b, [(last, next(b.nodes(), last))], directed)
+
+
+def join_all(a: Graph, b: Graph, directed: bool = False) -> Graph:
+    """Link every node of one to every node of the other."""
+    b = apart(a, b)
+    return union(a, b, product(a.nodes(), b.nodes()), directed)
+
+
+def attach(a: Graph, b: Graph, directed: bool = False) -> Graph:
+    """Link root to root. A root is the first latent node or, if there is none, the first node."""
+    b = apart(a, b)
+    start, end = [~_lowest(each.latent) if each.latent else _lowest(each.observed) for each in (a, b)]
+    return union(a, b, [(start, end)], directed)
 
 
 def latents(graph: Graph) -> Graph:
@@ -85,25 +82,24 @@ def _domain(options: Options) -> Domain:
     setting = options.get("directed")
     directed = bool(setting)
 
-    def merging(name: str, renumber: bool, links: Links, *rules: Rule) -> Primitive:
-        return Primitive(
-            name, "graph -> graph -> graph", partial(merge, renumber, links, directed), rules=rules
-        )
+    def linking(function: Callable[..., Graph]) -> Callable[..., Graph]:
+        return partial(function, directed=True) if directed else function
 
     def twins() -> dict[str, object]:
         from synth.domains.graphs import packed
 
         return packed.twins(directed)
 
+    binary = "graph -> graph -> graph"
     primitives = [
         Primitive("null", "graph", Graph),
         Primitive("latent", "graph", lambda: Graph(latent=1)),
-        merging("union", False, no_links, Commutes(), Combines()),
-        merging("unionD", True, no_links, Combines()),
-        merging("unionC", True, corresponding_nodes, Combines()),
-        merging("unionHT", False, last_to_first),
-        merging("join", True, all_pairs),
-        merging("attach", True, root_to_root),
+        Primitive("union", binary, union, rules=[Commutes(), Combines()]),
+        Primitive("unionD", binary, lambda a, b: union(a, apart(a, b)), rules=[Combines()]),
+        Primitive("unionC", binary, linking(union_c), rules=[Combines()]),
+        Primitive("unionHT", binary, linking(union_ht)),
+        Primitive("join", binary, linking(join_all)),
+        Primitive("attach", binary, linking(attach)),
         Primitive("flip", "graph -> graph", flip if directed else flip_undirected),
         Primitive("explode", "graph -> graph", lambda graph: Graph(graph.observed, graph.latent)),
         Primitive("latents", "graph -> graph", latents),

@@ -2,8 +2,9 @@
 
 import re
 import string
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from math import log2
 from random import Random
@@ -17,6 +18,7 @@ from synth.base.types import Constructed, Type
 from synth.base.values import BuiltInType, Column, Context, Names
 from synth.base.written import Braced, Written
 from synth.domains.graphs.drawing import Drawing, draw, name_nodes
+from synth.domains.graphs.exported import read_graph, write_graph
 from synth.domains.graphs.formats.files import WRITERS
 from synth.domains.graphs.graph import Edge, Graph
 from synth.domains.graphs.guessing import node_columns, outputs_are_graphs
@@ -107,6 +109,18 @@ class Graphs(BuiltInType):
     def bits(self, value: Graph) -> float:
         nodes = value.latent.bit_count()
         return 1 + nodes + 2 * log2(nodes + 1) * len(value.edges)
+
+    has_names = True
+
+    def annotation(self, is_input: bool) -> str:
+        return "str | dict[str, Any]" if is_input else "dict[str, Any]"
+
+    def conversions(self, is_input: bool) -> Sequence[Callable[..., Any]]:
+        convert: Callable[..., Any] = read_graph if is_input else write_graph
+        return [partial(convert, directed=True) if self.directed else convert]
+
+    def spelled(self, value: Graph) -> Any:
+        return partial(Graph.of, list(value.nodes()), sorted(value.edges))
 
     def take_back(self, given: Any) -> Graph:
         graph = super().take_back(given)

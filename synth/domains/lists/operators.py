@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import reduce
 from itertools import accumulate, chain, dropwhile, takewhile
 
-from synth.base.domain import Domain, Primitive
+from synth.base.domain import Domain, Primitive, guard
 from synth.base.rules import Calls, Elementwise, Joins
 from synth.base.task import Failure, Value
 from synth.domains.numbers.values import bounded
@@ -15,6 +15,7 @@ Values = tuple[Value, ...]
 Step = Callable[[Value, Value], Value]
 
 
+@guard(python_fails_too=True)
 def _filled(values: Values, name: str) -> Values:
     if not values:
         raise Failure(f"`{name}` was given an empty list")
@@ -41,6 +42,7 @@ def transpose(rows: tuple[Values, ...]) -> Values:
     return tuple(tuple(row[column] for row in rows if column < len(row)) for column in columns)
 
 
+@guard(python_fails_too=False)
 def check_length(length: int) -> None:
     if length > LONGEST:
         raise Failure(f"a list or text grew past {LONGEST:,} items")
@@ -66,16 +68,27 @@ def count_up(stop: int) -> Values:
     return tuple(range(max(stop, 0)))
 
 
-def position(index: int, values: Values) -> int:
+@guard(python_fails_too=True)
+def _within(index: int, values: Values) -> int:
     if not -len(values) <= index < len(values):
         raise Failure(f"a list of {len(values)} has no item {index}")
-    return index % len(values)
+    return index
 
 
-def splice(index: int, new: Values, values: Values) -> Values:
-    """With `new` in the place of one item."""
-    at = position(index, values)
-    return values[:at] + new + values[at + 1 :]
+def remove_at(index: int, values: Values) -> Values:
+    items = list(values)
+    del items[_within(index, values)]
+    return tuple(items)
+
+
+def replace_at(index: int, value: Value, values: Values) -> Values:
+    items = list(values)
+    items[_within(index, values)] = value
+    return tuple(items)
+
+
+def hashable(value: Value) -> Value:
+    return frozenset(enumerate(map(hashable, value))) if isinstance(value, list) else value
 
 
 def _mapped(output: Values, *lists: Values) -> Calls | None:
@@ -116,20 +129,25 @@ PRIMITIVES = [
     Primitive("tail", "list[a] -> list[a]", lambda xs: xs[1:]),
     Primitive("init", "list[a] -> list[a]", lambda xs: xs[:-1]),
     Primitive("reverse", "list[a] -> list[a]", lambda xs: xs[::-1]),
-    Primitive("nil", "list[a]", tuple),
+    Primitive("nil", "list[a]", lambda: ()),
     Primitive("cons", "a -> list[a] -> list[a]", lambda x, xs: (x, *xs)),
     Primitive("snoc", "list[a] -> a -> list[a]", lambda xs, x: (*xs, x)),
     Primitive("append", "list[a] -> list[a] -> list[a]", append, rules=[Joins()]),
     Primitive("length", "list[a] -> int", len),
-    Primitive("index", "int -> list[a] -> a", lambda i, xs: xs[position(i, xs)]),
+    Primitive("index", "int -> list[a] -> a", lambda i, xs: xs[_within(i, xs)]),
     Primitive("take", "int -> list[a] -> list[a]", lambda n, xs: xs[:n]),
     Primitive("drop", "int -> list[a] -> list[a]", lambda n, xs: xs[n:]),
     Primitive("insert", "int -> a -> list[a] -> list[a]", lambda i, x, xs: (*xs[:i], x, *xs[i:])),
-    Primitive("removeAt", "int -> list[a] -> list[a]", lambda i, xs: splice(i, (), xs)),
-    Primitive("replaceAt", "int -> a -> list[a] -> list[a]", lambda i, x, xs: splice(i, (x,), xs)),
+    Primitive("removeAt", "int -> list[a] -> list[a]", remove_at),
+    Primitive("replaceAt", "int -> a -> list[a] -> list[a]", replace_at),
     Primitive("indexOf", "a -> list[a] -> int", lambda x, xs: xs.index(x) if x in xs else -1),
     Primitive("occurrences", "a -> list[a] -> int", lambda x, xs: xs.count(x)),
-    Primitive("unique", "list[a] -> list[a]", lambda xs: tuple(dict.fromkeys(xs))),
+    Primitive(
+        "unique",
+        "list[a] -> list[a]",
+        lambda xs: tuple(dict.fromkeys(xs)),
+        exported=lambda xs: list({hashable(x): x for x in xs}.values()),
+    ),
     Primitive("range", "int -> list[int]", count_up),
     Primitive("repeat", "int -> a -> list[a]", repeat),
     Primitive("sort", "list[int] -> list[int]", lambda xs: tuple(sorted(xs))),

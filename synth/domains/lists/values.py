@@ -70,6 +70,12 @@ class Lists(BuiltInType):
             return ("rows", "groups", "xss")
         return ("row", "xs", "ys", "zs") if "rows" in scope else ("xs", "ys", "zs", "ws")
 
+    def annotation(self, is_input: bool) -> str:
+        return f"list[{self.item.annotation(is_input)}]"
+
+    def spelled(self, value: Items) -> list[Any]:
+        return list(map(self.item.spelled, value))
+
     def hand_out(self, value: Items) -> list[Any]:
         """A fresh copy, which the plug-in is free to change."""
         return list(map(self.item.hand_out, value))

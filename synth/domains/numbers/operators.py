@@ -3,7 +3,7 @@
 import operator
 from math import isqrt
 
-from synth.base.domain import Domain, Primitive
+from synth.base.domain import Domain, Primitive, guard
 from synth.base.rules import Branches, Commutes, Equates, Undoes
 from synth.base.task import Failure, Value
 from synth.base.written import TOO_LARGE
@@ -12,22 +12,34 @@ from synth.domains.numbers.values import BOOLEANS, INTEGERS, bounded
 PRIMES_BELOW = 1 << 32
 
 
+@guard(python_fails_too=False)
+def _check_power(base: int, exponent: int) -> None:
+    if (base.bit_length() - 1) * exponent > TOO_LARGE.bit_length():
+        bounded(TOO_LARGE)
+
+
 def power(base: int, exponent: int) -> int:
     if exponent < 0:
         raise Failure("`pow` was given a negative exponent")
-    is_far_too_large = (base.bit_length() - 1) * exponent > TOO_LARGE.bit_length()
-    return bounded(TOO_LARGE if is_far_too_large else base**exponent)
+    _check_power(base, exponent)
+    return bounded(base**exponent)
 
 
+@guard(python_fails_too=True)
 def divisor(number: int) -> int:
     if number == 0:
         raise Failure("it divides by zero")
     return number
 
 
-def is_prime(number: int) -> bool:
+@guard(python_fails_too=False)
+def _check_testable(number: int) -> None:
     if number >= PRIMES_BELOW:
         raise Failure(f"`isPrime` takes numbers below {PRIMES_BELOW:,}")
+
+
+def is_prime(number: int) -> bool:
+    _check_testable(number)
     return number > 1 and all(number % factor for factor in range(2, isqrt(number) + 1))
 
 

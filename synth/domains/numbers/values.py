@@ -6,6 +6,7 @@ from math import log2
 from random import Random
 from typing import Any
 
+from synth.base.domain import guard
 from synth.base.errors import SynthError
 from synth.base.task import Example, Failure
 from synth.base.types import Constructed, Type
@@ -18,6 +19,7 @@ CODE = re.compile(r"\+[0-9]+|-?0[0-9]+")  # as an integer, `007` would not come 
 WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 
 
+@guard(python_fails_too=False)
 def bounded(number: int) -> int:
     """A fold can double a number again and again, and an answer has to be fit to read back."""
     if abs(number) >= TOO_LARGE:

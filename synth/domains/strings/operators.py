@@ -5,27 +5,18 @@ The text to work on comes last, so that `before "@"` is a function. What is not 
 
 import re
 from collections.abc import Callable, Iterable
-from functools import partial
-from itertools import groupby, pairwise
+from itertools import filterfalse, groupby, pairwise
 
-from synth.base.domain import Domain, Primitive
+from synth.base.domain import Domain, Primitive, guard
 from synth.base.rules import Joins, Slices
 from synth.base.task import Failure
 from synth.base.written import MAX_DIGITS
 from synth.domains.lists.operators import check_length
-from synth.domains.strings.values import CHARACTER_CLASSES, TEXTS
+from synth.domains.strings.values import CHARACTER_CLASSES, TEXTS, is_punctuation
 
-CLASSES: dict[str, Callable[[str], bool]] = {
-    "digit": str.isdecimal,
-    "letter": str.isalpha,
-    "capital": str.isupper,
-    "small": str.islower,
-    "space": str.isspace,
-    "alphanumeric": str.isalnum,
-    "punctuation": lambda character: not (character.isalnum() or character.isspace()),
-}
 PAST_THE_END = 64  # how far beyond its end a slice is still looked for
-_TESTS = tuple(CLASSES.values())
+
+CharacterTest = Callable[[str], bool]
 
 
 def cat(first: str, second: str) -> str:
@@ -38,37 +29,26 @@ def join(separator: str, parts: tuple[str, ...]) -> str:
     return separator.join(parts)
 
 
-def cut(from_end: bool, keep_front: bool, mark: str, text: str) -> str:
-    at = text.rfind(mark) if from_end else text.find(mark)
-    return text if at < 0 else text[:at] if keep_front else text[at + len(mark) :]
+def first_of(test: CharacterTest, text: str) -> int:
+    return next((at for at, character in enumerate(text) if test(character)), len(text))
 
 
-def first_of(kind: int, text: str) -> int:
-    return next((at for at, character in enumerate(text) if _TESTS[kind](character)), len(text))
+def past_last_of(test: CharacterTest, text: str) -> int:
+    return len(text) - first_of(test, text[::-1])
 
 
-def past_last_of(kind: int, text: str) -> int:
-    return len(text) - first_of(kind, text[::-1])
+def runs(test: CharacterTest, text: str) -> tuple[str, ...]:
+    return tuple("".join(run) for is_wanted, run in groupby(text, test) if is_wanted)
 
 
-def runs(kind: int, text: str) -> tuple[str, ...]:
-    return tuple("".join(run) for is_wanted, run in groupby(text, _TESTS[kind]) if is_wanted)
-
-
-def split_before(kind: int, text: str) -> tuple[str, ...]:
-    cuts = [at for at, character in enumerate(text) if not at or _TESTS[kind](character)]
+def split_before(test: CharacterTest, text: str) -> tuple[str, ...]:
+    cuts = [at for at, character in enumerate(text) if not at or test(character)]
     return tuple(text[start:stop] for start, stop in pairwise([*cuts, len(text)]))
 
 
-def kept(wanted: bool, kind: int, text: str) -> str:
-    return "".join(character for character in text if _TESTS[kind](character) == wanted)
-
-
 def substitute(old: str, new: str, text: str) -> str:
-    if not old:
-        return text
-    check_length(len(text) + text.count(old) * (len(new) - len(old)))
-    return text.replace(old, new)
+    check_length(len(text) + text.count(old) * (len(new) - len(old)) if old else 0)
+    return text.replace(old, new) if old else text
 
 
 def substitute_first(old: str, new: str, text: str) -> str:
@@ -76,11 +56,12 @@ def substitute_first(old: str, new: str, text: str) -> str:
     return text.replace(old, new, 1)
 
 
-def pad(on_left: bool, width: int, filler: str, text: str) -> str:
+@guard(python_fails_too=True)
+def _padding(filler: str, width: int) -> str:
     if len(filler) != 1:
         raise Failure("padding takes exactly one character")
     check_length(width)
-    return text.rjust(max(width, 0), filler) if on_left else text.ljust(max(width, 0), filler)
+    return filler
 
 
 def to_integer(text: str) -> int:
@@ -104,30 +85,36 @@ PRIMITIVES = [
     Primitive(
         "substring", "int -> int -> str -> str", lambda start, stop, s: s[start:stop], rules=[SUBSTRING]
     ),
-    Primitive("before", "str -> str -> str", partial(cut, False, True)),
-    Primitive("after", "str -> str -> str", partial(cut, False, False)),
-    Primitive("beforeLast", "str -> str -> str", partial(cut, True, True)),
-    Primitive("afterLast", "str -> str -> str", partial(cut, True, False)),
+    Primitive("before", "str -> str -> str", lambda mark, s: s.partition(mark)[0] if mark else ""),
+    Primitive("after", "str -> str -> str", lambda mark, s: s.split(mark, 1)[-1] if mark else s),
+    Primitive("beforeLast", "str -> str -> str", lambda mark, s: s.rsplit(mark, 1)[0] if mark else s),
+    Primitive("afterLast", "str -> str -> str", lambda mark, s: s.rpartition(mark)[2] if mark else ""),
     Primitive("find", "str -> str -> int", lambda mark, s: s.find(mark)),
-    Primitive("split", "str -> str -> list[str]", lambda mark, s: tuple(s.split(mark) if mark else s)),
+    Primitive("split", "str -> str -> list[str]", lambda mark, s: tuple(s.split(mark)) if mark else tuple(s)),
     Primitive("words", "str -> list[str]", lambda s: tuple(s.split())),
     Primitive("joinWith", "str -> list[str] -> str", join),
-    *(Primitive(name, "charClass", partial(int, number)) for number, name in enumerate(CLASSES)),
+    Primitive("digit", "charClass", lambda: str.isdecimal),
+    Primitive("letter", "charClass", lambda: str.isalpha),
+    Primitive("capital", "charClass", lambda: str.isupper),
+    Primitive("small", "charClass", lambda: str.islower),
+    Primitive("space", "charClass", lambda: str.isspace),
+    Primitive("alphanumeric", "charClass", lambda: str.isalnum),
+    Primitive("punctuation", "charClass", lambda: is_punctuation),
     Primitive("runs", "charClass -> str -> list[str]", runs),
     Primitive("splitBefore", "charClass -> str -> list[str]", split_before),
-    Primitive("keep", "charClass -> str -> str", partial(kept, True)),
-    Primitive("without", "charClass -> str -> str", partial(kept, False)),
+    Primitive("keep", "charClass -> str -> str", lambda kind, s: "".join(filter(kind, s))),
+    Primitive("without", "charClass -> str -> str", lambda kind, s: "".join(filterfalse(kind, s))),
     Primitive("upTo", "charClass -> str -> str", lambda kind, s: s[: first_of(kind, s)]),
     Primitive("startingAt", "charClass -> str -> str", lambda kind, s: s[first_of(kind, s) :]),
     Primitive("through", "charClass -> str -> str", lambda kind, s: s[: past_last_of(kind, s)]),
     Primitive("past", "charClass -> str -> str", lambda kind, s: s[past_last_of(kind, s) :]),
-    Primitive("has", "charClass -> str -> bool", lambda kind, s: first_of(kind, s) < len(s)),
+    Primitive("has", "charClass -> str -> bool", lambda kind, s: any(map(kind, s))),
     Primitive("upper", "str -> str", str.upper),
     Primitive("lower", "str -> str", str.lower),
     Primitive("title", "str -> str", str.title),
     Primitive("trim", "str -> str", str.strip),
-    Primitive("padLeft", "int -> str -> str -> str", partial(pad, True)),
-    Primitive("padRight", "int -> str -> str -> str", partial(pad, False)),
+    Primitive("padLeft", "int -> str -> str -> str", lambda n, c, s: s.rjust(max(n, 0), _padding(c, n))),
+    Primitive("padRight", "int -> str -> str -> str", lambda n, c, s: s.ljust(max(n, 0), _padding(c, n))),
     Primitive("substitute", "str -> str -> str -> str", substitute),
     Primitive("substituteFirst", "str -> str -> str -> str", substitute_first),
     Primitive("contains", "str -> str -> bool", lambda part, s: part in s),

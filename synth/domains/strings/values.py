@@ -6,11 +6,12 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from math import log2
 from random import Random
+from types import FunctionType, MethodDescriptorType
 from typing import Any
 
 from synth.base.task import Example
 from synth.base.types import Constructed, Type
-from synth.base.values import BuiltInType, Column, Context
+from synth.base.values import BuiltInType, Column, Context, Names
 from synth.base.written import Written
 from synth.domains.strings.constants import suggested_texts
 from synth.kernel.steps import MAX_LENGTH
@@ -82,15 +83,29 @@ class Texts(BuiltInType):
         return "".join(tokens[: chance.choice(words) + 1] if chance.random() < 0.1 else tokens)
 
 
-class CharacterClasses(BuiltInType):
-    """Only programs make them. A value is a position in operators.CLASSES."""
+def is_punctuation(character: str) -> bool:
+    return not (character.isalnum() or character.isspace())
 
-    holds, is_spellable, is_readable = int, False, False
+
+# In the order that the kernel numbers them.
+CLASSES = (str.isdecimal, str.isalpha, str.isupper, str.islower, str.isspace, str.isalnum, is_punctuation)
+
+
+class CharacterClasses(BuiltInType):
+    """Only programs make them. A value is one of CLASSES."""
+
+    holds, is_spellable, is_readable = MethodDescriptorType | FunctionType, False, False
+
+    def to_json(self, value: Any, names: Names, is_input: bool = False) -> int:
+        return CLASSES.index(value)
+
+    def take_back(self, given: Any) -> Any:
+        return CLASSES[CLASSES.index(given)]
 
     def codec(self, codecs: Mapping[Type, object]) -> object:
-        from synth.kernel.values import IntegerCodec
+        from synth.domains.strings.packed import ClassCodec
 
-        return IntegerCodec()
+        return ClassCodec()
 
 
 TEXTS, CHARACTER_CLASSES = Texts("str"), CharacterClasses("charClass")

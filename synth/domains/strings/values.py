@@ -6,12 +6,13 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from math import log2
 from random import Random
+from types import FunctionType, MethodDescriptorType
 from typing import Any
 
 from synth.base.features import Encoder
 from synth.base.task import Example
 from synth.base.types import Constructed, Type
-from synth.base.values import BuiltInType, Column, Context, Maker, Style
+from synth.base.values import BuiltInType, Column, Context, Maker, Names, Style
 from synth.base.written import Written
 from synth.domains.strings.constants import suggested_texts
 from synth.kernel.steps import MAX_LENGTH
@@ -96,15 +97,29 @@ class Texts(BuiltInType):
         return text_maker(style.chance, 1 if is_one_field else style.chance.randint(2, 6))
 
 
-class CharacterClasses(BuiltInType):
-    """Only programs make them. A value is a position in operators.CLASSES."""
+def is_punctuation(character: str) -> bool:
+    return not (character.isalnum() or character.isspace())
 
-    holds, is_spellable, is_readable = int, False, False
+
+# In the order that the kernel numbers them.
+CLASSES = (str.isdecimal, str.isalpha, str.isupper, str.islower, str.isspace, str.isalnum, is_punctuation)
+
+
+class CharacterClasses(BuiltInType):
+    """Only programs make them. A value is one of CLASSES."""
+
+    holds, is_spellable, is_readable = MethodDescriptorType | FunctionType, False, False
+
+    def to_json(self, value: Any, names: Names, is_input: bool = False) -> int:
+        return CLASSES.index(value)
+
+    def take_back(self, given: Any) -> Any:
+        return CLASSES[CLASSES.index(given)]
 
     def codec(self, codecs: Mapping[Type, object]) -> object:
-        from synth.kernel.values import IntegerCodec
+        from synth.domains.strings.packed import ClassCodec
 
-        return IntegerCodec()
+        return ClassCodec()
 
 
 TEXTS, CHARACTER_CLASSES = Texts("str"), CharacterClasses("charClass")

@@ -28,7 +28,7 @@ from synth.search.limits import Limits, Stop, Stopped
 from synth.search.machine import memory_in_use
 from synth.search.productions import Production, Productions
 from synth.search.watchdog import Watchdog
-from synth.solving.catalog import Catalog
+from synth.solving.catalog import Catalog, Expected
 from synth.solving.solve import solve_task
 from synth.solving.strategy import Settings
 
@@ -256,7 +256,7 @@ def test_an_oversized_line_fails_alone(megabytes, memory, status, source):
 def test_a_stream_that_cannot_go_on_says_so(monkeypatch):
     monkeypatch.setattr("synth.base.files.MOST_BYTES", 1000)
     write("t.jsonl", json.dumps(task((list(range(500)), 1)), indent=1) + "\n" + json.dumps(task((1, 2))))
-    (unread,) = read_tasks(["t.jsonl"], lambda _: None, Limits())
+    (unread,) = read_tasks(["t.jsonl"], lambda _: Expected(()), Limits())
     assert str(unread.error).endswith("the rest was not read")
 
 
@@ -270,7 +270,7 @@ def test_a_stream_that_cannot_go_on_says_so(monkeypatch):
 def test_only_keys_raise_the_time_for_reading(text, monkeypatch):
     allowed = []
     monkeypatch.setattr(Watchdog, "allow_for", lambda _, tasks: allowed.append(tasks))
-    list(read_tasks([str(write("t.yaml", text))], lambda _: None, Limits()))
+    list(read_tasks([str(write("t.yaml", text))], lambda _: Expected(()), Limits()))
     assert allowed[-1] == 2
 
 
@@ -302,4 +302,4 @@ def test_an_entry_with_too_many_instances_is_said_to_be_left_out():
     lengths = reduce("add (length (repeat 1 {1})) ({0})".format, "abcdefghij", "0")
     grammar = f"use lists\ndefine many {' '.join('abcdefghij')} = {lengths}"
     result = solved(grammar, task((1, 2), (5, 10)), timeout=20)
-    assert (result.status, "search left out many" in result.warnings[0]) == ("solved", True)
+    assert (result.status, "search left out `many`" in result.warnings[0]) == ("solved", True)

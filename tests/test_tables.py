@@ -291,13 +291,13 @@ def test_a_result_that_has_every_column_still_runs_and_exports():
 
 
 def test_no_wording_of_the_search_can_carry_an_unused_cell(monkeypatch):
-    search = tables.solve_best_reading
+    search = tables.solve_best_of
 
     def talkative(problems, report):
         at, result = search(problems, report)
         return at, replace(result, message="see qz-7310-xv", warnings=("mind qz-8422-xv",))
 
-    monkeypatch.setattr(tables, "solve_best_reading", talkative)
+    monkeypatch.setattr(tables, "solve_best_of", talkative)
     for outputs, status in (("Ada Grace Bo Emmy", "solved"), ("j w u pp", "budget")):
         write("hr.csv", STAFF.format(*outputs.split()))
         budget = "300" if status == "budget" else "100k"

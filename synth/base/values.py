@@ -84,6 +84,7 @@ class ValueType:
     grammar: ClassVar[str | None] = None  # the default for a task that has this type
     usual_task: ClassVar[str | None] = None  # for a type that has grammars to itself
     formats: ClassVar[Sequence[str]] = ()  # that `render` can write besides text
+    suffixes: ClassVar[Sequence[str]] = ()  # of files that hold one
 
     @cached_property
     def type(self) -> Type:
@@ -261,10 +262,8 @@ class ValueType:
         return 0.0
 
     def codec(self, codecs: Mapping[Type, object]) -> object:
-        """How the kernel packs it."""
-        from synth.kernel.values import OpaqueCodec
-
-        return OpaqueCodec()
+        """How the kernel packs it. With None, each distinct value gets a number."""
+        return None
 
     def mutated(self, value: Value, other: Value, chance: Random) -> Value:
         """A little changed, to tell programs apart on. `other` is one more to borrow from."""

@@ -58,12 +58,16 @@ class Linker:
     def imports(self) -> Iterator[str]:
         in_order = sorted(self._imports, key=lambda pair: (pair[0] != "__future__", pair))
         for origin, pairs in groupby(in_order, lambda pair: pair[0]):
-            names = sorted(
-                (name for _, name in pairs), key=lambda n: (not n.isupper(), n.islower(), n.lower())
-            )
+            names = sorted((name for _, name in pairs), key=_as_isort_has_it)
             together = ", ".join(name for name in names if " as " not in name)
-            for each in filter(None, [together, *(n for n in names if " as " in n)] if origin else names):
+            lines = filter(None, [together, *(n for n in names if " as " in n)] if origin else names)
+            for each in sorted(lines, key=_as_isort_has_it):
                 yield f"from {origin} " * bool(origin) + f"import {each}" + "\n" * (origin == "__future__")
+
+
+def _as_isort_has_it(names: str) -> tuple[bool, bool, str]:
+    first = names.replace(",", " ").split()[0]
+    return not first.isupper(), first.islower(), first.lower()
 
 
 def _check_alone(part: ast.AST) -> None:

@@ -89,14 +89,14 @@ def each(kind: ValueType, tree: Any, convert: Callable[[Any], Any], name: str = 
 
 def _inlined(definition: Any, arguments: Sequence[Any], may_fail: bool) -> Any:
     """Its body on these arguments, unless one would be computed twice, or could fail unnoticed."""
-    body: Any
     match definition:
-        case ast.Lambda(own, body) | ast.FunctionDef(_, own, [ast.Return(body)], []) if len(own.args) == len(
-            arguments
-        ) and not (own.vararg or own.kwonlyargs or own.kwarg):
-            given = {parameter.arg: tree for parameter, tree in zip(own.args, arguments, strict=True)}
+        case ast.Lambda(own, returned) | ast.FunctionDef(_, own, [ast.Return(returned)], []):
+            body: Any = returned
         case _:
             return None
+    if len(own.args) != len(arguments) or own.vararg or own.kwonlyargs or own.kwarg:
+        return None
+    given = {parameter.arg: tree for parameter, tree in zip(own.args, arguments, strict=True)}
     if any(isinstance(part, COMPREHENSIONS | ast.Lambda | ast.NamedExpr) for part in ast.walk(body)):
         return None
     constants = {name: tree for name, tree in given.items() if is_literal(tree)}

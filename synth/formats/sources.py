@@ -11,7 +11,7 @@ from synth.base.files import check_size, decode
 from synth.base.json_text import json_records, one_or_many, read_json_objects
 from synth.base.task import Task
 from synth.base.written import Written
-from synth.domains.graphs.formats.files import FOREIGN_SUFFIXES, SUFFIXES
+from synth.domains.builtin import BUILT_IN
 from synth.formats.tasks import Expecting, is_no_task, task_from
 from synth.formats.watching import Lines, Record, allowed_for, expect, failed, open_lines, watched, whole
 from synth.language import statements
@@ -25,9 +25,10 @@ SYNTH_START = re.compile(rf"(\s|#.*)*+(format|{'|'.join(STATEMENT_WORDS)}) +[^:\
 SYGUS_START = re.compile(r"(\s|;.*)*+\(")
 JSON_START = re.compile(r'\s*(\[|\{\s*("|\}|$))')
 BYTES_FOR_A_VALUE = 60  # that parsing JSON takes, in a call which cannot be interrupted
+KINDS_OF_FILE = {suffix: kind.name for kind in BUILT_IN.readable for suffix in kind.suffixes}
 NOT_A_TASK = (
-    "this is a graph, not a task; write a task whose example names it, "
-    "such as `examples: [{{input: [a, b, c], output: {name}}}]`, with the observed nodes as its input"
+    "this is a {kind}, not a task; write a task whose example names it, "
+    "such as `examples: [{{input: [a, b, c], output: {name}}}]`"
 )
 
 Line = tuple[int, str]
@@ -125,8 +126,10 @@ def _records(argument: str) -> Iterator[Record]:
     try:
         if suffix in (".csv", ".tsv"):
             raise SynthError("this is a table; use `synth solve --csv FILE --output COLUMN`", Place(source))
-        elif suffix in (*SUFFIXES, *FOREIGN_SUFFIXES) and suffix not in TASK_SUFFIXES:
-            raise SynthError(NOT_A_TASK.format(name=Path(source).name), Place(source))
+        elif suffix not in TASK_SUFFIXES and (
+            kinds := [k for k in BUILT_IN.readable if suffix in k.suffixes]
+        ):
+            raise SynthError(NOT_A_TASK.format(kind=kind, name=Path(source).name), Place(source))
         elif suffix == ".sl":
             yield _sygus(whole(Path(argument)), source, stem)
         elif suffix in (".yaml", ".yml", ".synth"):

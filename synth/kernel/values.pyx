@@ -101,8 +101,8 @@ cdef class OpaqueCodec(Codec):
     cdef dict numbers
     cdef list values
 
-    def __init__(self):
-        self.numbers, self.values = {}, []
+    def __init__(self, first=()):
+        self.numbers, self.values = {value: number for number, value in enumerate(first)}, list(first)
 
     cdef Value pack(self, Machine* machine, object value) except? 0:
         number = self.numbers.setdefault(value, len(self.values))
@@ -121,4 +121,4 @@ class Codecs(dict):
         self.semantics = semantics
 
     def __missing__(self, type):
-        return self.setdefault(type, self.semantics[type].codec(self))
+        return self.setdefault(type, self.semantics[type].codec(self) or OpaqueCodec())

@@ -21,7 +21,7 @@ from synth.base.values import BuiltInType, Column, Context, Habits, Maker, Names
 from synth.base.written import Braced, Written
 from synth.domains.graphs.drawing import Drawing, draw, name_nodes
 from synth.domains.graphs.exported import read_graph, write_graph
-from synth.domains.graphs.formats.files import WRITERS
+from synth.domains.graphs.formats.files import FOREIGN_SUFFIXES, SUFFIXES, WRITERS
 from synth.domains.graphs.graph import Edge, Graph
 from synth.domains.graphs.guessing import node_columns, outputs_are_graphs
 from synth.domains.graphs.matching import aligned, matches
@@ -40,6 +40,7 @@ class Graphs(BuiltInType):
 
     holds, variable_names, grammar, usual_task = Graph, "ghkm", "motifs", "list[graph] -> graph"
     formats, is_spellable, prunes, is_judged, fits_a_cell = tuple(WRITERS), False, True, True, False
+    suffixes = (*SUFFIXES, *FOREIGN_SUFFIXES)
 
     def parse(self, written: Written, context: Context) -> Graph:
         """Observed nodes are numbered from 1, in the order that the inputs name them."""

@@ -7,9 +7,6 @@ from synth.kernel.values cimport (
     FAIL, MAX_LENGTH, Blob, Machine, Value, characters, checked_integer, clamped, find_text, finish_list,
     finish_text, from_integer, items, length, native, new_list, new_text, packed_text, text_at, text_length, to_integer, unpacked_text,
 )
-from synth.kernel.values cimport Codec
-
-from synth.domains.strings.values import CLASSES
 
 ctypedef Py_ssize_t Size
 
@@ -330,14 +327,6 @@ cdef Value digits_of(Machine* machine, Value* arguments, int is_signed) noexcept
 
 cdef Value constant(Machine* machine, Value* arguments, int number) noexcept nogil:
     return from_integer(number)
-
-
-cdef class ClassCodec(Codec):
-    cdef Value pack(self, Machine* machine, object value) except? 0:
-        return from_integer(CLASSES.index(value))
-
-    cdef object unpack(self, Value value):
-        return CLASSES[to_integer(value)]
 
 
 def twins():

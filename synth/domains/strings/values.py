@@ -117,9 +117,9 @@ class CharacterClasses(BuiltInType):
         return CLASSES[CLASSES.index(given)]
 
     def codec(self, codecs: Mapping[Type, object]) -> object:
-        from synth.domains.strings.packed import ClassCodec
+        from synth.kernel.values import OpaqueCodec
 
-        return ClassCodec()
+        return OpaqueCodec(CLASSES)
 
 
 TEXTS, CHARACTER_CLASSES = Texts("str"), CharacterClasses("charClass")

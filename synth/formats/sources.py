@@ -126,9 +126,7 @@ def _records(argument: str) -> Iterator[Record]:
     try:
         if suffix in (".csv", ".tsv"):
             raise SynthError("this is a table; use `synth solve --csv FILE --output COLUMN`", Place(source))
-        elif suffix not in TASK_SUFFIXES and (
-            kinds := [k for k in BUILT_IN.readable if suffix in k.suffixes]
-        ):
+        elif suffix not in TASK_SUFFIXES and (kind := KINDS_OF_FILE.get(suffix)):
             raise SynthError(NOT_A_TASK.format(kind=kind, name=Path(source).name), Place(source))
         elif suffix == ".sl":
             yield _sygus(whole(Path(argument)), source, stem)

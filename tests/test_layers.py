@@ -17,7 +17,7 @@ LAYERS = (
 ONLY_IN = {
     "click": "cli systems",
     "rich": "cli",
-    "lark": "language domains systems",
+    "lark": "domains systems",
     "networkx": "domains",
     "ruamel": "base",
     "numpy": "neural guide systems pictures domains",
@@ -96,5 +96,5 @@ def test_that_check_sees_each_way_of_naming_one():
 def test_a_quick_solve_imports_nothing_slow():
     done = cli("solve", ROOT / "examples" / "ladder.synth", env={"PYTHONPROFILEIMPORTTIME": "1"})
     loaded = set(re.findall(r"\| +(\w+)$", done.stderr, re.MULTILINE))
-    assert "lark" in loaded
-    assert not loaded & {"rich", "networkx", "numpy", "multiprocessing"}
+    assert "click" in loaded
+    assert not loaded & {"lark", "rich", "networkx", "numpy", "multiprocessing"}

@@ -1,86 +1,269 @@
-"""Parsing. Nothing outside this file knows of Lark."""
+"""The one syntax for types, programs, grammars and tasks, read by recursive descent.
+
+A parser generator would take longer to start than an easy task takes to solve.
+"""
 
 import json
 import re
-from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
-from typing import Any
-
-from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedInput, UnexpectedToken, v_args
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import TypeVar
 
 from synth.base import types
 from synth.base.errors import Misread, Place, SynthError, other_format, unknown
 from synth.base.types import Type
 from synth.base.written import MAX_DEPTH, MAX_DIGITS, MAX_NESTING, TOO_DEEP, Braced, Written, whole_characters
 from synth.domains.guessing import recognised
-from synth.language import statements
+from synth.language import statements, tokens
 from synth.language.statements import Statement
 from synth.language.terms import Apply, Lambda, Literal, Name, Term, Var, replace_leaves
+from synth.language.tokens import BRACED, NAME, NEGATIVE, NUMBER, STRING, WORD, Scanner, Token, Unexpected
 
 HOLE = "?"  # it parses as a name, which only a sketch knows
 STATEMENT_WORDS = ("grammar", "use", "lambdas", "constants", "primitive", "define", "weight", "task")
 RESERVED = frozenset((*STATEMENT_WORDS, "let", "in", "true", "false"))
+# No letter may follow these words, but a number may, as in `weight0`.
+FORMAT, STATEMENT = (
+    re.compile(rf"(?:{words})(?![^\W\d])") for words in ("format", "|".join(STATEMENT_WORDS))
+)
+TYPE_TOO_DEEP = f"this type is nested more than {types.MAX_DEPTH} deep"
+
+Parsed = TypeVar("Parsed")
 
 
+@lru_cache(256)  # many primitives have the same type
 def parse_type(text: str, place: Place | None = None) -> Type:
-    parsed: Type = _parse(text, "type", place)
-    return types.canonical(parsed)
+    return types.canonical(_parse(text, _Parser.whole_type, "type", place))
 
 
 def parse_program(text: str, place: Place | None = None) -> Term:
-    term: Term = _parse(text, "program", place)
-    return term
+    return _parse(text, _Parser.program, "program", place)
 
 
 def parse_file(text: str, source: str) -> list[Statement]:
-    parsed: list[Statement] = _parse(text, "file", Place(source, 1))
-    return parsed
+    return _parse(text, _Parser.file, "file", Place(source, 1))
 
 
 def is_name(text: str) -> bool:
-    return bool(re.fullmatch(r"[^\W\d]\w*'*", text)) and text not in RESERVED
+    return bool(NAME.fullmatch(text)) and text not in RESERVED
 
 
-@cache
-def _parser() -> Lark:
-    return Lark(
-        Path(__file__).with_name("synth.lark").read_text(encoding="utf-8"),
-        start=["file", "type", "program"],
-        parser="lalr",
-        transformer=_Meaning(),
-    )
-
-
-def _parse(text: str, start: str, place: Place | None) -> Any:
+def _parse(text: str, rule: Callable[["_Parser"], Parsed], what: str, place: Place | None) -> Parsed:
+    parser = _Parser(text)
     try:
-        return _parser().parse(text, start=start)
-    except UnexpectedInput as error:
-        cause, line = _describe(error, text, start), max(error.line, 1)
+        parsed = rule(parser)
+        if not parser.is_at_end:
+            raise Unexpected
+        return parsed
+    except Unexpected:
+        cause, line = _describe(parser, what), parser.last_line if parser.is_at_end else parser.line
     except Misread as error:
         cause, line = error.cause, error.line
     except RecursionError:
-        cause, line = f"this is nested more than {MAX_NESTING} deep", 1
+        cause, line = f"this is nested more than {MAX_NESTING} deep", parser.last_line
     if place is not None and place.line is not None:
         place = Place(place.source, place.line + line - 1)
     raise SynthError(cause, place)
 
 
-def _describe(error: UnexpectedInput, text: str, start: str) -> str:
-    if isinstance(error, UnexpectedToken) and error.token.type == "$END":
-        return f"the {start} ends too early" + (f", after `{text.split()[-1]}`" if text.strip() else "")
-    line = text.split("\n")[error.line - 1]
-    before, rest = line[: error.column - 1].split(), line[error.column - 1 :]
+def _describe(scanner: Scanner, what: str) -> str:
+    text = scanner.text
+    if scanner.is_at_end:
+        return f"the {what} ends too early" + (f", after `{text.split()[-1]}`" if text.strip() else "")
+    before, rest = text[: scanner.at].rpartition("\n")[2], text[scanner.at :].partition("\n")[0]
+    line, starts_statement = before + rest, what == "file" and not before.strip()
     found = (re.findall(r'^(?:\w+|"[^"]*"|[<=>|-]+)', rest) or [rest[:1]])[0]
-    if isinstance(error, UnexpectedCharacters) and found in ('"', "{"):
+    if found in ('"', "{") and not scanner.peek(BRACED):
         return f"this `{found}` is never closed"
-    if start == "file" and not before and found == "model":
+    if starts_statement and found == "model":
         return "a model starts with the line `model NAME:`, and its other lines are indented"
-    if start == "file" and not before and is_name(found):
+    if starts_statement and is_name(found):
         return unknown("statement", found, (*STATEMENT_WORDS, "model"))
-    is_example = start == "file" and re.search(r"=>|\]\s*->\s*[{\[]", line)
+    is_example = what == "file" and re.search(r"=>|\]\s*->\s*[{\[]", line)
     hint = "; an example is `INPUTS => OUTPUT`, with each graph in `{ }`" if is_example else ""
     return f"unexpected `{found}` in `{line.strip()[:60]}`{hint}"
+
+
+class _Parser(Scanner):
+    """A method for each rule. Lines mean nothing: a statement ends where the next one's word stands."""
+
+    def file(self) -> list[Statement]:
+        """[format NUMBER] statement*"""
+        if self.take(FORMAT) and (version := self.expect(NUMBER)) != str(statements.FORMAT):
+            raise Misread(other_format("file", version, statements.FORMAT), version.line)
+        parsed: list[Statement] = []
+        while not self.is_at_end:
+            if block := self.take(tokens.MODEL):
+                name = block.partition(":")[0].split()[1]
+                parsed.append(statements.ModelBlock(block.line, name, block.rstrip()))
+            else:
+                word = self.expect(STATEMENT)
+                parsed.append(getattr(self, word)(word))
+        return parsed
+
+    def ends_statement(self, among: tokens.Kind = NAME) -> bool:
+        return self.is_at_end or self.peek(among) in STATEMENT_WORDS or bool(self.peek(tokens.MODEL))
+
+    def grammar(self, word: Token) -> Statement:
+        return statements.GrammarName(word.line, self.label())
+
+    def use(self, word: Token) -> Statement:
+        return statements.Use(word.line, self.label())
+
+    def lambdas(self, word: Token) -> Statement:
+        if (setting := self.expect(NAME)) not in ("on", "off"):
+            raise Misread("write `lambdas on` or `lambdas off`", word.line)
+        return statements.Lambdas(word.line, setting == "on")
+
+    def constants(self, word: Token) -> Statement:
+        """constants (examples | constant)+"""
+        listed: list[Literal] = []
+        from_examples = False
+        while not ((listed or from_examples) and self.ends_statement()):
+            if self.take_keyword("examples"):
+                from_examples = True
+            elif self.peek(BRACED):
+                raise Unexpected
+            elif isinstance(term := self.literal() or self.negative() or _name(self.expect(NAME)), Name):
+                cause = f"`{term.name}` is not a number, quoted text, true, false or `examples`"
+                raise Misread(cause, word.line)
+            else:
+                listed.append(term)
+        return statements.Constants(word.line, tuple(listed), from_examples)
+
+    def primitive(self, word: Token) -> Statement:
+        """primitive NAME [: type]"""
+        return statements.Declare(word.line, str(self.expect(NAME)), self.annotation())
+
+    def define(self, word: Token) -> Statement:
+        """define NAME NAME* [: type] = program"""
+        names, type_ = self.names(), self.annotation()
+        self.expect("=")
+        name, *parameters = map(_new_name, names)
+        return statements.Define(word.line, name, type_, _bind(parameters, self.program()))
+
+    def weight(self, word: Token) -> Statement:
+        """weight [NAME | SPECIAL] NUMBER"""
+        name, weight = self.take(NAME) or self.take(tokens.SPECIAL), self.expect(NUMBER)
+        if not (float(weight) == 0 or 1e-9 <= float(weight) <= 1e9):
+            raise Misread("a weight is 0, or between 1e-9 and 1e9", word.line)
+        span = word.start, weight.start + len(weight)
+        return statements.Weight(word.line, name and str(name), float(weight), span)
+
+    def task(self, word: Token) -> Statement:
+        """task label [: type] ([test] example)*"""
+        name, type_ = self.label(), self.annotation()
+        examples: list[Written] = []
+        tests: list[Written] = []
+        while not self.ends_statement(WORD):
+            (tests if self.take_keyword("test", WORD) else examples).append(self.example())
+        fields = {
+            "name": Written(name, word.line, name),
+            "examples": Written(examples, word.line),
+            "tests": Written(tests, word.line),
+        }
+        if type_ is not None:
+            fields["type"] = Written(str(type_), word.line, str(type_))
+        return statements.TaskBlock(word.line, fields)
+
+    def label(self) -> str:
+        return str(self.take(WORD) or _unquoted(self.expect(STRING)))
+
+    def example(self) -> Written:
+        """[value (, value)*] => value"""
+        inputs, output = self.separated(self.value, "=>"), self.value()
+        line = next((value.line for value in (*inputs, output) if value.line), None)
+        return Written({"inputs": Written(inputs, line), "output": output}, line)
+
+    def value(self, depth: int = 0) -> Written:
+        """WORD | STRING | BRACED | `[` [value (, value)*] `]`"""
+        if depth >= MAX_DEPTH:
+            raise Misread(TOO_DEEP, self.line)
+        if token := self.take(WORD):
+            return _word(token)
+        if self.take("["):
+            items = self.separated(lambda: self.value(depth + 1), "]")
+            return Written(items, items[0].line if items else None)
+        return _text(token) if (token := self.take(STRING)) else _braced(self.expect(BRACED))
+
+    def separated(self, item: Callable[[], Parsed], closing: str) -> list[Parsed]:
+        items = [] if self.peek(closing) else [item()]
+        while self.take(","):
+            items.append(item())
+        self.expect(closing)
+        return items
+
+    def annotation(self) -> Type | None:
+        return types.canonical(self.whole_type()) if self.take(":") else None
+
+    def whole_type(self) -> Type:
+        try:
+            return _not_too_deep(self.type())
+        except RecursionError:
+            raise Misread(TYPE_TOO_DEEP, None) from None
+
+    def type(self) -> Type:
+        """(NAME | [list] `[` type `]` | `(` type `)`) [-> type]"""
+        if self.take(tokens.LIST_OPENING):
+            first: Type = types.list_of(self.type())
+            self.expect("]")
+        elif self.take("("):
+            first = self.type()
+            self.expect(")")
+        else:
+            first = _named_type(self.expect(NAME))
+        return types.function([first], self.type()) if self.take("->") else first
+
+    def program(self) -> Term:
+        r"""\ NAME+ -> program | let NAME+ = program in program | NEGATIVE | application (|> application)*"""
+        if self.take("\\"):
+            names = self.names()
+            self.expect("->")
+            return _bind([*map(_new_name, names)], self.program())
+        if self.take_keyword("let"):
+            names = self.names()
+            self.expect("=")
+            name, *parameters = map(_new_name, names)
+            value = _bind(parameters, self.program())
+            if not self.take_keyword("in"):
+                raise Unexpected
+            return Apply(_bind([name], self.program()), value)
+        if negative := self.negative():
+            return negative
+        term = self.application()
+        while self.take("|>"):
+            term = Apply(self.application(), term)
+        return term
+
+    def names(self) -> list[Token]:
+        return [self.expect(NAME), *iter(lambda: self.take(NAME), None)]
+
+    def application(self) -> Term:
+        """atom+"""
+        if (term := self.atom()) is None:
+            raise Unexpected
+        while not (self.ends_statement() or self.peek(NAME) == "in") and (argument := self.atom()):
+            term = Apply(term, argument)
+        return term
+
+    def atom(self) -> Term | None:
+        """NAME | ? | `(` program `)` | `[` [program (, program)*] `]` | literal"""
+        if token := self.take(NAME) or self.take(HOLE):
+            return _name(token)
+        if self.take("("):
+            term = self.program()
+            self.expect(")")
+            return term
+        return _list_literal(self.separated(self.program, "]")) if self.take("[") else self.literal()
+
+    def literal(self) -> Literal | None:
+        for kind, written in LITERALS.items():
+            if token := self.take(kind):
+                return _literal(written(token))
+        return None
+
+    def negative(self) -> Literal | None:
+        return _literal(_number(token)) if (token := self.take(NEGATIVE)) else None
 
 
 def _bind(parameters: Sequence[str], body: Term) -> Term:
@@ -124,154 +307,53 @@ def _integer(token: Token) -> int:
     return int(token)
 
 
+def _number(token: Token) -> Written:
+    return Written(_integer(token), token.line)
+
+
+def _word(token: Token) -> Written:
+    text = str(token)
+    if re.fullmatch(r"[+-]?[0-9]+", text):
+        return Written(_integer(token), token.line, text, is_bare=True)
+    return Written({"true": True, "false": False}.get(text, text), token.line, text, is_bare=True)
+
+
+def _text(token: Token) -> Written:
+    return Written(text := _unquoted(token), token.line, text)
+
+
+def _braced(token: Token) -> Written:
+    return Written(Braced(token[1:-1]), token.line)
+
+
+# The tokens that are constants in a program. The first that matches is taken, and the domains give its type.
+LITERALS: dict[tokens.Kind, Callable[[Token], Written]] = {NUMBER: _number, STRING: _text, BRACED: _braced}
+
+
+def _name(token: Token) -> Literal | Name:
+    return _literal(_word(token)) if token in ("true", "false") else Name(str(token))
+
+
+def _list_literal(items: list[Term]) -> Literal:
+    unifier = types.Unifier()
+    element = unifier.fresh()
+    values = []
+    for item in items:
+        if not isinstance(item, Literal) or not unifier.unify(element, unifier.instantiate(item.type)):
+            raise Misread("a list in a program holds constants of one type", None)
+        values.append(item.value)
+    return Literal(tuple(values), types.canonical(_not_too_deep(types.list_of(unifier.resolve(element)))))
+
+
+def _named_type(name: Token) -> Type:
+    if re.fullmatch(r"[a-z][0-9]{0,3}", name):
+        return types.Variable(int(name, 36))
+    if name == "list":
+        raise Misread("`list` needs an element type, as in `list[int]`", name.line)
+    return types.Constructed(str(name))
+
+
 def _not_too_deep(type_: Type) -> Type:
     if types.depth(type_) > types.MAX_DEPTH:
-        raise Misread(f"this type is nested more than {types.MAX_DEPTH} deep", None)
+        raise Misread(TYPE_TOO_DEEP, None)
     return type_
-
-
-@v_args(inline=True)
-class _Meaning(Transformer[Token, Any]):
-    """One method for each rule of synth.lark."""
-
-    def file(self, *parsed: Statement | None) -> list[Statement]:
-        return [statement for statement in parsed if statement is not None]
-
-    def format(self, version: Token) -> None:
-        if version != str(statements.FORMAT):
-            raise Misread(other_format("file", version, statements.FORMAT), version.line)
-
-    def grammar(self, word: Any, name: str) -> Statement:
-        return statements.GrammarName(word.line, str(name))
-
-    def use(self, word: Any, name: str) -> Statement:
-        return statements.Use(word.line, str(name))
-
-    def lambdas(self, word: Any, setting: str) -> Statement:
-        if setting not in ("on", "off"):
-            raise Misread("write `lambdas on` or `lambdas off`", word.line)
-        return statements.Lambdas(word.line, setting == "on")
-
-    def constants(self, word: Any, *tokens: Token) -> Statement:
-        read = {"STRING": self.text_literal, "NAME": self.name}
-        listed = [read.get(token.type, self.number)(token) for token in tokens if token != "examples"]
-        if odd := [term.name for term in listed if isinstance(term, Name)]:
-            raise Misread(f"`{odd[0]}` is not a number, quoted text, true, false or `examples`", word.line)
-        literals = tuple(term for term in listed if isinstance(term, Literal))
-        return statements.Constants(word.line, literals, len(literals) < len(tokens))
-
-    def primitive(self, word: Any, name: str, type_: Type | None) -> Statement:
-        return statements.Declare(word.line, str(name), type_ and types.canonical(type_))
-
-    def define(
-        self, word: Any, name: Token, parameters: list[str], type_: Type | None, body: Term
-    ) -> Statement:
-        return statements.Define(
-            word.line, _new_name(name), type_ and types.canonical(type_), _bind(parameters, body)
-        )
-
-    def weight(self, word: Any, name: str | None, weight: Any) -> Statement:
-        if not (float(weight) == 0 or 1e-9 <= float(weight) <= 1e9):
-            raise Misread("a weight is 0, or between 1e-9 and 1e9", word.line)
-        return statements.Weight(
-            word.line, name and str(name), float(weight), (word.start_pos, weight.end_pos)
-        )
-
-    def task(self, word: Any, name: str, type_: Type | None, *examples: tuple[bool, Written]) -> Statement:
-        fields = {
-            "name": Written(str(name), word.line, str(name)),
-            "examples": Written([example for held_out, example in examples if not held_out], word.line),
-            "tests": Written([example for held_out, example in examples if held_out], word.line),
-        }
-        if type_ is not None:
-            fields["type"] = Written(str(type_), word.line, str(type_))
-        return statements.TaskBlock(word.line, fields)
-
-    def model(self, block: Any) -> Statement:
-        return statements.ModelBlock(block.line, block.partition(":")[0].split()[1], block.rstrip())
-
-    def word_label(self, token: Token) -> str:
-        return str(token)
-
-    def text_label(self, token: Token) -> str:
-        return _unquoted(token)
-
-    def example(self, test: Token | None, inputs: list[Written], output: Written) -> tuple[bool, Written]:
-        line = next((value.line for value in (*inputs, output) if value.line), None)
-        level = [*inputs, output]
-        for _ in range(MAX_DEPTH):
-            level = [item for value in level if isinstance(value.value, list) for item in value.value]
-        if level:
-            raise Misread(TOO_DEEP, level[0].line)
-        return test is not None, Written({"inputs": Written(inputs, line), "output": output}, line)
-
-    def values(self, *values: Written) -> list[Written]:
-        return list(values)
-
-    def word(self, token: Token) -> Written:
-        text = str(token)
-        if re.fullmatch(r"[+-]?[0-9]+", text):
-            return Written(_integer(token), token.line, text, is_bare=True)
-        return Written({"true": True, "false": False}.get(text, text), token.line, text, is_bare=True)
-
-    def text(self, token: Token) -> Written:
-        return Written(_unquoted(token), token.line, _unquoted(token))
-
-    def braced(self, token: Token) -> Written:
-        return Written(Braced(token[1:-1]), token.line)
-
-    def value_list(self, values: list[Written]) -> Written:
-        return Written(values, values[0].line if values else None)
-
-    def function_type(self, parameter: Type, result: Type) -> Type:
-        return _not_too_deep(types.function([parameter], result))
-
-    def named_type(self, name: Token) -> Type:
-        if re.fullmatch(r"[a-z][0-9]{0,3}", name):
-            return types.Variable(int(name, 36))
-        if name == "list":
-            raise Misread("`list` needs an element type, as in `list[int]`", name.line)
-        return types.Constructed(str(name))
-
-    def list_type(self, element: Type) -> Type:
-        return _not_too_deep(types.list_of(element))
-
-    def function(self, first: Token, rest: list[str], body: Term) -> Term:
-        return _bind([_new_name(first), *rest], body)
-
-    def let(self, name: Token, parameters: list[str], value: Term, body: Term) -> Term:
-        return Apply(_bind([_new_name(name)], body), _bind(parameters, value))
-
-    def pipe(self, argument: Term, function: Term) -> Term:
-        return Apply(function, argument)
-
-    def apply(self, function: Term, argument: Term) -> Term:
-        return Apply(function, argument)
-
-    def name(self, token: Token) -> Term:
-        return _literal(self.word(token)) if token in ("true", "false") else Name(str(token))
-
-    def hole(self) -> Term:
-        return Name(HOLE)
-
-    def number(self, token: Token) -> Term:
-        return _literal(Written(_integer(token), token.line))
-
-    def text_literal(self, token: Token) -> Term:
-        return _literal(self.text(token))
-
-    def braced_literal(self, token: Token) -> Term:
-        return _literal(self.braced(token))
-
-    def list_literal(self, *items: Term) -> Term:
-        unifier = types.Unifier()
-        element = unifier.fresh()
-        values = []
-        for item in items:
-            if not isinstance(item, Literal) or not unifier.unify(element, unifier.instantiate(item.type)):
-                raise Misread("a list in a program holds constants of one type", None)
-            values.append(item.value)
-        return Literal(tuple(values), types.canonical(self.list_type(unifier.resolve(element))))
-
-    def parameters(self, *names: Token) -> list[str]:
-        return [_new_name(name) for name in names]

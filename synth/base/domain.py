@@ -37,7 +37,7 @@ class Primitive:
     weight: float = 1.0
     _: KW_ONLY
     rules: Sequence[Rule] = ()  # what deduction may know of it
-    lazy: bool = False  # it is called even when an argument has failed
+    lazy: bool = False  # it is `if`, which is called even when an argument has failed
     exported: Callable[..., Value] | None = None  # where `function` would not work on Python's lists
 
 

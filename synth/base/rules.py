@@ -52,6 +52,7 @@ class Slices(Rule):
     extent: int
     starts: Callable[[int, int], Iterable[int]]  # the ways to name a position, given the sequence's length
     extents: Callable[[int, int, int], Iterable[int]]  # likewise to end there, given the start too
+    is_count: bool = False  # the extent is a length, not a position
 
     def suits(self, parameters: Sequence[Type], result: Type, is_sequence: IsSequence) -> bool:
         return len(parameters) == 3 and is_sequence(result) and parameters[self.source] == result
@@ -72,6 +73,30 @@ class Undoes(Rule):
         parameters, result = types.signature(type_)
         given = (result, parameters[self.known])
         return types.function(given if self.value_first else given[::-1], parameters[1 - self.known])
+
+
+@dataclass(frozen=True)
+class Inverts(Rule):
+    """Given its value, the primitive `inverse` computes its one argument."""
+
+    inverse: str
+
+    def suits(self, parameters: Sequence[Type], result: Type, is_sequence: IsSequence) -> bool:
+        return len(parameters) == 1
+
+    def inverse_type(self, type_: Type) -> Type:
+        (parameter,), result = types.signature(type_)
+        return types.function([result], parameter)
+
+
+@dataclass(frozen=True)
+class Absorbs(Rule):
+    """Its value has just the parts that either argument has, as a union of sets does."""
+
+    parts: Callable[[Value], int]  # a bit for each
+
+    def suits(self, parameters: Sequence[Type], result: Type, is_sequence: IsSequence) -> bool:
+        return tuple(parameters) == (result, result)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 
 class Constructed(NamedTuple):
-    """A base type such as `int`, or `list` or `->` applied to types."""
+    """A base type such as `int`, `list` or `->` applied to types, or a family with its index."""
 
     name: str
     arguments: tuple[Type, ...] = ()
@@ -39,15 +39,24 @@ def element_of(type_: Type) -> Type | None:
     return type_.arguments[0] if isinstance(type_, Constructed) and type_.name == "list" else None
 
 
-def kind_of(sort: Constructed, label: str) -> Constructed:
+def index_of(type_: Type) -> int | None:
+    """The number in a type such as `bv[8]`."""
+    inner = type_.arguments[0] if isinstance(type_, Constructed) and type_.arguments else None
+    return int(inner.name) if isinstance(inner, Constructed) and inner.name.isdigit() else None
+
+
+def kind_of(sort: Type, label: str) -> Type:
     """A type of its own whose values are those of `sort`. It stands for a nonterminal of a user's grammar."""
-    return Constructed(f"{sort.name}'{label}")
+    assert isinstance(sort, Constructed)
+    return sort._replace(name=f"{sort.name}'{label}")
 
 
+@lru_cache(REMEMBERED)
 def sort_of(type_: Type) -> Type:
-    if isinstance(type_, Constructed) and "'" in type_.name:
-        return Constructed(type_.name.partition("'")[0])
-    return type_
+    """With no kinds in it."""
+    if isinstance(type_, Variable):
+        return type_
+    return Constructed(type_.name.partition("'")[0], tuple(map(sort_of, type_.arguments)))
 
 
 def function(parameters: Sequence[Type], result: Type) -> Type:
@@ -72,14 +81,16 @@ def signature(type_: Type) -> tuple[tuple[Type, ...], Type]:
 
 @lru_cache(REMEMBERED)
 def parts(type_: Type) -> tuple[Type, ...]:
-    """A type and every type inside it, left to right."""
-    inside = type_.arguments if isinstance(type_, Constructed) else ()
+    """A type and every type inside it, left to right. An index is no type."""
+    inside = type_.arguments if isinstance(type_, Constructed) and type_.name in ("list", "->") else ()
     return (type_, *(part for argument in inside for part in parts(argument)))
 
 
 @lru_cache(REMEMBERED)
 def variables(type_: Type) -> tuple[Variable, ...]:
-    return tuple(dict.fromkeys(part for part in parts(type_) if isinstance(part, Variable)))
+    if isinstance(type_, Variable):
+        return (type_,)
+    return tuple(dict.fromkeys(inner for argument in type_.arguments for inner in variables(argument)))
 
 
 def depth(type_: Type) -> int:
@@ -141,7 +152,7 @@ def apart(type_: Type) -> Type:
 
 def leaves(type_: Type) -> list[Type]:
     """The base types that it mentions."""
-    return [part for part in parts(type_) if isinstance(part, Constructed) and not part.arguments]
+    return [part for part in parts(type_) if isinstance(part, Constructed) and not parts(part)[1:]]
 
 
 def show(type_: Type) -> str:
@@ -189,7 +200,7 @@ class Unifier:
         if left == right:
             return True
         if isinstance(left, Variable):
-            if left in parts(self.resolve(right)):
+            if left in variables(self.resolve(right)):
                 return False
             self._known[left] = right
             return True

@@ -19,7 +19,7 @@ from synth.base.json_text import to_plain
 from synth.base.opaque import Opaque
 from synth.base.reader import Reader, describe
 from synth.base.task import Example, Failure, Value
-from synth.base.types import Constructed, Type
+from synth.base.types import Constructed, Type, match
 from synth.base.written import Written
 
 Names = Sequence[str]  # those of an example, which programs never see
@@ -93,6 +93,17 @@ class ValueType:
     @property
     def element(self) -> ValueType | None:
         return None
+
+    def at(self, index: int) -> ValueType:
+        """In a family, whose own type has a variable for the index: a member. Raises if there is none."""
+        return self
+
+    def of(self, value: Value) -> ValueType:
+        """The member that a value belongs to."""
+        return self
+
+    def is_among(self, mentioned: Iterable[Type]) -> bool:
+        return any(match(self.type, type_, {}) for type_ in mentioned)
 
     @property
     def noun(self) -> str:

@@ -19,6 +19,12 @@ class Braced(NamedTuple):
     text: str
 
 
+class Numeral(NamedTuple):
+    """What a program has as `0x1f` or `0b101`, likewise."""
+
+    text: str
+
+
 class Written(NamedTuple):
     """`value` is a list or dict of Written, a scalar with its YAML or JSON type, or a domain's own."""
 

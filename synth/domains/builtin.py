@@ -10,6 +10,7 @@ from synth.base.opaque import Opaque
 from synth.base.task import Example, Options, Value
 from synth.base.types import Constructed, Type
 from synth.base.values import ValueType
+from synth.domains.bitvectors.operators import BITVECTORS
 from synth.domains.graphs.operators import GRAPHS
 from synth.domains.lists.operators import LISTS
 from synth.domains.lists.values import Lists
@@ -19,7 +20,7 @@ from synth.domains.smtlib.operators import SMTLIB
 from synth.domains.strings.operators import STRINGS
 from synth.domains.strings.values import TEXTS
 
-DOMAINS = (GRAPHS, LISTS, NUMBERS, STRINGS, SMTLIB)
+DOMAINS = (GRAPHS, LISTS, NUMBERS, STRINGS, BITVECTORS, SMTLIB)
 OPTIONS = [option for domain in DOMAINS for option in domain.options]
 USUAL_OPTIONS = {option.name: False for option in OPTIONS}
 PLAIN = TEXTS  # what a value is taken for, unless it is plainly something else
@@ -36,6 +37,7 @@ class Vocabulary:
         self.primitives: Mapping[str, Primitive] = {p.name: p for d in self.domains for p in d.primitives}
         self.value_types = [each for domain in (*self.domains, *plugins) for each in domain.types]
         self._by_type: dict[Type, ValueType] = {each.type: each for each in self.value_types}
+        self.families = {each.name: each for each in self.value_types if types.variables(each.type)}
         self._by_class = {c: t for t in reversed(self.value_types) for c in get_args(t.holds) or [t.holds]}
 
     def __getitem__(self, type_: Type) -> ValueType:
@@ -45,6 +47,8 @@ class Vocabulary:
                 self._by_type[type_] = Lists.of(self[element])
             elif (sort := types.sort_of(type_)) != type_:
                 self._by_type[type_] = self[sort]
+            elif (index := types.index_of(type_)) and isinstance(type_, Constructed):
+                self._by_type[type_] = self.families[type_.name].at(index)
             else:
                 self._by_type[type_] = ValueType(str(type_))
         return self._by_type[type_]
@@ -57,7 +61,7 @@ class Vocabulary:
             return self[types.list_of(first if _is_known(first) else max([first, *items], key=_how_known))]
         if type(value) is Opaque:
             return self[Constructed(value.type_name)]
-        return self._by_class.get(type(value)) or self[UNKNOWN]
+        return (self._by_class.get(type(value)) or self[UNKNOWN]).of(value)
 
     def inputs_to_json(self, example: Example) -> list[Any]:
         return [self.of(value).to_json(value, example.names, is_input=True) for value in example.inputs]

@@ -49,7 +49,7 @@ class Guesser:
 
     def _claim(self, columns: Sequence[Column]) -> tuple[ValueType | None, list[bool]]:
         kinds = [
-            kind for kind in BUILT_IN.readable if not self.is_named or kind.type in (self.mentioned or ())
+            kind for kind in BUILT_IN.readable if not self.is_named or kind.is_among(self.mentioned or ())
         ]
         for kind in kinds:
             if claimed := kind.claims(self.reader, columns, len(kinds) == 1, self.notes):

@@ -132,9 +132,10 @@ def check_task_type(type_: Type, plugins: Sequence[Domain] | None) -> None:
     for part in (part for value in (*parameters, result) for part in types.parts(value)):
         if types.is_function(part):
             raise SynthError(f"a function cannot be written down as a value, and {type_} needs one")
-    known = [kind.name for kind in vocabulary({}, plugins or ()).readable]
+    words = vocabulary({}, plugins or ())
+    known = [f"{kind.name}[N]" if kind.name in words.families else kind.name for kind in words.readable]
     for leaf in types.leaves(type_) if plugins is not None else ():
-        if str(leaf) not in known:
+        if str(leaf) not in known and not types.index_of(leaf):
             hint = "a plug-in's type needs --plugin FILE.py, and a synth.ValueType there"
             raise SynthError(f"{unknown('type', str(leaf), known)} ({hint})")
 

@@ -7,12 +7,13 @@ from libc.stdlib cimport free, malloc, realloc
 from synth.kernel.batches cimport BATCH_BYTES, WORK_BETWEEN_TICKS, Batch, Job, Survivor, evaluate_batch
 from synth.kernel.crew cimport SMALLEST_BATCH, Crew
 from synth.kernel.machine cimport (
-    ABSTRACT, FUEL, SCRATCH_BYTES, VARIABLE, Node, Operation, Runtime, children_of, perform, row_of,
+    ABSTRACT, FUEL, SCRATCH_BYTES, VARIABLE, Node, Operation, Runtime, children_of, evaluate, row_of,
 )
+from synth.kernel.meeting cimport Inverse, meetings, partners
 from synth.kernel.sieves cimport Sieve
 from synth.kernel.store cimport Seen, prefetch
 from synth.kernel.values cimport (
-    EXACT, FAIL, Machine, Target, Value, fold_hash, hash_of, items, length, mix,
+    EXACT, FAIL, Machine, Target, Value, hash_of, is_blob, items, length,
 )
 
 from heapq import heappush, heapreplace
@@ -81,7 +82,9 @@ cdef class Group:
         """In a scan, start to fetch an entry some way ahead, and one value of a nearer entry."""
         if position + 2 * LOOK_AHEAD < self.count:
             prefetch(self.nodes[position + 2 * LOOK_AHEAD])
-            prefetch(<void*>row_of(self.nodes[position + LOOK_AHEAD])[row])
+            prefetch(<Value*>(self.nodes[position + 2 * LOOK_AHEAD] + 2) + row)
+            if is_blob(row_of(self.nodes[position + LOOK_AHEAD])[row]):
+                prefetch(<void*>row_of(self.nodes[position + LOOK_AHEAD])[row])
 
     cdef inline int append(self, Node* node) except -1:
         cdef Node** larger
@@ -100,7 +103,6 @@ cdef class Scope:
     cdef int width, variables
     cdef int* examples
     cdef Value* environments
-    cdef Value* row  # spare
 
 
 @cython.final
@@ -126,6 +128,7 @@ cdef class CompiledEngine:
     cdef Machine* machine
     cdef tuple targets
     cdef void** target_pointers
+    cdef Value* spare_row
     cdef bint is_judged
     cdef Batch batch
     cdef Crew crew
@@ -144,6 +147,7 @@ cdef class CompiledEngine:
         self.machine = &self.runtime.machine
         self.targets = tuple([self.target(output, semantics[output_type]) for output in outputs])
         self.target_pointers = pointers_to(self.targets, self.runtime)
+        self.spare_row = <Value*>self.runtime.store.allocate(sizeof(Value) * len(outputs))
         self.is_judged = semantics[output_type].is_judged
         self.report, self.limit = report, ENDLESS
         self.helpers = min(semantics.cores - 1, MOST_HELPERS) if CAN_HELP and self.fuel == FUEL and scratch_bytes == SCRATCH_BYTES else 0
@@ -184,7 +188,6 @@ cdef class CompiledEngine:
         cdef Scope scope = Scope()
         scope.width, scope.variables = len(environments), len(types)
         scope.examples = <int*>self.runtime.store.allocate(8 * scope.width)
-        scope.row = <Value*>self.runtime.store.allocate(sizeof(Value) * scope.width)
         scope.environments = <Value*>self.runtime.store.allocate(sizeof(Value) * scope.width * scope.variables)
         self.machine.dropped = False
         for row, environment in enumerate(environments):
@@ -222,7 +225,6 @@ cdef class CompiledEngine:
 
     def sift(self, Sieve sieve, Group group, Py_ssize_t most, Py_ssize_t look_at):
         cdef Py_ssize_t position
-        cdef uint64_t mask
         cdef list found = []
         for position in range(min(group.count, look_at)):
             if len(found) >= most:
@@ -230,34 +232,38 @@ cdef class CompiledEngine:
             self.count_work(1)
             group.expect(position, sieve.tests[0].row)
             mask = sieve.passes(row_of(group.nodes[position]))
-            if mask:
+            if mask is not None:
                 found.append((position, mask))
+        if self.machine.aborted:
+            raise self.runtime.error
         return found
 
-    def meet(self, Bank bank, Prepared prepared, Group group, Py_ssize_t look_at, values, type, bint values_first):
-        cdef Value* given = bank.scope.row
-        cdef Value[2] arguments
-        cdef Value result = FAIL
-        cdef Py_ssize_t position, index
-        cdef uint64_t hash
-        cdef list met = []
-        for index in range(bank.scope.width):
-            given[index] = self.runtime.pack(values[index], type)
-        for position in range(min(group.count, look_at)):
-            group.expect(position, 0)
+    def meet(self, Bank bank, Prepared prepared, Group known, Py_ssize_t look_at, goal):
+        cdef Inverse inverse = self.inverse(prepared, goal)
+        return meetings(self.runtime, &inverse, known.nodes, min(known.count, look_at), bank.seen)
+
+    def partners(self, Prepared prepared, Group known, Py_ssize_t look_at, Group others, rows, goal):
+        cdef Inverse inverse = self.inverse(prepared, goal)
+        return partners(self.runtime, &inverse, known.nodes, min(known.count, look_at), others.nodes, others.count, list(rows))
+
+    cdef Inverse inverse(self, Prepared prepared, goal):
+        for row, value in enumerate(goal.wanted):
+            self.spare_row[row] = self.runtime.pack(value, goal.type)
+        return Inverse(prepared.operation, self.spare_row, goal.wanted_first, len(goal.wanted))
+
+    def right_on(self, Scope scope, derivation):
+        cdef Node* node = self.runtime.lower(derivation)
+        cdef Value value
+        cdef int row
+        rows = []
+        for row in range(scope.width):
             self.runtime.clear_scratch()
-            hash = 0
-            for index in range(bank.scope.width):
-                arguments[not values_first], arguments[values_first] = given[index], row_of(group.nodes[position])[index]
-                result = perform(self.machine, prepared.operation, arguments, NULL)
-                if result == FAIL:
-                    break
-                hash = fold_hash(hash, hash_of(result))
+            self.machine.fuel = self.fuel
+            value = evaluate(self.machine, node, scope.environments + row * scope.variables)
             if self.machine.aborted:
                 raise self.runtime.error
-            if result != FAIL and bank.seen.has(mix(hash)):
-                met.append(position)
-        return met
+            rows.append("1" if value != FAIL and (<Target>self.targets[row]).rate(value, False) == EXACT else "0")
+        return int("".join(reversed(rows)), 2)
 
     def nearest(self, Group group, Py_ssize_t most):
         cdef Py_ssize_t position, index

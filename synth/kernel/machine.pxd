@@ -60,6 +60,7 @@ cdef inline Value close(Machine* machine, Node* node, Value* environment) noexce
     return <Value>closure
 
 
+cdef Value evaluate(Machine* machine, Node* node, Value* environment) noexcept nogil
 cdef Value perform(Machine* machine, Operation* operation, Value* arguments, Value* environment) noexcept nogil
 
 

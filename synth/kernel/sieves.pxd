@@ -1,27 +1,32 @@
 cimport cython
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int64_t, uint64_t
 
+from synth.kernel.machine cimport Operation, Runtime
 from synth.kernel.store cimport Seen
 from synth.kernel.values cimport Value
 
-cdef enum:
-    MOST_ROWS = 64
-
 cdef enum TestKind:
-    AMONG, WITHIN_TEXT, WITHIN_LIST, SIZED
+    EQUAL, AMONG, BETWEEN, WITHIN_TEXT, WITHIN_LIST, SIZED, ABSORBED
 
 cdef struct RowTest:
     TestKind kind
     int row
     Value whole
-    size_t least_bytes, most_bytes
+    int64_t least, most  # an integer's bounds, or a sequence's in bytes
+    bint at_start
 
 
 @cython.final
 cdef class Sieve:
-    cdef RowTest[MOST_ROWS] tests
+    cdef Runtime runtime
+    cdef bytearray memory, mask
+    cdef RowTest* tests
     cdef int count, need
+    cdef Operation* absorber
     cdef Seen allowed  # the values that each row's test lists, hashed with the row
     cdef Seen seen
+    cdef dict records  # by a value on the first row, the most rows that an entry with it has passed
 
-    cdef uint64_t passes(self, Value* row) except? 0
+    cdef int describe(self, RowTest* test, object given, object type) except -1
+    cdef bint holds(self, RowTest* test, Value value) noexcept
+    cdef object passes(self, Value* row)

@@ -1,16 +1,17 @@
 """The compiled twin of the Sieve in search/plain_judging.py."""
 
 cimport cython
+from libc.string cimport memset
 
-from synth.kernel.machine cimport Runtime
-from synth.kernel.values cimport FAIL, Blob, find_text, fold_hash, hash_of, items, length, mix
+from synth.kernel.machine cimport perform
+from synth.kernel.values cimport FAIL, Blob, find_text, fold_hash, hash_of, items, length, mix, text_at, to_integer
 
 from synth.kernel import steps
 
 cdef enum:
-    ALL, SOME, SOME_AND_NO_FAILURE
+    ALL, SOME, SOME_AND_NO_FAILURE, FIRST
 
-assert [*steps.Need, steps.MAX_SIFTED_ROWS] == [ALL, SOME, SOME_AND_NO_FAILURE, MOST_ROWS]
+assert [*steps.Need] == [ALL, SOME, SOME_AND_NO_FAILURE, FIRST]
 
 
 cdef inline uint64_t keyed(int row, Value value) noexcept:
@@ -23,9 +24,9 @@ cdef inline int remember(Seen seen, uint64_t hash) except -1:
     return seen.add(hash)
 
 
-cdef bint is_stretch_of(Value whole, Value part) noexcept:
+cdef bint is_stretch_of(Value whole, Value part, bint at_start) noexcept:
     cdef Py_ssize_t at, i
-    for at in range(length(whole) - length(part) + 1):
+    for at in range(1 if at_start else length(whole) - length(part) + 1):
         for i in range(length(part)):
             if hash_of(items(whole)[at + i]) != hash_of(items(part)[i]):
                 break
@@ -37,47 +38,81 @@ cdef bint is_stretch_of(Value whole, Value part) noexcept:
 @cython.final
 cdef class Sieve:
     def __init__(self, Runtime runtime, type, tests, int need):
-        cdef RowTest* test
-        cdef int item_bytes = runtime.codec(type).item_bytes
-        assert len(tests) <= MOST_ROWS
-        self.need, self.allowed, self.seen = need, Seen(), Seen()
-        for row, given in enumerate(tests):
-            if given is None:
-                continue
-            test, self.count = &self.tests[self.count], self.count + 1
-            test.row = row
-            if isinstance(given, steps.Among):
-                test.kind = AMONG
-                for value in given.values:
-                    remember(self.allowed, keyed(row, runtime.pack(value, type)))
-            elif isinstance(given, steps.Within):
-                test.kind = WITHIN_LIST if item_bytes == sizeof(Value) else WITHIN_TEXT
-                test.whole = runtime.pack(given.whole, type)
-            else:
-                test.kind = SIZED
-                test.least_bytes, test.most_bytes = given.least * item_bytes, given.most * item_bytes
+        self.runtime, self.need, self.allowed, self.seen, self.records = runtime, need, Seen(), Seen(), {}
+        self.memory, self.mask = bytearray(len(tests) * sizeof(RowTest)), bytearray(max(tests) // 8 + 1)
+        self.tests = <RowTest*><char*>self.memory
+        for row, given in tests.items():
+            self.tests[self.count].row = row
+            self.describe(&self.tests[self.count], given, type)
+            self.count += 1
 
-    cdef uint64_t passes(self, Value* row) except? 0:
-        cdef uint64_t mask = 0, hash = 0
-        cdef RowTest* test
-        cdef Value value
-        cdef bint passed
-        cdef int i
+    cdef int describe(self, RowTest* test, object given, object type) except -1:
+        cdef Runtime runtime = self.runtime
+        cdef int item_bytes = runtime.codec(type).item_bytes
+        if isinstance(given, steps.Sized):
+            test.kind, test.least, test.most = SIZED, given.least * item_bytes, given.most * item_bytes
+        elif isinstance(given, steps.Within):
+            test.kind = WITHIN_LIST if item_bytes == sizeof(Value) else WITHIN_TEXT
+            test.whole, test.at_start = runtime.pack(given.whole, type), given.at_start
+            test.least, test.most = given.least * item_bytes, len(given.whole) * item_bytes
+        elif isinstance(given, steps.Absorbed):
+            test.kind, test.whole = ABSORBED, runtime.pack(given.whole, type)
+            if self.absorber == NULL:
+                self.absorber = runtime.prepare(given.step)
+        elif isinstance(given.values, range):
+            test.kind, test.least, test.most = BETWEEN, given.values.start, given.values.stop - 1
+        elif len(given.values) == 1:
+            test.kind, test.whole = EQUAL, hash_of(runtime.pack(next(iter(given.values)), type))
+        else:
+            test.kind = AMONG
+            for value in given.values:
+                remember(self.allowed, keyed(test.row, runtime.pack(value, type)))
+        return 0
+
+    cdef inline bint holds(self, RowTest* test, Value value) noexcept:
+        cdef Value[2] pair
+        if value == FAIL:
+            return False
+        if test.kind == EQUAL:
+            return hash_of(value) == test.whole
+        if test.kind == AMONG:
+            return self.allowed.has(keyed(test.row, value))
+        if test.kind == BETWEEN:
+            return test.least <= to_integer(value) <= test.most
+        if test.kind == ABSORBED:
+            pair[0], pair[1] = value, test.whole
+            self.runtime.clear_scratch()
+            return hash_of(perform(&self.runtime.machine, self.absorber, pair, NULL)) == hash_of(test.whole)
+        if not test.least <= (<Blob*>value).size <= test.most:
+            return False
+        if test.kind == WITHIN_TEXT:
+            return text_at(test.whole, value, 0) if test.at_start else find_text(test.whole, value, 0) >= 0
+        return test.kind == SIZED or is_stretch_of(test.whole, value, test.at_start)
+
+    cdef object passes(self, Value* row):
+        cdef unsigned char* mask = <unsigned char*><char*>self.mask
+        cdef uint64_t hash = 0
+        cdef RowTest* test = self.tests
+        cdef int i, passed = 0, to_beat = 0
+        if self.need == ALL or self.need == FIRST:
+            if not self.holds(test, row[test.row]):
+                return None
+            if self.need == FIRST:
+                to_beat = self.records.get(hash_of(row[test.row]), 0)
+        memset(mask, 0, len(self.mask))
         for i in range(self.count):
             test = &self.tests[i]
-            value = row[test.row]
-            if value == FAIL:
-                passed = False
-            elif test.kind == AMONG:
-                passed = self.allowed.has(keyed(test.row, value))
-            elif test.kind == WITHIN_TEXT:
-                passed = find_text(test.whole, value, 0) >= 0
-            elif test.kind == WITHIN_LIST:
-                passed = is_stretch_of(test.whole, value)
-            else:
-                passed = test.least_bytes <= (<Blob*>value).size <= test.most_bytes
-            if passed:
-                mask, hash = mask | 1ULL << test.row, hash + keyed(test.row, value)
-            elif self.need == ALL or (self.need == SOME_AND_NO_FAILURE and value == FAIL):
-                return 0
-        return mask if mask and remember(self.seen, hash) else 0
+            if self.holds(test, row[test.row]):
+                mask[test.row >> 3] |= 1 << (test.row & 7)
+                hash, passed = hash + keyed(test.row, row[test.row]), passed + 1
+            elif self.need == ALL or (self.need == SOME_AND_NO_FAILURE and row[test.row] == FAIL):
+                return None
+            elif passed + self.count - i - 1 <= to_beat:
+                return None
+        if passed <= to_beat:
+            return None
+        if self.need == FIRST:
+            self.records[hash_of(row[self.tests.row])] = passed
+        elif not remember(self.seen, hash):
+            return None
+        return int.from_bytes(self.mask, "little")

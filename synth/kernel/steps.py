@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ MAX_INTEGER_BITS = 61
 MAX_LENGTH = 1024
 MAX_ARITY = 8
 MAX_VARIABLES = 32
-MAX_SIFTED_ROWS = 64  # a set of rows is the bits of a word
+MOST_ALIKE = 4  # entries with one value on a row that `partners` looks at
 
 UNLIMITED = 1 << 62
 
@@ -123,6 +123,15 @@ class Within(NamedTuple):
     """A stretch of this list or text, perhaps an empty one."""
 
     whole: Value
+    at_start: bool = False
+    least: int = 0
+
+
+class Absorbed(NamedTuple):
+    """A value that the step, given it and this one, leaves this one unchanged by."""
+
+    step: Builtin  # the same on every row
+    whole: Value
 
 
 class Sized(NamedTuple):
@@ -130,7 +139,7 @@ class Sized(NamedTuple):
     most: int = MAX_LENGTH
 
 
-Test = Among | Within | Sized | None  # of a value on one row. None: the row does not count
+Test = Among | Within | Absorbed | Sized  # of a value on one row
 
 
 class Need(IntEnum):
@@ -139,6 +148,15 @@ class Need(IntEnum):
     ALL = 0
     SOME = 1
     SOME_AND_NO_FAILURE = 2
+    FIRST = 3  # on the first, and on more than any earlier entry that has the same value there
+
+
+class Backward(NamedTuple):
+    """The values that a step has to give, for its inverse to start from."""
+
+    wanted: Sequence[Value]
+    type: Type
+    wanted_first: bool  # among the inverse's two arguments
 
 
 Tick = Callable[[int], None]  # called often, with the bytes about to be allocated; it raises to stop

@@ -2,7 +2,8 @@
 
 from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t
 
-# 0 is failure. An odd word is an integer or a boolean. Any other word points to a Blob.
+# 0 is failure. An even word whose top byte is clear points to a Blob. Any other stands for itself: an
+# integer or a boolean, which is odd, or 64 bits that `from_word` has packed.
 ctypedef uint64_t Value
 
 cdef enum:
@@ -51,7 +52,7 @@ cdef inline uint64_t fold_hash(uint64_t so_far, uint64_t next) noexcept nogil:
 
 
 cdef inline bint is_blob(Value value) noexcept nogil:
-    return value != FAIL and not value & 1
+    return value != FAIL and not value & 0xFF00000000000001ULL
 
 
 cdef inline uint64_t hash_of(Value value) noexcept nogil:
@@ -106,6 +107,22 @@ cdef inline Blob* new_blob(Machine* machine, size_t size, bint is_list) noexcept
     if blob != NULL:
         blob.size, blob.is_list, blob.kept = size, is_list, False
     return blob
+
+
+cdef inline Value from_word(Machine* machine, uint64_t word) noexcept nogil:
+    """Any 64 bits. They are scrambled, so that only a few uncommon ones look like pointers and need a Blob."""
+    cdef Blob* blob
+    word ^= 0x9E3779B97F4A7C15ULL
+    if word & 0xFF00000000000001ULL:
+        return word
+    blob = new_blob(machine, 0, False)
+    if blob != NULL:
+        blob.hash = word
+    return <Value>blob
+
+
+cdef inline uint64_t to_word(Value value) noexcept nogil:
+    return (value if value & 0xFF00000000000001ULL else (<Blob*>value).hash) ^ 0x9E3779B97F4A7C15ULL
 
 
 cdef inline Value* new_list(Machine* machine, Py_ssize_t count) noexcept nogil:

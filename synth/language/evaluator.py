@@ -51,6 +51,8 @@ class Evaluator:
             head, given = spine(term)
             arguments = [self._code(argument) for argument in given]
             if isinstance(head, Name) and self._arity(head.name) == len(arguments):
+                if (meaning := self._grammar.entries[head.name].meaning) and meaning.primitive.lazy:
+                    return partial(_branch, arguments[0], arguments[1], arguments[2])
                 primitive = self._primitive(head.name)
                 return lambda environment: primitive(*[argument(environment) for argument in arguments])
             function = self._code(head)
@@ -93,6 +95,12 @@ def call(function: Value, *arguments: Value) -> Value:
             break
         function = function(argument)
     return function
+
+
+def _branch(condition: Code, then: Code, otherwise: Code, environment: Environment) -> Value:
+    """The same as calling `if`, but a deep tree of cases is not computed whole."""
+    holds = condition(environment)
+    return holds if isinstance(holds, Failure) else (then if holds else otherwise)(environment)
 
 
 def _collect(function: Callable[..., Value], arity: int, given: tuple[Value, ...]) -> Value:

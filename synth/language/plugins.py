@@ -14,7 +14,7 @@ from typing import Any
 from synth.base import types
 from synth.base.domain import Domain, Primitive
 from synth.base.errors import Place, SynthError, located, plural, some_of, unknown
-from synth.base.rules import Rule, Undoes
+from synth.base.rules import Inverts, Rule, Undoes
 from synth.base.types import Type
 from synth.base.values import BuiltInType, ValueType
 from synth.domains.builtin import BUILT_IN
@@ -135,7 +135,7 @@ def _checked(primitive: Primitive, domain: Domain) -> Entry:
     if not is_name(primitive.name):
         raise SynthError("a name is letters, digits and `_`, and is not a word of the language")
     for name in _own_types([type_]):
-        if name.lower() in [kind.name for kind in BUILT_IN.readable]:
+        if name.lower() in [str(kind.type) for kind in BUILT_IN.readable]:
             raise SynthError(f"the type `{name}` is written `{name.lower()}`")
     if primitive.lazy:
         raise SynthError("only a built-in primitive can be lazy")
@@ -162,7 +162,7 @@ def _check_rule(rule: object, type_: Type, domain: Domain) -> None:
     if not rule.suits(*types.signature(type_), lambda each: BUILT_IN[each].is_sequence):
         raise SynthError(f"the rule {type(rule).__name__} does not suit the type {type_}")
     known = {**BUILT_IN.primitives, **{each.name: each for each in domain.primitives}}
-    if isinstance(rule, Undoes):
+    if isinstance(rule, Undoes | Inverts):
         if rule.inverse not in known:
             raise SynthError(unknown("inverse", rule.inverse, known))
         if not types.match(parse_type(known[rule.inverse].type), needed := rule.inverse_type(type_), {}):

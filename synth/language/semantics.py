@@ -31,6 +31,11 @@ class Semantics:
             return guarded(meaning.primitive, self.vocabulary)
         return self.vocabulary.primitives.get(meaning.name, meaning.primitive).function
 
+    def twin(self, meaning: Meaning, type_: Type) -> object | None:
+        """A primitive of a family has one for each index."""
+        found = (self.twins or {}).get(meaning.name)
+        return found(type_) if callable(found) else found
+
     def rules_of(self, entry: Entry) -> Sequence[Rule]:
         return entry.meaning.primitive.rules if entry.meaning else ()
 
@@ -45,9 +50,6 @@ class Semantics:
     def prunes(self, type_: Type) -> bool:
         """A plug-in's primitive may take parts away, and then no value can be called useless."""
         return self[type_].prunes and not self.grammar.plugins
-
-    def constants(self, examples: Sequence[Example]) -> dict[Type, list[Value]]:
-        return {each.type: each.constants(examples) for each in self.vocabulary.value_types}
 
     def matches(self, value: Value, expected: Value, type_: Type) -> bool:
         return not isinstance(value, Failure) and self[type_].matches(value, expected)

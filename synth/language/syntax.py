@@ -12,7 +12,17 @@ from typing import TypeVar
 from synth.base import types
 from synth.base.errors import Misread, Place, SynthError, other_format, unknown
 from synth.base.types import Type
-from synth.base.written import MAX_DEPTH, MAX_DIGITS, MAX_NESTING, TOO_DEEP, Braced, Written, whole_characters
+from synth.base.written import (
+    MAX_DEPTH,
+    MAX_DIGITS,
+    MAX_NESTING,
+    TOO_DEEP,
+    Braced,
+    Numeral,
+    Written,
+    whole_characters,
+)
+from synth.domains.builtin import BUILT_IN
 from synth.domains.guessing import recognised
 from synth.language import statements, tokens
 from synth.language.statements import Statement
@@ -203,7 +213,7 @@ class _Parser(Scanner):
             raise Misread(TYPE_TOO_DEEP, None) from None
 
     def type(self) -> Type:
-        """(NAME | [list] `[` type `]` | `(` type `)`) [-> type]"""
+        """(NAME [INDEX] | [list] `[` type `]` | `(` type `)`) [-> type]"""
         if self.take(tokens.LIST_OPENING):
             first: Type = types.list_of(self.type())
             self.expect("]")
@@ -211,7 +221,9 @@ class _Parser(Scanner):
             first = self.type()
             self.expect(")")
         else:
-            first = _named_type(self.expect(NAME))
+            first = _named_type(name := self.expect(NAME))
+            if name in BUILT_IN.families and (index := self.take(tokens.INDEX)):
+                first = _indexed_type(name, index[1:-1])
         return types.function([first], self.type()) if self.take("->") else first
 
     def program(self) -> Term:
@@ -327,7 +339,12 @@ def _braced(token: Token) -> Written:
 
 
 # The tokens that are constants in a program. The first that matches is taken, and the domains give its type.
-LITERALS: dict[tokens.Kind, Callable[[Token], Written]] = {NUMBER: _number, STRING: _text, BRACED: _braced}
+LITERALS: dict[tokens.Kind, Callable[[Token], Written]] = {
+    NUMBER: _number,
+    tokens.NUMERAL: lambda token: Written(Numeral(token), token.line, str(token)),
+    STRING: _text,
+    BRACED: _braced,
+}
 
 
 def _name(token: Token) -> Literal | Name:
@@ -351,6 +368,15 @@ def _named_type(name: Token) -> Type:
     if name == "list":
         raise Misread("`list` needs an element type, as in `list[int]`", name.line)
     return types.Constructed(str(name))
+
+
+def _indexed_type(name: Token, index: str) -> Type:
+    if not index.isdigit():
+        return types.Constructed(str(name), (types.Variable(int(index, 36)),))
+    try:
+        return BUILT_IN.families[name].at(int(index)).type
+    except SynthError as error:
+        raise Misread(error.cause, name.line) from None
 
 
 def _not_too_deep(type_: Type) -> Type:

@@ -14,7 +14,8 @@ from synth.language.terms import Apply, Literal, Name, Term, Var, subterms
 
 def fingerprint(thing: Term | Task) -> str:
     if isinstance(thing, Task):
-        names = [part.name for part in types.parts(thing.type) if isinstance(part, types.Constructed)]
+        parts = [part for part in types.parts(thing.type) if isinstance(part, types.Constructed)]
+        names = [str(part) if types.index_of(part) else part.name for part in parts]
         content = [
             names,
             *thing.options.values(),

@@ -1,7 +1,7 @@
 """A task and its subgoals under one set of costs. They take turns, a level at a time."""
 
 from collections.abc import Generator, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from synth.kernel.steps import UNLIMITED
 from synth.search.budget import Answer, Budget
@@ -38,12 +38,16 @@ class Agenda:
             if all(subgoal != turn.subgoal for turn in self._turns):
                 self._turns.append(_Turn(None, subgoal))
         task.subgoals.clear()
+        if task.hands_over and not any(turn.goal and turn.goal.is_wide for turn in self._turns):
+            self._turns.append(_Turn(replace(task, is_wide=True)))
         waiting = [turn for turn in self._turns if not turn.is_over]
         claims = sum(_claim(turn.subgoal) for turn in waiting if turn.subgoal)
         turn = min(waiting, key=lambda turn: _effort_for_its_share(turn, claims))
         turn.is_over, part = True, turn.subgoal
         if part and not turn.goal and (examples := part.examples(task.examples, task.evaluator)):
-            turn.goal = Goal(task.productions.inner, part.type, examples, task.watch, task.seed, (task, part))
+            turn.goal = Goal(
+                task.productions.inner, part.type, examples, task.watch, task.seed, False, (task, part)
+            )
         if goal := turn.goal:  # or else the subgoal contradicts itself
             turn.answers = turn.answers or search(goal, self._budget)
             for answer in turn.answers:

@@ -195,6 +195,7 @@ class Banks:
         self.productions, self.policy, self.examples, self.tick = productions, policy, examples, tick
         self.probes, notes = probes or Probes(0, type_, examples), {} if notes is None else notes
         self.engine = new_engine(type_, examples, productions.semantics, tick, report, notes, policy.roomy)
+        self.weight = -(-len(examples) // TUNING.most_in_use) or 1  # what a candidate on so many counts as
         self.engine.bar, self.engine.limit = UNLIMITED, policy.budget
         self.longest = UNLIMITED if policy.roomy else productions.longest
         self.left_out: dict[str, None] = {}  # entries with more arguments or variables than the kernel holds

@@ -3,6 +3,7 @@
 from synth.language.terms import Term
 from synth.search.goal import Goal
 from synth.search.overfitting import Risk, is_memorised, patience, risk_of
+from synth.search.tuning import TUNING
 
 Answer = tuple[Term, Risk]
 
@@ -24,6 +25,9 @@ class Budget:
         """Leave only what it is worth spending on a shorter answer than this."""
         task, own, spent = self._task, self._task.productions, self.spent
         memorised = deduced and is_memorised(program, len(task.examples), own.grammar, own.semantics)
-        risk = risk_of(own.costs.bits(program, task.type), memorised, task.examples)
-        self._limit = min(self._limit, spent + patience(risk, deduced, self._guided, spent))
+        risk = risk_of(bits := own.costs.bits(program, task.type), memorised, task.examples)
+        more = patience(risk, deduced, self._guided, spent)
+        if task.is_whole and deduced:  # it cannot be wrong, so only its length counts
+            more = int(TUNING.patience_a_bit * bits)
+        self._limit = min(self._limit, spent + more)
         return program, risk

@@ -1,13 +1,13 @@
 """What search asks of an engine: the inner loop, which plain.py and the kernel each supply."""
 
-from collections.abc import Sequence, Sized
+from collections.abc import Mapping, Sequence, Sized
 from math import inf
 from typing import Any, Protocol, cast
 
 from synth.base.task import Example, Value
 from synth.base.types import Type, signature
 from synth.domains.builtin import bulk, size
-from synth.kernel.steps import Derivation, Need, Report, Rules, Step, Test, Tick
+from synth.kernel.steps import Backward, Derivation, Need, Report, Rules, Step, Test, Tick
 from synth.language.semantics import Semantics
 
 ROOM_TO_GROW = 4  # past the packed form, a value may be this many times the largest in the examples
@@ -49,7 +49,8 @@ class Engine(Protocol):
     def row(self, bank: Handle, group: Group, index: int) -> list[Value]:
         """An entry's values, with FAILED where it fails."""
 
-    def sieve(self, bank: Handle, tests: Sequence[Test], need: Need) -> Handle: ...
+    def sieve(self, bank: Handle, tests: Mapping[int, Test], need: Need) -> Handle:
+        """`tests` are by row. The other rows do not count."""
 
     def sift(self, sieve: Handle, group: Group, most: int, look_at: int) -> list[tuple[int, int]]:
         """Among a group's first entries, those that pass, each with a bit for every row that it passes on.
@@ -57,17 +58,19 @@ class Engine(Protocol):
         One is left out if the sieve has passed another on the same rows, with the same values.
         """
 
-    def meet(
-        self,
-        bank: Handle,
-        prepared: Handle,
-        group: Group,
-        look_at: int,
-        values: Sequence[Value],
-        type_: Type,
-        values_first: bool,
-    ) -> list[int]:
-        """Among a group's first entries, those with which a step turns `values` into a row of the bank."""
+    def meet(self, bank: Handle, inverse: Handle, known: Group, look_at: int, goal: Backward) -> list[int]:
+        """Among the first known entries, those with which the inverse gives a row of the bank."""
+
+    def partners(
+        self, inverse: Handle, known: Group, look_at: int, others: Group, rows: Sequence[int], goal: Backward
+    ) -> list[tuple[int, int]]:
+        """Pairs of a known entry and another that is what the inverse gives, on the first of these rows.
+
+        Each pair is so on more of the rows than those before it.
+        """
+
+    def right_on(self, scope: Handle, derivation: Derivation) -> int:
+        """A bit for each example whose output it gives."""
 
     def nearest(self, group: Group, most: int) -> Group:
         """The first entry with each of the best scores. Those that score alike mostly are alike."""

@@ -11,8 +11,8 @@ from synth.domains.builtin import size
 from synth.kernel.steps import UNLIMITED
 from synth.language.evaluator import Evaluator
 from synth.language.terms import Term
+from synth.search.banks import Banks
 from synth.search.deduction.subgoals import Subgoal
-from synth.search.engine import Engine
 from synth.search.limits import Watch
 from synth.search.probes import Probes
 from synth.search.productions import Productions
@@ -26,7 +26,9 @@ class Goal:
     examples: Sequence[Example]
     watch: Watch
     seed: int
+    is_whole: bool  # its examples are the whole specification
     part_of: tuple[Goal, Subgoal] | None = None
+    is_wide: bool = False  # it uses all the examples from the start, to split them into cases
 
     def __post_init__(self) -> None:
         self.output_type = signature(self.type)[1]
@@ -37,16 +39,21 @@ class Goal:
         self.verified: Term | None = None  # the reference evaluator has run it on every example
         self.notes: dict[str, None] = {}
         self.left_out: dict[str, None] = {}
-        self.engine: Engine | None = None  # of the pass under way
+        self.banks: Banks | None = None  # of the pass under way
+        self.hands_over = False  # the splitting of cases, to a wide goal
         self.spent_before = self.cost_reached = self.levels_built = 0
         self.smallest_fit = UNLIMITED
         self.is_solved = False  # by enumeration, so that no much cheaper program is left
         self.is_exhausted = self.output_type not in self.productions.types
-        self.use(_first_examples(self.examples))
+        self.use(
+            list(spread(self.examples, TUNING.most_in_wide_banks))
+            if self.is_wide
+            else _first_examples(self.examples)
+        )
 
     @property
     def spent(self) -> int:
-        return self.spent_before + (self.engine.candidates if self.engine else 0)
+        return self.spent_before + (self.banks.engine.candidates * self.banks.weight if self.banks else 0)
 
     def use(self, examples: list[Example]) -> None:
         self.in_use, self.probes = examples, Probes(self.seed, self.type, examples)

@@ -13,7 +13,7 @@ from synth.search.tuning import TUNING
 def search(goal: Goal, budget: Budget) -> Generator[Answer | None]:
     """Answers as they are found, and None after each level, so that several goals can take turns."""
     budget.goals.append(goal)
-    policies = list(schedule(goal.productions.prunes, goal.productions.take_functions))
+    policies = list(schedule(goal))
     while policies and budget.left > 0 and not (goal.is_solved or goal.is_exhausted):
         with closing(Pass(goal, policies.pop(0), budget)) as current:
             while current.is_growing:
@@ -26,8 +26,12 @@ def search(goal: Goal, budget: Budget) -> Generator[Answer | None]:
                 policies.insert(0, again)
 
 
-def schedule(prunes: bool, take_functions: bool) -> Iterator[Policy]:
+def schedule(goal: Goal) -> Iterator[Policy]:
     """Each pass starts from nothing, and sets less aside than the last."""
+    prunes, take_functions = goal.productions.prunes, goal.productions.take_functions
+    if goal.is_wide:
+        yield Policy(10, sharing=False, failures_kept=TUNING.failures_kept, deduces=True)
+        return
     pace, slack = (TUNING.pace, 0) if prunes else (0, None)
     if take_functions or prunes:
         yield Policy(6, 1_000, TUNING.pace, sharing=False)  # gathers values to probe with

@@ -25,6 +25,7 @@ class Problem(NamedTuple):
     seed: int
     advice: Advice | None
     on_progress: OnProgress
+    is_whole: bool = False  # the examples are the whole specification
 
 
 class Outcome(NamedTuple):

@@ -6,11 +6,12 @@ from math import log2
 
 from synth.base.rules import Branches
 from synth.base.task import SAMPLE_SIZE, Example, spread
-from synth.kernel.steps import MAX_SIFTED_ROWS
+from synth.kernel.steps import UNLIMITED
 from synth.language.cost import constant_bits
 from synth.language.grammar import Grammar
 from synth.language.semantics import Semantics
 from synth.language.terms import Name, Term, spine, uses, without_lambdas
+from synth.search.goal import Goal
 from synth.search.tuning import TUNING
 
 Examples = Sequence[Example]
@@ -50,11 +51,21 @@ def patience(risk: Risk, deduced: bool, guided: bool, spent: int) -> int:
     return more + guided * TUNING.patience_if_guided[risk]
 
 
-def is_worth_a_restart(cost: int, failed: Example, in_use: Examples, examples: Examples, spent: int) -> bool:
+def is_worth_a_restart(cost: int, failed: Example, goal: Goal) -> bool:
     """A tree that lists the examples in use fails on any other, and would draw them all in."""
-    outputs = (example.output for example in spread(examples, SAMPLE_SIZE))
-    is_table = spent > TUNING.table_effort and len(set(outputs)) <= TUNING.table_outputs
-    return failed not in in_use and len(in_use) < MAX_SIFTED_ROWS and (is_table or cost < _evidence(in_use))
+    has_room = len(goal.in_use) < (2 * TUNING.most_in_wide_banks if goal.is_wide else TUNING.most_in_use)
+    return failed not in goal.in_use and has_room and (_may_be_long(goal) or cost < _evidence(goal.in_use))
+
+
+def most_bits_of_a_tree(goal: Goal) -> int:
+    """Over many examples, one that is not much shorter than their outputs is no answer."""
+    return UNLIMITED if _may_be_long(goal) or not goal.is_wide else int(_evidence(goal.in_use) / 2)
+
+
+def _may_be_long(goal: Goal) -> bool:
+    outputs = (example.output for example in spread(goal.examples, SAMPLE_SIZE))
+    is_table = goal.spent > TUNING.table_effort and len(set(outputs)) <= TUNING.table_outputs
+    return goal.is_whole or is_table
 
 
 def slip_bits(failed: Sequence[int], examples: Examples) -> float:

@@ -7,15 +7,15 @@ level's end, and raises LimitReached to halt the engine. `_stream` turns the res
 from collections.abc import Callable, Iterator
 
 from synth.base.task import Example
-from synth.kernel.steps import EXACT, MAX_SIFTED_ROWS, UNLIMITED, Derivation, LimitReached
+from synth.kernel.steps import EXACT, UNLIMITED, Derivation, LimitReached
 from synth.language.terms import Term
 from synth.search.banks import Banks, Policy
 from synth.search.budget import Answer, Budget
 from synth.search.deduction.combining import combine
-from synth.search.deduction.context import Context
+from synth.search.deduction.context import Context, Part
 from synth.search.deduction.deducer import Deducer
 from synth.search.goal import Goal
-from synth.search.overfitting import is_worth_a_restart
+from synth.search.overfitting import is_worth_a_restart, most_bits_of_a_tree
 from synth.search.tuning import TUNING
 
 
@@ -25,14 +25,17 @@ class Pass:
         self._banks = banks = Banks(
             goal.productions, goal.type, goal.in_use, policy, tick, goal.probes, self._report, goal.notes
         )
-        self._engine = goal.engine = banks.engine
+        self._engine = banks.engine
+        goal.banks = banks
         self._levels, goal.left_out = banks.levels(), banks.left_out
         self.is_growing, self._found = True, list[Answer]()
         self._is_complete = self._is_refuted = self._is_combining = False
         self._engine.bar = self._fits = self._levels_since_solved = 0
         self._next_deduction, self._cheapest_deduced = TUNING.first_deduction, UNLIMITED
-        deduces = policy.deduces and not goal.productions.sketch and len(goal.in_use) <= MAX_SIFTED_ROWS
-        self._deducer = Deducer(Context(banks), delegates=goal.part_of is None) if deduces else None
+        deduces = policy.deduces and not goal.productions.sketch
+        self._deducer = (
+            Deducer(Context(banks), delegates=not (goal.part_of or goal.is_wide)) if deduces else None
+        )
 
     @property
     def is_deduction_due(self) -> bool:
@@ -60,7 +63,7 @@ class Pass:
         return None
 
     def close(self) -> None:
-        self._goal.spent_before, self._goal.engine = self._goal.spent, None
+        self._goal.spent_before, self._goal.banks = self._goal.spent, None
         self._banks.close()
         self.__dict__.clear()
 
@@ -78,13 +81,15 @@ class Pass:
         assert deducer is not None
         goal.subgoals += deducer.subgoals()
         for part in deducer.programs():
-            goal.watch.tick()
-            if part.cost >= self._cheapest_deduced:
-                continue
-            if (failed := goal.counterexample(program := self._banks.term(part.build()))) is None:
-                self._cheapest_deduced = part.cost
-                self._accept(program, deduced=True)
-            elif is_worth_a_restart(part.cost, failed, goal.in_use, goal.examples, goal.spent):
+            if (failed := self._refuting(part)) and is_worth_a_restart(part.cost, failed, goal):
+                self._refute(failed)
+        if deducer.can_split and not goal.hands_over:
+            tree = deducer.tree(min(self._cheapest_deduced, most_bits_of_a_tree(goal)))
+            failed = tree and self._refuting(tree)
+            is_promising = tree and failed and is_worth_a_restart(tree.cost, failed, goal)
+            if len(goal.examples) > TUNING.most_in_use and not (goal.is_wide or goal.part_of):
+                goal.hands_over = bool(is_promising) or goal.spent > TUNING.first_wide_effort
+            elif failed and is_promising:
                 self._refute(failed)
         if deducer.combining and engine.candidates >= TUNING.first_combining:
             # Only its fits are heard of. A patchwork may come nearer than any miss, but tells less.
@@ -97,6 +102,16 @@ class Pass:
             engine.bar, self._is_combining, self._fits = bar, False, 0
         self._next_deduction = int(TUNING.growth_between_deductions * engine.candidates)
 
+    def _refuting(self, deduced: Part) -> Example | None:
+        """An example that it fails. If there is none, it is an answer."""
+        self._goal.watch.tick()
+        if deduced.cost >= self._cheapest_deduced:
+            return None
+        if (failed := self._goal.counterexample(program := self._banks.term(deduced.build()))) is None:
+            self._cheapest_deduced = deduced.cost
+            self._accept(program, deduced=True)
+        return failed
+
     def _refute(self, counterexample: Example) -> None:
         self._goal.use([*self._goal.in_use, counterexample])
         self._is_refuted = True
@@ -108,7 +123,9 @@ class Pass:
             self._limit_engine()
 
     def _limit_engine(self) -> None:
-        self._engine.limit = min(self._policy.budget, self._engine.candidates + self._budget.left)
+        self._engine.limit = min(
+            self._policy.budget, self._engine.candidates + -(-self._budget.left // self._banks.weight)
+        )
 
     def _stream(self, work: Callable[[], None]) -> Iterator[Answer]:
         self._limit_engine()

@@ -5,7 +5,8 @@ Values are interned, so a behaviour is a short row of integers, and primitives a
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from heapq import nlargest
@@ -18,8 +19,10 @@ from synth.base.types import Type
 from synth.base.values import Target
 from synth.kernel.steps import (
     EXACT,
+    MOST_ALIKE,
     UNLIMITED,
     Abstract,
+    Backward,
     Builtin,
     Constant,
     Defined,
@@ -215,7 +218,7 @@ class PlainEngine:
         return read
 
     def _interner(self, type_: Type) -> Callable[[Value], int]:
-        numbers, values = self._numbers.setdefault(type_, {}), self._values
+        numbers, values = self._numbers.setdefault(types.sort_of(type_), {}), self._values
         bulk = self._semantics[type_].bulk
 
         def intern(value: Value) -> int:
@@ -269,7 +272,7 @@ class PlainEngine:
     def row(self, bank: Bank, group: list[Node], index: int) -> list[Value]:
         return [self._values[number] for number in group[index].row]
 
-    def sieve(self, bank: Bank, tests: Sequence[Test], need: Need) -> Sieve:
+    def sieve(self, bank: Bank, tests: Mapping[int, Test], need: Need) -> Sieve:
         return Sieve(tests, need)
 
     def sift(self, sieve: Sieve, group: list[Node], most: int, look_at: int) -> list[tuple[int, int]]:
@@ -283,23 +286,44 @@ class PlainEngine:
         return found
 
     def meet(
-        self,
-        bank: Bank,
-        operation: Operation,
-        group: list[Node],
-        look_at: int,
-        values: Sequence[Value],
-        type_: Type,
-        values_first: bool,
+        self, bank: Bank, inverse: Operation, known: list[Node], look_at: int, goal: Backward
     ) -> list[int]:
-        given = list(map(self._interner(type_), values))
+        rows = self._needed(inverse, known[:look_at], range(len(goal.wanted)), goal)
+        return [position for position, row in enumerate(rows) if FAIL not in row and row in bank.seen]
 
-        def meets(node: Node) -> bool:
-            pairs = zip(given, node.row, strict=True) if values_first else zip(node.row, given, strict=True)
-            row = tuple([operation.perform(pair, ()) for pair in pairs])
-            return FAIL not in row and row in bank.seen
+    def partners(
+        self,
+        inverse: Operation,
+        known: list[Node],
+        look_at: int,
+        others: list[Node],
+        rows: Sequence[int],
+        goal: Backward,
+    ) -> list[tuple[int, int]]:
+        index, found, record = defaultdict[int, list[int]](list), [], 0
+        for position, node in enumerate(others):
+            index[node.row[rows[0]]].append(position)
+        for position, needed in enumerate(self._needed(inverse, known[:look_at], rows, goal)):
+            for other in index[needed[0]][:MOST_ALIKE] if needed[0] != FAIL else ():
+                passed = sum(FAIL != v == others[other].row[row] for v, row in zip(needed, rows, strict=True))
+                if passed > record:
+                    record = passed
+                    found.append((position, other))
+        return found
 
-        return [position for position, node in enumerate(islice(group, look_at)) if meets(node)]
+    def _needed(
+        self, inverse: Operation, known: list[Node], rows: Sequence[int], goal: Backward
+    ) -> Iterator[tuple[int, ...]]:
+        wanted, order = list(map(self._interner(goal.type), goal.wanted)), 1 if goal.wanted_first else -1
+        for node in known:
+            yield tuple([inverse.perform((wanted[row], node.row[row])[::order], ()) for row in rows])
+
+    def right_on(self, scope: Scope, derivation: Derivation) -> int:
+        node = self._lower(derivation)
+        values = enumerate(self._evaluate(node, environment) for environment in scope.environments)
+        return sum(
+            1 << row for row, value in values if value != FAIL and self._raters[row](value, 0) == EXACT
+        )
 
     def nearest(self, group: list[Node], most: int) -> list[Node]:
         def score(node: Node) -> int:

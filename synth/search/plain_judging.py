@@ -1,11 +1,11 @@
 """How the plain-Python engine rates values against the outputs, and sifts them for deduction."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from synth.base.task import Value
+from synth.base.task import Failure, Value
 from synth.base.values import Target, ValueType
-from synth.kernel.steps import EXACT, Among, Need, Sized, Test
+from synth.kernel.steps import EXACT, Absorbed, Among, Need, Sized, Test
 
 FAIL = 0  # the number under which failure is interned
 
@@ -38,30 +38,40 @@ def target_for(output: Value, kind: ValueType) -> Target:
 
 
 class Sieve:
-    def __init__(self, tests: Sequence[Test], need: Need) -> None:
-        self._tests, self._need = [(row, test) for row, test in enumerate(tests) if test is not None], need
+    def __init__(self, tests: Mapping[int, Test], need: Need) -> None:
+        self._tests, self._need = tests, need
         self._seen: set[tuple[tuple[int, int], ...]] = set()
+        self._records: dict[int, int] = {}
 
     def passes(self, numbers: Sequence[int], values: Sequence[Value]) -> int:
         """The rows on which an entry passes, as bits; 0 if that is too few, or nothing new."""
-        passed = []
-        for row, test in self._tests:
+        passed: list[tuple[int, int]] = []
+        for row, test in self._tests.items():
             if numbers[row] != FAIL and _passes(values[numbers[row]], test):
                 passed.append((row, numbers[row]))
-            elif self._need is Need.ALL or (self._need is Need.SOME_AND_NO_FAILURE and numbers[row] == FAIL):
+                continue
+            is_vital = self._need is Need.ALL or (self._need is Need.FIRST and not passed)
+            if is_vital or (self._need is Need.SOME_AND_NO_FAILURE and numbers[row] == FAIL):
                 return 0
-        if tuple(passed) in self._seen:
+        if self._need is Need.FIRST:
+            if len(passed) <= self._records.get(passed[0][1], 0):
+                return 0
+            self._records[passed[0][1]] = len(passed)
+        elif tuple(passed) in self._seen:
             return 0
         self._seen.add(tuple(passed))
         return sum(1 << row for row, _ in passed)
 
 
 def _passes(value: Value, test: Test) -> bool:
-    assert test is not None
     if isinstance(test, Among):
         return value in test.values
     if isinstance(test, Sized):
         return test.least <= len(value) <= test.most
-    if type(value) is not tuple:
-        return value in test.whole
-    return any(test.whole[at : at + len(value)] == value for at in range(len(test.whole) - len(value) + 1))
+    if isinstance(test, Absorbed):
+        try:
+            return bool(test.step.function(value, test.whole) == test.whole)
+        except Failure:
+            return False
+    starts = range(1 if test.at_start else len(test.whole) - len(value) + 1)
+    return len(value) >= test.least and any(test.whole[at : at + len(value)] == value for at in starts)

@@ -1,13 +1,13 @@
 """A grammar's entries as steps for an engine, at the few types that one task can reach."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
 from itertools import islice, product
 from typing import NamedTuple
 
 from synth.base import types
-from synth.base.rules import Commutes, Rule, Undoes
+from synth.base.rules import Commutes, Inverts, Rule, Undoes
 from synth.base.task import Example, Value, spread
 from synth.base.types import Type
 from synth.kernel.steps import (
@@ -88,7 +88,7 @@ class Productions:
         instances = [
             instance for entry in entries for instance in _instances(entry, candidates, self.skipped)
         ]
-        constants = offered_constants(semantics, examples)
+        constants = offered_constants(semantics, examples, candidates)
         self._constants = {t: [c.value for c in constants if c.type == t] for t in candidates}
         constant_types = [type_ for type_, values in self._constants.items() if values]
         self.types = _inhabited((*types.signature(task_type)[0], *constant_types), instances)
@@ -116,7 +116,7 @@ class Productions:
     def rules(self, production: Production) -> Sequence[Rule]:
         return self.semantics.rules_of(self.grammar.entries[production.name])
 
-    def inverse(self, production: Production, rule: Undoes) -> Builtin:
+    def inverse(self, production: Production, rule: Undoes | Inverts) -> Builtin:
         """It is from the production's own domain or is built in, and the grammar need not have it."""
         meaning = self.grammar.entries[production.name].meaning
         own = meaning and meaning.domain
@@ -184,7 +184,7 @@ class Productions:
         try:
             if entry.body is None:
                 return self._builtin(entry, type_)
-            form = long_form(entry.body, type_, self.grammar, inline=self._definitions)
+            form = long_form(entry.body, types.sort_of(type_), self.grammar, inline=self._definitions)
             return Defined(entry.name, len(form.parameters), self._lower(form.body, len(form.parameters)))
         except (NoLongForm, RecursionError):
             self.skipped.append(entry.name)
@@ -195,20 +195,10 @@ class Productions:
         assert meaning is not None
         function = self.semantics.function(meaning)
         if meaning.plugin is not None:
-            return Builtin(
-                entry.name,
-                type_,
-                _counted(function, self.tallies.setdefault(entry.name, Tally())),
-                None,
-                False,
-            )
-        return Builtin(
-            entry.name,
-            type_,
-            function,
-            (self.semantics.twins or {}).get(meaning.name),
-            meaning.primitive.lazy,
-        )
+            counted = _counted(function, self.tallies.setdefault(entry.name, Tally()))
+            return Builtin(entry.name, type_, counted, None, False)
+        twin = self.semantics.twin(meaning, type_)
+        return Builtin(entry.name, type_, function, twin, meaning.primitive.lazy)
 
     def _lower(self, form: Form, variables: int) -> Derivation:
         if isinstance(form, Function):
@@ -229,14 +219,14 @@ class Productions:
         return Derivation(Invoke(len(children)), (*children, variable)) if children else variable
 
 
-def offered_constants(semantics: Semantics, examples: Sequence[Example]) -> list[Literal]:
-    """The grammar's own and, if it takes them, those that the examples suggest."""
-    grammar = semantics.grammar
-    suggested = (
-        semantics.constants(spread(examples, EXAMPLES_FOR_CONSTANTS)) if grammar.takes_constants else {}
-    )
-    literals = (Literal(value, type_) for type_, values in suggested.items() for value in values)
-    return list(dict.fromkeys((*grammar.constants, *literals)))
+def offered_constants(
+    semantics: Semantics, examples: Sequence[Example], mentioned: Iterable[Type] = ()
+) -> list[Literal]:
+    """The grammar's own and, if it takes them, those that the examples suggest, at any `mentioned` index."""
+    grammar, sample = semantics.grammar, spread(examples, EXAMPLES_FOR_CONSTANTS)
+    kinds = [*semantics.vocabulary.value_types, *(semantics[t] for t in mentioned if types.index_of(t))]
+    suggested = (Literal(value, kind.type) for kind in kinds for value in kind.constants(sample))
+    return list(dict.fromkeys((*grammar.constants, *(suggested if grammar.takes_constants else ()))))
 
 
 def to_term(derivation: Derivation, inputs: int) -> Term:
@@ -283,6 +273,7 @@ def _data_types(mentions: list[Type]) -> list[Type]:
 def _instances(entry: Entry, candidates: list[Type], skipped: list[str]) -> Iterator[Production]:
     """Each variable is first narrowed by the parts that mention it alone, since deep lists are many."""
     variables, known = types.variables(entry.type), set(candidates)
+    indices = dict.fromkeys(types.Constructed(str(index)) for t in candidates if (index := types.index_of(t)))
     parts = [part for part in dict.fromkeys(types.parts(entry.type)) if not types.is_function(part)]
     body, arity = without_lambdas(entry.body or Name(entry.name))
     parameters, result = types.signature(entry.type)
@@ -292,7 +283,9 @@ def _instances(entry: Entry, candidates: list[Type], skipped: list[str]) -> Iter
 
     def choices(variable: types.Variable) -> list[Type]:
         own = [part for part in parts if types.variables(part) == (variable,)]
-        found = [t for t in candidates if known.issuperset(types.substitute(p, {variable: t}) for p in own)]
+        found = [
+            t for t in (*candidates, *indices) if known >= {types.substitute(p, {variable: t}) for p in own}
+        ]
         return found if variable in matter else found[:1]  # the task's own types come first
 
     if known.issuperset(part for part in parts if not types.variables(part)):

@@ -9,6 +9,8 @@ class Tuning:
 
     # Enumeration. Each pass's own policy is in `loop.schedule`.
     examples_at_first: int = 8
+    most_in_use: int = 16  # before cases are split over all the examples, in banks of their own
+    most_in_wide_banks: int = 1_024
     probes_from_a_level: int = 4
     pace: float = 3.0  # pruned banks double about once in this many bits
     let_pace: float = 0.8  # a share of the pace, since few bodies use their parameter twice
@@ -32,7 +34,8 @@ class Tuning:
     lag: int = 2  # in bits, of the other banks behind the goal's
     effort_a_join: int = 80
     effort_a_slice: int = 100_000
-    effort_a_joined_leaf: int = 10_000
+    effort_a_leaf: int = 20_000
+    effort_a_step_back: int = 5_000
     effort_a_condition: int = 200
     # Joining and slicing.
     steps_an_offset: int = 10  # trying one piece is one step
@@ -42,9 +45,15 @@ class Tuning:
     sources_seen: int = 150
     positions_seen: int = 400_000
     sources: int = 2
-    starts: int = 4
-    extents: int = 5
-    # Decision trees.
+    positions: int = 4
+    most_offsets: int = 16
+    # Case splitting.
+    first_wide_effort: int = 30_000
+    rows_compared: int = 48
+    bits_a_row: int = 24  # what a leaf may cost for each further example that it is right on
+    bits_to_sort_a_row: float = 8.0
+    searches_to_finish: int = 60
+    deepest_tree: int = 60
     most_leaves: int = 3_000
     most_conditions: int = 20_000
     conditions_below_root: int = 200
@@ -54,6 +63,13 @@ class Tuning:
     cheap_entries: int = 30_000  # two dearer ones would together fit almost anything by chance
     most_meetings: int = 20
     with_a_constant: int = 40
+    bits_to_go_deep: int = 5  # of the outputs, for each that the banks have reached
+    least_reach: int = 8
+    most_steps_back: int = 100
+    further_if_sifted: int = 6
+    most_absorbed: int = 2_000
+    covers_begun: int = 6
+    most_in_a_cover: int = 4
     # Subgoals.
     lists_seen: int = 24
     most_subgoals: int = 8
@@ -72,6 +88,7 @@ class Tuning:
     slip_bits: int = 10  # a wrong output is mostly a small edit of the right one
     patience_if_deduced: tuple[int, ...] = (100_000, 1_000_000, 4_000_000)
     patience_if_guided: tuple[int, ...] = (0, 5_000, 30_000)  # a guide skips short programs it finds odd
+    patience_a_bit: int = 1_000  # of an answer, if the examples are the whole specification
     table_outputs: int = 12  # a task with so few, and unsolved after `table_effort`, may be a lookup table
     table_effort: int = 500_000
 

@@ -77,7 +77,7 @@ class Catalog:
         if task.grammar is not None:
             return task.grammar
         kinds = [
-            kind for kind in BUILT_IN.value_types if kind.grammar and kind.type in types.leaves(task.type)
+            kind for kind in BUILT_IN.value_types if kind.grammar and kind.is_among(types.leaves(task.type))
         ]
         if owners := self.owners(task.type):
             return owners[0].name

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from synth.base.errors import plural
 from synth.base.task import Task
-from synth.base.types import Type, leaves, parts, signature, sort_of
+from synth.base.types import Type, leaves, match, parts, signature, sort_of
 from synth.domains.builtin import BUILT_IN
 from synth.language.combinators import to_combinators
 from synth.language.grammar import Grammar
@@ -113,10 +113,11 @@ def _verdict(
 def _idle_inputs(task: Task, grammar: Grammar) -> Iterator[str]:
     """Those whose values no entry can look into, so that a program could only hand them on."""
     entries = [entry for entry in grammar.entries.values() if entry.weight]
-    taken = {part for e in entries for parameter in signature(e.type)[0] for part in parts(parameter)}
+    taken = {leaf for e in entries for parameter in signature(e.type)[0] for leaf in leaves(parameter)}
     for number, type_ in enumerate(task.input_types, start=1):
         inmost = parts(type_)[-1]
-        if inmost not in (*taken, *parts(task.output_type)) and sort_of(inmost) == inmost:
+        is_taken = any(match(leaf, inmost, {}) for leaf in taken)
+        if not is_taken and inmost not in parts(task.output_type) and sort_of(inmost) == inmost:
             what = BUILT_IN[inmost].noun
             yield f"no entry of the grammar `{label(grammar)}` takes {what}, which input {number} holds"
 

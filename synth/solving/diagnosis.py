@@ -59,7 +59,7 @@ def _obstacles(program: Term, verifier: Verifier) -> Iterator[str]:
         yield "it keeps functions in data, which search never does"
         return
     productions = Productions(verifier.semantics, task.type, task.examples)
-    offered = offered_constants(verifier.semantics, task.examples)
+    offered = offered_constants(verifier.semantics, task.examples, productions.types)
 
     def obstacle(part: Form) -> str | None:
         if isinstance(part, Let) and not grammar.weight(LET):

@@ -1,22 +1,38 @@
 """Searching inside a SyGuS grammar. Each nonterminal becomes a type, so every well-typed program is in it."""
 
 from dataclasses import replace
-from functools import partial
 
 from synth.base import types
-from synth.base.domain import Primitive
-from synth.base.restriction import Alternative, Fixed, Operation, Parameter
-from synth.base.task import Task, Value
-from synth.base.types import Constructed, Type
-from synth.domains.smtlib.operators import OPERATORS
-from synth.language.grammar import CONSTANT, LET, Entry, Meaning, built_in_entries, new_grammar
+from synth.base.errors import located
+from synth.base.restriction import Alternative, Fixed, Parameter
+from synth.base.task import Task
+from synth.base.types import Type
+from synth.language.grammar import CONSTANT, LET, Entry, built_in_entries, new_grammar
 from synth.language.printer import show_program
-from synth.language.terms import Literal, Name, Term, Var, apply, in_lambdas, spine, without_lambdas
-from synth.solving.catalog import SMTLIB
+from synth.language.syntax import is_name, parse_program
+from synth.language.terms import (
+    Apply,
+    Lambda,
+    Literal,
+    Name,
+    Term,
+    Var,
+    in_lambdas,
+    instantiate,
+    replace_names,
+    spine,
+    uses,
+    without_lambdas,
+)
+from synth.solving.catalog import SMTLIB, dependencies
 from synth.solving.conclusion import readable
 from synth.solving.result import Result
 
 PARAMETER_WEIGHT, CONSTANT_WEIGHT = 6.0, 1.5
+EXHAUSTED = (
+    "no program in the problem's grammar fits the examples, of those that never divide an integer by zero; "
+    "for a `Constant`, only the values that the examples suggest were tried"
+)
 
 
 class Restricted:
@@ -24,103 +40,93 @@ class Restricted:
         assert task.syntax is not None
         self._original, self._syntax = task, task.syntax
         self._sorts = {nonterminal.name: nonterminal.sort for nonterminal in task.syntax.nonterminals}
-        self._inputs = [_kind(sort, f"{position}") for position, sort in enumerate(task.input_types)]
-        self._alternatives: dict[str, tuple[Alternative, Constructed]] = {}
-        entries: list[Entry] = []
-        for nonterminal in task.syntax.nonterminals:
-            for alternative in nonterminal.alternatives:
-                name = f"rule{len(entries)}"
-                self._alternatives[name] = alternative, nonterminal.sort
-                entries.append(self._entry(name, alternative, self._type(nonterminal.name)))
+        self._inputs = [types.kind_of(sort, f"{position}") for position, sort in enumerate(task.input_types)]
+        self._everything, self._helpers = new_grammar(SMTLIB, built_in_entries().values()), dict[str, Term]()
+        with located(task.place):
+            for number, helper in enumerate(task.syntax.helpers):
+                self._define(f"helper{number}", *helper)
+        self._rules: dict[str, tuple[Alternative, Term]] = {}
+        rules = [self._rule(each, n.name) for n in task.syntax.nonterminals for each in n.alternatives]
+        called = self._everything.needed_by(rule.body for rule in rules if rule.body)
+        entries = [*(replace(entry, weight=0.0) for entry in called), *rules]
         self.grammar = new_grammar(SMTLIB, entries).reweighted({LET: 0, CONSTANT: 0})
         start = self._type(task.syntax.nonterminals[0].name)
-        self.task = replace(task, type=types.function(self._inputs, start), syntax=None)
+        self.task = replace(task, type=types.function(self._inputs, start), syntax=None, is_whole=True)
 
     def restored(self, result: Result) -> Result:
         """The result of searching `task` in `grammar`, in the problem's own terms."""
-        task, everything = self._original, new_grammar(SMTLIB, built_in_entries().values())
+        task, programs = self._original, list[Term]()
 
         def body(text: str) -> Term:
-            return without_lambdas(self.grammar.read_program(text))[0]
+            return without_lambdas(parse_program(text))[0]
 
         def plain(text: str) -> str:
-            program = in_lambdas(self._plain(body(text)), len(self._inputs))
-            return show_program(readable(program, task.type, everything))
+            programs.append(in_lambdas(self._plain(body(text)), len(self._inputs)))
+            return show_program(readable(programs[-1], task.type, self._everything))
 
         frontier = [replace(candidate, program=plain(candidate.program)) for candidate in result.frontier]
-        message = result.message
-        if result.status == "exhausted":
-            message = (
-                "no program in the problem's grammar fits the examples, of those that never divide by zero; "
-                "for a `Constant`, only the values that the examples suggest were tried"
-            )
         return replace(
             result,
             type=str(task.type),
             program=frontier[0].program if frontier else None,
             sygus=self._response(body(result.program or "")) if result.fits else None,
-            message=message,
+            message=EXHAUSTED if result.status == "exhausted" else result.message,
             alternatives=tuple(replace(a, program=plain(a.program)) for a in result.alternatives),
-            definitions=(),
+            definitions=dependencies(self._everything, programs)[0],
             task=replace(task.sample(), syntax=None),
             frontier=tuple(frontier),
         )
+
+    def _define(self, placeholder: str, name: str, type_: Type, program: str) -> None:
+        is_free = is_name(name) and name not in self._everything.entries
+        name = name if is_free and not name.startswith(("helper", "rule")) else placeholder
+        self._everything = self._everything.defining(name, self._term(program), type_)
+        self._helpers[placeholder] = Name(name)
+
+    def _term(self, program: str) -> Term:
+        return replace_names(parse_program(program), self._helpers)
+
+    def _type(self, nonterminal: str) -> Type:
+        return types.kind_of(self._sorts[nonterminal], f"_{list(self._sorts).index(nonterminal)}")
+
+    def _rule(self, alternative: Alternative, nonterminal: str) -> Entry:
+        """One that is just a primitive has its meaning, and so its rules for deduction."""
+        parameters: list[Type] = []
+        body: Term
+        if isinstance(alternative, Parameter):
+            parameters, body, weight = [self._inputs[alternative.position]], Lambda(Var(0)), PARAMETER_WEIGHT
+        elif isinstance(alternative, Fixed):
+            body, weight = Literal(alternative.value, self._sorts[nonterminal]), CONSTANT_WEIGHT
+        else:
+            parameters = list(map(self._type, alternative.operands))
+            body, weight = self._term(alternative.program), alternative.weight
+        name, type_ = f"rule{len(self._rules)}", types.function(parameters, self._type(nonterminal))
+        self._rules[name] = alternative, body
+        meaning = self._everything.entries[body.name].meaning if isinstance(body, Name) else None
+        return Entry(name, type_, weight, meaning, None if meaning else body)
+
+    def _plain(self, term: Term) -> Term:
+        head, arguments = spine(term)
+        if not isinstance(head, Name):
+            return term
+        plain = self._rules[head.name][1]
+        for argument in map(self._plain, arguments):
+            if isinstance(plain, Lambda) and uses(plain.body) < 2:
+                plain = instantiate(plain.body, argument)
+            else:
+                plain = Apply(plain, argument)
+        return plain
 
     def _response(self, body: Term) -> str:
         definition = f"({self._syntax.heading} {self._smtlib(body)})"
         return f"(\n{definition}\n)" if self._syntax.is_bracketed else definition
 
-    def _type(self, nonterminal: str) -> Type:
-        return _kind(self._sorts[nonterminal], f"_{list(self._sorts).index(nonterminal)}")
-
-    def _entry(self, name: str, alternative: Alternative, result: Type) -> Entry:
-        if isinstance(alternative, Parameter):
-            type_ = types.function([self._inputs[alternative.position]], result)
-            return Entry(name, type_, PARAMETER_WEIGHT, Meaning(Primitive(name, str(type_), _same)))
-        if isinstance(alternative, Fixed):
-            constant = partial(_same, alternative.value)
-            return Entry(name, result, CONSTANT_WEIGHT, Meaning(Primitive(name, str(result), constant)))
-        operator = OPERATORS[alternative.operator, len(alternative.operands)]
-        parameters = [self._type(alternative.operands[place]) for place in _order(alternative)]
-        return Entry(
-            name,
-            types.function(parameters, result),
-            operator.weight,
-            built_in_entries()[operator.primitive].meaning,
-        )
-
-    def _plain(self, term: Term) -> Term:
-        head, arguments = spine(term)
-        assert isinstance(head, Name)
-        alternative, sort = self._alternatives[head.name]
-        if isinstance(alternative, Parameter):
-            return Var(len(self._inputs) - 1 - alternative.position)
-        if isinstance(alternative, Fixed):
-            return Literal(alternative.value, sort)
-        primitive = OPERATORS[alternative.operator, len(alternative.operands)].primitive
-        return apply(Name(primitive), map(self._plain, arguments))
-
     def _smtlib(self, term: Term) -> str:
         head, arguments = spine(term)
         assert isinstance(head, Name)
-        alternative, _ = self._alternatives[head.name]
+        alternative = self._rules[head.name][0]
         if isinstance(alternative, Parameter):
             return self._syntax.parameters[alternative.position]
         if isinstance(alternative, Fixed):
             return alternative.text
-        operands = dict(zip(_order(alternative), map(self._smtlib, arguments), strict=True))
-        return f"({' '.join([alternative.operator, *(operands[place] for place in sorted(operands))])})"
-
-
-def _kind(sort: Type, label: str) -> Type:
-    assert isinstance(sort, Constructed)
-    return types.kind_of(sort, label)
-
-
-def _order(operation: Operation) -> tuple[int, ...]:
-    arity = len(operation.operands)
-    return OPERATORS[operation.operator, arity].order or tuple(range(arity))
-
-
-def _same(value: Value) -> Value:
-    return value
+        return alternative.text.format(*map(self._smtlib, arguments))

@@ -74,7 +74,7 @@ class _Solver:
         contradiction, examples = verifier.contradiction()
         given = verifier.semantics, verifier.task.type, examples
         self.advice = settings.guide.advise(*given) if settings.guide else None
-        problem = Problem(*given, settings.seed, self.advice, self._on_progress)
+        problem = Problem(*given, settings.seed, self.advice, self._on_progress, verifier.task.is_whole)
         if contradiction and verifier.surplus() > settings.allowed_errors:
             self.contradiction, most = contradiction, TUNING.budget_if_contradictory
             limits = replace(limits, budget=min(limits.budget or most, most))

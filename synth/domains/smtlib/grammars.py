@@ -6,33 +6,23 @@ from itertools import product
 
 from synth.base import types
 from synth.base.restriction import Alternative, Fixed, Nonterminal, Operation, Parameter
-from synth.base.task import Example, Value
-from synth.base.types import Constructed
+from synth.base.task import Example
+from synth.base.types import Type
 from synth.domains.builtin import BUILT_IN
 from synth.domains.numbers.values import BOOL, INT
-from synth.domains.smtlib.operators import OPERATORS, VERSION_1_NAMES
+from synth.domains.smtlib.functions import Function, Functions, operator_at
+from synth.domains.smtlib.operators import OLD_NAMES, OPERATORS
 from synth.domains.smtlib.sexpressions import Expression, Misread, literal, spelled
+from synth.domains.smtlib.sorts import sort_named, sort_of_value
 from synth.domains.strings.values import STR
 
-SORTS = {"String": STR, "Int": INT, "Bool": BOOL}
-
-# The other theories that a logic may name add nothing to strings, integers and booleans.
-LOGIC = re.compile(r"(?:PBE_|Inv_|CHC_|QF_|HO_)*(?:AX?|UF|BV|FP|DT)*(?P<strings>S)?(?:(?P<degree>[LN])IR?A)?")
+# The other theories that a logic may name add nothing to the sorts that synth takes.
+LOGIC = re.compile(
+    r"(?:PBE_|Inv_|CHC_|QF_|HO_)*(?:AX?|UF|(?P<bits>BV)|FP|DT)*(?P<strings>S)?(?:(?P<degree>[LN])IR?A)?"
+)
 ARITHMETIC = ("+", "-", "*", "div", "mod", "abs", "<", "<=", ">", ">=")
 FACTOR = "Factor"  # the nonterminal of the constants by which a linear logic may multiply and divide
 LINEAR = {"*": (FACTOR, INT.name), "div": (INT.name, FACTOR), "mod": (INT.name, FACTOR)}
-
-
-def sort_named(expression: Expression) -> Constructed:
-    if expression.atom not in SORTS:
-        raise Misread(
-            f"the sort `{expression}` is not supported; synth takes String, Int and Bool", expression
-        )
-    return SORTS[expression.atom]
-
-
-def sort_of_value(value: Value) -> Constructed:
-    return {str: STR, int: INT, bool: BOOL}[type(value)]
 
 
 def _check_declared(parts: Sequence[Expression]) -> None:
@@ -43,29 +33,35 @@ def _check_declared(parts: Sequence[Expression]) -> None:
         raise Misread("declare the nonterminals that have rules, in the order of their rules", parts[0])
 
 
-def _arithmetic_of(logic: Expression | None, sorts: Sequence[Constructed]) -> str | None:
+def _arithmetic_of(logic: Expression | None, sorts: Sequence[Type]) -> str | None:
     """The logic's arithmetic: `L` for linear, `N` for any, or None. It has to have these sorts."""
     if logic is None or logic.symbol in ("ALL", "HO_ALL"):
         return "N"
     found = LOGIC.fullmatch(logic.symbol or "")
-    if not found or not (found["strings"] or found["degree"]):
+    if not found or not any(found.groupdict().values()):
         raise Misread(
-            f"with no grammar, the logic `{logic}` is not supported; use LIA, NIA, SLIA or ALL", logic
+            f"with no grammar, the logic `{logic}` is not supported; use LIA, NIA, SLIA, BV or ALL", logic
         )
     if STR in sorts and not found["strings"]:
         raise Misread(f"the logic `{logic}` has no strings; use SLIA or ALL", logic)
+    if any(map(types.index_of, sorts)) and not found["bits"]:
+        raise Misread(f"the logic `{logic}` has no bit-vectors; use BV or ALL", logic)
+    if INT in sorts and not (found["strings"] or found["degree"]):
+        raise Misread(f"the logic `{logic}` has no integers; use LIA or ALL", logic)
     return found["degree"]
 
 
 class GrammarReader:
-    def __init__(self, parameters: Mapping[str, Constructed], examples: Sequence[Example]) -> None:
-        self._parameters, self._examples = parameters, examples
+    def __init__(
+        self, parameters: Mapping[str, Type], examples: Sequence[Example], functions: Functions
+    ) -> None:
+        self._parameters, self._examples, self._functions = parameters, examples, functions
         self._version = 2
-        self._sorts: dict[str, Constructed] = {}
+        self._sorts: dict[str, Type] = {}
         self._rules: dict[str, list[Alternative | str]] = {}  # a bare name stands for all of that one's rules
 
     def read(
-        self, parts: Sequence[Expression], result: Constructed, logic: Expression | None
+        self, parts: Sequence[Expression], result: Type, logic: Expression | None
     ) -> tuple[Nonterminal, ...]:
         """Version 1 has one part, the rules. Version 2 declares the nonterminals first, or has no grammar."""
         if not parts:
@@ -96,7 +92,7 @@ class GrammarReader:
             Nonterminal(name, self._sorts[name], alternatives[name]) for name in {start: None} | operands
         )
 
-    def _read_rules(self, groups: Expression, result: Constructed) -> None:
+    def _read_rules(self, groups: Expression, result: Type) -> None:
         if not groups.items or any(len(g.items) != 3 or not g.head or g.items[2].atom for g in groups.items):
             raise Misread("a grammar is a list of `(NONTERMINAL SORT (RULE ...))`", groups)
         # In version 1 a program starts from `Start`, wherever that stands.
@@ -114,7 +110,7 @@ class GrammarReader:
                     raise Misread(f"`{rule}` does not have the sort of `{group.head}`", rule)
                 self._rules[group.head or ""] += alternatives
 
-    def _rule(self, rule: Expression) -> tuple[Constructed, list[Alternative | str]]:
+    def _rule(self, rule: Expression) -> tuple[Type, list[Alternative | str]]:
         if (value := literal(rule)) is not None:
             return sort_of_value(value), [Fixed(value, str(rule))]
         if rule.symbol in self._sorts:
@@ -124,15 +120,27 @@ class GrammarReader:
         if rule.head in ("Constant", "Variable", "InputVariable") and len(rule.items) == 2:
             sort = sort_named(rule.items[1])
             return sort, list(self._constants(sort) if rule.head == "Constant" else self._variables(sort))
-        if rule.head is None:
+        if not rule.items and rule.symbol not in self._functions:
             raise Misread(f"`{rule}` is not a parameter, a nonterminal or a constant", rule)
-        if (rule.head, len(rule.items) - 1) not in OPERATORS:
-            how = f" with {len(rule.items) - 1} arguments" * any(rule.head == name for name, _ in OPERATORS)
-            raise Misread(f"the operator `{rule.head}`{how} is not supported", rule)
-        operation = Operation(rule.head, tuple(map(self._nonterminal, rule.items[1:])))
-        if (result := self._result_of(operation)) is None:
-            raise Misread(f"the arguments of `{rule}` have the wrong sorts", rule)
-        return result, [operation]
+        if rule.head == "let":
+            raise Misread("`let` is not supported in a grammar", rule)
+        operands = list(map(self._nonterminal, rule.items[1:]))
+        function = self._functions.called(rule, [self._sorts[operand] for operand in operands])
+        return function.result, [self._operation(str((*rule.items, rule)[0]), function, operands)]
+
+    def _operation(self, head: str, function: Function, operands: Sequence[str]) -> Operation:
+        places, given = list(function.order), [operands[place] for place in function.order]
+        if function.condition is not None:  # its operands stand in the call as they are
+            name, tested = f"|{head} {' '.join(operands[:-2])}|?", tuple(operands[:-2])
+            text = " ".join(f"{{{at}}}" for at in range(len(tested)))
+            self._sorts[name], self._rules[name] = BOOL, [Operation(function.condition, tested, text, 1.0)]
+            places, given = [0, *places], [name, *given]
+        words = [
+            head.replace("{", "{{").replace("}", "}}"),
+            *(f"{{{places.index(p)}}}" for p in sorted(places)),
+        ]
+        text = f"({' '.join(words)})" if operands else words[0]
+        return Operation(function.program, tuple(given), text, function.weight)
 
     def _nonterminal(self, operand: Expression) -> str:
         """An operand that is not a nonterminal gets one of its own."""
@@ -142,31 +150,21 @@ class GrammarReader:
         self._sorts[name], self._rules[name] = self._rule(operand)
         return name
 
-    def _result_of(self, operation: Operation) -> Constructed | None:
-        operator = OPERATORS[operation.operator, len(operation.operands)]
-        names = BUILT_IN.primitives[operator.primitive].type.split(" -> ")  # none takes a list or a function
-        *parameters, result = (types.Variable(0) if name == "a" else Constructed(name) for name in names)
-        given = [self._sorts[operation.operands[place]] for place in operator.order or range(len(parameters))]
-        found: dict[types.Variable, types.Type] = {}
-        if not all(types.match(wanted, sort, found) for wanted, sort in zip(parameters, given, strict=True)):
-            return None
-        sort = types.substitute(result, found)
-        return sort if isinstance(sort, Constructed) else None
-
-    def _constants(self, sort: Constructed) -> Iterator[Fixed]:
+    def _constants(self, sort: Type) -> Iterator[Fixed]:
         suggested = [True, False] if sort == BOOL else BUILT_IN[sort].constants(self._examples[:50])
         outputs = {e.output: None for e in self._examples[:12] if sort_of_value(e.output) == sort}
         return (
             Fixed(value, spelled(value, self._version)) for value in dict.fromkeys([*suggested, *outputs])
         )
 
-    def _variables(self, sort: Constructed) -> Iterator[Parameter]:
+    def _variables(self, sort: Type) -> Iterator[Parameter]:
         return (Parameter(position) for position, own in enumerate(self._parameters.values()) if own == sort)
 
-    def _allow_logic(self, result: Constructed, logic: Expression | None) -> None:
+    def _allow_logic(self, result: Type, logic: Expression | None) -> None:
         signature = (result, *self._parameters.values())
         arithmetic = _arithmetic_of(logic, signature)
-        sorts = {sort.name: sort for sort in [result, INT, BOOL, *signature]}
+        has_integers = INT in signature or STR in signature or not any(map(types.index_of, signature))
+        sorts = {str(sort): sort for sort in [result, *[INT] * has_integers, BOOL, *signature]}
         self._sorts = dict(sorts)
         for name, sort in sorts.items():
             constants = list(self._constants(sort))
@@ -176,13 +174,13 @@ class GrammarReader:
         self._sorts[FACTOR] = INT
         self._rules[FACTOR] = [constant for constant in self._constants(INT) if constant.value]
         for operator, arity in OPERATORS:
-            if operator in VERSION_1_NAMES or (arithmetic is None and operator in ARITHMETIC):
+            if operator in OLD_NAMES or (arithmetic is None and operator in ARITHMETIC):
                 continue
             is_narrowed = arithmetic == "L" and operator in LINEAR
             for operands in [LINEAR[operator]] if is_narrowed else product(sorts, repeat=arity):
-                operation = Operation(operator, operands)
-                if (gives := self._result_of(operation)) and gives.name in sorts:
-                    self._rules[gives.name].append(operation)
+                function = operator_at(operator, [self._sorts.get(name, INT) for name in operands])
+                if function and str(function.result) in sorts:
+                    self._rules[str(function.result)].append(self._operation(operator, function, operands))
 
     def _alternatives(self, name: str) -> list[Alternative]:
         reached = [name]

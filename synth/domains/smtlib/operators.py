@@ -1,4 +1,4 @@
-"""SMT-LIB's operators on strings and integers, with exactly its semantics."""
+"""SMT-LIB's operators as primitives, with exactly its semantics."""
 
 import operator
 import re
@@ -57,8 +57,23 @@ OPERATORS = {
     ("or", 2): Operator("or", 0.5),
     ("=>", 2): Operator("implies", 0.1),
     ("ite", 3): Operator("if", 0.2),
+    **{(name, 1): Operator(name) for name in ("bvnot", "bvneg")},
+    **{(name, 2): Operator(name) for name in ("bvand", "bvor", "bvxor", "bvadd", "bvsub", "bvmul")},
+    **{(name, 2): Operator(name) for name in ("bvshl", "bvlshr", "bvult", "bvule", "bvslt", "bvsle")},
+    **{(name, 2): Operator(name, 0.3) for name in ("bvashr", "bvudiv", "bvurem")},
+    **{
+        (name, 2): Operator(name, 0.1) for name in ("bvnand", "bvnor", "bvxnor", "bvsdiv", "bvsrem", "bvsmod")
+    },
+    **{(name, 2): Operator(name, 0.1) for name in ("bvuaddo", "bvumulo", "bvsaddo", "bvssubo", "bvsmulo")},
+    ("bvusubo", 2): Operator("bvult", 0.1),
+    ("bvugt", 2): Operator("bvult", 1, (1, 0)),
+    ("bvuge", 2): Operator("bvule", 1, (1, 0)),
+    ("bvsgt", 2): Operator("bvslt", 1, (1, 0)),
+    ("bvsge", 2): Operator("bvsle", 1, (1, 0)),
+    **dict.fromkeys([("bv2nat", 1), ("ubv_to_int", 1)], Operator("unsigned", 0.3)),
+    ("sbv_to_int", 1): Operator("signed", 0.3),
 }
-VERSION_1_NAMES = ("str.to.int", "int.to.str")
+OLD_NAMES = ("str.to.int", "int.to.str", "bv2nat")
 
 
 def substr(text: str, start: int, count: int) -> str:
@@ -69,7 +84,7 @@ def _counts(start: int, stop: int, length: int) -> Iterable[int]:
     return (stop - start,) if stop < length else range(stop - start, length + PAST_THE_END)
 
 
-SUBSTR = Slices(0, 1, 2, lambda at, _: (at,), _counts)
+SUBSTR = Slices(0, 1, 2, lambda at, _: (at,), _counts, is_count=True)
 # Those that no other built-in computes. SMT-LIB leaves division by zero open, so here it fails.
 PRIMITIVES = [
     Primitive("substr", "str -> int -> int -> str", substr, rules=[SUBSTR]),

@@ -1,4 +1,4 @@
-"""SyGuS problems that are given by examples, over strings and integers, in version 1 or 2 of the syntax."""
+"""SyGuS problems that are given by examples, in version 1 or 2 of the syntax."""
 
 from collections.abc import Sequence
 
@@ -6,10 +6,12 @@ from synth.base import types
 from synth.base.errors import Place, SynthError
 from synth.base.restriction import Syntax
 from synth.base.task import MAX_INPUTS, Example, Task, Value
-from synth.base.types import Constructed
+from synth.base.types import Type
 from synth.domains.builtin import USUAL_OPTIONS
-from synth.domains.smtlib.grammars import SORTS, GrammarReader, sort_named, sort_of_value
+from synth.domains.smtlib.functions import Functions
+from synth.domains.smtlib.grammars import GrammarReader
 from synth.domains.smtlib.sexpressions import Expression, Misread, literal, read_expressions
+from synth.domains.smtlib.sorts import name_of, parameters_in, sort_named, sort_of_value
 
 IGNORED = ("set-option", "set-options", "set-info", "set-feature", "declare-var", "check-synth")
 
@@ -23,7 +25,7 @@ def read_sygus(text: str, source: str, name: str) -> Task:
 
 def _task(commands: Sequence[Expression], source: str, name: str) -> Task:
     for command in commands:
-        if command.head not in (*IGNORED, "set-logic", "synth-fun", "constraint"):
+        if command.head not in (*IGNORED, "set-logic", "define-fun", "synth-fun", "constraint"):
             what = command.head or str(command)[:40]
             raise Misread(
                 f"`{what}` is not supported; synth takes one `synth-fun`, and examples of it", command
@@ -36,13 +38,12 @@ def _task(commands: Sequence[Expression], source: str, name: str) -> Task:
     if len(functions[0].items) < 4 or functions[0].items[1].atom is None or functions[0].items[2].atom:
         raise Misread("write `(synth-fun NAME ((PARAMETER SORT) ...) SORT GRAMMAR)`", functions[0])
     _, function, declared, result, *grammar = functions[0].items
-    if any(len(pair.items) != 2 or pair.head is None for pair in declared.items):
-        raise Misread("each parameter is written `(NAME SORT)`", declared)
-    if len(declared.items) > MAX_INPUTS:
+    if len(parameters := parameters_in(declared)) > MAX_INPUTS:
         raise Misread(f"a function takes at most {MAX_INPUTS} parameters", declared)
-    parameters = {pair.head or "": sort_named(pair.items[1]) for pair in declared.items}
-    if len(parameters) < len(declared.items):
-        raise Misread("two parameters have one name", declared)
+    known = Functions()
+    for command in commands:
+        if command.head == "define-fun":
+            known.define(command)
 
     sorts = [*parameters.values(), sort_named(result)]
     examples = [
@@ -59,7 +60,8 @@ def _task(commands: Sequence[Expression], source: str, name: str) -> Task:
     syntax = Syntax(
         f"define-fun {function} {declared} {result}",
         tuple(str(pair.items[0]) for pair in declared.items),
-        GrammarReader(parameters, examples).read(grammar, sorts[-1], _logic(commands)),
+        GrammarReader(parameters, examples, known).read(grammar, sorts[-1], _logic(commands)),
+        tuple(known.helpers),
         is_bracketed=len(grammar) == 2 if grammar else not any(map(_is_only_in_version_1, commands)),
     )
     type_ = types.function(sorts[:-1], sorts[-1])
@@ -83,10 +85,10 @@ def _logic(commands: Sequence[Expression]) -> Expression | None:
 def _is_only_in_version_1(expression: Expression) -> bool:
     if expression.atom is not None:
         return expression.atom[0] == "-" and literal(expression) is not None
-    return expression.head == "set-options" or any(map(_is_only_in_version_1, expression.items))
+    return expression.head in ("set-options", "BitVec") or any(map(_is_only_in_version_1, expression.items))
 
 
-def _examples(formula: Expression, function: str | None, sorts: Sequence[Constructed]) -> list[Example]:
+def _examples(formula: Expression, function: str | None, sorts: Sequence[Type]) -> list[Example]:
     operands = formula.items[1:]
     if formula.head == "and":
         return [example for operand in operands for example in _examples(operand, function, sorts)]
@@ -99,7 +101,7 @@ def _examples(formula: Expression, function: str | None, sorts: Sequence[Constru
         values = [*map(literal, call.items[1:]), output]
         if (call.head or call.symbol) == function and all(value is not None for value in values):
             if list(map(sort_of_value, values)) != list(sorts):
-                names = [next(name for name in SORTS if SORTS[name] == sort) for sort in sorts]
+                names = list(map(name_of, sorts))
                 raise Misread(f"`{function}` takes ({' '.join(names[:-1])}) and gives {names[-1]}", formula)
             return [Example(tuple(values[:-1]), output, line=formula.line)]
     raise Misread(

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from synth.base.errors import Place, SynthError
 from synth.base.task import Value
 from synth.base.written import MAX_DIGITS, MAX_NESTING
+from synth.domains.bitvectors.values import WIDEST, BitVector, write_bits
 
 _TOKEN = re.compile(
     r'(?P<blank>\s+|;[^\n]*)|[()]|"(?:[^"]|"")*+"|\|[^|]*\||[^\s()";|]+|(?P<open>.)', re.DOTALL
@@ -60,8 +61,11 @@ def read_expressions(text: str, source: str) -> list[Expression]:
 
 
 def literal(expression: Expression) -> Value | None:
-    """The value of a string, a boolean or an integer, which version 1 may write as `-1`; otherwise None."""
+    """The value of a constant, or None. Version 1 may write an integer as `-1`."""
     atom, items = expression.atom, expression.items
+    if atom is None and expression.head == "_":
+        found = re.fullmatch(r"\(_ bv([0-9]{1,30}) ([0-9]{1,9})\)", str(expression))
+        return bit_vector(int(found[1]), int(found[2]), expression) if found else None
     if atom is None:
         number = literal(items[1]) if len(items) == 2 and expression.head == "-" else None
         return -number if type(number) is int else None
@@ -70,12 +74,22 @@ def literal(expression: Expression) -> Value | None:
         if re.search("[\ud800-\udfff]", text):
             raise Misread(f"{atom[:40]} has a surrogate, which synth cannot take as a character", expression)
         return text
+    if re.fullmatch("#x[0-9a-fA-F]+|#b[01]+", atom):
+        return bit_vector(int(f"0{atom[1:]}", 0), (len(atom) - 2) * (4 if atom[1] == "x" else 1), expression)
     if re.fullmatch(rf"-?[0-9]{{1,{MAX_DIGITS}}}", atom):
         return int(atom)
     return {"true": True, "false": False}.get(atom)
 
 
+def bit_vector(number: int, width: int, at: Expression) -> BitVector:
+    if not 1 <= width <= WIDEST:
+        raise Misread(f"`{str(at)[:60]}` has {width} bits, and a bit-vector has 1 to {WIDEST}", at)
+    return BitVector(number % (1 << width), width)
+
+
 def spelled(value: Value, version: int) -> str:
+    if isinstance(value, BitVector):
+        return f"#{write_bits(value)[1:]}"
     if isinstance(value, str):
         escaped = (c if " " <= c <= "~" and c != "\\" else f"\\u{{{ord(c):x}}}" for c in value)
         return '"' + "".join(escaped).replace('"', '""') + '"'

@@ -52,7 +52,8 @@ class Narrowing:
         )
         self.reading = Reading(self.task, [wide.inputs[at] for at in self._kept], wide.output)
         self._verifier = Verifier.plain(self.task, grammar)
-        self._usual = self._verifier.semantics.constants(self.task.sample().examples)
+        kinds, sample = self._verifier.semantics.vocabulary.value_types, self.task.sample().examples
+        self._usual = {kind.type: kind.constants(sample) for kind in kinds}
 
     def sketch(self, program: str, given: str | None) -> str | None:
         """With a hole for each constant that came from another column, if any did and is not `given`."""

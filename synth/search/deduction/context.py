@@ -1,12 +1,15 @@
 """What every kind of deduction works with: the banks of one pass, and parts of programs taken from them."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from itertools import accumulate
 from typing import NamedTuple, TypeVar
 
 from synth.base.task import Value
 from synth.base.types import Type
-from synth.kernel.steps import UNLIMITED, Constant, Derivation, Need, Test
+from synth.kernel.steps import UNLIMITED, Among, Constant, Derivation, Need, Test
 from synth.search.banks import Banks
 from synth.search.engine import Group
 from synth.search.levels import Bank
@@ -14,6 +17,7 @@ from synth.search.productions import Production
 from synth.search.tuning import TUNING
 
 SomeRule = TypeVar("SomeRule")
+Row = tuple[Value, ...]  # a value for each example
 
 
 class Part(NamedTuple):
@@ -33,11 +37,44 @@ class Found(NamedTuple):
     position: int
 
 
+class Listing:
+    """A bank's entries so far, numbered from the cheapest."""
+
+    def __init__(self, bank: Bank, everywhere: int) -> None:
+        self._bank, self._everywhere, self.built, self._costs = (
+            bank,
+            everywhere,
+            bank.built,
+            list(bank.levels),
+        )
+        self._ends = list(accumulate(map(len, bank.levels.values())))
+        self.group = bank.engine.joined(list(bank.levels.values()), UNLIMITED)
+
+    def count_to(self, cost: int) -> int:
+        return [0, *self._ends][bisect(self._costs, cost)]
+
+    def part(self, at: int) -> Part:
+        build = partial(self._bank.engine.derivation, self.group, at)
+        return Part(self._costs[bisect(self._ends, at)], self._everywhere, build)
+
+    def row(self, at: int) -> Row:
+        return tuple(self._bank.engine.row(self._bank.handle, self.group, at))
+
+
 class Context:
     def __init__(self, banks: Banks) -> None:
         self.banks, self.engine, self.goal, self.type = banks, banks.engine, banks.goal, banks.output_type
-        self.outputs, self.tick = [example.output for example in banks.examples], partial(banks.tick, 0)
-        self.everywhere = (1 << len(self.outputs)) - 1
+        self.outputs, self.tick = tuple(example.output for example in banks.examples), partial(banks.tick, 0)
+        self.everywhere, self.is_wide = (1 << len(self.outputs)) - 1, len(self.outputs) > TUNING.most_in_use
+        self._listings: dict[Type, Listing] = {}
+
+    @property
+    def effort(self) -> int:
+        return self.engine.candidates * self.banks.weight
+
+    @cached_property
+    def output_bits(self) -> float:
+        return sum(map(self.banks.productions.semantics[self.type].bits, self.outputs))
 
     def uses(self, kind: type[SomeRule], type_: Type | None = None) -> Iterator[tuple[Use, SomeRule]]:
         """The productions of a type, by default the goal's, that have a rule of this kind."""
@@ -54,6 +91,27 @@ class Context:
         bank.build_to(self.goal.built - TUNING.lag)
         return bank
 
+    def listing(self, type_: Type | None = None) -> Listing:
+        bank = self.banks.top.values(type_ := type_ or self.type)
+        if type_ not in self._listings or self._listings[type_].built < bank.built:
+            self._listings[type_] = Listing(bank, self.everywhere)
+        return self._listings[type_]
+
+    def look_up(self, bank: Bank, rows: Sequence[Row]) -> Iterator[tuple[Row, Part]]:
+        if rows:
+            tests = dict(enumerate(Among(set(column)) for column in zip(*rows, strict=True)))
+            finder = Finder(bank, tests, Need.ALL, 1 if len(rows) == 1 else 1000)
+            found = ((tuple(finder.values(each)), each.part) for each in finder.update())
+            yield from (pair for pair in found if pair[0] in rows)
+
+    def right(self, rows: Iterable[int]) -> dict[int, Test]:
+        return {row: Among((self.outputs[row],)) for row in rows}
+
+    def tried(self, part: Part) -> Part:
+        """With the examples that it is right on."""
+        built = part.build()
+        return Part(part.cost, self.engine.right_on(self.banks.top.handle, built), lambda: built)
+
     def call(self, use: Use, arguments: Sequence[Part], mask: int | None = None) -> Part:
         step = self.banks.productions.step(use.production)
         assert step is not None
@@ -68,11 +126,10 @@ class Context:
 
     def constants(self, row: Sequence[Value], type_: Type) -> list[Part]:
         """Each value in a row as a constant, with the examples that have it."""
-        masks = {value: sum((value == other) << at for at, other in enumerate(row)) for value in row}
+        masks: dict[Value, int] = defaultdict(int)
+        for at, value in enumerate(row):
+            masks[value] |= 1 << at
         return [part._replace(mask=masks[value]) for value in masks if (part := self.constant(value, type_))]
-
-    def rows(self, mask: int) -> list[int]:
-        return [row for row in range(len(self.outputs)) if mask >> row & 1]
 
 
 class Finder:
@@ -82,7 +139,9 @@ class Finder:
     many, `of` so many entries.
     """
 
-    def __init__(self, bank: Bank, tests: Sequence[Test], need: Need, most: int, of: int = UNLIMITED) -> None:
+    def __init__(
+        self, bank: Bank, tests: Mapping[int, Test], need: Need, most: int = UNLIMITED, of: int = UNLIMITED
+    ) -> None:
         self.found: list[Found] = []
         self._engine, self._bank, self._most, self._left = bank.engine, bank, most, of
         self._sieve, self._levels_seen = bank.engine.sieve(bank.handle, tests, need), 0
@@ -91,7 +150,8 @@ class Finder:
         """Those that are new."""
         known = len(self.found)
         for cost, group in list(self._bank.levels.items())[self._levels_seen :]:
-            room = self._most - len(self.found)
+            if not (self._left and (room := self._most - len(self.found))):
+                break
             for position, mask in self._engine.sift(self._sieve, group, room, self._left):
                 part = Part(cost, mask, partial(self._engine.derivation, group, position))
                 self.found.append(Found(part, group, position))

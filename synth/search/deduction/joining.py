@@ -8,7 +8,7 @@ from math import inf
 from typing import NamedTuple
 
 from synth.base.task import Value
-from synth.kernel.steps import Need, Within
+from synth.kernel.steps import Among, Need, Test, Within
 from synth.search.deduction.context import Context, Finder, Part, Use
 from synth.search.deduction.slicing import Slicer, common_length
 from synth.search.tuning import TUNING
@@ -52,25 +52,26 @@ class _Index:
         return found
 
 
+class _Begun(NamedTuple):
+    """Pieces that begin the outputs of some examples."""
+
+    rests: dict[int, Value]  # by row
+    cost: int
+    pieces: tuple[Piece, ...]
+
+
 class Joiner:
-    def __init__(self, context: Context, join: Use, branches: bool) -> None:
+    def __init__(self, context: Context, join: Use) -> None:
         self.context, self.join, self.slicer = context, join, Slicer(context)
-        tests = [Within(output) for output in context.outputs]
-        self._whole = Finder(context.goal, tests, Need.ALL, TUNING.most_pieces)
-        self._partial = Finder(context.goal, tests, Need.SOME, TUNING.most_partial_pieces * branches)
-        self._pieces: list[Piece] = []
-        self._partial_pieces: list[Piece] = []
+        tests = dict(enumerate(map(Within, context.outputs)))
+        self._finder, self._pieces = Finder(context.goal, tests, Need.ALL, TUNING.most_pieces), list[Piece]()
 
-    def update(self) -> None:
-        for finder, pieces in ((self._whole, self._pieces), (self._partial, self._partial_pieces)):
-            pieces += (Piece(found.part, finder.values(found)) for found in finder.update())
-
-    def cheapest(self, mask: int, steps: int, slicing_steps: int = 0) -> Part | None:
-        """A program that is right on these examples. Its mask says on which others it is right too."""
-        rows = self.context.rows(mask)
-        rows.sort(key=lambda row: -len(self.context.outputs[row]))
+    def cheapest(self, steps: int, slicing_steps: int) -> Part | None:
+        """A program that is right on every example."""
+        self._pieces += (Piece(found.part, self._finder.values(found)) for found in self._finder.update())
+        rows = sorted(range(len(self.context.outputs)), key=lambda row: -len(self.context.outputs[row]))
         outputs = [self.context.outputs[row] for row in rows]
-        index, end = _Index(self._usable(mask), rows), tuple(map(len, outputs))
+        index, end = _Index(self._pieces, rows), tuple(map(len, outputs))
         order = count()
         waiting: list[tuple[float, int, int, Offsets, tuple[Piece, ...]]] = [(0, 0, 0, (0,) * len(rows), ())]
         reached: dict[Offsets, int] = {}
@@ -84,7 +85,7 @@ class Joiner:
             rests = [output[offset:] for output, offset in zip(outputs, offsets, strict=True)]
             for piece in self._next_pieces(index, rows, rests, slicing_steps >= 0):
                 steps -= 1
-                further = tuple(at + len(piece.values[row]) for at, row in zip(offsets, rows, strict=True))
+                further = tuple([at + len(piece.values[row]) for at, row in zip(offsets, rows, strict=True)])
                 total = cost + piece.part.cost + self.join.cost * bool(pieces)
                 if further != offsets and total < min(reached.get(further, inf), reached.get(end, inf)):
                     reached[further] = total
@@ -95,12 +96,47 @@ class Joiner:
                         heappush(waiting, (total + to_go, next(order), total, further, (*pieces, piece)))
         return self._joined(best) if best else None
 
-    def _usable(self, mask: int) -> list[Piece]:
-        if mask == self.context.everywhere:
-            return self._pieces
-        partial = [piece for piece in self._partial_pieces if piece.part.mask & mask == mask]
-        whole = self._pieces[: TUNING.most_partial_pieces]
-        return sorted([*whole, *partial], key=lambda piece: piece.part.cost)
+    def on_most(self, rows: Sequence[int]) -> Iterator[Part]:
+        """Programs that are right on the first of these rows, and on as many others as can be kept in step."""
+        outputs, seed, order = self.context.outputs, rows[0], count(1)
+        if not outputs[seed]:
+            return
+        waiting = [(0.0, 0, _Begun({row: outputs[row] for row in rows if outputs[row]}, 0, ()))]
+        best, expanded = -inf, set[int]()
+        while waiting and len(expanded) < TUNING.most_offsets:
+            begun = heappop(waiting)[2]
+            if len(begun.rests[seed]) in expanded or _worth(begun) <= best:
+                continue
+            expanded.add(len(begun.rests[seed]))
+            self.context.tick()
+            for piece in self._pieces_for_most(begun.rests):
+                further = self._after(begun, piece, seed)
+                if further.rests[seed]:
+                    done = sum(1 - len(rest) / len(outputs[row]) for row, rest in further.rests.items())
+                    heappush(waiting, (further.cost / 4 - TUNING.bits_a_row * done, next(order), further))
+                elif _worth(further) > best:
+                    best = _worth(further)
+                    yield self._joined(further.pieces)
+
+    def _after(self, begun: _Begun, piece: Piece, seed: int) -> _Begun:
+        """A row stays if the piece is right on it, and ends it just when it ends the first."""
+        mask, values, ends = piece.part.mask, piece.values, len(piece.values[seed]) == len(begun.rests[seed])
+        rests = {row: rest[len(values[row]) :] for row, rest in begun.rests.items() if mask >> row & 1}
+        cost = begun.cost + piece.part.cost + self.join.cost * bool(begun.pieces)
+        return _Begun({row: r for row, r in rests.items() if bool(r) != ends}, cost, (*begun.pieces, piece))
+
+    def _pieces_for_most(self, rests: dict[int, Value]) -> Iterator[Piece]:
+        context, first = self.context, next(iter(rests.values()))
+        for length in range(1, len(first) + 1):
+            mask = sum(1 << row for row, rest in rests.items() if rest[:length] == first[:length])
+            if not mask & mask - 1 or not (part := context.constant(first[:length], context.type)):
+                break
+            yield Piece(part._replace(mask=mask), [first[:length]] * len(context.outputs))
+        ending: dict[int, Test] = {row: Among((rest,)) for row, rest in rests.items()}
+        for tests in (ending, {row: Within(rest[:-1], True, 1) for row, rest in rests.items()}):
+            finder = Finder(context.goal, tests, Need.FIRST, of=TUNING.positions_seen)
+            yield from (Piece(found.part, finder.values(found)) for found in finder.update())
+        yield from map(Piece._make, self.slicer.beginnings(rests, Need.FIRST))
 
     def _next_pieces(
         self, index: _Index, rows: list[int], rests: list[Value], slicing: bool
@@ -109,16 +145,15 @@ class Joiner:
         for length in range(1, min(common_length(rests[0], rest) for rest in rests) + 1):
             if part := self.context.constant(rests[0][:length], self.context.type):
                 yield Piece(part, [rests[0][:length]] * len(self.context.outputs))
-        if slicing:
-            yield from map(Piece._make, self.slicer.beginnings(dict(zip(rows, rests, strict=True))))
+        if slicing and all(rests):
+            yield from map(Piece._make, self.slicer.beginnings(dict(zip(rows, rests, strict=True)), Need.ALL))
 
     def _joined(self, pieces: Sequence[Piece]) -> Part:
-        mask = 0
-        for row, output in enumerate(self.context.outputs):
-            if all(piece.part.mask >> row & 1 for piece in pieces):
-                made = [item for piece in pieces for item in piece.values[row]]
-                mask |= (made == list(output)) << row
-        whole = pieces[-1].part._replace(mask=mask)
+        whole = pieces[-1].part
         for piece in reversed(pieces[:-1]):
-            whole = self.context.call(self.join, [piece.part, whole], mask)
+            whole = self.context.call(self.join, [piece.part, whole])
         return whole
+
+
+def _worth(begun: _Begun) -> int:
+    return TUNING.bits_a_row * len(begun.rests) - begun.cost

@@ -1,26 +1,33 @@
 """Slices that begin the wanted values. Start and extent are looked up one after the other, not in pairs."""
 
 from collections.abc import Iterator, Mapping
+from heapq import nlargest
+from itertools import islice
 
-from synth.base.rules import Slices
+from synth.base.rules import Commutes, Slices, Undoes
 from synth.base.task import FAILED, Value
 from synth.base.types import Type
-from synth.kernel.steps import Among, Need, Sized
+from synth.kernel.steps import UNLIMITED, Among, Need, Sized
 from synth.search.deduction.context import Context, Finder, Part, Use
 from synth.search.tuning import TUNING
 
 Row = list[Value]
-Wanted = Mapping[int, Value]  # by row
+Wanted = Mapping[int, Value]  # by row. With Need.FIRST, only the first has to be met
+Entry = tuple[Part, Row]
 
 
-def common_length(first: Value, second: Value) -> int:
-    pairs = enumerate(zip(first, second, strict=False))
-    return next((at for at, (a, b) in pairs if a != b), min(len(first), len(second)))
+def common_length(first: Value, second: Value, start: int = 0) -> int:
+    """Of the second's beginning, and the first from `start` on."""
+    length, most = 0, min(len(first) - start, len(second))
+    while length < most and first[start + length] == second[length]:
+        length += 1
+    return length
 
 
 def _runs(text: Value, wanted: Value) -> dict[int, int]:
     """Where the wanted value could start, and for how long the text would then agree."""
-    return {at: common_length(text[at:], wanted) for at, item in enumerate(text) if item == wanted[0]}
+    first = wanted[0]
+    return {at: common_length(text, wanted, at) for at, item in enumerate(text) if item == first}
 
 
 def _is_regular(values: Row) -> bool:
@@ -30,65 +37,115 @@ def _is_regular(values: Row) -> bool:
 class Slicer:
     def __init__(self, context: Context) -> None:
         self.context, self.uses = context, list(context.uses(Slices))
-        self._cheapest: dict[Type, tuple[Finder, list[tuple[Part, Row]]]] = {}
+        self._cheapest: dict[Type, tuple[Finder, list[Entry]]] = {}
 
-    def beginnings(self, wanted: Wanted) -> Iterator[tuple[Part, Row]]:
-        """Slices with which each wanted value starts, and what they are on each row."""
-        if all(wanted.values()):
-            for use, rule in self.uses:
-                for source in self._sources(use.production.parameters[rule.source], wanted):
-                    yield from self._slices_of(source, use, rule, wanted)
+    def beginnings(self, wanted: Wanted, need: Need) -> Iterator[Entry]:
+        """Slices with which the wanted values start, and what they are on each row of their masks."""
+        for use, rule in self.uses:
+            for source, texts in self._sources(use.production.parameters[rule.source], wanted, need):
+                runs = {
+                    r: run for r in wanted if texts[r] is not FAILED and (run := _runs(texts[r], wanted[r]))
+                }
+                for start, named, at in self._starts(use, rule, texts, runs, need):
+                    for extent, stops in self._extents(use, rule, texts, runs, (start, named), at, need):
+                        by_position = {rule.source: source, rule.start: start, rule.extent: extent}
+                        values = [
+                            text[at[r] : stops[r]] if r in stops else None for r, text in enumerate(texts)
+                        ]
+                        yield self.context.call(use, [by_position[n] for n in range(3)], extent.mask), values
 
-    def _sources(self, type_: Type, wanted: Wanted) -> list[tuple[Part, Row]]:
-        bank = self.context.bank(type_)
+    def _sources(self, type_: Type, wanted: Wanted, need: Need) -> list[Entry]:
+        bank, first = self.context.bank(type_), next(iter(wanted))
         if type_ not in self._cheapest:
-            tests = [Sized(1)] * len(self.context.outputs)
+            tests = dict.fromkeys(range(len(self.context.outputs)), Sized(1))
             self._cheapest[type_] = Finder(bank, tests, Need.SOME, TUNING.sources_seen), []
         finder, sources = self._cheapest[type_]
         sources += ((found.part, finder.values(found)) for found in finder.update())
-        usable = [
+        rows = list(wanted) if need is Need.ALL else [first]
+        usable = (
             (part, values)
             for part, values in sources
-            if all(
-                values[row] is not FAILED and len(values[row]) > 1 and value[0] in values[row]
-                for row, value in wanted.items()
-            )
-        ]
+            if all(values[r] is not FAILED and len(values[r]) > 1 and wanted[r][0] in values[r] for r in rows)
+        )
+        if need is Need.FIRST:
+            return list(islice(usable, 1))
         # Besides the cheapest, one whose length never varies: it has probably been put in a regular form.
-        cheapest, others, first = usable[: TUNING.sources], usable[TUNING.sources :], next(iter(wanted))
-        regular = [source for source in others if _is_regular([source[1][row] for row in wanted])]
+        cheapest = list(islice(usable, TUNING.sources))
+        regular = [source for source in usable if _is_regular([source[1][row] for row in wanted])]
         return [*cheapest, *sorted(regular, key=lambda source: -len(source[1][first]))[:1]]
 
-    def _slices_of(
-        self, source: tuple[Part, Row], use: Use, rule: Slices, wanted: Wanted
-    ) -> Iterator[tuple[Part, Row]]:
-        texts, parameters, mask = source[1], use.production.parameters, sum(1 << row for row in wanted)
-        runs = {row: _runs(texts[row], value) for row, value in wanted.items()}
-        longest = {row: [at for at in run if run[at] == max(run.values())] for row, run in runs.items()}
-        starts: list[tuple[Part, dict[int, int]]] = []
+    def _starts(
+        self, use: Use, rule: Slices, texts: Row, runs: Mapping[int, Mapping[int, int]], need: Need
+    ) -> list[tuple[Part, Row, dict[int, int]]]:
+        """Each with its values, and the positions that they name."""
+        most = {row: max(run.values()) for row, run in runs.items()}
+        longest = {row: [at for at in run if run[at] == most[row]] for row, run in runs.items()}
+        starts: list[tuple[Part, Row, dict[int, int]]] = []
         for places in (longest, runs):
-            names = {r: {n: at for at in places[r] for n in rule.starts(at, len(texts[r]))} for r in wanted}
-            found = self._look_up(parameters[rule.start], names, TUNING.starts)
-            starts += [(part, at) for part, at in found if all(at != known for _, known in starts)]
-        for start, at in starts:
-            for slack in (0, 2):  # the source may by chance agree for longer than the piece goes
-                names = {}
-                for r in wanted:
-                    stops = range(at[r] + max(1, runs[r][at[r]] - slack), at[r] + runs[r][at[r]] + 1)
-                    names[r] = {n: end for end in stops for n in rule.extents(at[r], end, len(texts[r]))}
-                for extent, stop in self._look_up(parameters[rule.extent], names, TUNING.extents):
-                    by_position = {rule.source: source[0], rule.start: start, rule.extent: extent}
-                    values = [text[at[r] : stop[r]] if r in wanted else None for r, text in enumerate(texts)]
-                    yield self.context.call(use, [by_position[n] for n in range(3)], mask), values
+            names = {r: {n: at for at in places[r] for n in rule.starts(at, len(texts[r]))} for r in runs}
+            for part, values in self._look_up(use.production.parameters[rule.start], names, need):
+                at = {row: names[row][values[row]] for row in names if part.mask >> row & 1}
+                if all(at != known for _, _, known in starts):
+                    starts.append((part, values, at))
+            if starts and need is Need.FIRST:
+                break
+        return starts
 
-    def _look_up(
-        self, type_: Type, meanings: Mapping[int, Mapping[int, int]], most: int
-    ) -> list[tuple[Part, dict[int, int]]]:
-        """Entries whose value on each row is one of that row's names, with the positions that they name."""
-        tests = [Among(meanings[r]) if r in meanings else None for r in range(len(self.context.outputs))]
-        finder = Finder(self.context.bank(type_), tests, Need.ALL, 4 * most, TUNING.positions_seen)
-        distinct: dict[tuple[int, ...], Part] = {}
-        for found in finder.update():
-            values = finder.values(found)
-            distinct.setdefault(tuple(meanings[row][values[row]] for row in meanings), found.part)
-        return [(part, dict(zip(meanings, places, strict=True))) for places, part in distinct.items()][:most]
+    def _extents(
+        self,
+        use: Use,
+        rule: Slices,
+        texts: Row,
+        runs: Mapping[int, Mapping[int, int]],
+        start: Entry,
+        at: Mapping[int, int],
+        need: Need,
+    ) -> Iterator[tuple[Part, dict[int, int]]]:
+        """Each with the positions that it stops at."""
+        type_ = use.production.parameters[rule.extent]
+        for slack in (0, 2):  # the source may by chance agree for longer than the piece goes
+            names: dict[int, dict[int, int]] = {}
+            for row, begin in at.items():
+                run, length = runs[row][begin], len(texts[row])
+                stops = range(begin + max(1, run - slack), begin + run + 1)
+                names[row] = {n: stop for stop in stops for n in rule.extents(begin, stop, length)}
+            for part, values in self._look_up(type_, names, need):
+                yield part, {row: names[row][values[row]] for row in at if part.mask >> row & 1}
+            if rule.is_count:
+                yield from self._differences(type_, names, start, need)
+
+    def _differences(
+        self, type_: Type, counts: Mapping[int, Mapping[int, int]], start: Entry, need: Need
+    ) -> Iterator[tuple[Part, dict[int, int]]]:
+        """Counts as some position less the start, which as a whole would be too dear for the banks."""
+        productions, (part, named) = self.context.banks.productions, start
+        for use, rule in self.context.uses(Undoes, type_):
+            if (
+                rule.known
+                and use.production.parameters[1] == type_
+                and Commutes() not in productions.rules(use.production)
+            ):
+                plus = productions.inverse(use.production, rule).function
+                names = {
+                    r: {plus(n, named[r]): stop for n, stop in islice(counts[r].items(), 4)} for r in counts
+                }
+                for end, values in self._look_up(use.production.parameters[0], names, need):
+                    stops = {row: names[row][values[row]] for row in names if end.mask >> row & 1}
+                    yield self.context.call(use, [end, part], end.mask), stops
+
+    def _look_up(self, type_: Type, names: Mapping[int, Mapping[int, int]], need: Need) -> list[Entry]:
+        """A few entries whose value on each row is one of that row's names, and that name different places."""
+        tests = {row: Among(names[row]) for row in names}
+        most = 4 * TUNING.positions if need is Need.ALL else UNLIMITED
+        finder = Finder(self.context.bank(type_), tests, need, most, TUNING.positions_seen)
+        found = finder.update()
+        if need is Need.FIRST:
+            found = nlargest(
+                2, found, key=lambda f: TUNING.bits_a_row * f.part.mask.bit_count() - f.part.cost
+            )
+            return [(each.part, finder.values(each)) for each in found]
+        distinct: dict[tuple[int, ...], Entry] = {}
+        for each in found:
+            values = finder.values(each)
+            distinct.setdefault(tuple([names[row][values[row]] for row in names]), (each.part, values))
+        return list(distinct.values())[: TUNING.positions]

@@ -1,14 +1,11 @@
 """Decision trees: programs that are each right on some examples, and conditions that tell those apart."""
 
-from collections.abc import Iterator, Sequence
-from functools import cache, partial
+from collections.abc import Sequence
+from functools import cache
 from heapq import nsmallest
-from math import inf
+from math import log2
 
 from synth.base.bits import set_bits
-from synth.base.rules import Equates
-from synth.base.types import Type
-from synth.kernel.steps import Derivation, Variable
 from synth.search.deduction.context import Context, Part, Use
 from synth.search.tuning import TUNING
 
@@ -16,15 +13,14 @@ from synth.search.tuning import TUNING
 def cheapest_tree(
     context: Context, branch: Use, leaves: Sequence[Part], conditions: Sequence[Part], most_conditions: int
 ) -> Part | None:
-    """`conditions` come cheapest first. The few splits with the best greedy estimates are grown."""
+    """`conditions` come cheapest first. The splits with the best estimates are grown."""
     leaves = sorted(leaves, key=lambda leaf: leaf.cost)
     # For each example, the leaves that are right on it, as bits. The lowest is the cheapest.
     right_on = [0] * len(context.outputs)
     for number, leaf in enumerate(leaves):
         for row in set_bits(leaf.mask):
             right_on[row] |= 1 << number
-    if not all(right_on):
-        return None
+    split_cost = branch.cost + TUNING.usual_condition_cost
     trees: dict[int, Part | None] = {}
 
     def cover(rows: int) -> list[Part]:
@@ -41,42 +37,65 @@ def cheapest_tree(
 
     @cache
     def estimate(rows: int) -> int:
-        needed = cover(rows)
-        splits = (len(needed) - 1) * (branch.cost + TUNING.usual_condition_cost)
-        return splits + sum(leaf.cost for leaf in needed)
+        return sum(leaf.cost + split_cost for leaf in cover(rows))
 
-    def tree(rows: int, depth: int) -> Part | None:
-        if rows in trees:
-            return trees[rows]
-        context.tick()
-        needed = cover(rows)
-        if len(needed) == 1 and depth:
-            return needed[0]
+    def best_splits(rows: int, depth: int) -> list[Part]:
         splits: dict[int, Part] = {}
+        most = most_conditions if context.is_wide or not depth else TUNING.conditions_below_root
         for condition in conditions:
             if 0 != (taken := condition.mask & rows) != rows and rows ^ taken not in splits:
                 splits.setdefault(taken, condition)
-                if len(splits) >= (TUNING.conditions_below_root if depth else most_conditions):
+                if len(splits) >= most:
                     break
-        best, few = None, TUNING.splits_tried[min(depth, len(TUNING.splits_tried) - 1)]
-        for taken in nsmallest(few, splits, key=lambda t: splits[t].cost + estimate(t) + estimate(rows ^ t)):
-            then, otherwise = tree(taken, depth + 1), tree(rows ^ taken, depth + 1)
-            if then and otherwise:
-                grown = context.call(branch, [splits[taken], then, otherwise], rows)
-                best = grown if grown.cost < (best.cost if best else inf) else best
-        trees[rows] = best
-        return best
+        if rows.bit_count() > TUNING.most_in_use:
+            needed = _greedy_cover(leaves, rows)
+            classes = [(leaf.mask, leaf.cost + split_cost) for leaf in needed]
+            taken = min(
+                splits,
+                key=lambda t: splits[t].cost + _mixture(classes, t) + _mixture(classes, rows ^ t),
+                default=0,
+            )
+            return [splits[taken]] if taken else []
+        few = TUNING.splits_tried[-1 if context.is_wide else min(depth, len(TUNING.splits_tried) - 1)]
+        return [
+            splits[t]
+            for t in nsmallest(few, splits, key=lambda t: splits[t].cost + estimate(t) + estimate(rows ^ t))
+        ]
+
+    def tree(rows: int, depth: int) -> Part | None:
+        if rows not in trees and depth < TUNING.deepest_tree:
+            context.tick()
+            if depth or context.is_wide:
+                trees[rows] = next((leaf for leaf in leaves if leaf.mask & rows == rows), None)
+            if not trees.get(rows):
+                grown = [
+                    context.call(branch, [condition, then, otherwise], rows)
+                    for condition in best_splits(rows, depth)
+                    if (then := tree(rows & condition.mask, depth + 1))
+                    and (otherwise := tree(rows & ~condition.mask, depth + 1))
+                ]
+                trees[rows] = min(grown, key=lambda part: part.cost, default=None)
+        return trees.get(rows)
 
     return tree(context.everywhere, 0)
 
 
-def comparisons(context: Context, condition_type: Type) -> Iterator[Part]:
-    """Conditions that hold a variable against one of its values, which the banks have no constant for."""
-    scope = context.banks.top
-    for use, _ in context.uses(Equates, condition_type):
-        for level, type_ in enumerate(scope.variables):
-            if use.production.parameters == (type_, type_):
-                cost = context.banks.productions.prices(type_, scope.variables.count(type_)).variable
-                variable = Part(cost, context.everywhere, partial(Derivation, Variable(level)))
-                for constant in context.constants([row[level] for row in scope.environments], type_):
-                    yield context.call(use, [variable, constant], constant.mask)
+def _greedy_cover(leaves: Sequence[Part], rows: int) -> list[Part]:
+    chosen = []
+    while rows:
+        leaves = [leaf for leaf in leaves if leaf.mask & rows]
+        chosen.append(max(leaves, key=lambda leaf: (leaf.mask & rows).bit_count()))
+        rows &= ~chosen[-1].mask
+    return chosen
+
+
+def _mixture(classes: Sequence[tuple[int, int]], rows: int) -> float:
+    """A guess at the cost of a tree for many examples: its leaves, and the bits to say which each needs."""
+    total, bits = rows.bit_count(), 0.0
+    for mask, cost in classes:
+        if mask & rows == rows:
+            return cost
+    for mask, cost in classes:
+        if count := (mask & rows).bit_count():
+            bits, rows = bits + cost + TUNING.bits_to_sort_a_row * count * log2(total / count), rows & ~mask
+    return bits

@@ -1,55 +1,163 @@
-"""Meeting in the middle: for a cheap `t`, is `output - t` in the bank? Likewise for any inverse."""
+"""Working back through inverses: for a cheap `t`, is `output - t` in the bank, or within reach of it?"""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from heapq import heappop, heappush
+from itertools import count
+from typing import NamedTuple
 
-from synth.base.rules import Undoes
+from synth.base.rules import Absorbs, Inverts, Undoes
 from synth.base.task import FAILED, Failure, Value
-from synth.kernel.steps import Among, Builtin, Need
-from synth.search.deduction.context import Context, Finder, Part, Use
+from synth.kernel.steps import Backward, Builtin
+from synth.search.deduction.absorbing import absorbed
+from synth.search.deduction.context import Context, Listing, Part, Row, Use
 from synth.search.tuning import TUNING
 
 
-def undone(context: Context, use: Use, rule: Undoes) -> Iterator[Part]:
-    productions, engine, outputs = context.banks.productions, context.engine, context.outputs
-    known_type, other_type = (use.production.parameters[n] for n in (rule.known, 1 - rule.known))
-    known, other = context.banks.top.values(known_type), context.banks.top.values(other_type)
-    inverse = productions.inverse(use.production, rule)
-    forward = productions.step(use.production)
-    assert isinstance(forward, Builtin)
+class _Wanted(NamedTuple):
+    """Values from which the outputs would follow."""
 
-    def needed(values: list[Value]) -> tuple[Value, ...] | None:
+    cost: int  # of the steps from here to the outputs
+    order: int
+    row: Row
+    finish: Callable[[Part], Part]
+
+
+class _Inverse:
+    """Of a production with two arguments, one of which is known."""
+
+    def __init__(self, context: Context, use: Use, rule: Undoes) -> None:
+        productions, parameters = context.banks.productions, use.production.parameters
+        self.context, self.use, self.rule = context, use, rule
+        self.known_type, self.other_type = parameters[rule.known], parameters[1 - rule.known]
+        self._backward, forward = productions.inverse(use.production, rule), productions.step(use.production)
+        assert isinstance(forward, Builtin)
+        self._forward, self._operation = forward.function, context.banks.prepare(self._backward)
+
+    def needed(self, wanted: Row, known: Row) -> Row | None:
         """The other argument on each row. An inverse may round, so it is checked."""
         with suppress(Failure):
-            if FAILED not in values:
-                pairs = list(zip(outputs, values, strict=True))
-                row = tuple(inverse.function(*(pair if rule.value_first else pair[::-1])) for pair in pairs)
-                if all(forward.function(*ordered(k, o)) == t for (t, k), o in zip(pairs, row, strict=True)):
-                    return row
+            if FAILED not in known:
+                row = tuple(
+                    map(
+                        self._backward.function,
+                        *((wanted, known) if self.rule.value_first else (known, wanted)),
+                    )
+                )
+                return row if tuple(map(self._forward, *self._in_order(known, row))) == wanted else None
         return None
 
-    def ordered(known_argument: Value, other_argument: Value) -> list[Value]:
-        return [other_argument, known_argument] if rule.known else [known_argument, other_argument]
+    def call(self, known: Part, other: Part) -> Part:
+        return self.context.call(self.use, self._in_order(known, other))
 
-    waiting: dict[tuple[Value, ...], Part] = {}
-    operation, looked_at = context.banks.prepare(inverse), 0
-    for cost, group in known.levels.items():
-        most = TUNING.cheap_entries - looked_at
-        met = engine.meet(other.handle, operation, group, most, outputs, context.type, rule.value_first)
-        cheapest = range(min(len(group), TUNING.with_a_constant - looked_at))
-        for position in (*cheapest, *met[: TUNING.most_meetings - len(waiting)]):
-            if (row := needed(engine.row(known.handle, group, position))) is not None:
-                part = Part(cost, context.everywhere, partial(engine.derivation, group, position))
-                if len(set(row)) == 1 and (constant := context.constant(row[0], other_type)):
-                    yield context.call(use, ordered(part, constant))
-                if position in met:
-                    waiting.setdefault(row, part)
-        looked_at += len(group)
-        if looked_at >= TUNING.cheap_entries or len(waiting) >= TUNING.most_meetings:
-            break
-    if waiting:
-        finder = Finder(other, [Among(set(column)) for column in zip(*waiting, strict=True)], Need.ALL, 1000)
-        for found in finder.update():
-            if (partner := waiting.get(tuple(finder.values(found)))) is not None:
-                yield context.call(use, ordered(partner, found.part))
+    def meetings(self, wanted: Row, known: Listing, look_at: int) -> Iterator[Part]:
+        context, other = self.context, self.context.banks.top.values(self.other_type)
+        met = context.engine.meet(other.handle, self._operation, known.group, look_at, self._goal(wanted))
+        rows = {
+            self.needed(wanted, known.row(at)): known.part(at) for at in met[: TUNING.most_meetings][::-1]
+        }
+        for row, partner in context.look_up(other, [row for row in rows if row is not None]):
+            yield self.call(rows[row], partner)
+
+    def with_constants(self, wanted: Row, known: Listing) -> Iterator[Part]:
+        for at in range(min(len(known.group), TUNING.with_a_constant)):
+            row = self.needed(wanted, known.row(at))
+            if row and len(set(row)) == 1 and (constant := self.context.constant(row[0], self.other_type)):
+                yield self.call(known.part(at), constant)
+
+    def on_most(self, rows: Sequence[int]) -> Iterator[Part]:
+        context, goal = self.context, self._goal(self.context.outputs)
+        known, other = context.listing(self.known_type), context.listing(self.other_type)
+        look_at = min(TUNING.cheap_entries, len(known.group) // 2 + 1)
+        for at, partner in context.engine.partners(
+            self._operation, known.group, look_at, other.group, rows, goal
+        ):
+            yield self.call(known.part(at), other.part(partner))
+
+    def _goal(self, wanted: Row) -> Backward:
+        return Backward(wanted, self.context.type, self.rule.value_first)
+
+    def _in_order(self, known: Value, other: Value) -> tuple[Value, Value]:
+        return (other, known) if self.rule.known else (known, other)
+
+
+class Undoer:
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self._inverses = [_Inverse(context, use, rule) for use, rule in context.uses(Undoes)]
+        self._absorbing = list(context.uses(Absorbs))
+        self._inverting = [
+            (use, context.banks.productions.inverse(use.production, rule).function)
+            for use, rule in context.uses(Inverts)
+            if use.production.parameters == (context.type,)
+        ]
+
+    def programs(self) -> Iterator[Part]:
+        """Right on every row. It works back more than one step only where luck could not explain a fit."""
+        context = self.context
+        for inverse in self._inverses:
+            yield from inverse.with_constants(context.outputs, context.listing(inverse.known_type))
+        if not (self._inverses or self._absorbing):
+            return
+        if context.output_bits < TUNING.bits_to_go_deep * context.goal.built:
+            for inverse in self._inverses:
+                yield from inverse.meetings(
+                    context.outputs, context.listing(inverse.known_type), TUNING.cheap_entries
+                )
+            return
+        reach = context.goal.built - TUNING.lag
+        for wanted in self._further_back(reach):
+            if found := min(
+                self._within(wanted.row, reach - wanted.cost), key=lambda p: p.cost, default=None
+            ):
+                yield wanted.finish(found)
+                return
+
+    def on_most(self, rows: Sequence[int]) -> Iterator[Part]:
+        """Programs that are right on the first of these rows, and on ever more of the others."""
+        for inverse in self._inverses:
+            yield from inverse.on_most(rows)
+
+    def _within(self, row: Row, reach: int) -> Iterator[Part]:
+        """Programs of one step from the banks, of whose arguments one costs at most `reach`."""
+        context = self.context
+        for inverse in self._inverses:
+            known = context.listing(inverse.known_type)
+            yield from inverse.meetings(row, known, known.count_to(reach))
+        for use, rule in self._absorbing:
+            yield from absorbed(context, use, rule, row, reach + TUNING.further_if_sifted)
+
+    def _further_back(self, reach: int) -> Iterator[_Wanted]:
+        """The outputs, and what is left to find after each cheap series of steps, cheapest first."""
+        context, order, seen = self.context, count(1), set[Row]()
+        waiting = [_Wanted(0, 0, context.outputs, lambda part: part)]
+        room = 1 + context.engine.candidates // TUNING.effort_a_step_back
+        while waiting and len(seen) < room:
+            if (wanted := heappop(waiting)).row not in seen:
+                seen.add(wanted.row)
+                context.tick()
+                yield wanted
+                for cost, row, call in self._steps_back(wanted.row, reach - wanted.cost - TUNING.least_reach):
+                    if row is not None and len(waiting) < 4 * room:
+                        finish = _then(call, wanted.finish)
+                        heappush(waiting, _Wanted(wanted.cost + cost, next(order), row, finish))
+
+    def _steps_back(self, row: Row, most: int) -> Iterator[tuple[int, Row | None, Callable[[Part], Part]]]:
+        for use, function in self._inverting:
+            with suppress(Failure):
+                yield 1, tuple(map(function, row)), partial(self._wrapped, use)
+        for inverse in self._inverses:
+            known = self.context.listing(inverse.known_type)
+            for at in range(
+                min(known.count_to(most), TUNING.most_steps_back) * (inverse.other_type == self.context.type)
+            ):
+                part = known.part(at)
+                yield part.cost + 1, inverse.needed(row, known.row(at)), partial(inverse.call, part)
+
+    def _wrapped(self, use: Use, part: Part) -> Part:
+        return self.context.call(use, [part])
+
+
+def _then(first: Callable[[Part], Part], second: Callable[[Part], Part]) -> Callable[[Part], Part]:
+    return lambda part: second(first(part))

@@ -115,6 +115,16 @@ class Elementwise(Rule):
 
 
 @dataclass(frozen=True)
+class Consults(Rule):
+    """Its first argument is a function. One that ignores any of these parameters does nothing new there."""
+
+    parameters: tuple[int, ...]
+
+    def suits(self, parameters: Sequence[Type], result: Type, is_sequence: IsSequence) -> bool:
+        return bool(parameters) and {*self.parameters} <= {*range(len(types.signature(parameters[0])[0]))}
+
+
+@dataclass(frozen=True)
 class Combines(Rule):
     """Of two values that are each partly right, it may make one that is more so."""
 

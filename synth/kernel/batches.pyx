@@ -21,7 +21,7 @@ cdef void evaluate_batch(Machine* machine, Job* job, Batch* batch) noexcept nogi
         children[slot] = job.groups[slot][position[slot]]
     batch.counted = batch.survived = batch.work = machine.dropped = 0
     while batch.next < batch.end and top < batch.scratch + BATCH_BYTES and batch.work < WORK_BETWEEN_TICKS:
-        if operation.kind != ABSTRACT or children[0].twice & operation.must_share == operation.must_share:
+        if operation.kind != ABSTRACT or not (operation.must_use & ~children[0].once | operation.must_share & ~children[0].twice):
             batch.counted += 1
             survivor = &batch.survivors[batch.survived]
             survivor.children, survivor.counted = <Node**>top, batch.counted

@@ -24,7 +24,7 @@ cdef struct Operation:
     int level  # of a VARIABLE, or of an ABSTRACT's first parameter
     int parameters  # of an ABSTRACT
     bint bare
-    uint32_t must_share  # variables that an ABSTRACT's body has to use twice
+    uint32_t must_use, must_share  # variables that an ABSTRACT's body has to use, and to use twice
     Value constant
     Function function
     int option

@@ -193,6 +193,7 @@ cdef class Runtime:
             operation.kind, operation.arity = ABSTRACT, 1
             operation.level, operation.parameters = step.outer, step.arity
             operation.bare = step.bare
+            operation.must_use = sum([1 << step.outer + at for at in step.consults])
             operation.must_share = 1U << operation.level if step.shared else 0
         else:
             operation.arity, operation.lazy = len(types.signature(step.type)[0]), step.lazy

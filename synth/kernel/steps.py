@@ -56,6 +56,7 @@ class Abstract(NamedTuple):
     arity: int
     shared: bool = False  # only from bodies that use the parameter twice, since the others need no `let`
     bare: bool = False  # a promise that the body just hands the parameters, in order, to an entry
+    consults: tuple[int, ...] = ()  # only from bodies that use these parameters
 
 
 class Invoke(NamedTuple):

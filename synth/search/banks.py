@@ -8,6 +8,7 @@ from functools import partial
 from typing import NamedTuple, TypeVar
 
 from synth.base import types
+from synth.base.rules import Consults
 from synth.base.task import FAILED, Example, Value
 from synth.base.types import Type
 from synth.kernel.steps import (
@@ -60,7 +61,7 @@ class Scope:
     def __post_init__(self) -> None:
         self.handle = self.banks.engine.scope(self.variables, self.environments, self.examples)
         self.value_banks: dict[Type, Bank] = {}
-        self._function_banks: dict[tuple[Type, bool], Bank] = {}
+        self._function_banks: dict[tuple[Type, bool, tuple[int, ...]], Bank] = {}
         self._inner: dict[tuple[Type, ...], Scope] = {}
         self.is_blind = any(value is FAILED for environment in self.environments for value in environment)
 
@@ -69,18 +70,18 @@ class Scope:
             self.value_banks[type_] = self._bank(type_, partial(self._value_sources, type_))
         return self.value_banks[type_]
 
-    def functions(self, type_: Type, shared: bool = False) -> Bank | None:
+    def functions(self, type_: Type, shared: bool = False, consults: tuple[int, ...] = ()) -> Bank | None:
         """Function arguments of a type or, if `shared`, bodies for `let`, which may be None."""
         if self.parameters >= TUNING.most_parameters:
-            return None if shared else self.banks.top.functions(type_)
-        if (type_, shared) not in self._function_banks:
+            return None if shared else self.banks.top.functions(type_, consults=consults)
+        if (key := (type_, shared, consults)) not in self._function_banks:
             parameters, result = types.signature(type_)
             inner = self.inner_scope(parameters)
             if shared and inner.is_blind:
                 return None
-            sources = partial(inner._function_sources, type_, shared)
-            self._function_banks[type_, shared] = inner._bank(result, sources)
-        return self._function_banks[type_, shared]
+            sources = partial(inner._function_sources, type_, shared, consults)
+            self._function_banks[key] = inner._bank(result, sources)
+        return self._function_banks[key]
 
     def sketched(self, type_: Type) -> Bank:
         """The programs that fill in the sketch."""
@@ -129,11 +130,13 @@ class Scope:
         return sources
 
     def _arguments(self, production: Production) -> list[Levels] | None:
-        found = [self._argument(parameter) for parameter in production.parameters]
+        rules = self.banks.productions.rules(production) if self.banks.policy.merge_functions else ()
+        consults = next((rule.parameters for rule in rules if isinstance(rule, Consults)), ())
+        found = [self._argument(p, () if at else consults) for at, p in enumerate(production.parameters)]
         return None if None in found else [bank for bank in found if bank is not None]
 
-    def _argument(self, type_: Type) -> Bank | None:
-        return self.functions(type_) if types.is_function(type_) else self.values(type_)
+    def _argument(self, type_: Type, consults: tuple[int, ...] = ()) -> Bank | None:
+        return self.functions(type_, consults=consults) if types.is_function(type_) else self.values(type_)
 
     def _bodies(self, type_: Type) -> Bank:
         """Functions that will be written out in place, so that a bare name is no shorter."""
@@ -145,11 +148,11 @@ class Scope:
         body = self.functions(types.function([shared], type_), shared=True)
         return None if body is None else [self.banks.keep(Compounds(self.values(shared))), body]
 
-    def _function_sources(self, type_: Type, shared: bool) -> list[Source]:
+    def _function_sources(self, type_: Type, shared: bool, consults: tuple[int, ...] = ()) -> list[Source]:
         """Functions whose parameters are this scope's last variables."""
         banks, (parameters, result) = self.banks, types.signature(type_)
         outer = len(self.variables) - len(parameters)
-        abstract = banks.prepare(Abstract(outer, len(parameters), shared))
+        abstract = banks.prepare(Abstract(outer, len(parameters), shared, consults=consults))
         pace = banks.policy.pace * (TUNING.let_pace if shared else 1)
         bodies = banks.keep(Paced(self.values(result), pace))
         if shared:

@@ -98,8 +98,9 @@ class PlainEngine:
     def grow(self, bank: Bank, operation: Operation, groups: Sequence[list[Node]]) -> None:
         step = operation.step
         must_share = 1 << step.outer if isinstance(step, Abstract) and step.shared else 0
+        must_use = sum(1 << step.outer + at for at in step.consults) if isinstance(step, Abstract) else 0
         for children in product(*groups):
-            if not must_share or children[0].twice & must_share:
+            if not children or not (must_use & ~children[0].once or must_share & ~children[0].twice):
                 self._consider(bank, operation, children)
 
     def _consider(self, bank: Bank, operation: Operation, children: tuple[Node, ...]) -> None:

@@ -5,7 +5,7 @@ from functools import reduce
 from itertools import accumulate, chain, dropwhile, takewhile
 
 from synth.base.domain import Domain, Primitive, guard
-from synth.base.rules import Calls, Elementwise, Joins
+from synth.base.rules import Calls, Consults, Elementwise, Joins
 from synth.base.task import Failure, Value
 from synth.domains.numbers.values import bounded
 
@@ -116,11 +116,16 @@ PRIMITIVES = [
         "zipWith",
         "(a -> b -> c) -> list[a] -> list[b] -> list[c]",
         lambda f, xs, ys: tuple(map(f, xs, ys)),
-        rules=[Elementwise(False, _mapped)],
+        rules=[Elementwise(False, _mapped), Consults((0, 1))],
     ),
-    Primitive("foldl", "(b -> a -> b) -> b -> list[a] -> b", lambda f, start, xs: reduce(f, xs, start)),
-    Primitive("foldr", "(a -> b -> b) -> b -> list[a] -> b", fold_right),
-    Primitive("foldTree", "(a -> a -> a) -> list[a] -> a", fold_tree),
+    Primitive(
+        "foldl",
+        "(b -> a -> b) -> b -> list[a] -> b",
+        lambda f, start, xs: reduce(f, xs, start),
+        rules=[Consults((0,))],
+    ),
+    Primitive("foldr", "(a -> b -> b) -> b -> list[a] -> b", fold_right, rules=[Consults((1,))]),
+    Primitive("foldTree", "(a -> a -> a) -> list[a] -> a", fold_tree, rules=[Consults((0, 1))]),
     Primitive("single", "a -> list[a]", lambda x: (x,)),
     Primitive("concat", "list[list[a]] -> list[a]", concat),
     Primitive("transpose", "list[list[a]] -> list[list[a]]", transpose),

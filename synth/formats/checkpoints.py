@@ -1,6 +1,5 @@
 """A learning run's state on disk."""
 
-import hashlib
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,7 +15,7 @@ from synth.formats.results import result_from, result_to_json
 from synth.formats.tasks import task_to_json
 from synth.language.grammar import Grammar
 from synth.language.printer import show_program
-from synth.learning.fingerprints import fingerprint
+from synth.learning.fingerprints import digest, fingerprint
 from synth.learning.learn import Round, State
 from synth.learning.learner import Learner
 
@@ -26,7 +25,7 @@ LATER_KEYS = ("tests", "grammar files")  # of a run, which older checkpoints lac
 
 
 def checkpoint_for(output: Path) -> Path:
-    return FOLDER / f"{output.stem}-{_digest(str(output.resolve()))[:8]}.json"
+    return FOLDER / f"{output.stem}-{digest(str(output.resolve()), 8)}.json"
 
 
 def save_checkpoint(path: Path, run: dict[str, Any], state: State, written: str) -> None:
@@ -69,9 +68,8 @@ def _opened(path: Path) -> Iterator[Any]:
                 raise SynthError(other_format("checkpoint", record["format"], FORMAT))
             yield record
         except (KeyError, TypeError, ValueError, AttributeError) as error:
-            raise SynthError(
-                f"this checkpoint is damaged ({error!r}); leave --resume out to start again"
-            ) from None
+            cause = f"this checkpoint is damaged ({error!r}); leave --resume out to start again"
+            raise SynthError(cause) from None
 
 
 def read_checkpoint(path: Path, learner: Learner) -> tuple[State, str]:
@@ -115,16 +113,15 @@ def _has_changed(learner: Learner, text: str, written: str) -> bool:
 def run_of(learner: Learner, start: str) -> dict[str, Any]:
     """What must not change for a resumed run to be the same run. Time, memory, jobs and rounds may."""
     settings, method, beam = learner.settings, learner.method, learner.settings.beam
-    return {
-        "tasks": _digest([task_to_json(task) for task in learner.tasks]),
-        "held-out tasks": _digest([task_to_json(task) for task in learner.held_out]),
-        "tests": _digest([fingerprint(replace(task, examples=task.tests)) for task in learner.tasks]),
-        "grammar files": _digest(_meaning(learner.file.with_text(start).grammar())),
-        "search options": [
-            settings.limits.budget,
-            settings.seed,
-            beam and [beam.frontier_size, beam.width, beam.steps],
-        ],
+    contents = {
+        "tasks": [task_to_json(task) for task in learner.tasks],
+        "held-out tasks": [task_to_json(task) for task in learner.held_out],
+        "tests": [fingerprint(replace(task, examples=task.tests)) for task in learner.tasks],
+        "grammar files": _meaning(learner.file.with_text(start).grammar()),
+    }
+    beam_options = beam and [beam.frontier_size, beam.width, beam.steps]
+    return {key: digest(content, 64) for key, content in contents.items()} | {
+        "search options": [settings.limits.budget, settings.seed, beam_options],
         "models": settings.guide and settings.guide.identity(),
         "compression options": [method.max_abstractions, method.max_arity, method.max_task_entries],
     }
@@ -132,12 +129,7 @@ def run_of(learner: Learner, start: str) -> dict[str, Any]:
 
 def _meaning(grammar: Grammar) -> object:
     """All that it takes from the files that it uses, however deep, but not their comments."""
-    entries = [
-        (e.name, str(e.type), e.weight, e.body and show_program(e.body)) for e in grammar.entries.values()
-    ]
+    own = grammar.entries.values()
+    entries = [(e.name, str(e.type), e.weight, e.body and show_program(e.body)) for e in own]
     constants = list(map(show_program, grammar.constants)), grammar.constants_from_examples
     return entries, sorted(grammar.special_weights.items()), grammar.lambdas, constants
-
-
-def _digest(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value).encode()).hexdigest()

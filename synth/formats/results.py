@@ -1,7 +1,5 @@
 """Results as JSON, and the records that `solve` keeps of them."""
 
-import hashlib
-import json
 import os
 import re
 from collections import defaultdict
@@ -21,7 +19,7 @@ from synth.domains.builtin import USUAL_OPTIONS
 from synth.formats.sources import read_records
 from synth.formats.tasks import task_from, task_to_json
 from synth.formats.watching import Record
-from synth.learning.fingerprints import fingerprint
+from synth.learning.fingerprints import digest, fingerprint
 from synth.learning.versions import replaces, source_of
 from synth.solving.catalog import Expected, is_path
 from synth.solving.result import Candidate, Definition, OtherAnswer, Result
@@ -82,9 +80,7 @@ def result_from(written: Written) -> Result:
     if record.get("format") != FORMAT:
         raise SynthError(other_format("result", record.get("format"), FORMAT))
     with reading_a_result():
-        known = {
-            field.name: record[field.name] for field in fields(Result) if record.get(field.name) is not None
-        }
+        known = {f.name: record[f.name] for f in fields(Result) if record.get(f.name) is not None}
         for key in _TEXTS & known.keys():
             if not isinstance(known[key], str):
                 raise TypeError(f"its `{key}` must be text")
@@ -140,7 +136,7 @@ def save_record(result: Result) -> None:
     grammar = result.task.grammar or ""
     grammar = os.path.relpath(os.path.realpath(grammar)) if is_path(grammar) else grammar
     # The examples may be only a sample, so their number is part of the key.
-    content = _digest(task_to_json(result.task) | {"name": result.examples, "grammar": grammar})
+    content = digest(task_to_json(result.task) | {"name": result.examples, "grammar": grammar}, 24)
     family = _family(result)
     path = RECORDS / f"{family}-{content}.json"
     with locked(RECORDS / family):
@@ -165,7 +161,7 @@ def forget_outdated(result: Result, own: Path | None = None) -> None:
 
 
 def _family(result: Result) -> str:
-    return _digest([result.name, result.task and source_of(result.task)])[:12]
+    return digest([result.name, result.task and source_of(result.task)], 12)
 
 
 def _is_outdated(old: Result, record: Path, new: Result) -> bool:
@@ -175,10 +171,10 @@ def _is_outdated(old: Result, record: Path, new: Result) -> bool:
     if replaces(new, old):
         return True
     source = source_of(new.task)
+    if not (source and Path(source).is_file()):
+        return False
     # A name that is only a position in the file passes from task to task.
-    if not (source and Path(source).is_file()) or re.fullmatch(
-        re.escape(Path(source).stem) + r"(-\d+)+", new.name
-    ):
+    if re.fullmatch(re.escape(Path(source).stem) + r"(-\d+)+", new.name):
         return False
     # A record that is newer than the file is for another of its tasks, of the same name.
     is_edited = record.stat().st_mtime_ns <= Path(source).stat().st_mtime_ns
@@ -215,7 +211,3 @@ def _recorded(path: Path) -> list[Result]:
         return list(read_results([str(path)]))
     except SynthError:
         return []
-
-
-def _digest(content: object) -> str:
-    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:24]

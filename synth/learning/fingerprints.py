@@ -13,20 +13,15 @@ from synth.language.terms import Apply, Literal, Name, Term, Var, subterms
 
 
 def fingerprint(thing: Term | Task) -> str:
-    if isinstance(thing, Task):
-        names = [part.name for part in types.parts(thing.type) if isinstance(part, types.Constructed)]
-        content = [
-            names,
-            *thing.options.values(),
-            [_data(*e.inputs, e.output) for e in thing.sample().examples],
-        ]
-    else:
-        content = list(map(_node, subterms(thing)))
-    return digest(content)
+    if not isinstance(thing, Task):
+        return digest(list(map(_node, subterms(thing))))
+    names = [part.name for part in types.parts(thing.type) if isinstance(part, types.Constructed)]
+    examples = [_data(*e.inputs, e.output) for e in thing.sample().examples]
+    return digest([names, *thing.options.values(), examples])
 
 
-def digest(content: object) -> str:
-    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:10]
+def digest(content: object, length: int = 10) -> str:
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:length]
 
 
 def _node(term: Term) -> object:

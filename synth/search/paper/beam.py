@@ -124,9 +124,8 @@ class Beam:
             extended.update(program.term for program in programs)
             self.beam = self.beam if steps_left else None
             for _, bits, term in programs:
-                function = lru_cache(CALLS_REMEMBERED)(
-                    self.evaluator.evaluate(self.unfolder.normal_form(term))
-                )
+                form = self.unfolder.normal_form(term)
+                function = lru_cache(CALLS_REMEMBERED)(self.evaluator.evaluate(form))
                 for transform, members in moves:
                     if self._is_hopeless(bits + members[0][0], 1):
                         break
@@ -177,17 +176,13 @@ class Beam:
         entries = tuple((e.name, e.type, e.weight, e.body) for e in self.grammar.entries.values())
         if (entries, type_) not in self.settings.frontiers:
             expressions = Expressions(CostModel(self.grammar), self.watch)
-            found = expressions.most_probable(type_, self.settings.frontier_size)
-            self.settings.frontiers[entries, type_] = self._families([(e.bits, e.term) for e in found])
+            families: dict[Term, _Family] = {}
+            for bits, term, _ in expressions.most_probable(type_, self.settings.frontier_size):
+                self.watch.tick()
+                form = self.unfolder.normal_form(term)
+                families.setdefault(form, _Family(form, [])).members.append((bits, term))
+            self.settings.frontiers[entries, type_] = list(families.values())
         return self.settings.frontiers[entries, type_]
-
-    def _families(self, expressions: list[tuple[float, Term]]) -> list[_Family]:
-        families: dict[Term, _Family] = {}
-        for bits, term in expressions:
-            self.watch.tick()
-            form = self.unfolder.normal_form(term)
-            families.setdefault(form, _Family(form, [])).members.append((bits, term))
-        return list(families.values())
 
     def _bounded(self, entry: Entry, function: Callable[..., Value]) -> Callable[..., Value]:
         """Compositions can double a value again and again, so a result past a size is a failure."""

@@ -1,6 +1,6 @@
 """The most probable combinator expressions of a type, under the paper's model (see language/cost.py)."""
 
-from itertools import count
+from functools import cache
 from math import ceil
 from operator import itemgetter
 from typing import NamedTuple
@@ -35,17 +35,15 @@ class Expressions:
         self._types: list[Type] = []
         self._numbers: dict[Type, int] = {}
         self._found: dict[int, tuple[int, list[Expression]]] = {}
-        self._applied: dict[tuple[int, int], int] = {}
-        self._with_leaf: dict[tuple[int, str], int] = {}
-        self._functions: dict[int, int] = {}
-        self._parameters: dict[int, int] = {}
+        # Numbers mean something only to this instance, so it has its own memos.
+        for step in (self._with_leaf, self._function_to, self._parameter_of, self._result):
+            setattr(self, step.__name__, cache(step))
 
     def most_probable(self, type_: Type, how_many: int) -> list[Expression]:
-        for budget in count(1):
-            found = self._within(self._number(type_), budget)
-            if len(found) >= how_many or budget == MOST_BITS:
-                return found[:how_many]
-        raise AssertionError
+        for budget in range(1, MOST_BITS + 1):
+            if len(found := self._within(self._number(type_), budget)) >= how_many:
+                break
+        return found[:how_many]
 
     def _within(self, request: int, budget: float) -> list[Expression]:
         """Cheapest first: every expression within the budget, and perhaps some more."""
@@ -57,16 +55,10 @@ class Expressions:
         return found
 
     def _leaves(self, request: int, budget: int) -> list[Expression]:
-        found, wanted = [], self._types[request]
-        options = self._costs.fitting_leaves(wanted)
-        for name in options:
-            if (bits := self._costs.price(Choice(name, options, LEAF_BITS))) <= budget:
-                if (request, name) not in self._with_leaf:
-                    unifier = Unifier()
-                    unifier.unify(types.apart(self._costs.grammar.types[name]), wanted)
-                    self._with_leaf[request, name] = self._number(unifier.resolve(wanted))
-                found.append(Expression(bits, Name(name), self._with_leaf[request, name]))
-        return found
+        options = self._costs.fitting_leaves(self._types[request])
+        bits = {name: self._costs.price(Choice(name, options, LEAF_BITS)) for name in options}
+        affordable = [name for name in options if bits[name] <= budget]
+        return [Expression(bits[name], Name(name), self._with_leaf(request, name)) for name in affordable]
 
     def _applications(self, request: int, budget: int) -> list[Expression]:
         found: list[Expression] = []
@@ -88,23 +80,22 @@ class Expressions:
                 found.append(Expression(bits, Apply(function.term, argument.term), result))
         return found
 
+    def _with_leaf(self, request: int, name: str) -> int:
+        unifier, wanted = Unifier(), self._types[request]
+        unifier.unify(types.apart(self._costs.grammar.types[name]), wanted)
+        return self._number(unifier.resolve(wanted))
+
     def _function_to(self, result: int) -> int:
-        if result not in self._functions:
-            self._functions[result] = self._number(types.function([types.Variable(-1)], self._types[result]))
-        return self._functions[result]
+        return self._number(types.function([types.Variable(-1)], self._types[result]))
 
     def _parameter_of(self, function: int) -> int:
-        if function not in self._parameters:
-            self._parameters[function] = self._number(types.signature(self._types[function])[0][0])
-        return self._parameters[function]
+        return self._number(types.signature(self._types[function])[0][0])
 
     def _result(self, function: int, argument: int) -> int:
-        if (function, argument) not in self._applied:
-            unifier, type_ = Unifier(), self._types[function]
-            assert isinstance(type_, types.Constructed)
-            unifier.unify(types.apart(self._types[argument]), type_.arguments[0])
-            self._applied[function, argument] = self._number(unifier.resolve(type_.arguments[1]))
-        return self._applied[function, argument]
+        unifier, type_ = Unifier(), self._types[function]
+        assert isinstance(type_, types.Constructed)
+        unifier.unify(types.apart(self._types[argument]), type_.arguments[0])
+        return self._number(unifier.resolve(type_.arguments[1]))
 
     def _number(self, type_: Type) -> int:
         type_ = types.canonical(type_)

@@ -63,9 +63,8 @@ class Adviser:
         self.model, self.label, self.grammar = model, label, grammar
         self._network = Network(model.design, Layers(model.weights))
         # The grammar's entries under the names that the model knows them by.
-        self._known = {
-            name: model.entries[mark] for name, mark in marks(grammar).items() if mark in model.entries
-        }
+        known = model.entries
+        self._known = {name: known[mark] for name, mark in marks(grammar).items() if mark in known}
         self._own_names: defaultdict[str, list[str]] = defaultdict(list)
         for name, theirs in (*self._known.items(), *((name, name) for name in DEFAULT_SPECIAL_WEIGHTS)):
             self._own_names[theirs].append(name)

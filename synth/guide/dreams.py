@@ -129,10 +129,8 @@ class _Dreamer:
         if not depth:
             return self._entry(self.scope.values(type_), leans_cheap=not is_whole)
         priced = self.productions.prices(type_, self.scope.variables.count(type_)).productions
-        odds = [
-            2.0**-cost * (DEDUCIBLE if set(self.productions.rules(p)) - {Commutes()} else 1)
-            for p, cost in priced
-        ]
+        rules = self.productions.rules
+        odds = [2.0**-cost * (DEDUCIBLE if set(rules(p)) - {Commutes()} else 1) for p, cost in priced]
         production = self.chance.choices(priced, odds)[0][0] if priced else None
         if production is None or (step := self.productions.step(production)) is None:
             return None

@@ -38,9 +38,8 @@ class Model:
             "priors": self.priors.tolist(),
             "uses": self.uses.tolist(),
         }
-        save_model(
-            path, KIND, header, {name: weight.astype(np.float16) for name, weight in self.weights.items()}
-        )
+        halved = {name: weight.astype(np.float16) for name, weight in self.weights.items()}
+        save_model(path, KIND, header, halved)
 
     @staticmethod
     def load(path: Path) -> "Model":
@@ -50,9 +49,8 @@ class Model:
                 raise SynthError("this model reads tasks in a way that only a later synth knows")
             flags = {kind: np.array(codes, np.uint32) for kind, codes in dict(header["flags"]).items()}
             design = Design([Column(*column) for column in header["columns"]], flags)
-            priors, uses = (
-                np.array(header[key], FLOAT).reshape(len(design.columns)) for key in ("priors", "uses")
-            )
+            columns = len(design.columns)
+            priors, uses = (np.array(header[key], FLOAT).reshape(columns) for key in ("priors", "uses"))
             weights = file.weights(design.shapes())
             return Model(str(header["grammar"]), dict(header["entries"]), design, priors, uses, weights)
 

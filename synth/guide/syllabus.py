@@ -38,10 +38,8 @@ def types_to_draw(
             f"tasks of type {refused[0]} cannot be drawn: a task has at least one input, and only "
             f"{known} and lists in its type; to learn from results alone, pass --samples 0"
         )
-    found = list(asked) or [
-        *filter(_can_draw, (lesson.task.type for lesson in lessons)),
-        *_usual_types(grammar),
-    ]
+    recorded_types = filter(_can_draw, (lesson.task.type for lesson in lessons))
+    found = list(asked) or [*recorded_types, *_usual_types(grammar)]
     if wanted and not found:
         raise SynthError(
             f"the entries of `{grammar.name}` suggest no type of task; pass --type or --samples 0"
@@ -89,10 +87,8 @@ def sampled(
 
     def family(number: int, *_: object) -> Family:
         tasks = dreams(source, task_types[number % len(task_types)], Random(f"{seed} {number}"))
-        samples = (
-            sampler.sample(task._replace(program=replace_names(task.program, words))) for task in tasks
-        )
-        return [sample for sample in samples if sample]
+        translated = (task._replace(program=replace_names(task.program, words)) for task in tasks)
+        return list(filter(None, map(sampler.sample, translated)))
 
     families: list[Family] = []
     programs: set[Term] = set()

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from math import cos, log, pi
 from typing import NamedTuple
 
@@ -40,9 +41,7 @@ def split(families: Sequence[Family], share: float, seed: int) -> tuple[list[Sam
     """Samples to learn from, and samples to validate on. With one family, they are the same."""
     shuffled = [families[number] for number in np.random.default_rng(seed).permutation(len(families))]
     held = max(1, round(share * len(families)))
-    learning, checking = (
-        [sample for family in part for sample in family] for part in (shuffled[held:], shuffled[:held])
-    )
+    learning, checking = list(chain(*shuffled[held:])), list(chain(*shuffled[:held]))
     return learning or checking, checking
 
 
@@ -99,9 +98,7 @@ class Trainer:
         totals = ops.exp(columns) @ self._offers + 1e-30
         nats = (visits * ops.log(totals)).sum() - (chosen * (columns + np.log(self._priors))).sum()
         firsts = np.cumsum([0, *(len(np.unique(sample.rivals.groups)) for sample in batch)])
-        groups = np.concatenate(
-            [first + sample.rivals.groups for first, sample in zip(firsts, batch, strict=False)]
-        )
+        groups = np.concatenate([firsts[at] + sample.rivals.groups for at, sample in enumerate(batch)])
         priors = np.concatenate([sample.rivals.priors for sample in batch])
         chances = log_softmax(ops, priors + constants, Pointers(groups, int(firsts[-1])))
         return nats - (chances * np.concatenate([sample.constants_used for sample in batch])).sum()
@@ -138,9 +135,8 @@ def _common_flags(samples: Sequence[Sample]) -> dict[str, Array]:
     }
     known = {}
     for kind, found in flags.items():
-        codes, counts = np.unique(
-            np.concatenate([np.unique(each.codes) for each in found]), return_counts=True
-        )
+        once_a_sample = np.concatenate([np.unique(each.codes) for each in found])
+        codes, counts = np.unique(once_a_sample, return_counts=True)
         commonest = np.argsort(-counts, kind="stable")[: MOST_FLAGS[kind]]
         known[kind] = np.sort(codes[commonest[counts[commonest] >= RAREST * len(samples)]])
     return known

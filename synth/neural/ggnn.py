@@ -5,15 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from synth.neural.arrays import (
-    FLOAT,
-    Array,
-    Layers,
-    Pointers,
-    Shapes,
-    affine_shapes,
-    perceptron_shapes,
-)
+from synth.neural.arrays import FLOAT, Array, Layers, Pointers, Shapes, affine_shapes, perceptron_shapes
 
 
 class Batch:
@@ -61,22 +53,18 @@ def propagation_shapes(sizes: Sizes) -> Shapes:
 def propagate(net: Layers, batch: Batch, annotations: Array, steps: int) -> Array:
     """Each node's last state, with its annotation beside it. Equations have their numbers in the talk."""
     ops, (nodes, width) = net.ops, annotations.shape
-    ways = [
-        (net[way], senders, receivers, ops.add_up(ops.fetch(net[f"{way}.bias"], batch.types), receivers))
-        for way, senders, receivers in (
-            ("along", batch.starts, batch.ends),
-            ("against", batch.ends, batch.starts),
-        )
-    ]
+
+    ways = {"along": (batch.starts, batch.ends), "against": (batch.ends, batch.starts)}
+    biases = {way: ops.add_up(ops.fetch(net[f"{way}.bias"], batch.types), ways[way][1]) for way in ways}
+
+    def heard_from(way: str, state: Array) -> Array:
+        senders, receivers = ways[way]
+        messages = ops.dot_by_type(ops.fetch(state, senders), net[way], batch.bounds)
+        return ops.add_up(messages, receivers) + biases[way]
+
     state = ops.beside(annotations, np.zeros((nodes, net["update"].shape[1] - width), FLOAT))  # 1
     for _ in range(steps):
-        heard = ops.beside(  # 2
-            *(
-                ops.add_up(ops.dot_by_type(ops.fetch(state, senders), matrices, batch.bounds), receivers)
-                + bias
-                for matrices, senders, receivers, bias in ways
-            )
-        )
+        heard = ops.beside(heard_from("along", state), heard_from("against", state))  # 2
         both = ops.beside(heard, state)
         update = ops.sigmoid(net.affine("update", both))  # 3
         reset = ops.sigmoid(net.affine("reset", both))  # 4

@@ -60,11 +60,8 @@ class Adam:
         size = rate * (1 - self._smoothing**self._steps) ** 0.5 / (1 - self._momentum**self._steps)
         moved = {}
         for name, weight in self.weights.items():
-            gradient, mean, square = (
-                gradients[name].clip(-STEEPEST, STEEPEST),
-                self._mean[name],
-                self._square[name],
-            )
+            gradient = gradients[name].clip(-STEEPEST, STEEPEST)
+            mean, square = self._mean[name], self._square[name]
             mean += (1 - self._momentum) * (gradient - mean)
             square += (1 - self._smoothing) * (gradient * gradient - square)
             moved[name] = weight * (1 - rate * self._decay) - size * mean / (np.sqrt(square) + self._slight)

@@ -15,9 +15,8 @@ SHRINKAGE = 0.5  # imaginary rows of noise for each column, in the partial corre
 def likenesses(data: Data) -> list[Array]:
     """Signs that columns are neighbours: correlation, partial correlation and mutual information."""
     share = 1 / (1 + data.count / (SHRINKAGE * data.columns))
-    shrunk = (1 - share) * data.correlation + share * np.eye(data.columns) * (
-        1 - abs(data.correlation).mean()
-    )
+    noise = 1 - abs(data.correlation).mean()
+    shrunk = (1 - share) * data.correlation + share * np.eye(data.columns) * noise
     information = -np.log(1 - np.minimum(data.correlation**2, 0.9999))
     return [data.correlation, abs(as_correlation(np.linalg.inv(shrunk))), information]
 

@@ -22,6 +22,7 @@ from synth.domains.graphs.values import GRAPH, Graphs
 from synth.formats.calls import Output
 from synth.formats.sources import source_name
 from synth.formats.tables.sheets import UTF_8
+from synth.pictures.plates import Panel, Plate
 from synth.solving.catalog import Catalog, label
 from synth.systems.discover.data_files import read_samples, read_similarities
 
@@ -63,10 +64,7 @@ USUAL_SAMPLES, USUAL_HELD_OUT = 100, 0.2
 )
 @click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="Chooses the held-out rows.")
 @click.option(
-    "--picture",
-    type=options.FILE,
-    metavar="FILE",
-    help="Also draw the ranking, as .svg, .png or .html.",
+    "--picture", type=options.FILE, metavar="FILE", help="Also draw the ranking, as .svg, .png or .html."
 )
 @options.as_json
 def discover(
@@ -107,12 +105,10 @@ def discover(
     options.check_output(picture, [source])
     format_, catalog = picture and picture_format(picture, None), Catalog(plugins)
     chosen = catalog.exactly(grammar) if grammar else catalog.latest(Graphs.grammar)
-    encoding = encoding or UTF_8
-    names, rows, notes = (
-        read_similarities(source, exclude, encoding)
-        if similarity
-        else read_samples(source, exclude, missing, encoding)
-    )
+    if similarity:
+        names, rows, notes = read_similarities(source, exclude, encoding or UTF_8)
+    else:
+        names, rows, notes = read_samples(source, exclude, missing, encoding or UTF_8)
     if similarity and samples is None:
         notes.append(f"the matrix is taken to be worth {USUAL_SAMPLES} samples; --samples says otherwise")
     for text in notes:
@@ -132,17 +128,12 @@ def discover(
     verdict, sentence = found.verdict()
     if as_json:
         for rank, finding in enumerate(shown, start=1):
-            record = _record(finding, found.names) | {
-                "grammar": label(chosen),
-                "verdict": verdict if rank == 1 else None,
-            }
-            say(json_line({"format": 1, "rank": rank} | record))
+            context = {"grammar": label(chosen), "verdict": verdict if rank == 1 else None}
+            say(json_line({"format": 1, "rank": rank} | _record(finding, found.names) | context))
     else:
         _print(shown, found)
     say((sentence, "bold"), stream=sys.stderr if as_json else sys.stdout)
     if picture and format_:
-        from synth.pictures.plates import Panel, Plate
-
         panels = [
             Panel(f.name, Output(f.graph, tuple(found.names), vocabulary()[GRAPH]), [f"{f.score:,.1f} bits"])
             for f in shown

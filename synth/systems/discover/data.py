@@ -103,10 +103,8 @@ class Rows(Data):
 
     def in_own_units(self, covariance: Array) -> float:
         """The mean log-likelihood of a row, as it was written."""
-        return (
-            float(self.log_likelihood(covariance) - (self._known @ np.log(abs(self.scale))).sum())
-            / self.count
-        )
+        units = (self._known @ np.log(abs(self.scale))).sum()
+        return float(self.log_likelihood(covariance) - units) / self.count
 
     def negate(self, signs: Array) -> None:
         super().negate(signs)

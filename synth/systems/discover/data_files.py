@@ -22,7 +22,8 @@ THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
 NAMES_AN_ID = re.compile(
     r"(.*[ _.-])?(id|index|no|nr|number)\.?|#|row|subject|sample|unnamed: ?\d+", re.IGNORECASE
 )
-SUMMARIES: dict[str, list[Callable[[list[float]], float]]] = {
+Summary = Callable[[list[float]], float]
+SUMMARIES: dict[str, list[Summary]] = {
     **{word: [fsum] for word in ("total", "totals", "grand total", "sum")},
     **{word: [fmean] for word in ("mean", "average")},
     **{word: [stdev, pstdev] for word in ("sd", "std")},
@@ -78,12 +79,9 @@ def read_samples(
     _check_count(len(columns), top, "".join(f"; {note}" for note in notes[:4]))
     samples = [list(row) for row in zip(*columns.values(), strict=True) if not all(map(isnan, row))]
     _check_rows(len(samples), top)
-    if gaps := Counter(
-        row.cells[at].strip() for row in rows for at in used if row.cells[at].strip().lower() in EMPTY
-    ):
-        spellings = ", ".join(
-            f"{count:,} {f'`{text}`' if text else 'blank'}" for text, count in gaps.most_common()
-        )
+    cells = (row.cells[at].strip() for row in rows for at in used)
+    if gaps := Counter(cell for cell in cells if cell.lower() in EMPTY).most_common():
+        spellings = ", ".join(f"{count:,} {f'`{text}`' if text else 'blank'}" for text, count in gaps)
         notes.append(f"cells taken as missing: {spellings}")
     if len(samples) == len(columns) and samples == list(columns.values()):
         raise SynthError("this table is symmetric; for a matrix, pass --similarity", top)
@@ -120,13 +118,7 @@ def _drop_summaries(rows: list[Row], positions: Sequence[int], commas: bool) -> 
                 yield f"line {row.line} is kept as a sample, since it is not the {word} of the rows above"
 
 
-def _sums_up(
-    row: Row,
-    others: Sequence[Row],
-    how: Callable[[list[float]], float],
-    positions: Sequence[int],
-    commas: bool,
-) -> bool:
+def _sums_up(row: Row, others: Sequence[Row], how: Summary, positions: Sequence[int], commas: bool) -> bool:
     """Whether each of its numbers is that figure of its column, to as many places as it shows."""
 
     def is_figure(at: int, stated: float) -> bool:
@@ -211,10 +203,9 @@ def _rows(sheet: Sheet) -> list[Row]:
             rows.append(row._replace(text=""))
         if len(rows) * len(sheet.names) > MOST_CELLS:
             raise SynthError(f"this table has more than {MOST_CELLS:,} cells", Place(sheet.source))
-    while (
-        sheet.names and not sheet.names[-1] and not any(r.cells[len(sheet.names) - 1].strip() for r in rows)
-    ):
-        sheet.names.pop()  # a delimiter at the end of each line
+    names = sheet.names
+    while names and not names[-1] and not any(row.cells[len(names) - 1].strip() for row in rows):
+        names.pop()  # a delimiter at the end of each line
     return rows
 
 
@@ -226,9 +217,7 @@ def _has_decimal_commas(rows: Sequence[Row], positions: Iterable[int]) -> bool:
     """Only if a column of numbers has one that could be read in no other way."""
     for at in positions:
         cells = [row.cells[at].strip() for row in rows]
-        is_sure = any(
-            DECIMAL_COMMA.fullmatch(cell) and not THOUSANDS.fullmatch(cell) for cell in cells if "," in cell
-        )
+        is_sure = any(DECIMAL_COMMA.fullmatch(c) and not THOUSANDS.fullmatch(c) for c in cells if "," in c)
         if is_sure and 2 * sum(_number(cell, True) is None for cell in cells) < len(cells) // 2:
             return True
     return False
@@ -256,11 +245,9 @@ def _column(sheet: Sheet, rows: Sequence[Row], at: int, commas: bool) -> list[fl
     numbers = sum(number is not None and not isnan(number) for number in read)
     with_units = [row for row in odd if re.fullmatch(r"\W{0,2}[0-9][0-9., ']*\W{0,2}", row.cells[at].strip())]
     if odd and (numbers >= len(odd) or len(with_units) == len(odd)):
-        raise SynthError(
-            f"`{odd[0].cells[at][:40]}` in the column `{sheet.names[at]}` is not a plain number; "
-            "mend it, or pass --exclude with that column",
-            Place(sheet.source, odd[0].line),
-        )
+        cause = f"`{odd[0].cells[at][:40]}` in the column `{sheet.names[at]}` is not a plain number"
+        place = Place(sheet.source, odd[0].line)
+        raise SynthError(f"{cause}; mend it, or pass --exclude with that column", place)
     return None if odd else [number for number in read if number is not None]
 
 
@@ -278,9 +265,8 @@ def _why_useless(name: str, values: Sequence[float] | None) -> str | None:
 
 def _check_rows(count: int, place: Place, mend: str = "") -> None:
     if count < FEWEST_ROWS:
-        raise SynthError(
-            f"at least {FEWEST_ROWS} rows of numbers are needed, and there are {count}{mend}", place
-        )
+        cause = f"at least {FEWEST_ROWS} rows of numbers are needed, and there are {count}"
+        raise SynthError(cause + mend, place)
 
 
 def _check_count(count: int, place: Place, why: str = "") -> None:

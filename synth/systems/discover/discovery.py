@@ -29,10 +29,8 @@ FAR_FROM_A_COVARIANCE = 0.25  # the share of a matrix's eigenvalues, by size, th
 
 def from_rows(names: Sequence[str], rows: Sequence[Sequence[float]], options: Options) -> Ranking:
     """Search sees only the rows that are not held out. What it finds is then scored on all of them."""
-    values = np.array(rows, float)
-    is_held = np.random.default_rng(options.seed).permutation(len(values)) < int(
-        options.held_out * len(values)
-    )
+    values, chance = np.array(rows, float), np.random.default_rng(options.seed)
+    is_held = chance.permutation(len(values)) < int(options.held_out * len(values))
     rest, whole = values[~is_held], Rows(values)
     if is_held.any() and (np.fmax.reduce(rest) > np.fmin.reduce(rest)).all():
         return _Discovery(names, whole, Rows(rest), values[is_held], options).ranking([])
@@ -72,9 +70,7 @@ class _Discovery:
         search = Search(programs, self.searched, options)
         motifs = sorted(map(self._motif, search.run()[:MOST_RANKED]), key=lambda finding: finding.score)
         distinct = self._distinct(motifs)
-        plain = [
-            self._finding(name, None, None, field, bits) for name, field, bits in baselines(self.searched)
-        ]
+        plain = [self._finding(b.name, None, None, b.field, b.bits) for b in baselines(self.searched)]
         findings = sorted(plain + distinct, key=lambda finding: finding.score)
         return Ranking(self.names, findings, [*notes, *self._remarks()], not search.was_cut_short)
 
@@ -95,9 +91,8 @@ class _Discovery:
         else:
             name = show_program(term.body, [term.hint])
         given = shape.holding([self.names[column] for column in structure.order])
-        return self._finding(
-            name, show_program(term), given, structure.field, template.bits + structure.order_bits
-        )
+        bits = template.bits + structure.order_bits
+        return self._finding(name, show_program(term), given, structure.field, bits)
 
     def _finding(self, name: str, program: str | None, given: Any, field: Field, bits: float) -> Finding:
         self.options.go_on(f"scoring {name}")

@@ -52,18 +52,13 @@ class Ranking(NamedTuple):
         if (motif := self.contender()) is None:
             lead = f", {motifs[0].score - best.score:,.0f} bits ahead of the best motif" if motifs else ""
             return "baseline", f"no motif is supported: the baseline `{best.name}` wins{lead}"
-        if self.rivals():
-            return (
-                "unclear",
-                f"the data cannot tell `{best.name}` from {listed(f.name for f in self.rivals())}",
-            )
+        if rivals := self.rivals():
+            return "unclear", f"the data cannot tell `{best.name}` from {listed(f.name for f in rivals)}"
         second = next(f for f in self.findings if f.graph != best.graph)
         wins = "wins" if motif is best else f"wins (as the graph that `{best.name}` finds)"
         alike = f"; the larger {listed(motif.alike)} would fit just the same" if motif.alike else ""
-        return (
-            "motif",
-            f"`{motif.name}` {wins}, {second.score - best.score:,.0f} bits ahead of `{second.name}`{alike}",
-        )
+        lead = f"{second.score - best.score:,.0f} bits ahead of `{second.name}`"
+        return "motif", f"`{motif.name}` {wins}, {lead}{alike}"
 
 
 def listed(names: Iterable[str]) -> str:

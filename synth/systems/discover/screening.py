@@ -23,7 +23,5 @@ def least_deviance(field: Field, spectrum: Array) -> float:
     across = laplacian[seen:, :seen]
     reduced = laplacian[:seen, :seen] - across.T @ np.linalg.solve(laplacian[seen:, seen:], across)
     variances = 1 / (np.linalg.eigvalsh(reduced).clip(0) + DIAGONALS) + NOISES * (field.size > seen)
-    return (
-        float((np.log(variances).sum(axis=2) + seen * np.log((spectrum / variances).mean(axis=2))).min())
-        + seen
-    )
+    deviances = np.log(variances).sum(axis=2) + seen * np.log((spectrum / variances).mean(axis=2))
+    return float(deviances.min()) + seen

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import product
 from math import comb, log
 from typing import NamedTuple, TypeVar
 
@@ -74,21 +75,15 @@ class Structure(NamedTuple):
 
 class Search:
     def __init__(self, programs: Programs, data: Data, options: Options) -> None:
-        self.programs, self.data, self.keep_order, self.go_on = (
-            programs,
-            data,
-            options.keep_order,
-            options.go_on,
-        )
+        self.programs, self.data = programs, data
+        self.keep_order, self.go_on = options.keep_order, options.go_on
         self.was_cut_short, self._timeout, self._began = False, options.timeout, time.monotonic()
         self._likenesses, self._seen = likenesses(data), set[bytes]()
         self._clustered, self._groupings = groupings(data.correlation, self.keep_order)
 
     def run(self) -> list[Structure]:
         """The best first."""
-        rough = [
-            self._arranged(template, NARROW) for template in self._during("arranging", self._promising())
-        ]
+        rough = [self._arranged(t, NARROW) for t in self._during("arranging", self._promising())]
         rough += [self._arranged(t, NARROW) for t in self._during("regrouping", self._regrouped(rough))]
         rough = _ranked(rough)
         # Shared weights may suit the data badly, so each of the library's own entries is fitted freely too.
@@ -109,12 +104,8 @@ class Search:
             starts = _first_of_each([*best[:MOVED], *others], lambda s: s.template)
             moves = self._moves(start for start in starts if start.template not in moved)
             moved.update(start.template for start in starts)
-            nearby = _ranked(
-                self._rated(template, order) for template, order in self._during("moving", moves)
-            )
-            refined = [
-                self._refined(s, WIDE) for s in self._during("refining moves", nearby[: FINALISTS // 2])
-            ]
+            nearby = _ranked(self._rated(*move) for move in self._during("moving", moves))[: FINALISTS // 2]
+            refined = [self._refined(s, WIDE) for s in self._during("refining moves", nearby)]
             best = _first_of_each(_ranked(best + refined), lambda s: s.field.mark())
         return best
 
@@ -122,21 +113,11 @@ class Search:
         """The shortest, and those whose eigenvalues suit the data."""
         columns, most = self.data.columns, self._scaled(PROGRAMS, FEWEST_PROGRAMS)
         shapes = {LIST: [Shape(columns)], ROWS: [*tables(columns), *self._groupings[:GROUPINGS]]}
-        pairs = [
-            (p, shape)
-            for type_ in shapes
-            for p in self.programs.cheapest(type_, most)
-            for shape in shapes[type_]
-        ]
+        pairs = [pair for t in shapes for pair in product(self.programs.cheapest(t, most), shapes[t])]
         pairs.sort(key=lambda pair: pair[0].bits + pair[1].bits)
-        spectrum = np.linalg.eigvalsh(self.data.correlation)[::-1]
-        hopes = [
-            (
-                template.bits + self.data.count / 2 / log(2) * least_deviance(template.field, spectrum),
-                template,
-            )
-            for template in self._templates(self._during("building", pairs))
-        ]
+        spectrum, per_deviance = np.linalg.eigvalsh(self.data.correlation)[::-1], self.data.count / 2 / log(2)
+        templates = self._templates(self._during("building", pairs))
+        hopes = [(t.bits + per_deviance * least_deviance(t.field, spectrum), t) for t in templates]
         shortest, likeliest = (self._scaled(count, FEWEST_ARRANGED) for count in (SHORTEST, LIKELIEST))
         short = {template for _, template in hopes[:shortest]}
         short |= {t for _, t in hopes if t.shape in self._groupings[:1] and _is_an_entry(t.program)}
@@ -147,15 +128,13 @@ class Search:
     def _regrouped(self, found: Sequence[Structure]) -> list[Template]:
         """The best programs on rows, on every other grouping."""
         programs = dict.fromkeys(s.template.program for s in _ranked(found) if s.template.shape.rows)
-        return list(self._templates((p, shape) for p in list(programs)[:3] for shape in self._groupings))
+        return list(self._templates(product(list(programs)[:3], self._groupings)))
 
     def _moves(self, starts: Iterable[Structure]) -> list[tuple[Template, Array]]:
         found = []
         for (program, shape, _), order, *_ in starts:
             programs = self.programs.moved(program, shape.type, self._scaled(MOVES, FEWEST_MOVES))
-            found += [
-                (template, order) for template in self._templates(((p, shape) for p in programs), set())
-            ]
+            found += [(template, order) for template in self._templates(product(programs, [shape]), set())]
         return found
 
     def _templates(
@@ -192,12 +171,8 @@ class Search:
         placed, count = self.data.correlation[np.ix_(order, order)], self.data.count
         fit = fit_shared(template.field, placed, ROUGH)
         arranging = 0.0 if self.keep_order else order_bits(template.field)
-        return Structure(
-            template,
-            order,
-            arranging,
-            template.bits + arranging + scored(fit, True, Data(placed, count)).bits,
-        )
+        score = template.bits + arranging + scored(fit, True, Data(placed, count)).bits
+        return Structure(template, order, arranging, score)
 
     def _refined(self, rough: Structure, width: int) -> Structure:
         """Free weights may favour another order than shared ones do, so each likeness suggests its own."""

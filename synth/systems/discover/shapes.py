@@ -37,9 +37,8 @@ class Shape(NamedTuple):
         if self.rows is None:
             return 1.0
         is_regular = len(set(self.rows[:-1])) == 1 and self.rows[-1] <= self.rows[0]
-        return (
-            2 + log2(self.columns) + (0 if is_regular else log2(comb(self.columns - 1, len(self.rows) - 1)))
-        )
+        ends = 0 if is_regular else log2(comb(self.columns - 1, len(self.rows) - 1))
+        return 2 + log2(self.columns) + ends
 
     def holding(self, items: Sequence[Item]) -> list[Item] | list[list[Item]]:
         if self.rows is None:

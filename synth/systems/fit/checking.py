@@ -5,7 +5,6 @@ from typing import Any
 
 from synth.base.errors import Place, SynthError, located, plural, unknown
 from synth.systems.fit import model as m
-from synth.systems.fit.model import parts
 
 BUILT_IN = {"min": 2, "max": 2, "abs": 1}  # and their numbers of arguments
 
@@ -42,15 +41,14 @@ class _Checker:
             case m.Function(line, name, parameters, body):
                 if len(set(parameters)) < len(parameters):
                     raise SynthError(f"two parameters of `{name}` have one name")
-                if any(isinstance(part, m.Call) and part.name == name for part in parts(body)):
+                if any(isinstance(part, m.Call) and part.name == name for part in m.parts(body)):
                     raise SynthError("a function cannot call itself; use a `for` loop")
                 self._expression(body, set(parameters))
                 self._read_by[name] = self._data_in(body, parameters)
                 model.functions[self._new(name, line, local)] = member
             case m.Neural(line, name, inputs, classes, hidden, shift):
-                self._constants(
-                    [*(n for tensor in inputs for n in tensor.shape), classes, *(hidden or ()), shift]
-                )
+                lengths = [length for tensor in inputs for length in tensor.shape]
+                self._constants([*lengths, classes, *(hidden or ()), shift])
                 model.neural[self._new(name, line, local)] = member
             case m.Show(_, body):
                 self._block(body, set(), is_show=True)
@@ -91,7 +89,7 @@ class _Checker:
     def _data_in(self, expression: m.Expression, parameters: Sequence[str] = ()) -> list[str]:
         """The declarations that it reads, itself or through functions."""
         found: list[str] = []
-        for part in parts(expression):
+        for part in m.parts(expression):
             if isinstance(part, m.Call):
                 found += self._read_by.get(part.name, [])[:1]
             elif isinstance(part, m.Element) and part.name not in parameters:
@@ -145,7 +143,7 @@ class _Checker:
 
     def _expression(self, expression: m.Expression, local: set[str]) -> None:
         pictures: list[m.Expression] = []
-        for part in parts(expression):
+        for part in m.parts(expression):
             if isinstance(part, m.Call):
                 self._call(part, local)
                 pictures += part.arguments if part.name in self.model.neural else []

@@ -97,10 +97,9 @@ def fit(
         with deadline.enforced():
             data, functions = _read(model_file, data_file, name, sizes, library, output)
     except Stopped:
+        message = "time ran out in reading the model and its data; raise --timeout"
         data, interrupted = Data(default_name(source_name(data_file)), [], []), False
-        outcome = Outcome(
-            "timeout", message="time ran out in reading the model and its data; raise --timeout"
-        )
+        outcome = Outcome("timeout", message=message)
     else:
         with Interruptible() as progress:
             outcome = fitting.fit(data.examples, functions, plan, deadline, progress.go_on)
@@ -211,8 +210,7 @@ def _print(record: Mapping[str, Any]) -> None:
         say(f"  {record['message']}")
     if record["params"] is not None:
         figures = [f"{record['passed']:,} of {plural(record['examples'], 'example')}"]
-        figures += [f"{record['tests_passed']:,} of {plural(record['tests'], 'test')}"] * bool(
-            record["tests"]
-        )
+        if record["tests"]:
+            figures += [f"{record['tests_passed']:,} of {plural(record['tests'], 'test')}"]
         figures += [f"{record['restarts_solved']:,} of {plural(record['restarts'], 'restart')} succeeded"]
         say((f"  {', '.join(figures)}, in {record['seconds']:.1f} s", "dim"))

@@ -193,9 +193,8 @@ def _read_stack(path: Path, name: str | None) -> Array:
             names = [member.removesuffix(".npy") for member in archive.namelist()]
             name = name or (names[0] if len(names) == 1 else STACK)
             if name not in names:
-                raise SynthError(
-                    f'{path}: {unknown("array", name, names)} (name one as in "{path.name}:NAME#7")'
-                )
+                mend = f'name one as in "{path.name}:NAME#7"'
+                raise SynthError(f"{path}: {unknown('array', name, names)} ({mend})")
             if archive.getinfo(f"{name}.npy").file_size > MOST_BYTES:
                 raise SynthError(f"{path}: `{name}` is larger than 1 GB")
             with archive.open(f"{name}.npy") as member:

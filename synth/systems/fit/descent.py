@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from synth.neural.arrays import FLOAT, Array, Weights
+from synth.neural.arrays import FLOAT, Array, Layers, Weights
 from synth.neural.optimiser import Adam, with_gradient
 from synth.systems.fit.marginals import slopes_of
 from synth.systems.fit.networks import Library, Network, shifted
@@ -46,9 +46,7 @@ class Descent:
 
     @property
     def library(self) -> dict[str, Network]:
-        trained = {
-            name: self._library[name]._replace(weights=o.weights) for name, o in self._optimisers.items()
-        }
+        trained = {n: self._library[n]._replace(weights=adam.weights) for n, adam in self._optimisers.items()}
         return {**self._library, **trained}
 
     def run(self, pace: Pace) -> Iterator[int]:
@@ -92,23 +90,19 @@ class Descent:
         slopes = slopes_of(circuit, params, np.concatenate(inputs), wanted[:, batch], say / say.sum(), FLOOR)
 
         by_view = np.split(slopes.inputs / count, np.cumsum([len(rows) for rows in inputs[:-1]]))[1:]
+        rate = NETWORK_RATE * min(1, 2 - 2 * progress)
         for name, by_sight in zip(problem.views, by_view, strict=True):
             if name in backwards:
-                self._optimisers[name].move(
-                    backwards[name](by_sight), NETWORK_RATE * min(1, 2 - 2 * progress)
-                )
+                self._optimisers[name].move(backwards[name](by_sight), rate)
         return slopes.losses, slopes.params
 
     def _look(self, problem: Problem, name: str, batch: Array) -> tuple[Array, Callable[[Array], Weights]]:
         view, network = problem.views[name], self._library[name]
-        rows = view.rows[:, batch].ravel()
-        pictures = [
-            shifted(stack[rows], problem.sized.shifts[name], self._chance) for stack in view.arguments
-        ]
-        shape = (len(view.leaves), len(batch), network.design.classes)
-        return with_gradient(
-            lambda layers: (
-                network.marginals(layers, pictures).reshape(shape).swapaxes(1, 2).reshape(-1, len(batch))
-            ),
-            self._optimisers[name].weights,
-        )
+        rows, reach = view.rows[:, batch].ravel(), problem.sized.shifts[name]
+        pictures = [shifted(stack[rows], reach, self._chance) for stack in view.arguments]
+
+        def sight(layers: Layers) -> Array:
+            by_leaf = network.marginals(layers, pictures).reshape(len(view.leaves), len(batch), -1)
+            return by_leaf.swapaxes(1, 2).reshape(-1, len(batch))
+
+        return with_gradient(sight, self._optimisers[name].weights)

@@ -8,19 +8,10 @@ from typing import Any
 import numpy as np
 
 from synth.base.errors import SynthError
+from synth.systems.fit import dataflow
 from synth.systems.fit import model as m
-from synth.systems.fit.dataflow import (
-    JOINT_CELLS,
-    LARGEST,
-    Dataflow,
-    Joint,
-    Node,
-    Value,
-    cells,
-    given,
-    possible,
-)
-from synth.systems.fit.model import Cell, Sighting
+from synth.systems.fit.dataflow import Dataflow, Joint, Node, Value, cells, given, possible
+from synth.systems.fit.model import Cell, Sighting, Source
 
 OPERATORS: dict[str, Callable[..., Any]] = {
     "+": operator.add,
@@ -53,7 +44,7 @@ class Evaluation:
         model: m.Model,
         sizes: Mapping[str, int],
         shapes: Mapping[str, tuple[int, ...]],
-        read: Callable[[Cell | Sighting], Value],
+        read: Callable[[Source], Value],
     ) -> None:
         self.model, self.graph, self._shapes, self._read = model, Dataflow(), shapes, read
         self._constants = {**sizes, **model.labels}
@@ -156,7 +147,7 @@ class Evaluation:
     def _can_be(self, value: Joint, case: int) -> bool:
         holds: Value = Joint(value.nodes, value.table == case)
         for guard in self._guards:
-            if not set(guard.nodes).isdisjoint(value.nodes) and cells(holds, guard) <= JOINT_CELLS:
+            if not set(guard.nodes).isdisjoint(value.nodes) and cells(holds, guard) <= dataflow.JOINT_CELLS:
                 holds = self._combine(np.logical_and, holds, guard)
         return any(possible(holds))
 
@@ -170,15 +161,12 @@ class Evaluation:
                 raise SynthError("this can divide by zero; say what then happens, as in `a // b if b else 0`")
             operands[1] = self._combine(lambda table: np.where(table, table, 1), divisor)
         is_known = all(isinstance(operand, int) for operand in operands)
-        if is_known and abs(known := int(OPERATORS[symbol](*operands))) < LARGEST:
+        if is_known and abs(known := int(OPERATORS[symbol](*operands))) < dataflow.LARGEST:
             return known
         return self._combine(OPERATORS[symbol], *operands)
 
     def _indexed(
-        self,
-        elements: Sequence[m.Element],
-        scope: Scope,
-        source: Callable[[tuple[Cell, ...]], Cell | Sighting],
+        self, elements: Sequence[m.Element], scope: Scope, source: Callable[[tuple[Cell, ...]], Source]
     ) -> Value:
         """An index that is unknown gives a mixture over the elements that it may mean."""
         indices = [

@@ -30,22 +30,20 @@ def check_alike(examples: Sequence[Example], library: Library) -> None:
     first = examples[0].sized
     for example, *_ in by_sizes(examples):
         check_designs(sized := example.sized, library)
-        params, wanted = (
-            [(cell, each.count(cell)) for cell in each.cells("param")] for each in (sized, first)
-        )
-        if (params, sized.designs) != (wanted, first.designs):
+        if (_params(sized), sized.designs) != (_params(first), first.designs):
             cause = "these sizes give the model other params or networks than the first example's do"
             raise SynthError(cause, example.place)
+
+
+def _params(sized: Sized) -> list[tuple[Cell, int]]:
+    return [(cell, sized.count(cell)) for cell in sized.cells("param")]
 
 
 def scale_warnings(library: Library, examples: Sequence[Example]) -> Iterator[str]:
     for name, network in library.items():
         tensors = [t for e in examples for t in e.tensors.values() if t.shape in network.design.inputs]
-        if (
-            name in examples[0].sized.designs
-            and tensors
-            and (warning := network.scale_warning(name, tensors))
-        ):
+        is_called = name in examples[0].sized.designs
+        if is_called and tensors and (warning := network.scale_warning(name, tensors)):
             yield warning
 
 
@@ -53,9 +51,8 @@ def contradiction(examples: Iterable[Example]) -> str | None:
     """Says which two examples have the same inputs and different outputs, if any do."""
     seen: dict[Hashable, dict[Cell, Example]] = {}
     for example in examples:
-        given = [
-            example.values.get(cell, id(example.tensors.get(cell))) for cell in example.sized.cells("input")
-        ]
+        cells = example.sized.cells("input")
+        given = [example.values.get(cell, id(example.tensors.get(cell))) for cell in cells]
         first_with = seen.setdefault((example.sized, *given), {})
         for cell, value in example.values.items():
             if (first := first_with.setdefault(cell, example)).values[cell] != value:

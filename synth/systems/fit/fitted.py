@@ -50,16 +50,12 @@ class Fitted(NamedTuple):
         for declared in sized.model.declared("param"):
             own, other = (m.element_name(declared.name, s.shapes[declared.name]) for s in (self.sized, sized))
             if own != other:
-                kept = [
-                    f"--size {n}={size}" for n, size in self.sized.sizes.items() if sized.sizes[n] != size
-                ]
-                mend = f"; {kept[-1]} keeps that size as it was"
+                changed = [f"{n}={size}" for n, size in self.sized.sizes.items() if sized.sizes[n] != size]
+                mend = f"; --size {changed[-1]} keeps that size as it was"
                 raise SynthError(f"the params were fitted as `{own}`, and these sizes need `{other}`{mend}")
         for cell, value in self.params.items():
-            if value >= sized.count(cell):
-                raise SynthError(
-                    f"`{cell}` is {value}, and these sizes allow only 0 to {sized.count(cell) - 1}"
-                )
+            if value >= (count := sized.count(cell)):
+                raise SynthError(f"`{cell}` is {value}, and these sizes allow only 0 to {count - 1}")
 
     def listing(self, unused: Iterable[Cell] = (), plain: bool = False) -> list[str]:
         """What the model's `show:` block prints or, if it has none or that fails, the params' values."""

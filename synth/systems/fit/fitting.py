@@ -105,8 +105,7 @@ class _Fitting:
     def _unsolved(self, status: str) -> Outcome:
         if self._nearest is None:
             return NOT_BEGUN
-        message = self._advice(status, self._restarts)
-        return self._nearest._replace(status=status, restarts=self._restarts, message=message)
+        return self._nearest._replace(status=status, restarts=self._restarts, message=self._advice(status))
 
     def _round(
         self, number: int, problems: Sequence[Problem], judge: Judge
@@ -186,11 +185,11 @@ class _Fitting:
             return Outcome("exhausted", message=cause)
         return None
 
-    def _advice(self, status: str, restarts: int) -> str:
+    def _advice(self, status: str) -> str:
         share = "every example" if self._needed == 1 else f"{self._needed:.0%} of the examples"
         more = {"timeout": "a longer --timeout", "budget": "more --rounds"}.get(status, "again")
         advice = (
-            f"no program from {plural(restarts, 'restart')} passes {share}; try {more}, "
+            f"no program from {plural(self._restarts, 'restart')} passes {share}; try {more}, "
             "or give the model spare room, such as a state or an instruction more"
         )
         if known := [name for name in self._sized.designs if name in self._library]:

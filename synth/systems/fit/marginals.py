@@ -1,13 +1,16 @@
 """A circuit's loss and its gradient, for every restart on every example. compiled.pyx is its twin."""
 
-from collections.abc import Callable
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from synth.neural.arrays import Array
 from synth.systems.fit.circuit import CERTAIN, Circuit
+
+try:
+    from synth.systems.fit.compiled import slopes as compiled_slopes
+except ImportError:
+    compiled_slopes = None  # type: ignore[assignment]
 
 # Every sum starts from this. No product is then subnormal, which would be many times slower.
 TINY = 1e-15
@@ -48,21 +51,12 @@ def plain_slopes(
     return Slopes(losses, slopes[1:first_input].sum(axis=1), slopes[first_input:][: len(inputs)] @ say)
 
 
-@cache
-def _compiled_slopes() -> Callable[..., None] | None:
-    try:
-        from synth.systems.fit.compiled import slopes
-    except ImportError:
-        return None
-    return slopes
-
-
 def slopes_of(
     circuit: Circuit, params: Array, inputs: Array, wanted: Array, say: Array, floor: float
 ) -> Slopes:
-    if (slopes := _compiled_slopes()) is None:
+    if compiled_slopes is None:
         return plain_slopes(circuit, params, inputs, wanted, say, floor)
     arrays = [np.ascontiguousarray(array, np.float32) for array in (params, inputs, say)]
     found = Slopes(np.zeros(len(say), np.float32), np.zeros_like(arrays[0]), np.zeros_like(arrays[1]))
-    slopes(*circuit, *arrays, np.ascontiguousarray(wanted, np.intc), floor, TINY, *found)
+    compiled_slopes(*circuit, *arrays, np.ascontiguousarray(wanted, np.intc), floor, TINY, *found)
     return found

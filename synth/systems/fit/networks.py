@@ -84,7 +84,5 @@ def check_designs(sized: Sized, library: Library) -> None:
     for name, design in sized.designs.items():
         if name in library and library[name].design != design:
             cause = f"here it is `{name}{design}`, and in the library `{name}{library[name].design}`"
-            raise SynthError(
-                f"{cause}; declare it alike, or give it another name",
-                sized.model.at(sized.model.neural[name].line),
-            )
+            place = sized.model.at(sized.model.neural[name].line)
+            raise SynthError(f"{cause}; declare it alike, or give it another name", place)

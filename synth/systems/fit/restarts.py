@@ -1,6 +1,7 @@
 """A batch of programs in the making: for each restart, a distribution over each param's values."""
 
 from collections.abc import Iterable, Mapping
+from itertools import pairwise
 
 import numpy as np
 
@@ -22,9 +23,7 @@ class Restarts:
     def __init__(self, counts: Mapping[Cell, int], restarts: int, chance: np.random.Generator) -> None:
         self._chance = chance
         ends = np.cumsum([0, *counts.values()])
-        self._rows = {
-            cell: np.arange(start, end) for cell, start, end in zip(counts, ends, ends[1:], strict=False)
-        }
+        self._rows = {cell: np.arange(*span) for cell, span in zip(counts, pairwise(ends), strict=True)}
         self._starts, self._counts = ends[:-1], np.diff(ends)
         spread, self._rate, self._noise, self._decay = (
             low * (high / low) ** chance.random(restarts, FLOAT) for low, high in (SPREAD, RATE, NOISE, DECAY)
@@ -47,10 +46,8 @@ class Restarts:
         gradient = self.marginals * (slopes - self._totals(slopes * self.marginals))
         gradient /= np.maximum(1, np.linalg.norm(gradient, axis=0))
         self._optimiser.move({"logits": gradient}, tempo * self._rate)
-        logits, heat = (
-            self._optimiser.weights["logits"],
-            min(tempo, 1) * max(0.0, 1 - progress / (1 - SETTLING)),
-        )
+        logits = self._optimiser.weights["logits"]
+        heat = min(tempo, 1) * max(0.0, 1 - progress / (1 - SETTLING))
         logits *= 1 - heat * self._decay
         logits += heat * self._noise * (self._chance.random(logits.shape, FLOAT) - 0.5) * 12**0.5
         self._bound()

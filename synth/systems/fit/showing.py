@@ -12,7 +12,6 @@ from synth.systems.fit.unrolling import Run
 
 def printed(sized: Sized, params: Mapping[Cell, int]) -> list[tuple[str, set[Cell]]]:
     """The lines that the model's `show:` block prints, each with the params that it shows."""
-
     showing = _Showing(sized, params)
     showing.whole(sized.model.show)
     return showing.lines
@@ -36,9 +35,8 @@ class _Showing(Run):
 
     def _statement(self, statement: m.Statement, scope: dict[str, Value]) -> None:
         around = self._asked
-        self._asked = around.union(
-            *(self._behind.get(name, ()) for name in _names_read(statement) if name in scope)
-        )
+        behind = (self._behind.get(name, ()) for name in _names_read(statement) if name in scope)
+        self._asked = around.union(*behind)
         if isinstance(statement, m.Loop | m.Cases):
             self._behind.pop(statement.name, None)
         if isinstance(statement, m.Print):

@@ -1,7 +1,7 @@
 """A model at some sizes: the shape of each array, and what each cell may hold."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import product
+from itertools import pairwise, product
 from math import prod
 from typing import NamedTuple, NoReturn
 
@@ -117,10 +117,8 @@ class Sized:
         inputs = tuple(tuple(map(self._size, tensor.shape)) for tensor in neural.inputs)
         hidden = HIDDEN if neural.hidden is None else tuple(map(self._size, neural.hidden))
         design = self.designs[neural.name] = Design(inputs, hidden, self._size(neural.classes, least=2))
-        self.shifts[neural.name] = self._size(neural.shift, least=0)
-        if sum(a * b for a, b in zip(design.widths, design.widths[1:], strict=False)) > MOST_WEIGHTS:
+        shift = self.shifts[neural.name] = self._size(neural.shift, least=0)
+        if sum(map(prod, pairwise(design.widths))) > MOST_WEIGHTS:
             raise SynthError(f"`{neural.name}` has over {MOST_WEIGHTS:,} weights")
-        if self.shifts[neural.name] and any(
-            len(s) < 2 or min(s[:2]) <= self.shifts[neural.name] for s in inputs
-        ):
+        if shift and any(len(shape) < 2 or min(shape[:2]) <= shift for shape in inputs):
             raise SynthError("`shift N` needs each input to be an image of more than N rows and columns")

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
@@ -28,10 +27,8 @@ def find_model(text: str, source: str, name: str | None = None) -> m.Model:
     if not named:
         raise SynthError(unknown("model", name or "", [block.name for block in blocks]), Place(source))
     if len(named) > 1:
-        listed = ", ".join(block.name for block in named)
-        raise SynthError(
-            f"there are {len(named)} models here ({listed}); pick one with --name", Place(source)
-        )
+        cause = f"there are {len(named)} models here ({', '.join(block.name for block in named)})"
+        raise SynthError(f"{cause}; pick one with --name", Place(source))
     return _parse(named[0], source)
 
 
@@ -52,13 +49,8 @@ class _Indentation(Indenter):
 
 @cache
 def _parser() -> Lark:
-    return Lark(
-        Path(__file__).with_name("model.lark").read_text(encoding="utf-8"),
-        start=["file", "expression"],
-        parser="lalr",
-        postlex=_Indentation(),
-        transformer=_Meaning(),
-    )
+    settings: dict[str, Any] = {"start": ["file", "expression"], "postlex": _Indentation()}
+    return Lark.open("model.lark", __file__, parser="lalr", transformer=_Meaning(), **settings)
 
 
 def _parse(block: ModelBlock, source: str) -> m.Model:

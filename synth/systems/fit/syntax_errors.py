@@ -30,10 +30,7 @@ def describe_slip(error: UnexpectedInput, text: str) -> tuple[str, int]:
     number = min(error.line, len(lines)) if error.line > 0 else len(lines)
     line = lines[number - 1]
     if isinstance(error, UnexpectedToken) and error.token.type == "_INDENT":
-        return (
-            "this line is indented, and the one above does not end in `:`",
-            error.token.end_line or number,
-        )
+        return "this line is indented, and the one above does not end in `:`", error.token.end_line or number
     code = [line.partition("#")[0] for line in lines[:number]]
     opened: list[int] = []
     for earlier, written in enumerate(code[:-1], start=1):

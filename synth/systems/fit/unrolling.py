@@ -106,17 +106,12 @@ class Run:
 
     def _assign(self, line: int, target: m.Element, value: m.Expression, scope: dict[str, Value]) -> None:
         evaluation, shape = self.evaluation, self._sized.shapes[target.name]
-        at = tuple(
-            evaluation.constant(index, scope, "an index on the left of `=`") for index in target.indices
-        )
+        at = tuple(evaluation.constant(i, scope, "an index on the left of `=`") for i in target.indices)
         for index, length in zip(at, shape, strict=False):
             evaluation.within(index, length, f"an index of `{target.name}`")
         row = shape[len(at) :]
-        if (
-            row
-            and isinstance(value, m.Element)
-            and (other := self._sized.shapes[value.name][-len(row) :]) != row
-        ):
+        other = self._sized.shapes[value.name][-len(row) :] if row and isinstance(value, m.Element) else row
+        if other != row:
             sizes = (" by ".join(map(str, lengths)) for lengths in (row, other))
             raise SynthError("the left has {} cells, and the right {}".format(*sizes))
         for rest in product(*map(range, row)):
@@ -138,10 +133,8 @@ class Run:
         if isinstance(source, Sighting):
             design = self._sized.designs[source.function]
             for cell, shape in zip(source.arguments, design.inputs, strict=True):
-                if self._sized.tensors[cell.name] != shape:
-                    takes, holds = (
-                        m.element_name("real", s) for s in (shape, self._sized.tensors[cell.name])
-                    )
+                if (held := self._sized.tensors[cell.name]) != shape:
+                    takes, holds = m.element_name("real", shape), m.element_name("real", held)
                     raise SynthError(f"`{source.function}` takes {takes}, and `{cell.name}` holds {holds}")
             return self._given(source, design.classes)
         if self._model.declarations[source.name].role in ("param", "input"):

@@ -118,7 +118,7 @@ def train(sources: Sequence[str], output: Path, plugins: Sequence[str], as_json:
         return INTERRUPTED
     controller.save(output)
     more = {"output": str(output), "full": full, "seconds": round(time.monotonic() - started, 1)}
-    if _report(controller, world, traces, as_json, more)[1] < len(traces):
+    if _report(controller, world, traces, as_json, **more)[1] < len(traces):
         note("warning: it does not repeat every trace; raise --updates, or give more full ones")
     if not as_json:
         say("wrote ", (str(output), "bold"))
@@ -138,7 +138,7 @@ def test(model: Path, sources: Sequence[str], plugins: Sequence[str], as_json: b
     world, traces, errors = read_traces(sources, plugins)
     controller.check(world)
     _complain_of(errors)
-    right, _ = _report(controller, world, traces, as_json, {})
+    right, _ = _report(controller, world, traces, as_json)
     return BAD_INPUT if errors else DONE if right == len(traces) else UNSOLVED
 
 
@@ -150,11 +150,7 @@ def _complain_of(errors: Sequence[SynthError]) -> None:
 
 
 def _report(
-    controller: Controller,
-    world: type[World],
-    traces: Sequence[Trace],
-    as_json: bool,
-    more: dict[str, object],
+    controller: Controller, world: type[World], traces: Sequence[Trace], as_json: bool, **more: object
 ) -> tuple[int, int]:
     """Returns how many are right, and how many repeated."""
     attempts = [controller.attempt(world, trace) for trace in traces]

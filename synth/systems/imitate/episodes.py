@@ -41,11 +41,8 @@ def _is_world(value: object) -> bool:
 
 
 def _checked(world: type[World]) -> type[World]:
-    lacking = [
-        *world.__abstractmethods__,
-        *(part for part in ("operations", "senses") if not hasattr(world, part)),
-    ]
-    if lacking:
+    absent = [part for part in ("operations", "senses") if not hasattr(world, part)]
+    if lacking := [*world.__abstractmethods__, *absent]:
         raise SynthError(f"the world `{world.name}` lacks `{min(lacking)}`")
     operations, senses = world.operations, world.senses
     if not (isinstance(operations, list | tuple) and all(isinstance(each, str) for each in operations)):
@@ -54,12 +51,8 @@ def _checked(world: type[World]) -> type[World]:
         raise SynthError(f"the `operations` of `{world.name}` list a name twice")
     if not (isinstance(senses, list | tuple) and senses and all(type(n) is int and n > 0 for n in senses)):
         raise SynthError(f"the `senses` of `{world.name}` must be a list of counts, each above 0")
-    sizes = world.sizes
-    if not (
-        isinstance(sizes, Sequence)
-        and sizes
-        and all(type(n) is int for n in (*sizes, world.traces, world.full_traces))
-    ):
+    sizes, counts = world.sizes, (world.traces, world.full_traces)
+    if not (isinstance(sizes, Sequence) and sizes and all(type(n) is int for n in (*sizes, *counts))):
         raise SynthError(
             f"in `{world.name}`, `sizes` must be a list of integers, and `traces` and `full_traces` integers"
         )
@@ -77,13 +70,9 @@ def guarded(world: type[World], refusal: str | None = None) -> Iterator[None]:
     except (Exception, SystemExit) as error:
         if isinstance(error, ValueError) and refusal is not None:
             raise SynthError(f"{refusal}{error}") from None
-        file = inspect.getsourcefile(world)
-        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
-        where = (
-            f" in `{frames[-1].name}` ({Path(frames[-1].filename).name}:{frames[-1].lineno})"
-            if frames
-            else ""
-        )
+        file, frames = inspect.getsourcefile(world), traceback.extract_tb(error.__traceback__)
+        last = next((frame for frame in reversed(frames) if frame.filename == file), None)
+        where = f" in `{last.name}` ({Path(last.filename).name}:{last.lineno})" if last else ""
         raise SynthError(f"the world `{world.name}` raised {type(error).__name__}{where}: {error}") from None
 
 
@@ -95,10 +84,8 @@ class Episode:
         try:
             inspect.signature(kind).bind(*arguments)
         except TypeError:
-            wanted = ", ".join(inspect.signature(kind).parameters)
-            raise SynthError(
-                f"`{kind.name}` takes the arguments ({wanted}), and got {len(arguments)}"
-            ) from None
+            wanted = f"`{kind.name}` takes the arguments ({', '.join(inspect.signature(kind).parameters)})"
+            raise SynthError(f"{wanted}, and got {len(arguments)}") from None
         with guarded(kind, ""):
             self.world = kind(*json.loads(json.dumps(arguments)))  # a copy, which it may change
 

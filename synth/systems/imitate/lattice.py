@@ -17,9 +17,8 @@ OPERATE, CALL, RETURN, WAIT = range(4)  # the flows out of a cell
 DEEPER = np.array([0, 1, -1, 0])
 ARRIVES = np.array([True, False, False, True])  # at the next position
 
-Backward = Callable[
-    [Array, Array], tuple[Array, Array]
-]  # the gradient by masses and stacks, one wave earlier
+# It gives the gradient by masses and stacks, one wave earlier.
+Backward = Callable[[Array, Array], tuple[Array, Array]]
 
 
 class Flat(NamedTuple):
@@ -69,9 +68,8 @@ def learn_through_lattice(network: Network, design: Design, traces: Sequence[Fla
         position, time = position + moves_on, np.where(moves_on, 0, time + 1)
         goes_on = (position < ends)[cells.trace]
         waves.append((backward, scale[cells.trace], goes_on))
-        cells = cells._replace(
-            waits=cells.waits & ~moves_on[cells.trace], mass=cells.mass / scale[cells.trace]
-        )
+        waits = cells.waits & ~moves_on[cells.trace]
+        cells = cells._replace(waits=waits, mass=cells.mass / scale[cells.trace])
         cells = Cells(*(part[goes_on] for part in cells))
 
     by_mass, by_stacks = cells.mass, cells.stacks
@@ -110,9 +108,8 @@ def _wave(
         ]
     )
     flows = shares * mass
-    kind, source = np.nonzero(
-        flows > reach.negligible * np.bincount(trace, flows[OPERATE] + flows[WAIT])[trace]
-    )
+    arrived = np.bincount(trace, flows[OPERATE] + flows[WAIT])
+    kind, source = np.nonzero(flows > reach.negligible * arrived[trace])
     keys = (trace[source] * 2 + ARRIVES[kind]) * frames + depth[source] + DEEPER[kind]
     order = keys.argsort(kind="stable")
     kind, source, flow = kind[order], source[order], flows[kind, source][order]

@@ -13,6 +13,7 @@ from synth.neural.arrays import FLOAT, Array, Shapes, Weights, softmax
 MAIN = 0  # the program that a run starts in. Those that can be called come after it.
 QUANTITY = 3.0  # scales the senses, and so how fast the weights on them learn
 START = 4.0  # spreads the programs' first states out
+TINY = 1e-200  # added to a chance that will be divided by
 
 
 class Design(NamedTuple):
@@ -72,13 +73,10 @@ class Network:
         """From the gradient by a thought's results, add to that by the weights; return that by its states."""
         features, states, phases, hidden, chances, after = thought
         by_scores = chances * (by_chances - (by_chances * chances).sum(axis=1, keepdims=True))
-        by_scores, by_sums = (
-            by_scores.astype(hidden.dtype),
-            (by_after * (1 - after * after)).astype(hidden.dtype),
-        )
-        by_phases = (by_scores @ self.weights["decide"].T + by_sums @ self.weights["remember"].T) * np.cos(
-            phases
-        )
+        by_scores = by_scores.astype(hidden.dtype)
+        by_sums = (by_after * (1 - after * after)).astype(hidden.dtype)
+        by_hidden = by_scores @ self.weights["decide"].T + by_sums @ self.weights["remember"].T
+        by_phases = by_hidden * np.cos(phases)
         self.gradient["decide"] += hidden.T @ by_scores
         self.gradient["remember"] += hidden.T @ by_sums
         self.gradient["sense"] += features.T @ by_phases
@@ -97,6 +95,3 @@ class Thought(NamedTuple):
     hidden: Array
     chances: Array  # of each decision
     after: Array  # the states
-
-
-TINY = 1e-200  # added to a chance that will be divided by

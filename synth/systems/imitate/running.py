@@ -35,9 +35,8 @@ def answering(request: Request) -> Answering:
         if request.as_json:
             return json_line({"output": output, "steps": steps_to_json(steps)} if request.trace else output)
         rows = output if isinstance(output, list) and output else [output]
-        return separator.join(
-            [*tree, *(rows if all(isinstance(row, str) for row in rows) else [json_line(output)])]
-        )
+        rows = rows if all(isinstance(row, str) for row in rows) else [json_line(output)]
+        return separator.join([*tree, *rows])
 
     return answer
 

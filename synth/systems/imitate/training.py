@@ -37,9 +37,8 @@ def train(
     """`go_on` is told each update's number, and its loss in nats a decision."""
     calls = [call for trace in traces for call in calls_in(trace.steps)]
     programs = tuple(sorted({call.program for _, call in calls}))
-    design = Design(
-        world.name, tuple(world.senses), tuple(world.operations), programs, plan.state, plan.hidden
-    )
+    senses, operations = tuple(world.senses), tuple(world.operations)
+    design = Design(world.name, senses, operations, programs, plan.state, plan.hidden)
     depth = max((depth for depth, _ in calls), default=0)
     reach, chance = Reach(depth, 2 * depth + 2, NEGLIGIBLE), np.random.default_rng(plan.seed)
     full = [frames_of(design, trace) for trace in traces if trace.full]
@@ -50,16 +49,13 @@ def train(
     adam = Adam(_blind(random_weights(design.shapes(), chance)), DECAY, smoothing=SMOOTHING, slight=SLIGHT)
 
     def slopes(flats: Sequence[Flat]) -> tuple[float, Weights]:
-        frames, network = (
-            [frame for trace in next(full_batches) for frame in trace],
-            Network(adam.weights, NOISE, chance),
-        )
+        frames = [frame for trace in next(full_batches) for frame in trace]
+        network = Network(adam.weights, NOISE, chance)
         likelihood = learn_directly(network, frames) if frames else 0.0
         likelihood += learn_through_lattice(network, design, flats, reach) if flats else 0.0
         decisions = sum(len(frame.decisions) for frame in frames) + sum(len(flat.decisions) for flat in flats)
-        return -likelihood / decisions, {
-            name: gradient / -decisions for name, gradient in network.gradient.items()
-        }
+        gradients = {name: gradient / -decisions for name, gradient in network.gradient.items()}
+        return -likelihood / decisions, gradients
 
     for _ in range(HEAD_START if full else 0):
         adam.move(_blind(slopes([])[1]), RATE)

@@ -9,16 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from synth.neural import ggnn
-from synth.neural.arrays import (
-    FLOAT,
-    Array,
-    Layers,
-    Pointers,
-    Shapes,
-    log_softmax,
-    perceptron_shapes,
-    within,
-)
+from synth.neural.arrays import FLOAT, Array, Layers, Pointers, Shapes, log_softmax, perceptron_shapes, within
 from synth.systems.stories.story import Answer, Asked, Form
 
 FREE_MARKS = 4  # annotations that a sequence may use as it likes
@@ -55,9 +46,8 @@ class Design(NamedTuple):
             shapes |= within("select", ggnn.selection_shapes(sizes.node, sizes.state))
         else:
             shapes |= within("summary", ggnn.summary_shapes(sizes.node, sizes.state))
-            shapes |= perceptron_shapes(
-                "label", sizes.state, sizes.state, len(labels) + (longest is not None)
-            )
+            options = len(labels) + (longest is not None)
+            shapes |= perceptron_shapes("label", sizes.state, sizes.state, options)
         if longest is not None:
             shapes |= perceptron_shapes("annotate", sizes.node, sizes.state, self.predicted)
         return shapes

@@ -39,12 +39,9 @@ class Form(NamedTuple):
     longest: int | None  # of the answers, if they are sequences
 
     def __str__(self) -> str:
-        what = "nodes" if self.labels is None else f"{len(self.labels)} labels"
-        return (
-            f"one of {'the ' * (self.labels is None)}{what}"
-            if self.longest is None
-            else f"a sequence of {what}"
-        )
+        if self.labels is None:
+            return "one of the nodes" if self.longest is None else "a sequence of nodes"
+        return f"{'one' if self.longest is None else 'a sequence'} of {len(self.labels)} labels"
 
 
 def by_ask(stories: Sequence[Story]) -> dict[str, list[Asked]]:
@@ -73,11 +70,8 @@ def need_answers(stories: Sequence[Story]) -> None:
 
 def check_arguments(question: Question, arguments: int) -> None:
     if len(question.about) != arguments:
-        raise SynthError(
-            f"this `{question.ask}` question is about {len(question.about)} of the nodes, "
-            f"and those learned from are about {arguments}",
-            question.place,
-        )
+        cause = f"this `{question.ask}` question is about {len(question.about)} of the nodes"
+        raise SynthError(f"{cause}, and those learned from are about {arguments}", question.place)
 
 
 def form_of(asked: Sequence[Asked], as_labels: bool = False) -> Form:
@@ -90,11 +84,9 @@ def form_of(asked: Sequence[Asked], as_labels: bool = False) -> Form:
     only_capitals = all(symbol.casefold() in map(str.casefold, story.nodes) for symbol, story, _ in symbols)
     if strangers and (2 * len(strangers) < len(symbols) or only_capitals) and not as_labels:
         symbol, question = strangers[0]
-        raise SynthError(
-            f"`{symbol}` is not in this story, though most answers to `{question.ask}` are nodes of theirs; "
-            "mend it, or pass --labels if the answers are a fixed set of words",
-            question.place,
-        )
+        most = f"most answers to `{question.ask}` are nodes of theirs"
+        mend = "mend it, or pass --labels if the answers are a fixed set of words"
+        raise SynthError(f"`{symbol}` is not in this story, though {most}; {mend}", question.place)
     labels = tuple(sorted({symbol for symbol, _, _ in symbols})) if strangers or as_labels else None
     if strangers and not as_labels:
         check_spelling("answers", ((symbol, question.place) for symbol, _, question in symbols))

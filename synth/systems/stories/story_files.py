@@ -60,9 +60,8 @@ def _from_json(text: str, source: str) -> Iterator[Story]:
 
     def edge(written: Written) -> Edge:
         if len(parts := names(written, "an edge")) != 3:
-            raise reader.error(
-                f"an edge is [start, relation, end], and this one has {len(parts)} items", written
-            )
+            cause = f"an edge is [start, relation, end], and this one has {len(parts)} items"
+            raise reader.error(cause, written)
         return parts[0], parts[1], parts[2]
 
     def question(written: Written) -> Question:
@@ -95,10 +94,8 @@ def _from_lines(text: str, source: str) -> Iterator[Story]:
             continue
         if (questions or (edges and after_gap)) and words[0].lower() != "eval":
             if not after_gap:
-                raise SynthError(
-                    "a fact follows a question; put questions last, and a blank line between stories",
-                    place,
-                )
+                cause = "a fact follows a question; put questions last, and a blank line between stories"
+                raise SynthError(cause, place)
             yield _story(edges, [], questions, start)
             edges, questions = [], []
         start, after_gap = start if edges or questions else place, False

@@ -60,9 +60,7 @@ def check(
         from synth.cli.tables import table_tasks
         from synth.formats.tables.narrowing import Narrowing
 
-        (way, its_grammar, program), *_ = table_tasks(
-            table, choice, program, settings, source_name(table.file)
-        )
+        way, its_grammar, program = table_tasks(table, choice, program, settings, source_name(table.file))[0]
         tasks = iter([way.task])
     for task in tasks:
         try:
@@ -75,11 +73,8 @@ def check(
                 finding["message"] = Narrowing(way, its_grammar, program).fault(program)
         except SynthError as error:
             complain(str(error))
-            finding = {
-                "name": task.name,
-                "status": BadTask(task.name, error).result().status,
-                "message": str(error),
-            }
+            status = BadTask(task.name, error).result().status
+            finding = {"name": task.name, "status": status, "message": str(error)}
         if as_json:
             say(json_line(finding))
         elif "type" in finding:

@@ -87,11 +87,8 @@ def enumerate_(
     listed = 0
     try:
         for program, bits in islice(programs, limit or None):
-            say(
-                json_line({"program": program, "bits": round(bits, 3)})
-                if as_json
-                else f"{bits:5.1f}  {program}"
-            )
+            record = {"program": program, "bits": round(bits, 3)}
+            say(json_line(record) if as_json else f"{bits:5.1f}  {program}")
             listed += 1
     except Stopped as stopped:
         note(f"stopped after {listed:,} programs: {stopped.reason.value}")

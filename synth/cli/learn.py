@@ -30,6 +30,8 @@ from synth.solving.cluster import Cluster
 from synth.solving.strategy import Settings
 
 TERMINATED = 128 + signal.SIGTERM
+HEADINGS = ("round", "fit examples", "pass tests too", "new entries", "seconds")
+HELD_OUT_HEADINGS = ("held-out solved", "their candidates")
 CHECKPOINT_SECONDS = 1.0  # the least time between checkpoints within a round
 
 
@@ -81,10 +83,8 @@ def learn(
     fails them gets no entry.
     """
     choice = GrammarChoice(Catalog(plugins), grammar)
-    tasks, tests = (
-        read_good_tasks(given, choice.expected, replace(settings.limits, timeout=None))
-        for given in (sources, held_out)
-    )
+    untimed = replace(settings.limits, timeout=None)
+    tasks, tests = (read_good_tasks(given, choice.expected, untimed) for given in (sources, held_out))
     try:
         with (
             _ending_on_sigterm(),
@@ -108,11 +108,8 @@ def learn(
         return TERMINATED
     state = keeper.state
     _print_results(state, as_json, verbose)
-    reference = learner.tasks[0].grammar or ""
-    say(
-        f"the grammar is in {learner.file.path}; {how_to_use(learner.file.path, reference)}",
-        stream=sys.stderr,
-    )
+    path, reference = learner.file.path, learner.tasks[0].grammar or ""
+    say(f"the grammar is in {path}; {how_to_use(path, reference)}", stream=sys.stderr)
     return exit_code(result.status for result in (*state.results, *state.held_out))
 
 
@@ -141,7 +138,6 @@ class _Keeper:
     """Keeps a run on disk, in such an order that it can be resumed after a kill at any moment."""
 
     def __init__(self, learner: Learner, resume: bool) -> None:
-
         self._learner, self._path = learner, checkpoint_for(learner.file.path)
         self.state, self.can_resume, self._saved_at = State(learner.file.text, learner.file.text), True, 0.0
         if resume and self._path.exists():
@@ -152,7 +148,6 @@ class _Keeper:
         self._run = run_of(learner, self.state.start)
 
     def checkpoint(self) -> None:
-
         try:
             save_checkpoint(self._path, self._run, self.state, self._learner.written)
             self.can_resume = True
@@ -181,7 +176,8 @@ def _run_rounds(learner: Learner, keeper: _Keeper, rounds: int) -> None:
     keeper.save()
     for warning in learner.warnings:
         note(f"warning: {warning}")
-    table_row(_HEADINGS, _HEADINGS[: 7 if learner.held_out else 5], "bold")
+    headings = HEADINGS + HELD_OUT_HEADINGS * bool(learner.held_out)
+    table_row(headings, headings, "bold")
     for row in state.rounds:
         _print_round(row, learner)
     with LiveProgress() as progress, closing(loop.learn(learner, state, rounds)) as states:
@@ -198,22 +194,11 @@ def _run_rounds(learner: Learner, keeper: _Keeper, rounds: int) -> None:
             progress.heading = f"round {state.rounds_done + 1} of {rounds}"
 
 
-_HEADINGS = (
-    "round",
-    "fit examples",
-    "pass tests too",
-    "new entries",
-    "seconds",
-    "held-out solved",
-    "their candidates",
-)
-
-
 def _print_round(row: Round, learner: Learner) -> None:
     counts = [f"{count} of {len(learner.tasks)}" if row.number else "" for count in (row.fit, row.right)]
     held_out = [f"{row.held_out_right} of {len(learner.held_out)}", f"{row.held_out_candidates:,}"]
     cells = [str(row.number), *counts, str(row.entries), f"{row.seconds:.1f}"]
-    table_row(_HEADINGS, cells + held_out * bool(learner.held_out))
+    table_row(HEADINGS + HELD_OUT_HEADINGS, cells + held_out * bool(learner.held_out))
 
 
 def _print_results(state: State, as_json: bool, verbose: bool, summary: bool = True) -> None:

@@ -46,9 +46,8 @@ def function_library(text: str) -> options.Decorator:
 def _read_sizes(context: click.Context, option: click.Parameter, settings: tuple[str, ...]) -> dict[str, int]:
     found = [re.fullmatch(r"\s*(\w+)\s*=\s*([0-9]{1,9})\s*", setting) for setting in settings]
     if None in found:
-        raise click.BadParameter(
-            f"`{settings[found.index(None)]}` is not a name and a number, such as steps=20"
-        )
+        odd = settings[found.index(None)]
+        raise click.BadParameter(f"`{odd}` is not a name and a number, such as steps=20")
     return {size[1]: int(size[2]) for size in found if size}
 
 

@@ -1,21 +1,16 @@
 """Writing a picture, for the commands that draw one."""
 
-from __future__ import annotations
-
 import sys
 import warnings
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from synth.base.errors import SynthError
 from synth.base.writing import sealed
 from synth.cli.terminal import note, save
-
-if TYPE_CHECKING:
-    from synth.pictures.plates import Plate
+from synth.pictures.plates import Plate
 
 FORMATS = ("svg", "png", "html")
 MOST_PANELS = 400  # in one SVG or PNG

@@ -81,9 +81,8 @@ def run(
     columns: Mapping[str, Any] = {}
     if program is not None:
         with located(Place("--program")):
-            runnable = Runnable.from_text(
-                program, _grammar_of(program, grammar, Catalog(plugins)), task_options
-            )
+            its_grammar = _grammar_of(program, grammar, Catalog(plugins))
+            runnable = Runnable.from_text(program, its_grammar, task_options)
     else:
         source, *words = words
         options.check_output(table.destination if table else None, [source])
@@ -137,14 +136,12 @@ def _check_usage(
 ) -> None:
     for word in words:
         if re.fullmatch(r"--[a-z][\w=-]*", word):
-            raise click.UsageError(
-                unknown("option", word, [flag for option in run.params for flag in option.opts])
-            )
+            flags = [flag for option in run.params for flag in option.opts]
+            raise click.UsageError(unknown("option", word, flags))
     if program is None and not words:
         raise click.UsageError("give a RESULT file, or --program TEXT")
-    if program is None and (
-        given := [name for name, value in {"grammar": grammar, **task_options}.items() if value]
-    ):
+    given = [name for name, value in {"grammar": grammar, **task_options}.items() if value]
+    if program is None and given:
         raise click.UsageError(f"--{given[0]} goes with --program; a result carries its own")
     if each is not None and len(words) > (program is None):
         raise click.UsageError("give arguments or --each, not both")

@@ -1,11 +1,8 @@
 """`synth show`."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -16,12 +13,13 @@ from synth.cli.arguments import read_arguments
 from synth.cli.pictures import FORMATS, picture_format, write_picture
 from synth.cli.terminal import DONE
 from synth.formats.calls import Runnable
+from synth.formats.checkpoints import checkpoint_for, is_checkpoint, read_rounds
 from synth.formats.results import RECORDS, read_results
 from synth.formats.sources import source_name
+from synth.pictures.entries import library_plate
+from synth.pictures.plates import Plate
+from synth.pictures.stages import result_plate
 from synth.solving.catalog import LOCAL_FOLDER, Catalog, is_path
-
-if TYPE_CHECKING:
-    from synth.pictures.plates import Plate
 
 
 @options.command(
@@ -64,12 +62,8 @@ def show(
     here = [*LOCAL_FOLDER.glob("*.synth"), *filter(Path.is_dir, [RECORDS])]
     if not sources and not here:
         raise SynthError("there is nothing here to show; solve some tasks first, or name a result or grammar")
-    catalog = Catalog(plugins)
-    plates = [
-        p
-        for source in sources or sorted(map(str, here))
-        for p in _plates(source, catalog, name, on, task_options)
-    ]
+    catalog, chosen = Catalog(plugins), sources or sorted(map(str, here))
+    plates = [plate for source in chosen for plate in _plates(source, catalog, name, on, task_options)]
     write_picture(plates, format_, output)
     return DONE
 
@@ -77,11 +71,6 @@ def show(
 def _plates(
     source: str, catalog: Catalog, name: str | None, on: tuple[str, ...], task_options: Options
 ) -> Iterator[Plate]:
-    from synth.formats.checkpoints import checkpoint_for, is_checkpoint, read_rounds
-    from synth.pictures.entries import library_plate
-    from synth.pictures.plates import Plate
-    from synth.pictures.stages import result_plate
-
     def run(checkpoint: Path) -> Plate:
         rounds, tasks = read_rounds(checkpoint)
         return Plate("learning", [f"{plural(tasks, 'task')}, from {checkpoint}"], rounds=rounds)

@@ -54,9 +54,8 @@ def solve_table(
                 shutil.copyfileobj(stream, copy)
             table = table._replace(file=copy.name)
         found = table_tasks(table, choice, settings.sketch, settings, source)
-        reading, result = _solved(
-            found, settings, is_chosen=bool(table.inputs) or len(found[0][0].inputs) == 1
-        )
+        is_chosen = bool(table.inputs) or len(found[0][0].inputs) == 1
+        reading, result = _solved(found, settings, is_chosen)
         if result.fits:
             result = _with_warning(result, table, reading, choice.catalog, source)
         print_result(result, as_json, sys.stdout if as_json else sys.stderr, settings.top)
@@ -117,13 +116,10 @@ def table_tasks(
     assert table.column is not None
     with open_sheet(table.file, [table.column, *table.inputs], source, table.encoding) as sheet:
         own = [kind for domain in dict.fromkeys(choice.expected(None).plugins or ()) for kind in domain.types]
-        read = partial(
-            readings, sheet, default_name(source), table.inputs, table.column, settings.top > 1, own
-        )
+        name, limits = default_name(source), replace(settings.limits, timeout=None)
+        read = partial(readings, sheet, name, table.inputs, table.column, settings.top > 1, own)
         # A table of any length is to be filled, so the time that its rows take is not counted.
-        ways = within(
-            replace(settings.limits, timeout=None), "its examples were being read", Place(source), read
-        )
+        ways = within(limits, "its examples were being read", Place(source), read)
     found, faults = [], []
     for way in ways:
         task, grammar = choice.settle(way.task)
@@ -152,18 +148,16 @@ def fill_table(
     ):
         on_terminal = table.destination is None and sys.stdout.isatty()
         encode = codecs.getincrementalencoder(sheet.encoding)().encode
-        for piece in filled_in(sheet, runnable, inputs, output, table.raw):
+        for text, line, fault, is_defused in filled_in(sheet, runnable, inputs, output, table.raw):
             try:
-                write(
-                    harmless(piece.text.replace("\r\n", "\n")).encode() if on_terminal else encode(piece.text)
-                )
+                write(harmless(text.replace("\r\n", "\n")).encode() if on_terminal else encode(text))
             except UnicodeEncodeError as error:
-                raise _unwritable(error, table.encoding, Place(sheet.source, piece.line)) from None
-            if piece.is_defused:
-                defused, first_defused = defused + 1, first_defused or piece.line
-            if piece.error is not None:
+                raise _unwritable(error, table.encoding, Place(sheet.source, line)) from None
+            if is_defused:
+                defused, first_defused = defused + 1, first_defused or line
+            if fault is not None:
                 failed += 1
-                note(str(piece.error))
+                note(str(fault))
     if defused:
         note(
             f"put a `'` in front of {plural(defused, 'cell')}, first on line {first_defused}, "
@@ -176,11 +170,8 @@ def fill_table(
 
 def _unwritable(error: UnicodeEncodeError, encoding: str, place: Place) -> SynthError:
     character = error.object[error.start]
-    return SynthError(
-        f"the new cell has `{character}` (U+{ord(character):04X}), which {encoding} cannot hold; "
-        "save the table as UTF-8",
-        place,
-    )
+    cause = f"the new cell has `{character}` (U+{ord(character):04X}), which {encoding} cannot hold"
+    return SynthError(f"{cause}; save the table as UTF-8", place)
 
 
 @contextmanager

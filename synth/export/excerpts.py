@@ -47,10 +47,9 @@ def _imported(statement: ast.stmt, is_ours: bool) -> Iterable[tuple[str, str]]:
 
 def _guard(call: ast.AST) -> bool | None:
     """Whether Python fails without it too, if it is a call to a guard."""
-    name = getattr(getattr(call, "func", None), "id", None)
-    return next(
-        (fails for f, fails in GUARDS.items() if name == f"{f.__code__.co_filename}:{f.__name__}"), None
-    )
+    name = getattr(getattr(call, "func", None), "id", "")
+    guards = {f"{f.__code__.co_filename}:{f.__name__}": fails for f, fails in GUARDS.items()}
+    return guards.get(name)
 
 
 def _without_checks(tree: Any) -> Any:

@@ -31,9 +31,8 @@ class Linker:
             elif origin != inside:
                 script = self._made.get(origin) or script_at(origin)
                 chosen = script.excerpt({f"{origin}:{name}" for name in wanted})
-                self.gather(
-                    *(statement for statement in chosen if statement not in self.copied), inside=origin
-                )
+                new = [statement for statement in chosen if statement not in self.copied]
+                self.gather(*new, inside=origin)
                 self.copied |= dict.fromkeys(chosen, origin)
                 self._imports |= {("__future__", "annotations")} if script.is_postponed else set()
         for part in (part for tree in trees for part in ast.walk(tree)):

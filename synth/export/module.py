@@ -83,21 +83,17 @@ def module_text(
             inlined.add(awkward.name)
     parameters, result = types.signature(runnable.type)
     program = list(functions)[-1]
-    program.args.args = [program.args.args[at] for at in kept]
-    inputs = {
-        a.arg: runnable.semantics[parameters[at]] for a, at in zip(program.args.args, kept, strict=True)
-    }
+    own = program.args.args = [program.args.args[at] for at in kept]
+    inputs = {a.arg: runnable.semantics[parameters[at]] for a, at in zip(own, kept, strict=True)}
     solve = _solve(program, inputs, runnable.semantics[result], references)
     functions.setdefault(solve, "")
     kinds = "".join(f", {name}={_class_of(kind)}" for name, kind in inputs.items())
-    ending = filled(
-        f"if __name__ == '__main__': __main(solve{kinds})", __main=ast.Name(f"{command_line.__file__}:main")
-    )
+    main = ast.Name(f"{command_line.__file__}:main")
+    ending = filled(f"if __name__ == '__main__': __main(solve{kinds})", __main=main)
 
     parts = [part for function in functions for part in ast.walk(function)]
-    linker = Linker(
-        references.made, {vars(p).get(key, "") for p in parts for key in ("id", "arg", "name")} | {"solve"}
-    )
+    taken = {vars(part).get(key, "") for part in parts for key in ("id", "arg", "name")}
+    linker = Linker(references.made, taken | {"solve"})
     blocks: list[str] = []
     for trees in (functions, {ending: ""}):
         known = len(linker.copied)
@@ -136,9 +132,8 @@ def _functions(
         if name in forms and entry.body is not None:
             function = translator.function(name, names[name], forms[name], _hints(entry.body))
             functions[function] = f"# {show_definition(name, entry.body, str(entry.type))}\n"
-    functions[translator.function(None, "solve", whole, hints)] = (
-        f"# {show_program(runnable.program)} : {type_}\n"
-    )
+    program = translator.function(None, "solve", whole, hints)
+    functions[program] = f"# {show_program(runnable.program)} : {type_}\n"
     return functions, translator.references
 
 
@@ -186,9 +181,8 @@ def _form(term: Term, type_: Type, grammar: Grammar, inlined: set[str], entry: s
 
 
 def _entries(form: Form) -> Iterator[str]:
-    return (
-        part.head.name for part in subforms(form) if isinstance(part, Call) and isinstance(part.head, Name)
-    )
+    heads = (part.head for part in subforms(form) if isinstance(part, Call))
+    return (head.name for head in heads if isinstance(head, Name))
 
 
 def _hints(term: Term) -> list[str]:

@@ -78,12 +78,12 @@ class References:
         return ast.Attribute(root, rest) if rest else root, named[-1] if named else None
 
 
-def each(kind: ValueType, tree: Any, convert: Callable[[Any], Any], name: str = "item") -> Any:
+def each(kind: ValueType, tree: Any, convert: Callable[[Any], Any] = lambda item: item) -> Any:
     """New lists, with what is inside them converted."""
     if kind.element is None:
         return convert(tree)
-    item = each(kind.element, ast.Name(name), convert, name)
-    template = "list(items)" if isinstance(item, ast.Name) else f"[new for {name} in items]"
+    item = each(kind.element, ast.Name("item"), convert)
+    template = "list(items)" if isinstance(item, ast.Name) else "[new for item in items]"
     return filled(template, new=item, items=tree)
 
 
@@ -103,9 +103,7 @@ def _inlined(definition: Any, arguments: Sequence[Any], may_fail: bool) -> Any:
     body = rewritten(body, lambda part: constants.get(getattr(part, "id", "")) or simplified(part))
     parts = [part for part in ast.walk(body) if isinstance(part, ast.expr)]
     names = [part.id for part in parts if isinstance(part, ast.Name)]
-    costly = [
-        name for name, tree in given.items() if name not in constants and not isinstance(tree, ast.Name)
-    ]
+    costly = [name for name in given.keys() - constants if not isinstance(given[name], ast.Name)]
     branches = any(isinstance(p, ast.IfExp | ast.BoolOp) or len(getattr(p, "ops", ())) > 1 for p in parts)
     has_truth = any(isinstance(getattr(tree, "value", None), bool) for tree in constants.values())
     if (

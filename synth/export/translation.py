@@ -115,9 +115,8 @@ class Translator:
         return Code(ast.Call(ast.Name(self.names[name]), trees, []), can_fail or fails, needs)
 
     def _primitive(self, meaning: Meaning, type_: Type, trees: list[ast.expr], may_fail: bool) -> Any:
-        primitive = (
-            meaning.primitive if meaning.plugin else self.semantics.vocabulary.primitives[meaning.name]
-        )
+        built_in = self.semantics.vocabulary.primitives
+        primitive = meaning.primitive if meaning.plugin else built_in[meaning.name]
         name, function = primitive.name, primitive.exported or primitive.function
         self._can_fail[name] = self.references.can_fail(function, name) or bool(meaning.plugin)
         if not meaning.plugin:
@@ -126,12 +125,8 @@ class Translator:
         if self.semantics[result].leaf.has_names:
             raise SynthError(f"it makes synth's own values of type {result}")
         # It may change the lists that it gets, and give tuples for lists.
-        given = [
-            each(self.semantics[p], tree, lambda x: x) for p, tree in zip(parameters, trees, strict=True)
-        ]
-        return each(
-            self.semantics[result], self.references.call(function, name, given, may_fail), lambda x: x
-        )
+        given = [each(self.semantics[p], tree) for p, tree in zip(parameters, trees, strict=True)]
+        return each(self.semantics[result], self.references.call(function, name, given, may_fail))
 
     def _lambda(self, form: Function, scope: Scope) -> Code:
         inner = self._with_parameters(form.parameters, scope)
@@ -148,17 +143,14 @@ class Translator:
 
     def _with_parameters(self, parameters: Sequence[Type], scope: Scope, hints: Sequence[str] = ()) -> Scope:
         for at, type_ in enumerate(parameters):
-            choices = [hint for hint in hints[at : at + 1] if hint.strip("_")] or names_for(
-                type_, scope.names
-            )
+            hinted = [hint for hint in hints[at : at + 1] if hint.strip("_")]
+            choices = hinted or names_for(type_, scope.names)
             scope = scope.naming(identifier(choices, {*scope.names, *self.taken}))
         return scope
 
     def _branches(self, form: Call) -> bool:
-        meaning = (
-            self.semantics.grammar.entries[form.head.name].meaning if isinstance(form.head, Name) else None
-        )
-        return meaning is not None and meaning.primitive.lazy
+        entry = self.semantics.grammar.entries[form.head.name] if isinstance(form.head, Name) else None
+        return bool(entry and entry.meaning and entry.meaning.primitive.lazy)
 
 
 def _needs(arguments: Sequence[Code]) -> frozenset[str]:

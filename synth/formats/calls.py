@@ -68,10 +68,8 @@ class Runnable:
         context, unifier = Context(Reader(None), {}, {}, is_input=True, is_argument=True), types.Unifier()
         parameters = types.signature(unifier.instantiate(self.type))[0]
         if len(arguments) != len(parameters):
-            wanted_count = plural(len(parameters), "argument")
-            raise SynthError(
-                f"the program has type {self.type}, so it takes {wanted_count}, not {len(arguments)}"
-            )
+            takes = f"it takes {plural(len(parameters), 'argument')}, not {len(arguments)}"
+            raise SynthError(f"the program has type {self.type}, so {takes}")
         inputs, own = [], [kind for domain in self.grammar.plugins for kind in domain.types]
         guesser = Guesser(context.reader, [], self.grammar.base_types, True, own)
         for number, (argument, parameter) in enumerate(zip(arguments, parameters, strict=True), start=1):

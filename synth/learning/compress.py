@@ -84,7 +84,6 @@ def _addition(entry: Entry, task: Task | None, corpus: Sequence[Weighted], rewri
             without = replace_names(item.term, {entry.name: entry.body})
             without = eta_reduce(normalise(without)) if rewriter.grammar.lambdas else without
             uses += item.weight * times
-            saved += item.weight * (
-                rewriter.bits(without, item.type) - rewriter.costs.bits(item.term, item.type)
-            )
+            longer_by = rewriter.bits(without, item.type) - rewriter.costs.bits(item.term, item.type)
+            saved += item.weight * longer_by
     return Addition(shown, task, max(1, round(uses)), round(saved, 1))

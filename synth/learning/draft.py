@@ -35,9 +35,7 @@ class Draft:
         return replace(self.start, entries={**self.start.entries, **in_order})
 
     def bodies(self) -> list[Weighted]:
-        return [
-            Weighted(entry.body, entry.type, 1.0, name) for name, entry in self.entries.items() if entry.body
-        ]
+        return [Weighted(e.body, e.type, 1.0, name) for name, e in self.entries.items() if e.body]
 
 
 def _dependencies_first(needs: dict[str, list[str]]) -> list[str]:
@@ -64,15 +62,10 @@ def posterior_programs(
     its programs were picked for being near, not for being probable.
     """
     for lesson in lessons:
-        task, programs = lesson.task, lesson.programs
-        found = {
-            rewriter.rewritten(p, task.type): likelihood for p, likelihood in programs.items() if likelihood
-        }
-        bits = {program: rewriter.bits(program, task.type) for program in found}
-        odds = {
-            program: likelihood * 2 ** (min(bits.values()) - bits[program])
-            for program, likelihood in found.items()
-        }
+        type_, programs = lesson.task.type, lesson.programs
+        likelihoods = {rewriter.rewritten(p, type_): chance for p, chance in programs.items() if chance}
+        bits = {program: rewriter.bits(program, type_) for program in likelihoods}
+        odds = {p: chance * 2 ** (min(bits.values()) - bits[p]) for p, chance in likelihoods.items()}
         for program, share in odds.items():
-            weight = 1.0 if as_in_paper else max(found.values()) ** (1 / CREDIT_POWER)
-            yield Weighted(program, task.type, weight * share / sum(odds.values()))
+            weight = 1.0 if as_in_paper else max(likelihoods.values()) ** (1 / CREDIT_POWER)
+            yield Weighted(program, type_, weight * share / sum(odds.values()))

@@ -66,9 +66,8 @@ class GrammarFile:
         copy = GrammarFile(text, path, catalog)
         # A learned grammar is copied rather than used, since the next compression may change it.
         with suppress(SynthError):  # the files that it uses may not be found from the new place
-            if source.resolve() == path.resolve() or (
-                LEDGER in text and copy.grammar().entries == grammar.entries
-            ):
+            is_in_place = source.resolve() == path.resolve()
+            if is_in_place or (LEDGER in text and copy.grammar().entries == grammar.entries):
                 return copy
         used = grammar.name
         if grammar.path is not None:
@@ -76,9 +75,7 @@ class GrammarFile:
             used = used if used.endswith('.synth"') or "/" in used else f'"./{used[1:]}'
         name = path.name.removesuffix(".synth")
         name = name if re.fullmatch(r"[\w.-]+", name) else json.dumps(name, ensure_ascii=False)
-        return GrammarFile(
-            f"format {statements.FORMAT}\ngrammar {name}\n{HEADER}\nuse {used}\n", path, catalog
-        )
+        return copy.with_text(f"format {statements.FORMAT}\ngrammar {name}\n{HEADER}\nuse {used}\n")
 
     def with_text(self, text: str) -> "GrammarFile":
         return replace(self, text=text)
@@ -111,14 +108,10 @@ class GrammarFile:
         parts = [_without_ledger(text)]
         for addition in growth.additions:
             parts.append(f"{_definition(addition)}  weight {weights.pop(addition.entry.name, 1):g}")
-        if moved := [
-            name
-            for name in (*before.entries, *DEFAULT_SPECIAL_WEIGHTS)
-            if name in weights and abs(log2(weights[name] / before.weight(name))) > BITS_WORTH_A_LINE
-        ]:
-            parts.append(
-                "\n".join([WEIGHTS_HEADING, *(f"weight {name} {weights[name]:g}" for name in moved)])
-            )
+        weighed = [name for name in (*before.entries, *DEFAULT_SPECIAL_WEIGHTS) if name in weights]
+        if moved := [n for n in weighed if abs(log2(weights[n] / before.weight(n))) > BITS_WORTH_A_LINE]:
+            lines = [f"weight {name} {weights[name]:g}" for name in moved]
+            parts.append("\n".join([WEIGHTS_HEADING, *lines]))
         unwritten = weights.keys() - moved
 
         grown = self.with_text("\n\n".join(parts) + "\n")
@@ -126,9 +119,7 @@ class GrammarFile:
         ledger = self._ledger() | {fingerprint(a.task): TASK_MARK for a in growth.additions if a.task}
         ledger |= {OWNER + keys[a.entry.name]: str(Identity.of(a.task)) for a in growth.additions if a.task}
         ledger |= {keys[a.entry.name]: "1" for a in growth.additions}
-        ledger |= {
-            keys[name]: f"{weight:g}" for name, weight in growth.weights.items() if name not in unwritten
-        }
+        ledger |= {keys[name]: f"{w:g}" for name, w in growth.weights.items() if name not in unwritten}
         return grown._with_ledger(ledger)
 
     def task_entries(self) -> list[TaskEntry]:
@@ -166,10 +157,9 @@ class GrammarFile:
                 above = re.sub(r"(?m)^## The task .*\n\Z", "", text[:start])
                 text = above + text[end:].lstrip(" ").removeprefix("\n").removeprefix("\n")
             else:
-                written_out = with_lets(
-                    eta_reduce(normalise(replace_names(user.body, {name: body}))), grammar
-                )
-                line = show_definition(weighed, readable(written_out, user.type, grammar), str(user.type))
+                plain = eta_reduce(normalise(replace_names(user.body, {name: body})))
+                written_out = readable(with_lets(plain, grammar), user.type, grammar)
+                line = show_definition(weighed, written_out, str(user.type))
                 text = f"{text[:start]}{line}  {text[weight.span[0] :]}"
         try:
             rest = self.with_text(text)
@@ -200,12 +190,9 @@ class GrammarFile:
     def _keys(self) -> dict[str, str]:
         """What the ledger calls each entry. A definition goes by its meaning, which renaming leaves alone."""
         rewriter = Rewriter(self.grammar())
-        return {name: name for name in DEFAULT_SPECIAL_WEIGHTS} | {
-            name: name
-            if rewriter.plain(Name(name)) == Name(name)
-            else fingerprint(rewriter.plain(Name(name)))
-            for name in rewriter.grammar.entries
-        }
+        forms = {name: rewriter.plain(Name(name)) for name in rewriter.grammar.entries}
+        keys = {name: name if form == Name(name) else fingerprint(form) for name, form in forms.items()}
+        return {name: name for name in DEFAULT_SPECIAL_WEIGHTS} | keys
 
     def _weights(self) -> list[tuple[str, statements.Weight]]:
         found, latest = [], ""
@@ -224,9 +211,8 @@ class GrammarFile:
 
 
 def _without_ledger(text: str) -> str:
-    return "\n".join(
-        line for line in text.split("\n") if not line.startswith((LEDGER_HEADING, LEDGER))
-    ).rstrip()
+    kept = [line for line in text.split("\n") if not line.startswith((LEDGER_HEADING, LEDGER))]
+    return "\n".join(kept).rstrip()
 
 
 def _task_name(comment: str) -> str | None:
@@ -237,11 +223,7 @@ def _task_name(comment: str) -> str | None:
 
 
 def _definition(addition: Addition) -> str:
-    entry = addition.entry
+    entry, task = addition.entry, addition.task
     assert entry.body is not None
-    origin = (
-        f"The task {json.dumps(addition.task.name, ensure_ascii=False)}."
-        if addition.task
-        else "A repeated part."
-    )
+    origin = f"The task {json.dumps(task.name, ensure_ascii=False)}." if task else "A repeated part."
     return f"## {origin}\n{show_definition(entry.name, entry.body, str(entry.type))}"

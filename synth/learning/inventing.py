@@ -10,24 +10,14 @@ from synth.base.errors import SynthError
 from synth.base.task import FAILED, Failure, Task, Value
 from synth.base.types import Type
 from synth.domains.builtin import USUAL_OPTIONS
+from synth.language import terms
 from synth.language.cost import constant_bits
 from synth.language.evaluator import Evaluator
 from synth.language.grammar import Entry
 from synth.language.inference import infer
 from synth.language.longform import NoLongForm, long_form
 from synth.language.semantics import Semantics
-from synth.language.terms import (
-    Lambda,
-    Literal,
-    Name,
-    Term,
-    Var,
-    eta_reduce,
-    names,
-    spine,
-    uses,
-    without_lambdas,
-)
+from synth.language.terms import Lambda, Literal, Name, Term, Var, eta_reduce, names
 from synth.learning.abstraction.model import Abstraction, Costs
 from synth.learning.abstraction.on_terms import best_abstraction, rewrite
 from synth.learning.draft import Draft, Weighted
@@ -59,8 +49,8 @@ def add_abstractions(
     for _ in range(method.max_abstractions):
         corpus = [*draft.bodies(), *programs]
         judge = _Judge(draft, corpus, costs, values, method, refused)
-        terms, weights = [item.term for item in corpus], [item.weight for item in corpus]
-        found = best_abstraction(terms, weights, costs, method.max_arity, judge.accepts)
+        bodies, weights = [item.term for item in corpus], [item.weight for item in corpus]
+        found = best_abstraction(bodies, weights, costs, method.max_arity, judge.accepts)
         if found is None:
             return
         entry, corpus = judge.accepted[found.term]
@@ -89,8 +79,8 @@ class _Judge:
     def accepts(self, abstraction: Abstraction) -> bool:
         if self.refusals >= MOST_REFUSALS or (entry := self._entry(abstraction)) is None:
             return False
-        terms = rewrite([item.term for item in self.corpus], abstraction, entry.name, self.costs)
-        after = [item._replace(term=eta_reduce(term)) for item, term in zip(self.corpus, terms, strict=True)]
+        bodies = rewrite([item.term for item in self.corpus], abstraction, entry.name, self.costs)
+        after = [item._replace(term=eta_reduce(body)) for item, body in zip(self.corpus, bodies, strict=True)]
         changes = [(old, new) for old, new in zip(self.corpus, after, strict=True) if old != new]
         grammar = self.draft.grammar(entry)
         if not all(has_type(new.term, new.type, grammar) for _, new in changes) or not (
@@ -106,12 +96,8 @@ class _Judge:
         """None for one that is ill-typed, that search could not use, or that is known already."""
         grammar, body = self.rewriter.grammar, eta_reduce(abstraction.term)
         plain = self.rewriter.plain(body)
-        if (
-            plain in self.known
-            or fingerprint(plain) in self.refused
-            or not names(body)
-            or _merely_applies(without_lambdas(body)[0])
-        ):
+        is_known = plain in self.known or fingerprint(plain) in self.refused
+        if is_known or not names(body) or _merely_applies(terms.without_lambdas(body)[0]):
             return None
         try:
             type_ = infer(body, grammar.types)
@@ -122,9 +108,8 @@ class _Judge:
         handed = [part for parameter in types.signature(type_)[0] for part in types.signature(parameter)[0]]
         if not self.method.as_in_paper and any(map(types.is_function, handed)):
             return None
-        return Entry(
-            new_name(list(dict.fromkeys(names(body)))[:WORDS_IN_A_NAME], grammar.entries), type_, body=body
-        )
+        words = list(dict.fromkeys(names(body)))[:WORDS_IN_A_NAME]
+        return Entry(new_name(words, grammar.entries), type_, body=body)
 
     def _saving(self, entry: Entry, changes: Sequence[tuple[Weighted, Weighted]]) -> float:
         assert entry.body is not None
@@ -155,9 +140,9 @@ def _merely_applies(body: Term, depth: int = 0) -> bool:
     """Whether a parameter is a function whose result the caller could as well have passed."""
     if isinstance(body, Lambda):
         return _merely_applies(body.body, depth + 1)
-    head, arguments = spine(body)
+    head, arguments = terms.spine(body)
     is_parameter = isinstance(head, Var) and head.index >= depth
-    if is_parameter and arguments and not any(uses(body, local) for local in range(depth)):
+    if is_parameter and arguments and not any(terms.uses(body, local) for local in range(depth)):
         return True
     return any(_merely_applies(argument, depth) for argument in arguments)
 
@@ -172,9 +157,8 @@ def _values_by_type(tasks: Sequence[Task]) -> dict[Type, list[Value]]:
                 add(item, element)
 
     for task in tasks:
+        value_types = (*task.input_types, task.output_type)
         for example in task.examples:
-            for value, type_ in zip(
-                (*example.inputs, example.output), (*task.input_types, task.output_type), strict=True
-            ):
+            for value, type_ in zip((*example.inputs, example.output), value_types, strict=True):
                 add(value, type_)
     return {type_: list(values) for type_, values in found.items()}

@@ -4,7 +4,6 @@ from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from synth.base.errors import SynthError
 from synth.base.files import read_text
@@ -24,14 +23,12 @@ from synth.search.limits import Stop
 from synth.search.outcome import Outcome
 from synth.solving.batch import solve_all
 from synth.solving.catalog import GrammarChoice, learned_path
+from synth.solving.cluster import Cluster
 from synth.solving.conclusion import conclude, ranked, readable
 from synth.solving.result import Result
 from synth.solving.solve import Update
 from synth.solving.strategy import Settings
 from synth.solving.verifier import Verifier
-
-if TYPE_CHECKING:
-    from synth.solving.cluster import Cluster
 
 
 @dataclass
@@ -45,7 +42,7 @@ class Learner:
     found: str  # the file's text before any entry was retired
     written: str  # what the output held when this run last read or wrote it; empty if it has done neither
     warnings: Sequence[str]
-    cluster: "Cluster | None" = None
+    cluster: Cluster | None = None
     on_update: Callable[[int, Update], None] = lambda index, update: None
     on_result: Callable[[int], None] = lambda index: None
 
@@ -106,9 +103,8 @@ class Learner:
         """A task's best programs in the new grammar. If it is an entry, that entry's body comes first."""
         later = list(grammar.entries)[list(grammar.entries).index(own) :] if own else []
         rewriter = Rewriter(grammar.reweighted(dict.fromkeys(later, 0.0)))
-        programs = [
-            rewriter.cheapest(rewriter.rewritten(p, task.type), task.type)[1] for p in lesson.programs
-        ]
+        rewritten = (rewriter.rewritten(program, task.type) for program in lesson.programs)
+        programs = [rewriter.cheapest(program, task.type)[1] for program in rewritten]
         if own is not None:
             programs.insert(0, grammar.entries[own].body or Name(own))
         elif search.memorised:  # it is no lesson, but it is still the answer
@@ -155,15 +151,13 @@ def learning(
 ) -> Iterator[Learner]:
     """A learner that has its output to itself, since every round rewrites the text that it began with."""
     if fixed := [task for task in (*tasks, *held_out) if task.syntax is not None]:
-        raise SynthError(
-            "a SyGuS problem keeps to its own grammar, so learning cannot help it", fixed[0].place
-        )
+        cause = "a SyGuS problem keeps to its own grammar, so learning cannot help it"
+        raise SynthError(cause, fixed[0].place)
     settled = [choice.settle(task) for task in tasks]
     references = list(dict.fromkeys(task.grammar or "" for task, _ in settled))
     if len(references) != 1:
-        raise SynthError(
-            f"the tasks use several grammars ({', '.join(references)}); choose one with --grammar"
-        )
+        listed = ", ".join(references)
+        raise SynthError(f"the tasks use several grammars ({listed}); choose one with --grammar")
     settings.check(*settled[0])
     tasks, path = [task for task, _ in settled], output or learned_path(references[0])
     held_out = [replace(task, grammar=references[0]) for task in held_out]

@@ -24,11 +24,7 @@ class Lesson:
 
     @property
     def solutions(self) -> list[Term]:
-        return [
-            program
-            for program, likelihood in self.programs.items()
-            if likelihood == 1 and program in self.trusted
-        ]
+        return [p for p, likelihood in self.programs.items() if likelihood == 1 and p in self.trusted]
 
 
 def lessons_from(
@@ -67,9 +63,8 @@ def without_slips(result: Result, catalog: Catalog) -> Task:
     verifier = Verifier.plain(task, own)  # which reads any values of a plug-in's type
     if not result.given_up:
         return verifier.task
-    return verifier.without(
-        verifier.failures(own.read_program(result.program or ""), len(task.examples))
-    ).task
+    slips = verifier.failures(own.read_program(result.program or ""), len(task.examples))
+    return verifier.without(slips).task
 
 
 def programs_of(result: Result, grammar: Grammar, catalog: Catalog) -> Iterator[tuple[Term, float]]:

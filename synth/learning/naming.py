@@ -18,6 +18,4 @@ def new_name(words: Iterable[str], taken: Container[str]) -> str:
     if not is_name(stem + "2"):
         stem = "task" + re.sub(r"\W", "", stem)
     candidates = chain([stem], (f"{stem}{'_' * stem[-1].isdigit()}{number}" for number in count(2)))
-    return next(
-        name for name in candidates if is_name(name) and name not in taken and name not in BUILT_IN.primitives
-    )
+    return next(n for n in candidates if is_name(n) and n not in taken and n not in BUILT_IN.primitives)

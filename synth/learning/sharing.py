@@ -39,10 +39,8 @@ def _calls(term: Term, depth: int, grammar: Grammar) -> Iterator[Term]:
         yield from _calls(term.body, depth + 1, grammar)
     elif isinstance(term, Apply):
         head, arguments = spine(term)
-        is_call = isinstance(head, Name) and len(types.signature(grammar.types[head.name])[0]) == len(
-            arguments
-        )
-        if is_call and not any(uses(term, index) for index in range(depth)):
+        arity = len(types.signature(grammar.types[head.name])[0]) if isinstance(head, Name) else None
+        if arity == len(arguments) and not any(uses(term, index) for index in range(depth)):
             yield shift(term, -depth)
         for part in (head, *arguments):
             yield from _calls(part, depth, grammar)

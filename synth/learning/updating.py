@@ -76,15 +76,12 @@ def _update(before: GrammarFile, results: Sequence[Result], method: Method) -> R
     warnings += notes
     start = after.start()
     # Results come in the order that they were ready, which must make no difference.
-    lessons = sorted(
-        lessons_from(usable, start.grammar, catalog), key=lambda lesson: fingerprint(lesson.task)
-    )
+    lessons = lessons_from(usable, start.grammar, catalog)
+    lessons.sort(key=lambda lesson: fingerprint(lesson.task))
     solved = sum(bool(lesson.solutions) for lesson in lessons)
     additions: list[Addition] = []
-    why, changed = (
-        "no task has a program with any credit; solve some easier tasks first",
-        after.text != before.text,
-    )
+    why = "no task has a program with any credit; solve some easier tasks first"
+    changed = after.text != before.text
     if any(likelihood for lesson in lessons for likelihood in lesson.programs.values()):
         method = method.suited_to(start.grammar)
         growth = compress(start, lessons, method)
@@ -124,7 +121,6 @@ def _why_nothing(solved: int, task_entries: int, method: Method) -> str:
         tasks = "--max-task-entries is reached"
     else:
         tasks = "each solved task has an entry already, had one that was removed, or needs none"
-    parts = (
-        "no repeated part saves more than it costs" if method.max_abstractions else "--max-abstractions is 0"
-    )
-    return f"{tasks}, and {parts}"
+    if not method.max_abstractions:
+        return f"{tasks}, and --max-abstractions is 0"
+    return f"{tasks}, and no repeated part saves more than it costs"

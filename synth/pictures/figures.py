@@ -96,15 +96,10 @@ class Canvas:
 
     def curves(self, corner: complex, rounds: Sequence[Round]) -> None:
         learning = [row for row in rounds if row.number]
-        charts = {
-            "tasks solved": {
-                "fit the examples": (learning, "fit"),
-                "pass the tests too": (learning, "right"),
-            },
-            "learned entries": {"": (learning, "entries")},
-        }
+        solved = {"fit the examples": (learning, "fit"), "pass the tests too": (learning, "right")}
+        charts = {"tasks solved": solved, "learned entries": {"": (learning, "entries")}}
         if any(row.held_out_candidates for row in rounds):
-            charts["tasks solved"]["held out"] = (list(rounds), "held_out_right")
+            solved["held out"] = (list(rounds), "held_out_right")
             charts["candidates for the held-out tasks"] = {"": (list(rounds), "held_out_candidates")}
         width = CURVES.real / 3
         for number, chart in enumerate(charts.items()):

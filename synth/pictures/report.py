@@ -36,11 +36,8 @@ def report(plates: Sequence[Plate]) -> bytes:
             canvas = Canvas()
             canvas.curves(0j, plate.rounds)
             parts.append(_inline(canvas, CURVES))
-        parts += [
-            '<div class="panels">',
-            *(line for panel in plate.panels for line in _figure(panel)),
-            "</div>",
-        ]
+        figures = (line for panel in plate.panels for line in _figure(panel))
+        parts += ['<div class="panels">', *figures, "</div>"]
     return "\n".join([*parts, "</html>\n"]).encode(errors="replace")
 
 

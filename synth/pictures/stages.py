@@ -7,20 +7,10 @@ from synth.base.task import Example, Value
 from synth.base.types import Variable
 from synth.domains.builtin import size
 from synth.formats.calls import Output, Runnable
-from synth.language import combinators
+from synth.language import combinators, terms
 from synth.language.evaluator import Evaluator
 from synth.language.printer import show_program
-from synth.language.terms import (
-    Lambda,
-    Literal,
-    Name,
-    Term,
-    apply,
-    instantiate,
-    replace_names,
-    spine,
-    with_parameters,
-)
+from synth.language.terms import Lambda, Literal, Name, Term, apply, instantiate
 from synth.pictures.plates import Panel, Plate
 from synth.solving.result import Result
 
@@ -33,14 +23,11 @@ def result_plate(result: Result, runnable: Runnable | None, example: Example | N
     title = f"{result.name}: {result.status}"
     if runnable is None:
         return Plate(title, (result.message or "").splitlines())
-    lines = [
-        result.program or "",
-        f"{result.type}, {result.passed} of {result.examples} examples, {result.bits or 0:.1f} bits",
-    ]
+    figures = f"{result.type}, {result.passed} of {result.examples} examples, {result.bits or 0:.1f} bits"
     if example is None and result.task is not None:
         examples = runnable.semantics.loaded(result.task).examples
         example = min(examples, key=lambda example: abs(size(example.output) - ROOMY))
-    return Plate(title, lines, _Stages(runnable, example).panels if example else ())
+    return Plate(title, [result.program or "", figures], _Stages(runnable, example).panels if example else ())
 
 
 class _Stages:
@@ -50,7 +37,7 @@ class _Stages:
         self._values: dict[str, Term] = {}
         self._steps: dict[Term, Name] = {}
         self.panels: list[Panel] = []
-        body = with_parameters(runnable.program, len(example.inputs))
+        body = terms.with_parameters(runnable.program, len(example.inputs))
         for value in example.inputs:
             assert isinstance(body, Lambda)
             body = instantiate(body.body, self._panel(body.hint.strip("_") or "input", None, value))
@@ -58,7 +45,7 @@ class _Stages:
 
     def _reduced(self, term: Term, is_last: bool = False) -> Term:
         """With each call that gives data replaced by the name of its panel."""
-        head, arguments = spine(term)
+        head, arguments = terms.spine(term)
         if not arguments and not (is_last and isinstance(head, Name) and head.name in self._grammar.entries):
             return term
         arguments = [self._reduced(argument) for argument in arguments]
@@ -70,7 +57,7 @@ class _Stages:
             return self._reduced(apply(entry.body, arguments), is_last)
         call = apply(head, arguments)
         if call not in self._steps:
-            value = self._evaluator.evaluate(replace_names(call, self._values))
+            value = self._evaluator.evaluate(terms.replace_names(call, self._values))
             if callable(value):
                 return call
             self._steps[call] = self._panel("output" if is_last else self._words.of(value).stem, call, value)

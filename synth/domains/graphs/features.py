@@ -48,9 +48,8 @@ class GraphEncoder(Encoder):
                 sees_a_row=len(watched) > 1 and len({seat.row for seat in watched}) == 1,
                 sees_a_column=len(watched) > 1 and len({seat.column for seat in watched}) == 1,
             )
-        features.mark(
-            root, "graph", directed=directed, undirected=not directed, loses_nodes=seats.keys() - nodes.keys()
-        )
+        lost = seats.keys() - nodes.keys()
+        features.mark(root, "graph", directed=directed, undirected=not directed, loses_nodes=lost)
         features.flags[root] += _counts(graph, edges, len(seats), widths)
 
 

@@ -43,9 +43,8 @@ def _node_names(reader: Reader, column: Column, is_input: bool) -> set[str]:
     names: set[str] = set()
     for leaf in column:
         with suppress(SynthError):  # it is reported when the values are read
-            names.update(
-                node.name for node in read_drawing(reader, leaf, is_input, True).nodes if not node.latent
-            )
+            drawing = read_drawing(reader, leaf, is_input, True)
+            names.update(node.name for node in drawing.nodes if not node.latent)
     return names
 
 

@@ -10,13 +10,13 @@ Colours = dict[int, int]  # of nodes; observed nodes keep their numbers, so each
 Neighbours = dict[int, list[tuple[bool, int]]]  # whether the edge leads away, and its other end
 
 
+def have_same_nodes(graph: Graph, other: Graph) -> bool:
+    return graph.observed == other.observed and graph.latent.bit_count() == other.latent.bit_count()
+
+
 def matches(graph: Graph, expected: Graph, directed: bool) -> bool:
     """Whether some renaming of latent nodes makes the graphs equal."""
-    if (graph.observed, graph.latent.bit_count(), len(graph.edges)) != (
-        expected.observed,
-        expected.latent.bit_count(),
-        len(expected.edges),
-    ):
+    if not have_same_nodes(graph, expected) or len(graph.edges) != len(expected.edges):
         return False
     neighbours = _neighbours(graph, directed), _neighbours(expected, directed)
     start = [{node: max(node, -1) for node in side} for side in neighbours]
@@ -46,15 +46,11 @@ def _refined(colours: list[Colours], neighbours: tuple[Neighbours, Neighbours]) 
     """Split colours by the colours of neighbours until they settle. None if the two sides come to differ."""
     while True:
         palette: dict[object, int] = {}
-        finer = [
-            {
-                node: palette.setdefault(
-                    (side[node], *sorted((away, side[n]) for away, n in ends)), len(palette)
-                )
-                for node, ends in adjacent.items()
-            }
-            for side, adjacent in zip(colours, neighbours, strict=True)
-        ]
+        finer: list[Colours] = [{}, {}]
+        for new, side, adjacent in zip(finer, colours, neighbours, strict=True):
+            for node, ends in adjacent.items():
+                surroundings = (side[node], *sorted((away, side[n]) for away, n in ends))
+                new[node] = palette.setdefault(surroundings, len(palette))
         if Counter(finer[0].values()) != Counter(finer[1].values()):
             return None
         if len(palette) == len(set(colours[0].values())):
@@ -92,10 +88,8 @@ def aligned(graph: Graph, expected: Graph, directed: bool) -> Graph:
             for their_away, other in theirs.get(partner, ()):
                 if away == their_away and mine < 0 and mine not in renaming and other in free:
                     votes[mine, other] += 1
-                    heapq.heappush(
-                        ranking,
-                        (-votes[mine, other], abs(len(ours[mine]) - len(theirs[other])), ~mine, ~other),
-                    )
+                    degree_gap = abs(len(ours[mine]) - len(theirs[other]))
+                    heapq.heappush(ranking, (-votes[mine, other], degree_gap, ~mine, ~other))
 
     for node in ours:
         if node >= 0:

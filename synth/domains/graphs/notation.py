@@ -41,9 +41,8 @@ def parse_graph(text: str, place: Place | None = None) -> Drawing:
                 nodes.append(_node(token))
                 edges += [(nodes[-2], nodes[-1])] if last == "link" else []
         except SynthError as error:
-            raise SynthError(
-                error.cause, place and Place(place.source, place.line and place.line + line)
-            ) from None
+            here = place and Place(place.source, place.line and place.line + line)
+            raise SynthError(error.cause, here) from None
         last, previous = kind, token
     with located(place):
         if last == "link":

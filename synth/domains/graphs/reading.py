@@ -26,9 +26,8 @@ def read_drawing(reader: Reader, written: Written, is_input: bool = False, in_li
         return _from_file(reader, path, written)
     if isinstance(written.value, dict):
         with located(reader.place(written)):
-            return (
-                from_node_link(written.value) if is_node_link(written.value) else _long_form(reader, written)
-            )
+            fields = written.value
+            return from_node_link(fields) if is_node_link(fields) else _long_form(reader, written)
     text = reader.text(written, "a graph, such as `a -- b; b -- c`")
     if not (is_input and in_list) and (text == "-" or ("." in text and reader.is_a_file(text))):
         raise reader.error(f"`{text}` is a file that cannot be read as a graph; {READABLE}", written)
@@ -74,9 +73,8 @@ def _long_form(reader: Reader, written: Written) -> Drawing:
     for item in listed["latent"]:
         name = _node_name(reader, item)
         if not nodes.setdefault(name, Node(name, latent=True)).latent:
-            raise reader.error(
-                f"`{name}` is under both `nodes` and `latent`; `nodes` lists the observed ones", item
-            )
+            cause = f"`{name}` is under both `nodes` and `latent`; `nodes` lists the observed ones"
+            raise reader.error(cause, item)
     edges = []
     for item in listed["edges"]:
         ends = [_node_name(reader, end) for end in reader.items(item, "an edge, such as [a, b]")]

@@ -44,12 +44,8 @@ class Outline:
 
     def in_common(self, other: "Outline") -> int:
         nodes = (self.observed & other.observed).bit_count() + min(self.latent_count, other.latent_count)
-        return (
-            nodes
-            + len(self.plain & other.plain)
-            + min(self.mixed, other.mixed)
-            + min(self.hidden, other.hidden)
-        )
+        with_latent_ends = min(self.mixed, other.mixed) + min(self.hidden, other.hidden)
+        return nodes + len(self.plain & other.plain) + with_latent_ends
 
 
 class GraphTarget:

@@ -24,7 +24,7 @@ from synth.domains.graphs.exported import read_graph, write_graph
 from synth.domains.graphs.formats.files import FOREIGN_SUFFIXES, SUFFIXES, WRITERS
 from synth.domains.graphs.graph import Edge, Graph
 from synth.domains.graphs.guessing import node_columns, outputs_are_graphs
-from synth.domains.graphs.matching import aligned, matches
+from synth.domains.graphs.matching import aligned, have_same_nodes, matches
 from synth.domains.graphs.reading import check_names, read_drawing
 from synth.domains.graphs.target import GraphTarget
 
@@ -44,10 +44,8 @@ class Graphs(BuiltInType):
 
     def parse(self, written: Written, context: Context) -> Graph:
         """Observed nodes are numbered from 1, in the order that the inputs name them."""
-        drawing, numbers = (
-            read_drawing(context.reader, written, context.is_input, context.in_list),
-            context.numbers,
-        )
+        drawing = read_drawing(context.reader, written, context.is_input, context.in_list)
+        numbers = context.numbers
         for node in drawing.nodes if context.is_input else ():
             if not node.latent:
                 numbers.setdefault(node.name, len(numbers) + 1)
@@ -77,10 +75,8 @@ class Graphs(BuiltInType):
 
     def to_json(self, value: Graph, names: Names, is_input: bool = False) -> Any:
         drawing = self._drawing(value, names)
-        is_one_name = (
-            len(drawing.nodes) == 1 and value.observed and re.fullmatch(r"\w+", drawing.nodes[0].name)
-        )
-        return drawing.nodes[0].name if is_input and is_one_name else drawing.long_form()
+        name = drawing.nodes[0].name if len(drawing.nodes) == 1 and value.observed else ""
+        return name if is_input and re.fullmatch(r"\w+", name) else drawing.long_form()
 
     def show(self, value: Graph, names: Names = ()) -> str:
         drawing = draw(value, names, self.directed is not False)
@@ -157,9 +153,8 @@ class Graphs(BuiltInType):
                 return tuple(map(anew, value)) if isinstance(value, tuple) else value
             owner = next(owners) * are_apart
             new = {n: n if n < 0 else numbers.setdefault((owner, n), len(numbers) + 1) for n in value.nodes()}
-            return self.adopted(
-                Graph.of(new.values(), [(new[start], new[end]) for start, end in value.edges])
-            )
+            edges = [(new[start], new[end]) for start, end in value.edges]
+            return self.adopted(Graph.of(new.values(), edges))
 
         inputs = anew(changed.inputs)
         names = string.ascii_lowercase if len(numbers) <= 26 else [f"n{n}" for n in numbers.values()]
@@ -169,10 +164,7 @@ class Graphs(BuiltInType):
         return matches(value, expected, bool(self.directed))
 
     def credit(self, value: Graph, expected: Graph) -> float:
-        same_nodes = (
-            value.observed == expected.observed and value.latent.bit_count() == expected.latent.bit_count()
-        )
-        return CREDIT_FOR_NODES if same_nodes else 0.0
+        return CREDIT_FOR_NODES if have_same_nodes(value, expected) else 0.0
 
     def target(self, expected: Graph) -> GraphTarget:
         return GraphTarget(expected, bool(self.directed))
@@ -190,9 +182,8 @@ class Graphs(BuiltInType):
         def edges(pairs: Iterable[Edge]) -> list[str]:
             ends = pairs if self.directed else [sorted(pair, key=rank.__getitem__) for pair in pairs]
             in_order = sorted(ends, key=lambda pair: [rank[node] for node in pair])
-            return [
-                f"{named[start]} {'->' if self.directed else '--'} {named[end]}" for start, end in in_order
-            ]
+            link = "->" if self.directed else "--"
+            return [f"{named[start]} {link} {named[end]}" for start, end in in_order]
 
         ours, theirs = set(value.nodes()), set(expected.nodes())
         found = {

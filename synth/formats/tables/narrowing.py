@@ -7,24 +7,11 @@ from functools import reduce
 from synth.base import types
 from synth.base.task import Example, Task
 from synth.formats.tables.tasks import Reading
-from synth.language import combinators
+from synth.language import combinators, terms
 from synth.language.grammar import Grammar
 from synth.language.printer import show_program
 from synth.language.syntax import HOLE, parse_program
-from synth.language.terms import (
-    Lambda,
-    Literal,
-    Name,
-    Term,
-    Var,
-    instantiate,
-    names,
-    normalise,
-    replace_leaves,
-    replace_names,
-    subterms,
-    with_parameters,
-)
+from synth.language.terms import Lambda, Literal, Name, Term, Var, names, replace_leaves
 from synth.search.limits import Stop
 from synth.search.outcome import Outcome
 from synth.solving.conclusion import conclude, with_dependencies
@@ -100,9 +87,8 @@ class Narrowing:
     def fault(self, program: str) -> str:
         """The first example that it fails."""
         (at,) = self._verifier.failures(term := self._term(program), most=0)
-        return self._verifier.fault(
-            term, self.task.examples[at], mention("example", at, self.task.examples[at])
-        )
+        example = self.task.examples[at]
+        return self._verifier.fault(term, example, mention("example", at, example))
 
     def _concluded(self, wide: Result, verifier: Verifier, frontier: Sequence[Scored]) -> Result:
         stop = next((stop for stop in Stop if stop.value == wide.status), Stop.SOLVED)
@@ -135,12 +121,12 @@ class Narrowing:
     def _body(self, program: str) -> Term:
         """With the column at position n as the name `#n`."""
         term = self._grammar.read_program(program, self._wide.task.type)
-        term = with_parameters(term, len(self._wide.inputs))
+        term = terms.with_parameters(term, len(self._wide.inputs))
         if set(names(term)) & COMBINATORS.keys():  # K takes a column, and does not read it
-            term = normalise(replace_names(term, COMBINATORS))
+            term = terms.normalise(terms.replace_names(term, COMBINATORS))
         for at in range(len(self._wide.inputs)):
             assert isinstance(term, Lambda)
-            term = instantiate(term.body, Name(f"#{at}"))
+            term = terms.instantiate(term.body, Name(f"#{at}"))
         return term
 
     def _columns_read(self, program: str) -> list[int]:
@@ -175,7 +161,7 @@ class Narrowing:
 
         return [
             part
-            for part in subterms(term)
+            for part in terms.subterms(term)
             if isinstance(part, Literal)
             and part.value not in (self._usual.get(part.type) or [part.value])
             and not occurs(part.value, self.task)

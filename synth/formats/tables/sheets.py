@@ -128,12 +128,10 @@ def open_sheet(
     is_number: IsNumber | None = None,
 ) -> Iterator[Sheet]:
     """`is_number` is for a table of numbers, whose header need name no column in particular."""
-    place = Place(source or source_name(argument))
+    place, is_piped = Place(source or source_name(argument)), argument == "-"
     csv.field_size_limit(LONGEST_CELL)
     try:
-        with open(
-            0 if argument == "-" else argument, encoding=encoding, newline="", closefd=argument != "-"
-        ) as file:
+        with open(0 if is_piped else argument, encoding=encoding, newline="", closefd=not is_piped) as file:
             file.reconfigure(encoding=_keeping_the_mark(encoding, cast(BufferedReader, file.buffer).peek(4)))
             yield Sheet(_lines(file, encoding, place), place.source, wanted, file.encoding, is_number)
     except UnicodeError:

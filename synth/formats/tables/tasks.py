@@ -55,9 +55,8 @@ class Reading(NamedTuple):
 
     def _renamed(self, program: str) -> str:
         body, arity = without_lambdas(parse_program(program))
-        hints = [
-            name if uses(body, arity - 1 - at) else "_" for at, name in enumerate(self.variables()[:arity])
-        ]
+        variables = self.variables()[:arity]
+        hints = [name if uses(body, arity - 1 - at) else "_" for at, name in enumerate(variables)]
         return show_program(reduce(Lambda, reversed(hints), body))
 
     def variables(self) -> list[str]:
@@ -123,33 +122,27 @@ def readings(
     if not 0 < len(given) <= MAX_INPUTS:
         cause = f"a program takes 1 to {MAX_INPUTS} columns, not {len(given)}; choose them with --input"
         raise SynthError(cause, Place(sheet.source, sheet.header.line))
-    suited, filled = (
-        {kind: {*given, target} for kind in (*own, *BUILT_IN.readable) if kind.is_guessed_in_cells},
-        [],
-    )
+    suited = {kind: {*given, target} for kind in (*own, *BUILT_IN.readable) if kind.is_guessed_in_cells}
+    filled = []
     unfilled: dict[object, Row] = {}  # the first few, and then one of each shape
     for row in sheet.rows():
-        if row.cells:
-            if is_example := bool(row.cells[target].strip()):
-                row.cells[target] = undefused(row.cells[target])
-            for kind, columns in suited.items():
-                # Any other odd cell in a row to be filled makes only that row fail.
-                columns -= {
-                    at
-                    for at in columns
-                    if (kind.rules_out(row.cells[at]) or (is_example and not kind.suits(row.cells[at])))
-                }
-            if is_example:
-                if overflow := sheet.overflow(row):
-                    raise SynthError(overflow, Place(sheet.source, row.line))
-                filled.append(row)
-            elif samples_unfilled and len(unfilled) < MOST_UNFILLED and not sheet.overflow(row):
-                cells = "\0".join(row.cells[at] for at in given)
-                unfilled.setdefault(cells if len(unfilled) < FIRST_UNFILLED else _shape(cells), row)
+        if not (cells := row.cells):
+            continue
+        if is_example := bool(cells[target].strip()):
+            if overflow := sheet.overflow(row):
+                raise SynthError(overflow, Place(sheet.source, row.line))
+            cells[target] = undefused(cells[target])
+            filled.append(row)
+        elif samples_unfilled and len(unfilled) < MOST_UNFILLED and not sheet.overflow(row):
+            key = "\0".join(cells[at] for at in given)
+            unfilled.setdefault(key if len(unfilled) < FIRST_UNFILLED else _shape(key), row)
+        for kind, columns in suited.items():
+            # Any other odd cell in a row to be filled makes only that row fail.
+            odd = {at for at in columns if is_example and not kind.suits(cells[at])}
+            columns -= odd | {at for at in columns if kind.rules_out(cells[at])}
     if not filled:
-        raise SynthError(
-            f"no cell of `{output}` is filled in; fill two or three as examples", Place(sheet.source)
-        )
+        cause = f"no cell of `{output}` is filled in; fill two or three as examples"
+        raise SynthError(cause, Place(sheet.source))
 
     spaced = [row.line for row in filled if row.cells[target] != row.cells[target].strip()]
     notes = tuple(
@@ -182,11 +175,9 @@ def readings(
         return {at: next((kind for kind in order if at in suited[kind]), PLAIN) for at in (*given, target)}
 
     ways = [mixed(list(suited)), mixed(list(suited)[::-1])] if own else []
-    ways += [
-        dict.fromkeys(columns, kind)
-        for kind, columns in suited.items()
-        if target in columns and len(columns) > 1
-    ]
+    for kind, columns in suited.items():
+        if target in columns and len(columns) > 1:
+            ways.append(dict.fromkeys(columns, kind))
     ways.append(mixed([]))
     ways.sort(key=lambda way: -len(way))
     return [reading(way) for at, way in enumerate(ways) if way not in ways[:at]]

@@ -5,7 +5,6 @@ from collections import ChainMap
 from collections.abc import Collection, Hashable, Iterator, Mapping
 from functools import cache
 from itertools import count, pairwise, product
-from pathlib import Path
 from typing import Any, NamedTuple, cast
 from urllib.parse import unquote
 
@@ -28,7 +27,7 @@ Attributes = Mapping[str, str]
 
 @cache
 def _parser(dialect: str) -> Lark:
-    return Lark(Path(__file__).with_name(f"{dialect}.lark").read_text(encoding="utf-8"), parser="lalr")
+    return Lark.open(f"{dialect}.lark", __file__, parser="lalr")
 
 
 def read_dot(text: str, source: str, is_dagitty: bool = False) -> Drawing:

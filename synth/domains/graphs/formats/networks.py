@@ -39,10 +39,8 @@ def with_drawings(value: Any, depth: int = 0) -> Any:
 def from_network(network: Any) -> Drawing:
     if not isinstance(network, networkx.Graph):
         raise SynthError(f"expected a networkx graph, and found a {type(network).__name__}")
-    usual = network.graph.get("node_default", {})
-    nodes = {
-        key: Node(name_of(key), is_latent(str(key), usual | own)) for key, own in network.nodes(data=True)
-    }
+    usual, marked = network.graph.get("node_default", {}), network.nodes(data=True)
+    nodes = {key: Node(name_of(key), is_latent(str(key), usual | own)) for key, own in marked}
     if twice := [name for name, times in Counter(map(name_of, nodes)).items() if times > 1]:
         raise SynthError(f"two nodes are both written `{twice[0]}`; rename one")
     edges = [(nodes[start], nodes[end]) for start, end in network.edges()]

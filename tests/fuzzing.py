@@ -27,7 +27,7 @@ from synth.export.module import module_text
 from synth.formats.calls import Runnable
 from synth.formats.material import read_material
 from synth.formats.tables.sheets import open_sheet
-from synth.formats.tables.tasks import readings
+from synth.formats.tables.tasks import tasks_in
 from synth.language.sketch import Sketch
 from synth.language.syntax import parse_type
 from synth.search.limits import Limits
@@ -35,7 +35,7 @@ from synth.search.watchdog import Watchdog
 from synth.solving.catalog import Catalog
 from synth.systems.discover.data_files import read_samples, read_similarities
 from synth.systems.fit.data_files import read_data
-from synth.systems.fit.problem import Problem
+from synth.systems.fit.instance import Instance
 from synth.systems.fit.syntax import find_model
 from synth.systems.imitate.trace_files import read_traces
 from synth.systems.stories.story_files import read_stories
@@ -94,7 +94,7 @@ grammar = cache(Catalog().exactly)
 
 def table(name):
     with open_sheet(name, ["short"]) as sheet:
-        return readings(sheet, "t", [], "short", True)
+        return tasks_in(sheet, "t", [], "short", True)
 
 
 def result(name):
@@ -111,7 +111,7 @@ def sketch(name):
 
 def model(name):
     found = find_model(files.read_text(Path(name)), name)
-    return Problem(read_data(str(SAMPLES / "data-1.json"), found, {"steps": 3}).examples).lowered
+    return Instance(read_data(str(SAMPLES / "data-1.json"), found, {"steps": 3}).examples).lowered
 
 
 def model_data(name):

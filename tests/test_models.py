@@ -9,11 +9,11 @@ from conftest import TASKS, needs_kernel
 
 from synth.base.errors import SynthError
 from synth.language.syntax import parse_file
-from synth.systems.fit.examples import Example
+from synth.systems.fit.examples import FitExample
 from synth.systems.fit.fitted import Fitted
+from synth.systems.fit.instance import Instance
 from synth.systems.fit.marginals import plain_slopes, slopes_of
 from synth.systems.fit.model import Cell
-from synth.systems.fit.problem import Problem
 from synth.systems.fit.showing import printed
 from synth.systems.fit.sizes import Sized, all_sizes
 from synth.systems.fit.syntax import find_model
@@ -60,18 +60,19 @@ def drawn(model, role, chance):
 
 
 def outputs(model, params, inputs):
-    return Fitted(model, params, {}).outputs(Example(model, inputs, {}))
+    return Fitted(model, params, {}).outputs(FitExample(model, inputs, {}))
 
 
-def losses(problem, marginals, engine=plain_slopes):
-    circuit, given, wanted = problem.lowered
-    params = np.concatenate([marginals[cell] for cell in problem.params])
+def losses(instance, marginals, engine=plain_slopes):
+    circuit, given, wanted = instance.lowered
+    params = np.concatenate([marginals[cell] for cell in instance.params])
     return engine(circuit, params, given, wanted, np.ones(params.shape[1]), 1e-12)
 
 
-def soft(problem, restarts, chance):
+def soft(instance, restarts, chance):
     return {
-        cell: chance.dirichlet(np.ones(len(leaf.values)), restarts).T for cell, leaf in problem.params.items()
+        cell: chance.dirichlet(np.ones(len(leaf.values)), restarts).T
+        for cell, leaf in instance.params.items()
     }
 
 
@@ -89,17 +90,19 @@ def test_the_interpreter_the_graph_and_certain_marginals_agree(name):
     model, chance = MODELS[name](), np.random.default_rng(0)
     programs = [drawn(model, "param", chance) for _ in range(12)]
     inputs = [drawn(model, "input", chance) for _ in programs]
-    examples = [Example(model, x | outputs(model, p, x), {}) for p, x in zip(programs, inputs, strict=True)]
+    examples = [
+        FitExample(model, x | outputs(model, p, x), {}) for p, x in zip(programs, inputs, strict=True)
+    ]
     expected = np.array([[Fitted(model, p, {}).passes(example) for example in examples] for p in programs])
     assert expected.diagonal().all() and not expected.all()
 
-    problem = Problem(examples)
+    instance = Instance(examples)
     columns = {cell: np.array([program[cell] for program in programs]) for cell in programs[0]}
-    assert (problem.passes(problem.run(columns, {})) == expected).all()
+    assert (instance.passes(instance.run(columns, {})) == expected).all()
     for number, example in enumerate(examples[:3]):
-        problem = Problem([example])
+        instance = Instance([example])
         certain = {cell: np.eye(model.count(cell))[:, column] for cell, column in columns.items()}
-        assert ((losses(problem, certain).losses < 1e-6) == expected[:, number]).all()
+        assert ((losses(instance, certain).losses < 1e-6) == expected[:, number]).all()
 
 
 def test_the_turing_model_is_a_turing_machine():
@@ -119,17 +122,17 @@ def test_marginals_are_the_sum_over_programs_where_nothing_is_read_twice():
         "model m:\n param op : 3\n param a[2] : 4\n param at : 2\n input x : 4\n output y : 4\n"
         " var v : 4\n v = [a[at] + x, a[at] * x, 3][op] % 4\n y = v"
     )
-    problem, chance = (
-        Problem([Example(model, {Cell("x", ()): 3, Cell("y", ()): 2}, {})]),
+    instance, chance = (
+        Instance([FitExample(model, {Cell("x", ()): 3, Cell("y", ()): 2}, {})]),
         np.random.default_rng(2),
     )
-    marginals, cells = soft(problem, 5, chance), list(model.cells("param"))
+    marginals, cells = soft(instance, 5, chance), list(model.cells("param"))
     programs = (
         dict(zip(cells, values, strict=True)) for values in product(*(range(model.count(c)) for c in cells))
     )
-    passing = [program for program in programs if Fitted(model, program, {}).passes(problem.examples[0])]
+    passing = [program for program in programs if Fitted(model, program, {}).passes(instance.examples[0])]
     total = sum(prod(marginals[cell][value] for cell, value in program.items()) for program in passing)
-    assert np.exp(-losses(problem, marginals).losses) == pytest.approx(total)
+    assert np.exp(-losses(instance, marginals).losses) == pytest.approx(total)
 
 
 def test_variables_are_independent_as_in_the_talk_but_one_expression_is_exact():
@@ -137,8 +140,8 @@ def test_variables_are_independent_as_in_the_talk_but_one_expression_is_exact():
         model = sized(
             f"model m:\n param p : 3\n var a : 2\n var b : 2\n output y : 2\n a=p%2\n b=p//2\n y={body}"
         )
-        problem = Problem([Example(model, {Cell("y", ()): 0}, {})])
-        return np.exp(-losses(problem, {Cell("p", ()): np.array([[0.5], [0.3], [0.2]])}).losses[0])
+        instance = Instance([FitExample(model, {Cell("y", ()): 0}, {})])
+        return np.exp(-losses(instance, {Cell("p", ()): np.array([[0.5], [0.3], [0.2]])}).losses[0])
 
     assert chance_of_zero("a ^ b") == pytest.approx(0.7 * 0.8 + 0.3 * 0.2)
     assert chance_of_zero("(p % 2) ^ (p // 2)") == pytest.approx(0.5)
@@ -147,19 +150,19 @@ def test_variables_are_independent_as_in_the_talk_but_one_expression_is_exact():
 def problem_of(name, chance):
     model = MODELS[name]()
     program, inputs = drawn(model, "param", chance), [drawn(model, "input", chance) for _ in range(3)]
-    return Problem([Example(model, x | outputs(model, program, x), {}) for x in inputs])
+    return Instance([FitExample(model, x | outputs(model, program, x), {}) for x in inputs])
 
 
 @pytest.mark.parametrize("name", MODELS)
 def test_the_gradient_matches_finite_differences(name):
     chance = np.random.default_rng(3)
-    problem = problem_of(name, chance)
-    marginals, other = soft(problem, 2, chance), soft(problem, 2, chance)
+    instance = problem_of(name, chance)
+    marginals, other = soft(instance, 2, chance), soft(instance, 2, chance)
     step = {cell: 1e-6 * (other[cell] - marginals[cell]) for cell in marginals}
     ahead, behind = (
-        losses(problem, {c: marginals[c] + sign * step[c] for c in step}).losses for sign in (1, -1)
+        losses(instance, {c: marginals[c] + sign * step[c] for c in step}).losses for sign in (1, -1)
     )
-    predicted = (losses(problem, marginals).params * np.concatenate(list(step.values()))).sum(axis=0)
+    predicted = (losses(instance, marginals).params * np.concatenate(list(step.values()))).sum(axis=0)
     assert (ahead - behind) / 2 == pytest.approx(predicted, rel=1e-4)
 
 
@@ -169,10 +172,10 @@ def test_the_compiled_marginals_equal_the_plain_ones(name):
     import synth.systems.fit.compiled  # noqa: F401
 
     chance = np.random.default_rng(4)
-    problem = problem_of(name, chance)
-    marginals = soft(problem, 13, chance)
+    instance = problem_of(name, chance)
+    marginals = soft(instance, 13, chance)
     for compiled, plain in zip(
-        losses(problem, marginals, slopes_of), losses(problem, marginals), strict=True
+        losses(instance, marginals, slopes_of), losses(instance, marginals), strict=True
     ):
         assert compiled == pytest.approx(plain, rel=2e-3, abs=2e-3)
 
@@ -229,15 +232,15 @@ HEAD = "model m:\n  param p : 3\n  input x[2] : 3\n  var v : 3\n  output y : 3\n
 def test_a_mistake_is_reported_with_its_line(body, line, cause):
     with pytest.raises(SynthError) as raised:
         model = sized(HEAD + "".join(f"  {text}\n" for text in body.split("\n")))
-        Problem([Example(model, dict.fromkeys(model.cells("input"), 0), {})])
+        Instance([FitExample(model, dict.fromkeys(model.cells("input"), 0), {})])
     assert cause in raised.value.cause
     assert str(raised.value.place) == f"m.synth:{line}"
 
 
 def test_a_condition_keeps_a_value_in_range():
     model = sized(HEAD + "  y = p + 1 if p < 2 else (x[p - 2] if x[0] == 0 else 2 // x[0])\n")
-    problem = Problem([Example(model, {Cell("x", (0,)): 2, Cell("x", (1,)): 0, Cell("y", ()): 1}, {})])
-    assert problem.passes(problem.run({Cell("p", ()): np.arange(3)}, {})).ravel().tolist() == [
+    instance = Instance([FitExample(model, {Cell("x", (0,)): 2, Cell("x", (1,)): 0, Cell("y", ()): 1}, {})])
+    assert instance.passes(instance.run({Cell("p", ()): np.arange(3)}, {})).ravel().tolist() == [
         True,
         False,
         True,

@@ -25,7 +25,7 @@ from synth.formats.sources import default_name, source_name
 from synth.formats.tables.filling import filled_in, needed_columns
 from synth.formats.tables.narrowing import Narrowing
 from synth.formats.tables.sheets import open_sheet
-from synth.formats.tables.tasks import Reading, readings, unlike_the_examples
+from synth.formats.tables.tasks import TableTask, tasks_in, unlike_the_examples
 from synth.kernel.steps import UNLIMITED
 from synth.language.grammar import Grammar
 from synth.language.sketch import Sketch
@@ -55,9 +55,9 @@ def solve_table(
             table = table._replace(file=copy.name)
         found = table_tasks(table, choice, settings.sketch, settings, source)
         is_chosen = bool(table.inputs) or len(found[0][0].inputs) == 1
-        reading, result = _solved(found, settings, is_chosen)
+        way, result = _solved(found, settings, is_chosen)
         if result.fits:
-            result = _with_warning(result, table, reading, choice.catalog, source)
+            result = _with_warning(result, table, way, choice.catalog, source)
         print_result(result, as_json, sys.stdout if as_json else sys.stderr, settings.top)
         if verbose:
             print_expected(result)
@@ -65,18 +65,18 @@ def solve_table(
             if save and result.task:
                 save_record(result)
             elif save:
-                forget_outdated(replace(result, task=reading.task))
+                forget_outdated(replace(result, task=way.task))
         except SynthError as error:
             note(f"warning: the result was not saved: {error}")
         if not result.fits or (as_json and table.destination is None):
             return exit_code([result.status])
         runnable = Runnable.from_result(result, choice.catalog)
-        return fill_table(table, runnable, reading.inputs, reading.output, original)
+        return fill_table(table, runnable, way.inputs, way.output, original)
 
 
 def _solved(
-    found: Sequence[tuple[Reading, Grammar, str | None]], settings: Settings, is_chosen: bool
-) -> tuple[Reading, Result]:
+    found: Sequence[tuple[TableTask, Grammar, str | None]], settings: Settings, is_chosen: bool
+) -> tuple[TableTask, Result]:
     """Over only the columns that the answer reads. Unless the user chose them, the others may be private."""
     problems = [(way.task, grammar, replace(settings, sketch=sketch)) for way, grammar, sketch in found]
     with LiveProgress() as progress:
@@ -85,39 +85,39 @@ def _solved(
             progress.update(0, update if is_chosen else update._replace(best=None))
 
         best, result = solve_best_of(problems, report)
-    reading, grammar, sketch = found[best]
-    result = reading.labelled(result)
+    way, grammar, sketch = found[best]
+    result = way.labelled(result)
     # With no frontier, a limit cut the program's check short, so it must not be run again.
     is_shown = result.frontier and (result.fits or is_chosen or 2 * result.passed > result.examples)
     if result.program is None or not is_shown:
-        return reading, Narrowing(reading, grammar, None).without_program(result)
-    narrowing = Narrowing(reading, grammar, result.program)
+        return way, Narrowing(way, grammar, None).without_program(result)
+    narrowing = Narrowing(way, grammar, result.program)
     if (holed := narrowing.sketch(result.program, sketch)) is None:
-        return narrowing.reading, narrowing.result(result, settings.seed)
+        return narrowing.way, narrowing.result(result, settings.seed)
     if not result.fits:
-        return reading, Narrowing(reading, grammar, None).without_program(result)
+        return way, Narrowing(way, grammar, None).without_program(result)
     # The answer took a constant from a column that it does not read, so that part is found again.
     timeout = settings.limits.timeout
     rest = replace(settings.limits, timeout=timeout and max(timeout - result.seconds, timeout / 4))
-    return _solved([(narrowing.reading, grammar, holed)], replace(settings, limits=rest), is_chosen=True)
+    return _solved([(narrowing.way, grammar, holed)], replace(settings, limits=rest), is_chosen=True)
 
 
-def _with_warning(result: Result, table: Table, reading: Reading, catalog: Catalog, source: str) -> Result:
-    columns = needed_columns(Runnable.from_result(result, catalog), reading.inputs)
-    with open_sheet(table.file, [reading.output, *columns], source, table.encoding) as sheet:
-        warning = unlike_the_examples(sheet, columns, reading.output)
+def _with_warning(result: Result, table: Table, way: TableTask, catalog: Catalog, source: str) -> Result:
+    columns = needed_columns(Runnable.from_result(result, catalog), way.inputs)
+    with open_sheet(table.file, [way.output, *columns], source, table.encoding) as sheet:
+        warning = unlike_the_examples(sheet, columns, way.output)
     return replace(result, warnings=(*result.warnings, warning)) if warning else result
 
 
 def table_tasks(
     table: Table, choice: GrammarChoice, program: str | None, settings: Settings, source: str
-) -> list[tuple[Reading, Grammar, str | None]]:
-    """The readings that a user's program or sketch suits, each with that as a function of its columns."""
+) -> list[tuple[TableTask, Grammar, str | None]]:
+    """The tasks that a user's program or sketch suits, each with that as a function of its columns."""
     assert table.column is not None
     with open_sheet(table.file, [table.column, *table.inputs], source, table.encoding) as sheet:
         own = [kind for domain in dict.fromkeys(choice.expected(None).plugins or ()) for kind in domain.types]
         name, limits = default_name(source), replace(settings.limits, timeout=None)
-        read = partial(readings, sheet, name, table.inputs, table.column, settings.top > 1, own)
+        read = partial(tasks_in, sheet, name, table.inputs, table.column, settings.top > 1, own)
         # A table of any length is to be filled, so the time that its rows take is not counted.
         ways = within(limits, "its examples were being read", Place(source), read)
     found, faults = [], []

@@ -6,7 +6,7 @@ from functools import reduce
 
 from synth.base import types
 from synth.base.task import Example, Task
-from synth.formats.tables.tasks import Reading
+from synth.formats.tables.tasks import TableTask
 from synth.language import combinators, terms
 from synth.language.grammar import Grammar
 from synth.language.printer import show_program
@@ -25,9 +25,9 @@ EXHAUSTED = "no program that search can make fits the examples; check them, the 
 
 
 class Narrowing:
-    """From a reading to the one that has only the columns which a program reads."""
+    """From a table's task to the one that has only the columns which a program reads."""
 
-    def __init__(self, wide: Reading, grammar: Grammar, program: str | None) -> None:
+    def __init__(self, wide: TableTask, grammar: Grammar, program: str | None) -> None:
         self._wide, self._grammar = wide, grammar
         self._kept = self._columns_read(program) if program else []
         task = wide.task
@@ -37,7 +37,7 @@ class Narrowing:
             examples=self._narrowed(task.examples),
             unlabelled=self._narrowed(task.unlabelled),
         )
-        self.reading = Reading(self.task, [wide.inputs[at] for at in self._kept], wide.output)
+        self.way = TableTask(self.task, [wide.inputs[at] for at in self._kept], wide.output)
         self._verifier = Verifier.plain(self.task, grammar)
         self._usual = self._verifier.semantics.constants(self.task.sample().examples)
 
@@ -98,7 +98,7 @@ class Narrowing:
         return replace(
             conclude(verifier, outcome, frontier, contradiction),
             examples=wide.examples,
-            columns={"inputs": self.reading.inputs, "output": self.reading.output},
+            columns={"inputs": self.way.inputs, "output": self.way.output},
             guide=wide.guide,
             raised=wide.raised,
         )

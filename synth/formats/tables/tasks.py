@@ -24,7 +24,7 @@ FIRST_UNFILLED, MOST_UNFILLED = 100, 400
 MOST_SHAPES = 10_000
 
 
-class Reading(NamedTuple):
+class TableTask(NamedTuple):
     """One way to take a table as a task."""
 
     task: Task
@@ -102,14 +102,14 @@ def unlike_the_examples(sheet: Sheet, inputs: Sequence[str], output: str) -> str
     )
 
 
-def readings(
+def tasks_in(
     sheet: Sheet,
     name: str,
     inputs: Sequence[str],
     output: str,
     samples_unfilled: bool = False,
     own: Sequence[ValueType] = (),
-) -> list[Reading]:
+) -> list[TableTask]:
     """Every cell as text; and, if the column suits another type, as a function of the others that do.
 
     A plug-in's `own` types may also be mixed with others.
@@ -150,7 +150,7 @@ def readings(
         for line in (spaced[:3] if len(spaced) < len(filled) else ())
     )
 
-    def reading(kinds: dict[int, ValueType]) -> Reading:
+    def task_of(kinds: dict[int, ValueType]) -> TableTask:
         columns = [at for at in given if at in kinds]
 
         def example(row: Row, output: Value) -> Example:
@@ -169,7 +169,7 @@ def readings(
                 if all(kinds[at] is PLAIN or kinds[at].suits(row.cells[at]) for at in columns)
             ),
         )
-        return Reading(task, [sheet.names[at] for at in columns], sheet.names[target])
+        return TableTask(task, [sheet.names[at] for at in columns], sheet.names[target])
 
     def mixed(order: Sequence[ValueType]) -> dict[int, ValueType]:
         return {at: next((kind for kind in order if at in suited[kind]), PLAIN) for at in (*given, target)}
@@ -180,4 +180,4 @@ def readings(
             ways.append(dict.fromkeys(columns, kind))
     ways.append(mixed([]))
     ways.sort(key=lambda way: -len(way))
-    return [reading(way) for at, way in enumerate(ways) if way not in ways[:at]]
+    return [task_of(way) for at, way in enumerate(ways) if way not in ways[:at]]

@@ -93,7 +93,7 @@ def discover(
     edges share a weight or each has its own.
     """
     from synth.systems.discover import discovery
-    from synth.systems.discover.search import Options
+    from synth.systems.discover.search import Plan
 
     if samples is not None and not similarity:
         raise click.UsageError("--samples goes with --similarity; a table's rows are its samples")
@@ -115,7 +115,7 @@ def discover(
         note(text)
     with Interruptible() as progress, located(Place(source_name(source))):
         share = USUAL_HELD_OUT if held_out is None else held_out
-        asked = Options(chosen, keep_order, share, timeout or None, seed, progress.go_on)
+        asked = Plan(chosen, keep_order, share, timeout or None, seed, progress.go_on)
         if similarity:
             found = discovery.from_covariance(names, rows, samples or USUAL_SAMPLES, asked)
         else:

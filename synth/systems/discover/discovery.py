@@ -19,7 +19,7 @@ from synth.systems.discover.fields import Field
 from synth.systems.discover.programs import Programs
 from synth.systems.discover.ranking import CLOSE, Finding, Ranking, listed
 from synth.systems.discover.scoring import best_fit
-from synth.systems.discover.search import Options, Search, Structure
+from synth.systems.discover.search import Plan, Search, Structure
 
 MOST_RANKED = 12  # of the grammar's structures
 SAME_FIT, NEARLY_SAME_FIT = 0.5, 4.0  # nats by which two fits differ, on as many rows as there are
@@ -27,20 +27,18 @@ SINGULAR = 1e-4  # the least eigenvalue of the correlations, beside the next
 FAR_FROM_A_COVARIANCE = 0.25  # the share of a matrix's eigenvalues, by size, that are negative
 
 
-def from_rows(names: Sequence[str], rows: Sequence[Sequence[float]], options: Options) -> Ranking:
+def from_rows(names: Sequence[str], rows: Sequence[Sequence[float]], plan: Plan) -> Ranking:
     """Search sees only the rows that are not held out. What it finds is then scored on all of them."""
-    values, chance = np.array(rows, float), np.random.default_rng(options.seed)
-    is_held = chance.permutation(len(values)) < int(options.held_out * len(values))
+    values, chance = np.array(rows, float), np.random.default_rng(plan.seed)
+    is_held = chance.permutation(len(values)) < int(plan.held_out * len(values))
     rest, whole = values[~is_held], Rows(values)
     if is_held.any() and (np.fmax.reduce(rest) > np.fmin.reduce(rest)).all():
-        return _Discovery(names, whole, Rows(rest), values[is_held], options).ranking([])
+        return _Discovery(names, whole, Rows(rest), values[is_held], plan).ranking([])
     notes = ["no rows are held out, since some column would be constant in the rest"] if is_held.any() else []
-    return _Discovery(names, whole, whole, None, options).ranking(notes)
+    return _Discovery(names, whole, whole, None, plan).ranking(notes)
 
 
-def from_covariance(
-    names: Sequence[str], rows: Sequence[Sequence[float]], count: int, options: Options
-) -> Ranking:
+def from_covariance(names: Sequence[str], rows: Sequence[Sequence[float]], count: int, plan: Plan) -> Ranking:
     strengths, axes = np.linalg.eigh(as_correlation(np.array(rows, float)))
     if -strengths.clip(max=0).sum() > FAR_FROM_A_COVARIANCE * abs(strengths).sum():
         raise SynthError(
@@ -50,24 +48,22 @@ def from_covariance(
     if strengths[0] < -1e-6:
         notes.append("the matrix is not a covariance, so its negative eigenvalues are set to 0")
     data = Data(axes * strengths.clip(0) @ axes.T, count)
-    return _Discovery(names, data, data, None, options).ranking(notes)
+    return _Discovery(names, data, data, None, plan).ranking(notes)
 
 
 class _Discovery:
-    def __init__(
-        self, names: Sequence[str], whole: Data, searched: Data, held: Array, options: Options
-    ) -> None:
+    def __init__(self, names: Sequence[str], whole: Data, searched: Data, held: Array, plan: Plan) -> None:
         searched.align_signs()
         if whole is not searched:
             whole.negate(np.sign(searched.scale))
-        self.names, self.whole, self.searched, self.options = names, whole, searched, options
+        self.names, self.whole, self.searched, self.plan = names, whole, searched, plan
         self.unseen = None if held is None else Rows(held, like=searched)
 
     def ranking(self, notes: list[str]) -> Ranking:
-        options, programs = self.options, Programs(self.options.grammar)
+        plan, programs = self.plan, Programs(self.plan.grammar)
         if not programs.makes_graphs:
-            raise SynthError(f"the grammar `{label(options.grammar)}` makes no graphs from lists of nodes")
-        search = Search(programs, self.searched, options)
+            raise SynthError(f"the grammar `{label(plan.grammar)}` makes no graphs from lists of nodes")
+        search = Search(programs, self.searched, plan)
         motifs = sorted(map(self._motif, search.run()[:MOST_RANKED]), key=lambda finding: finding.score)
         distinct = self._distinct(motifs)
         plain = [self._finding(b.name, None, None, b.field, b.bits) for b in baselines(self.searched)]
@@ -85,7 +81,7 @@ class _Discovery:
 
     def _motif(self, structure: Structure) -> Finding:
         program, shape, _ = template = structure.template
-        term = readable(program.term, types.function([shape.type], GRAPH), self.options.grammar)
+        term = readable(program.term, types.function([shape.type], GRAPH), self.plan.grammar)
         if isinstance(bare := eta_reduce(term), Name) or not isinstance(term, Lambda):
             name = show_program(bare)
         else:
@@ -95,7 +91,7 @@ class _Discovery:
         return self._finding(name, show_program(term), given, structure.field, bits)
 
     def _finding(self, name: str, program: str | None, given: Any, field: Field, bits: float) -> Finding:
-        self.options.go_on(f"scoring {name}")
+        self.plan.go_on(f"scoring {name}")
         held_out = None
         if self.unseen is not None:
             held_out = self.unseen.in_own_units(best_fit(field, self.searched).fit.covariance)

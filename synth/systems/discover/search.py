@@ -41,7 +41,7 @@ DEADLINES = {  # as shares of the timeout
 Item = TypeVar("Item")
 
 
-class Options(NamedTuple):
+class Plan(NamedTuple):
     grammar: Grammar
     keep_order: bool
     held_out: float
@@ -74,10 +74,10 @@ class Structure(NamedTuple):
 
 
 class Search:
-    def __init__(self, programs: Programs, data: Data, options: Options) -> None:
+    def __init__(self, programs: Programs, data: Data, plan: Plan) -> None:
         self.programs, self.data = programs, data
-        self.keep_order, self.go_on = options.keep_order, options.go_on
-        self.was_cut_short, self._timeout, self._began = False, options.timeout, time.monotonic()
+        self.keep_order, self.go_on = plan.keep_order, plan.go_on
+        self.was_cut_short, self._timeout, self._began = False, plan.timeout, time.monotonic()
         self._likenesses, self._seen = likenesses(data), set[bytes]()
         self._clustered, self._groupings = groupings(data.correlation, self.keep_order)
 

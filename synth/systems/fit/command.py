@@ -89,8 +89,8 @@ def fit(
     deadline, plan = Deadline(timeout), Plan(**settings)
     from synth.systems.fit import fitting
     from synth.systems.fit.data_files import Data
-    from synth.systems.fit.fitted_files import outcome_to_json
-    from synth.systems.fit.outcome import Outcome, listed, tested
+    from synth.systems.fit.fitted_files import result_to_json
+    from synth.systems.fit.result import FitResult, listed, tested
 
     _check_files(model_file, data_file, library, output)
     try:
@@ -99,18 +99,18 @@ def fit(
     except Stopped:
         message = "time ran out in reading the model and its data; raise --timeout"
         data, interrupted = Data(default_name(source_name(data_file)), [], []), False
-        outcome = Outcome("timeout", message=message)
+        result = FitResult("timeout", message=message)
     else:
         with Interruptible() as progress:
-            outcome = fitting.fit(data.examples, functions, plan, deadline, progress.go_on)
+            result = fitting.fit(data.examples, functions, plan, deadline, progress.go_on)
         interrupted = progress.interrupted
         needed = plan.needed_share(bool(data.examples[0].sized.designs))
-        outcome = listed(tested(outcome, data.examples, data.tests, needed, deadline), deadline)
-    record = outcome_to_json(outcome, data, deadline.seconds)
-    library = library if outcome.fits and record["calls"] else None
+        result = listed(tested(result, data.examples, data.tests, needed, deadline), deadline)
+    record = result_to_json(result, data, deadline.seconds)
+    library = library if result.fits and record["calls"] else None
 
     def report() -> None:
-        for warning in outcome.warnings:
+        for warning in result.warnings:
             note(f"warning: {warning}")
         if as_json:
             say(json_line(record | {"library": library and str(library.resolve())}))
@@ -118,14 +118,14 @@ def fit(
             _print(record)
 
     try:
-        if outcome.fitted is not None:
-            _save(record, outcome.fitted.library, outcome.fits, output, library)
+        if result.fitted is not None:
+            _save(record, result.fitted.library, result.fits, output, library)
     except BaseException:
         with suppress(BrokenPipeError):  # which would pass for success
             report()
         raise
     report()
-    return INTERRUPTED if interrupted else exit_code([outcome.status])
+    return INTERRUPTED if interrupted else exit_code([result.status])
 
 
 def _read(

@@ -17,7 +17,7 @@ from synth.formats.sources import JSON_START, default_name, read_whole, source_n
 from synth.neural.arrays import FLOAT, Array
 from synth.neural.model_file import MOST_BYTES
 from synth.systems.fit import model as m
-from synth.systems.fit.examples import Example
+from synth.systems.fit.examples import FitExample
 from synth.systems.fit.model import Cell
 from synth.systems.fit.sizes import Sized, all_sizes
 
@@ -29,8 +29,8 @@ PICTURE = re.compile(r"(?P<file>.+\.npz)(?::(?P<array>\w+))?#(?P<row>[0-9]{1,12}
 
 class Data(NamedTuple):
     name: str
-    examples: list[Example]
-    tests: list[Example]
+    examples: list[FitExample]
+    tests: list[FitExample]
 
 
 def read_data(argument: str, model: m.Model, sizes: Mapping[str, int]) -> Data:
@@ -51,7 +51,7 @@ def read_data(argument: str, model: m.Model, sizes: Mapping[str, int]) -> Data:
     reader = ExampleReader(model, source)
     shared = reader.sizes(fields.get("sizes"))
 
-    def examples(key: str) -> Iterator[Example]:
+    def examples(key: str) -> Iterator[FitExample]:
         for number, one in enumerate(plain.items(fields.get(key, Written([])), f"a list of {key}"), start=1):
             with located(plain.place(one), f"{key[:-1]} {number}"):
                 yield reader.example(one, shared, sizes)._replace(number=number)
@@ -76,7 +76,7 @@ class ExampleReader:
         fields = self._reader.fields(written, "a mapping of sizes", self._model.sizes)
         return {name: self._reader.integer(size) for name, size in fields.items()}
 
-    def example(self, written: Written, shared: Mapping[str, int], forced: Mapping[str, int]) -> Example:
+    def example(self, written: Written, shared: Mapping[str, int], forced: Mapping[str, int]) -> FitExample:
         wanted = [d.name for role in ("input", "output") for d in self._model.declared(role)]
         fields = dict(self._reader.fields(written, "a mapping of inputs and outputs", [*wanted, "sizes"]))
         own = self.sizes(fields.pop("sizes", None)) if "sizes" not in wanted else {}
@@ -107,7 +107,7 @@ class ExampleReader:
             self._sized[key] = next(alike, None) or Sized(self._model, sizes)
         return self._sized[key]
 
-    def filled(self, sized: Sized, fields: Mapping[str, Written]) -> Example:
+    def filled(self, sized: Sized, fields: Mapping[str, Written]) -> FitExample:
         values, tensors = {}, {}
         for name, whole in fields.items():
             declared = self._model.declarations[name]
@@ -118,7 +118,7 @@ class ExampleReader:
                         tensors[cell] = self._tensor(written, sized.tensors[name])
                     else:
                         values[cell] = self._integer(written, declared, sized.count(cell))
-        return Example(sized, values, tensors)
+        return FitExample(sized, values, tensors)
 
     def _cells(
         self, name: str, at: tuple[int, ...], written: Written, shape: tuple[int, ...], may_be_unseen: bool

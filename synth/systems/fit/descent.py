@@ -7,9 +7,9 @@ import numpy as np
 
 from synth.neural.arrays import FLOAT, Array, Layers, Weights
 from synth.neural.optimiser import Adam, with_gradient
+from synth.systems.fit.instance import Instance
 from synth.systems.fit.marginals import slopes_of
 from synth.systems.fit.networks import Library, Network, shifted
-from synth.systems.fit.problem import Problem
 from synth.systems.fit.restarts import Restarts
 
 FLOOR = 1e-4
@@ -29,18 +29,18 @@ class Descent:
 
     def __init__(
         self,
-        problems: Sequence[Problem],
+        instances: Sequence[Instance],
         restarts: Restarts,
         library: Library,
         learning: Collection[str],
         chance: np.random.Generator,
     ) -> None:
-        self._problems, self.restarts, self._library, self._chance = problems, restarts, library, chance
+        self._instances, self.restarts, self._library, self._chance = instances, restarts, library, chance
         self._optimisers = {name: Adam(library[name].weights, NETWORK_DECAY) for name in learning}
-        self._rows = [restarts.rows(problem.params) for problem in problems]
+        self._rows = [restarts.rows(instance.params) for instance in instances]
         self._sights = [
-            {name: problem.sight(name, library) for name in problem.views if name not in learning}
-            for problem in problems
+            {name: instance.sight(name, library) for name in instance.views if name not in learning}
+            for instance in instances
         ]
         self.losses = np.zeros(restarts.marginals.shape[1], FLOAT)
 
@@ -67,19 +67,19 @@ class Descent:
             yield step + 1
 
     def _batches(self, size: int) -> list[Array]:
-        ends = np.cumsum([len(problem) for problem in self._problems])
+        ends = np.cumsum([len(instance) for instance in self._instances])
         drawn = np.sort(self._chance.choice(ends[-1], min(size, ends[-1]), replace=False))
         parts = np.split(drawn, np.searchsorted(drawn, ends[:-1]))
         return [part - start for part, start in zip(parts, [0, *ends], strict=False)]
 
     def _learn_from(self, number: int, batch: Array, count: int, progress: float) -> tuple[Array, Array]:
-        """Train the networks on some examples of one problem. Returns the restarts' losses and slopes."""
-        problem = self._problems[number]
-        circuit, given, wanted = problem.lowered
+        """Train the networks on some examples of one instance. Returns the restarts' losses and slopes."""
+        instance = self._instances[number]
+        circuit, given, wanted = instance.lowered
         inputs, backwards = [given[:, batch]], {}
-        for name in problem.views:
+        for name in instance.views:
             if name in self._optimisers:
-                sight, backwards[name] = self._look(problem, name, batch)
+                sight, backwards[name] = self._look(instance, name, batch)
             else:
                 sight = self._sights[number][name][:, :, batch]
             inputs.append(sight.reshape(-1, len(batch)))
@@ -91,14 +91,14 @@ class Descent:
 
         by_view = np.split(slopes.inputs / count, np.cumsum([len(rows) for rows in inputs[:-1]]))[1:]
         rate = NETWORK_RATE * min(1, 2 - 2 * progress)
-        for name, by_sight in zip(problem.views, by_view, strict=True):
+        for name, by_sight in zip(instance.views, by_view, strict=True):
             if name in backwards:
                 self._optimisers[name].move(backwards[name](by_sight), rate)
         return slopes.losses, slopes.params
 
-    def _look(self, problem: Problem, name: str, batch: Array) -> tuple[Array, Callable[[Array], Weights]]:
-        view, network = problem.views[name], self._library[name]
-        rows, reach = view.rows[:, batch].ravel(), problem.sized.shifts[name]
+    def _look(self, instance: Instance, name: str, batch: Array) -> tuple[Array, Callable[[Array], Weights]]:
+        view, network = instance.views[name], self._library[name]
+        rows, reach = view.rows[:, batch].ravel(), instance.sized.shifts[name]
         pictures = [shifted(stack[rows], reach, self._chance) for stack in view.arguments]
 
         def sight(layers: Layers) -> Array:

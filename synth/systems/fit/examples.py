@@ -10,7 +10,7 @@ from synth.systems.fit.networks import Library, check_designs
 from synth.systems.fit.sizes import Sized
 
 
-class Example(NamedTuple):
+class FitExample(NamedTuple):
     sized: Sized  # shared by the examples of the same sizes
     values: Mapping[Cell, int]  # of the inputs, and of the outputs that are observed
     tensors: Mapping[Cell, Array]  # a picture that several examples show is one object
@@ -18,14 +18,14 @@ class Example(NamedTuple):
     number: int = 0
 
 
-def by_sizes(examples: Iterable[Example]) -> list[list[Example]]:
-    groups: dict[Sized, list[Example]] = {}
+def by_sizes(examples: Iterable[FitExample]) -> list[list[FitExample]]:
+    groups: dict[Sized, list[FitExample]] = {}
     for example in examples:
         groups.setdefault(example.sized, []).append(example)
     return list(groups.values())
 
 
-def check_alike(examples: Sequence[Example], library: Library) -> None:
+def check_alike(examples: Sequence[FitExample], library: Library) -> None:
     """Whatever their sizes, they must give the model the same params, and the library's networks."""
     first = examples[0].sized
     for example, *_ in by_sizes(examples):
@@ -39,7 +39,7 @@ def _params(sized: Sized) -> list[tuple[Cell, int]]:
     return [(cell, sized.count(cell)) for cell in sized.cells("param")]
 
 
-def scale_warnings(library: Library, examples: Sequence[Example]) -> Iterator[str]:
+def scale_warnings(library: Library, examples: Sequence[FitExample]) -> Iterator[str]:
     for name, network in library.items():
         tensors = [t for e in examples for t in e.tensors.values() if t.shape in network.design.inputs]
         is_called = name in examples[0].sized.designs
@@ -47,9 +47,9 @@ def scale_warnings(library: Library, examples: Sequence[Example]) -> Iterator[st
             yield warning
 
 
-def contradiction(examples: Iterable[Example]) -> str | None:
+def contradiction(examples: Iterable[FitExample]) -> str | None:
     """Says which two examples have the same inputs and different outputs, if any do."""
-    seen: dict[Hashable, dict[Cell, Example]] = {}
+    seen: dict[Hashable, dict[Cell, FitExample]] = {}
     for example in examples:
         cells = example.sized.cells("input")
         given = [example.values.get(cell, id(example.tensors.get(cell))) for cell in cells]

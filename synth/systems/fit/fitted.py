@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from synth.base.errors import SynthError
 from synth.systems.fit import model as m
-from synth.systems.fit.examples import Example
+from synth.systems.fit.examples import FitExample
 from synth.systems.fit.model import Cell, Sighting, Source
 from synth.systems.fit.networks import Library, check_designs
 from synth.systems.fit.showing import printed
@@ -20,7 +20,7 @@ class Fitted(NamedTuple):
     params: Mapping[Cell, int]
     library: Library
 
-    def outputs(self, example: Example) -> dict[Cell, int]:
+    def outputs(self, example: FitExample) -> dict[Cell, int]:
         def known(source: Source) -> int | None:
             if not isinstance(source, Sighting):
                 return self.params[source] if source in self.params else example.values[source]
@@ -35,7 +35,7 @@ class Fitted(NamedTuple):
             raise SynthError(f"the output here depends on {untrained}, which no example trained")
         return dict(zip(example.sized.cells("output"), found, strict=True))  # type: ignore[arg-type]
 
-    def passes(self, example: Example) -> bool:
+    def passes(self, example: FitExample) -> bool:
         return all(example.values.get(cell, value) == value for cell, value in self.outputs(example).items())
 
     def sizes_with(self, others: Mapping[str, int]) -> dict[str, int]:

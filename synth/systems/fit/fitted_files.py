@@ -15,33 +15,33 @@ from synth.systems.fit.fitted import Fitted
 from synth.systems.fit.library_file import load_library, read_functions, stored
 from synth.systems.fit.model import Cell
 from synth.systems.fit.networks import Library
-from synth.systems.fit.outcome import Outcome
+from synth.systems.fit.result import FitResult
 from synth.systems.fit.sizes import Sized, all_sizes
 from synth.systems.fit.syntax import find_model
 
 FORMAT = 1
 
 
-def outcome_to_json(outcome: Outcome, data: Data, seconds: float) -> dict[str, Any]:
+def result_to_json(result: FitResult, data: Data, seconds: float) -> dict[str, Any]:
     """There are no examples if time ran out in reading them."""
-    fitted, sized = outcome.fitted, data.examples[0].sized if data.examples else None
+    fitted, sized = result.fitted, data.examples[0].sized if data.examples else None
     return {
         "format": FORMAT,
         "kind": FITTED,
         "name": data.name,
-        "status": outcome.status,
+        "status": result.status,
         "params": fitted and nested(fitted.sized, "param", fitted.params),
-        "program": outcome.listing,
-        "unused": list(map(str, outcome.unused)),
-        "passed": outcome.passed,
+        "program": result.listing,
+        "unused": list(map(str, result.unused)),
+        "passed": result.passed,
         "examples": len(data.examples),
-        "tests_passed": outcome.tests_passed,
+        "tests_passed": result.tests_passed,
         "tests": len(data.tests),
-        "restarts": outcome.restarts,
-        "restarts_solved": outcome.restarts_solved,
+        "restarts": result.restarts,
+        "restarts_solved": result.restarts_solved,
         "seconds": round(seconds, 3),
-        "message": outcome.message,
-        "warnings": list(outcome.warnings),
+        "message": result.message,
+        "warnings": list(result.warnings),
         "sizes": sized.sizes if sized else {},
         "calls": list(fitted.library if fitted else ()),
         "library": None,

@@ -11,14 +11,14 @@ from synth.neural.optimiser import random_weights
 from synth.search.limits import Stopped
 from synth.systems.fit.deadline import Deadline
 from synth.systems.fit.descent import Descent, Pace
-from synth.systems.fit.examples import Example, by_sizes, contradiction
+from synth.systems.fit.examples import FitExample, by_sizes, contradiction
 from synth.systems.fit.fitted import Fitted
+from synth.systems.fit.instance import Instance, Program
 from synth.systems.fit.judging import Candidate, Judge
 from synth.systems.fit.networks import Library, Network, layer_shapes, untrained
-from synth.systems.fit.outcome import Outcome
 from synth.systems.fit.plan import Plan
-from synth.systems.fit.problem import Problem, Program
 from synth.systems.fit.restarts import Restarts
+from synth.systems.fit.result import FitResult
 
 BATCH = 16
 TEMPO_OF_NEW_NETWORKS = 0.15  # or the params would settle before the network can see
@@ -30,35 +30,35 @@ HELD_BACK, FEWEST_HELD_BACK = 0.1, 5
 POLISH_BATCH, POLISH_EPOCHS, POLISH_STEPS = 64, 60, (200, 3000)
 MOST_RESTART_SLOTS = 50_000_000
 GoOn = Callable[[str], bool]  # told of progress; False cuts the fitting short
-NOT_BEGUN = Outcome(
+NOT_BEGUN = FitResult(
     "timeout", message="time ran out before any program was tried; raise --timeout, or use smaller sizes"
 )
 
 
 def fit(
-    examples: Sequence[Example], library: Library, plan: Plan, deadline: Deadline, go_on: GoOn
-) -> Outcome:
+    examples: Sequence[FitExample], library: Library, plan: Plan, deadline: Deadline, go_on: GoOn
+) -> FitResult:
     """The examples must have passed `check_alike`."""
     fitting = None
     try:
         with deadline.enforced():
             fitting = _Fitting(examples, library, plan, deadline, go_on)
-            return fitting.outcome()
+            return fitting.result()
     except Stopped:
         return fitting.cut_short() if fitting else NOT_BEGUN
 
 
-def _problems(examples: Sequence[Example], program: Program | None = None) -> list[Problem]:
-    return [Problem(group, program) for group in by_sizes(examples)]
+def _instances(examples: Sequence[FitExample], program: Program | None = None) -> list[Instance]:
+    return [Instance(group, program) for group in by_sizes(examples)]
 
 
 class _Fitting:
     def __init__(
-        self, examples: Sequence[Example], library: Library, plan: Plan, deadline: Deadline, go_on: GoOn
+        self, examples: Sequence[FitExample], library: Library, plan: Plan, deadline: Deadline, go_on: GoOn
     ) -> None:
         self._examples, self._library, self._plan, self._go_on = examples, library, plan, go_on
         self._deadline = deadline
-        self._nearest: Outcome | None = None
+        self._nearest: FitResult | None = None
         self._unchecked: tuple[Program, Library] | None = None  # the best of the latest round
         self._restarts = 0
         self._stop: str | None = None
@@ -75,45 +75,45 @@ class _Fitting:
         else:
             self._learning, self._checked = shuffled[held_back:], shuffled[:held_back]
 
-    def outcome(self) -> Outcome:
-        problems = _problems(self._learning)
-        if self._needed == 1 and (refusal := self._refusal(problems)):
+    def result(self) -> FitResult:
+        instances = _instances(self._learning)
+        if self._needed == 1 and (refusal := self._refusal(instances)):
             return refusal
         is_all = len(self._checked) == len(self._examples)
-        judge = self._judge_of_all if is_all else Judge(_problems(self._checked))
+        judge = self._judge_of_all if is_all else Judge(_instances(self._checked))
         succeeded = 0
         for round_ in count(1):
-            candidates, library = self._round(round_, problems, judge)
+            candidates, library = self._round(round_, instances, judge)
             succeeded += sum(candidate.share >= self._needed for candidate in candidates)
             for candidate in self._worth_trying(candidates):
                 found = self._finished(candidate, library)
                 if found.status == "solved":
                     # A restart may have reached the mark only now that its networks are trained.
                     return found._replace(restarts=self._restarts, restarts_solved=max(succeeded, 1))
-                self._nearest = max(self._nearest or found, found, key=lambda outcome: outcome.passed)
+                self._nearest = max(self._nearest or found, found, key=lambda result: result.passed)
             if self._stop or round_ == self._plan.rounds or not (self._counts or self._sized.designs):
                 break
         return self._unsolved(self._stop or "budget")
 
-    def cut_short(self) -> Outcome:
+    def cut_short(self) -> FitResult:
         if self._nearest is None and self._unchecked:
             message = "time ran out before this program was checked on every example; raise --timeout"
             fitted = Fitted(self._sized, *self._unchecked)
-            return Outcome("timeout", fitted, restarts=self._restarts, message=message)
+            return FitResult("timeout", fitted, restarts=self._restarts, message=message)
         return self._unsolved(self._stop or "timeout")
 
-    def _unsolved(self, status: str) -> Outcome:
+    def _unsolved(self, status: str) -> FitResult:
         if self._nearest is None:
             return NOT_BEGUN
         return self._nearest._replace(status=status, restarts=self._restarts, message=self._advice(status))
 
     def _round(
-        self, number: int, problems: Sequence[Problem], judge: Judge
+        self, number: int, instances: Sequence[Instance], judge: Judge
     ) -> tuple[list[Candidate], Library]:
         """Each restart's best program, the best first. New networks start afresh; the rest stay fixed."""
-        plan, new = self._plan, self._new_networks(problems)
+        plan, new = self._plan, self._new_networks(instances)
         restarts = Restarts(self._counts, plan.restarts if self._counts else 1, self._chance)
-        descent = Descent(problems, restarts, {**self._library, **new}, new, self._chance)
+        descent = Descent(instances, restarts, {**self._library, **new}, new, self._chance)
         best: list[Candidate] = []
         self._restarts += len(descent.losses)
         tempo = plan.rate * (TEMPO_OF_NEW_NETWORKS if new else 1)
@@ -134,8 +134,8 @@ class _Fitting:
             if self._stop:
                 return
 
-    def _new_networks(self, problems: Sequence[Problem]) -> dict[str, Network]:
-        views = {name: view for problem in problems for name, view in problem.views.items()}
+    def _new_networks(self, instances: Sequence[Instance]) -> dict[str, Network]:
+        views = {name: view for instance in instances for name, view in instance.views.items()}
         return {
             name: untrained(design, random_weights(layer_shapes(design), self._chance), views[name].arguments)
             for name, design in self._sized.designs.items()
@@ -148,14 +148,14 @@ class _Fitting:
         distinct = {tuple(candidate.program.values()): candidate for candidate in [candidates[0], *passing]}
         return list(distinct.values())[:MOST_TRIED]
 
-    def _finished(self, candidate: Candidate, library: Library) -> Outcome:
+    def _finished(self, candidate: Candidate, library: Library) -> FitResult:
         """With the networks that it calls trained under it alone, and 0 for each unused param."""
         program, warnings = candidate.program, []
-        problems = _problems(self._learning, program) if self._sized.designs else []
-        called = sorted({name for problem in problems for name in problem.views})
+        instances = _instances(self._learning, program) if self._sized.designs else []
+        called = sorted({name for instance in instances for name in instance.views})
         if called and candidate.share >= self._needed / 2:
             if not self._stop:
-                library = self._polished(problems, library, called)
+                library = self._polished(instances, library, called)
                 self._unchecked = program, library
             if self._stop:
                 warnings.append("the networks' training was cut short; a longer --timeout lets it end")
@@ -164,10 +164,10 @@ class _Fitting:
         passing = {id(example) for example in self._examples if fitted.passes(example)}
         share_checked = sum(id(example) in passing for example in self._checked) / len(self._checked)
         is_solved = min(len(passing) / len(self._examples), share_checked) >= self._needed
-        return Outcome("solved" if is_solved else "", fitted, unused, len(passing), warnings=warnings)
+        return FitResult("solved" if is_solved else "", fitted, unused, len(passing), warnings=warnings)
 
-    def _polished(self, problems: Sequence[Problem], library: Library, called: list[str]) -> Library:
-        descent = Descent(problems, Restarts({}, 1, self._chance), library, called, self._chance)
+    def _polished(self, instances: Sequence[Instance], library: Library, called: list[str]) -> Library:
+        descent = Descent(instances, Restarts({}, 1, self._chance), library, called, self._chance)
         steps = int(np.clip(POLISH_EPOCHS * len(self._learning) // POLISH_BATCH, *POLISH_STEPS))
         for _ in self._steps("training the networks", descent, Pace(steps, POLISH_BATCH)):
             pass
@@ -175,14 +175,14 @@ class _Fitting:
 
     @cached_property
     def _judge_of_all(self) -> Judge:
-        return Judge(_problems(self._examples))
+        return Judge(_instances(self._examples))
 
-    def _refusal(self, problems: Sequence[Problem]) -> Outcome | None:
+    def _refusal(self, instances: Sequence[Instance]) -> FitResult | None:
         if clash := contradiction(self._examples):
-            return Outcome("contradictory", message=clash)
-        for example, cell in filter(None, map(Problem.out_of_reach, problems)):
+            return FitResult("contradictory", message=clash)
+        for example, cell in filter(None, map(Instance.out_of_reach, instances)):
             cause = f"no params make `{cell}` {example.values[cell]}, as example {example.number} has it"
-            return Outcome("exhausted", message=cause)
+            return FitResult("exhausted", message=cause)
         return None
 
     def _advice(self, status: str) -> str:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from synth.neural.arrays import Array
+from synth.systems.fit.instance import UNSEEN, Instance, Program, Sights
 from synth.systems.fit.model import Cell
 from synth.systems.fit.networks import Library
-from synth.systems.fit.problem import UNSEEN, Problem, Program, Sights
 
 
 class Candidate(NamedTuple):
@@ -23,16 +23,16 @@ class Candidate(NamedTuple):
 
 
 class Judge:
-    def __init__(self, problems: Sequence[Problem]) -> None:
-        self._problems = problems
+    def __init__(self, instances: Sequence[Instance]) -> None:
+        self._instances = instances
         self._weights: list[object] | None = None
         self._sights: list[Sights] = []
 
     def candidates(self, programs: Mapping[Cell, Array], library: Library, count: int) -> list[Candidate]:
         """`programs` has `count` values for each param."""
         passed, consulted = self._run(programs, library, count)
-        shares = passed / sum(map(len, self._problems))
-        sized = self._problems[0].sized
+        shares = passed / sum(map(len, self._instances))
+        sized = self._instances[0].sized
         bits = sum((log2(sized.count(cell)) * used for cell, used in consulted.items()), np.zeros(count))
         rows = np.array(list(programs.values())).reshape(len(programs), count).T.tolist()
         return [
@@ -43,7 +43,7 @@ class Judge:
     def unused(self, program: Program, library: Library) -> list[Cell]:
         """The params that have a choice of values, and no part in any example's outputs."""
         _, consulted = self._run({cell: np.array([value]) for cell, value in program.items()}, library, 1)
-        sized = self._problems[0].sized
+        sized = self._instances[0].sized
         return [cell for cell in program if not np.any(consulted.get(cell)) and sized.count(cell) > 1]
 
     def _run(
@@ -51,14 +51,14 @@ class Judge:
     ) -> tuple[Array, dict[Cell, Array]]:
         weights: list[object] = [network.weights for network in library.values()]
         if self._weights is None or list(map(id, weights)) != list(map(id, self._weights)):
-            self._weights, self._sights = weights, [problem.sights(library) for problem in self._problems]
+            self._weights, self._sights = weights, [instance.sights(library) for instance in self._instances]
         passed = np.zeros(count)
         consulted: dict[Cell, Array] = {}
-        for problem, sights in zip(self._problems, self._sights, strict=True):
-            run = problem.run(programs, sights)
-            passed += problem.passes(run).sum(axis=1)
-            needed = run.consulted(problem.observed != UNSEEN)
-            for cell, leaf in problem.params.items():
-                used = np.broadcast_to(needed[leaf], (count, len(problem))).any(axis=1)
+        for instance, sights in zip(self._instances, self._sights, strict=True):
+            run = instance.run(programs, sights)
+            passed += instance.passes(run).sum(axis=1)
+            needed = run.consulted(instance.observed != UNSEEN)
+            for cell, leaf in instance.params.items():
+                used = np.broadcast_to(needed[leaf], (count, len(instance))).any(axis=1)
                 consulted[cell] = consulted.get(cell, False) | used
         return passed, consulted

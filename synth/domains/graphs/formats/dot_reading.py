@@ -45,10 +45,10 @@ def read_dot(text: str, source: str, is_dagitty: bool = False) -> Drawing:
         if one.end_pos == next_.start_pos:
             raise SynthError(f"put the name `{one}{next_}` in double quotes", Place(source, one.line))
     strict, kind, _ = heading or (None, "dag", None)
-    reading = _Reading(kind.lower(), strict is not None, is_dagitty, source)
+    builder = _Builder(kind.lower(), strict is not None, is_dagitty, source)
     with located(Place(source)):
-        reading.body(body, _Subgraph(None), 0)
-        return reading.drawing()
+        builder.body(body, _Subgraph(None), 0)
+        return builder.drawing()
 
 
 class _Subgraph:
@@ -77,7 +77,7 @@ class _Edge(NamedTuple):
     attributes: Attributes
 
 
-class _Reading:
+class _Builder:
     def __init__(self, kind: str, is_strict: bool, is_dagitty: bool, source: str) -> None:
         self.kind, self.is_strict, self.is_dagitty, self.source = kind, is_strict, is_dagitty, source
         self.nodes: dict[str, dict[str, str]] = {}

@@ -10,7 +10,7 @@ from synth.neural.arrays import FLOAT, Array
 from synth.systems.fit.circuit import CERTAIN, Circuit, lower
 from synth.systems.fit.dataflow import Leaf, Node
 from synth.systems.fit.exact import ExactRun
-from synth.systems.fit.examples import Example
+from synth.systems.fit.examples import FitExample
 from synth.systems.fit.model import Cell, Sighting
 from synth.systems.fit.networks import Library
 from synth.systems.fit.sizes import Sized
@@ -36,8 +36,8 @@ def _with_all_unknown(sized: Sized) -> Unrolled:
     return unroll(sized, lambda _: None)
 
 
-class Problem:
-    def __init__(self, examples: Sequence[Example], program: Program | None = None) -> None:
+class Instance:
+    def __init__(self, examples: Sequence[FitExample], program: Program | None = None) -> None:
         """With a program, only the inputs are left unknown."""
         self.examples, self.sized = examples, examples[0].sized
         self.unrolled = unroll(self.sized, program.get) if program else _with_all_unknown(self.sized)  # type: ignore[arg-type]
@@ -79,7 +79,7 @@ class Problem:
             right = right & ((run.value(output) == observed) | (observed == UNSEEN))
         return right
 
-    def out_of_reach(self) -> tuple[Example, Cell] | None:
+    def out_of_reach(self) -> tuple[FitExample, Cell] | None:
         """An output that no program can give."""
         outputs = zip(self.sized.cells("output"), self.unrolled.outputs, self.observed, strict=True)
         for cell, output, observed in outputs:

@@ -6,25 +6,12 @@ from functools import reduce
 
 from synth.base import types
 from synth.base.task import Example, Task
-from synth.formats.tables.tasks import Reading
-from synth.language import combinators
+from synth.formats.tables.tasks import TableTask
+from synth.language import combinators, terms
 from synth.language.grammar import Grammar
 from synth.language.printer import show_program
 from synth.language.syntax import HOLE, parse_program
-from synth.language.terms import (
-    Lambda,
-    Literal,
-    Name,
-    Term,
-    Var,
-    instantiate,
-    names,
-    normalise,
-    replace_leaves,
-    replace_names,
-    subterms,
-    with_parameters,
-)
+from synth.language.terms import Lambda, Literal, Name, Term, Var, names, replace_leaves
 from synth.search.limits import Stop
 from synth.search.outcome import Outcome
 from synth.solving.conclusion import conclude, with_dependencies
@@ -38,9 +25,9 @@ EXHAUSTED = "no program that search can make fits the examples; check them, the 
 
 
 class Narrowing:
-    """From a reading to the one that has only the columns which a program reads."""
+    """From a table's task to the one that has only the columns which a program reads."""
 
-    def __init__(self, wide: Reading, grammar: Grammar, program: str | None) -> None:
+    def __init__(self, wide: TableTask, grammar: Grammar, program: str | None) -> None:
         self._wide, self._grammar = wide, grammar
         self._kept = self._columns_read(program) if program else []
         task = wide.task
@@ -50,7 +37,7 @@ class Narrowing:
             examples=self._narrowed(task.examples),
             unlabelled=self._narrowed(task.unlabelled),
         )
-        self.reading = Reading(self.task, [wide.inputs[at] for at in self._kept], wide.output)
+        self.way = TableTask(self.task, [wide.inputs[at] for at in self._kept], wide.output)
         self._verifier = Verifier.plain(self.task, grammar)
         kinds, sample = self._verifier.semantics.vocabulary.value_types, self.task.sample().examples
         self._usual = {kind.type: kind.constants(sample) for kind in kinds}
@@ -101,9 +88,8 @@ class Narrowing:
     def fault(self, program: str) -> str:
         """The first example that it fails."""
         (at,) = self._verifier.failures(term := self._term(program), most=0)
-        return self._verifier.fault(
-            term, self.task.examples[at], mention("example", at, self.task.examples[at])
-        )
+        example = self.task.examples[at]
+        return self._verifier.fault(term, example, mention("example", at, example))
 
     def _concluded(self, wide: Result, verifier: Verifier, frontier: Sequence[Scored]) -> Result:
         stop = next((stop for stop in Stop if stop.value == wide.status), Stop.SOLVED)
@@ -113,7 +99,7 @@ class Narrowing:
         return replace(
             conclude(verifier, outcome, frontier, contradiction),
             examples=wide.examples,
-            columns={"inputs": self.reading.inputs, "output": self.reading.output},
+            columns={"inputs": self.way.inputs, "output": self.way.output},
             guide=wide.guide,
             raised=wide.raised,
         )
@@ -136,12 +122,12 @@ class Narrowing:
     def _body(self, program: str) -> Term:
         """With the column at position n as the name `#n`."""
         term = self._grammar.read_program(program, self._wide.task.type)
-        term = with_parameters(term, len(self._wide.inputs))
+        term = terms.with_parameters(term, len(self._wide.inputs))
         if set(names(term)) & COMBINATORS.keys():  # K takes a column, and does not read it
-            term = normalise(replace_names(term, COMBINATORS))
+            term = terms.normalise(terms.replace_names(term, COMBINATORS))
         for at in range(len(self._wide.inputs)):
             assert isinstance(term, Lambda)
-            term = instantiate(term.body, Name(f"#{at}"))
+            term = terms.instantiate(term.body, Name(f"#{at}"))
         return term
 
     def _columns_read(self, program: str) -> list[int]:
@@ -176,7 +162,7 @@ class Narrowing:
 
         return [
             part
-            for part in subterms(term)
+            for part in terms.subterms(term)
             if isinstance(part, Literal)
             and part.value not in (self._usual.get(part.type) or [part.value])
             and not occurs(part.value, self.task)

@@ -26,6 +26,10 @@ class SynthError(Exception):
         return self.cause if self.place is None else f"{self.place}: {self.cause}"
 
 
+class Unfinished(SynthError):
+    """The input may be good, but the work on it was cut short."""
+
+
 class Misread(Exception):
     """Text that parses but means nothing. The line counts from the start of the parsed text."""
 

@@ -4,7 +4,6 @@ import filecmp
 import hashlib
 import os
 import re
-import shutil
 import stat
 import struct
 import zlib
@@ -164,6 +163,8 @@ def _draft(target: Path, private: bool) -> Iterator[tuple[Path, BinaryIO]]:
 
 
 def _copy_access(source: Path, target: Path) -> None:
+    import shutil
+
     if hasattr(os, "chown"):
         with suppress(PermissionError):  # `_commit` then writes in place
             os.chown(target, source.stat().st_uid, source.stat().st_gid)
@@ -179,6 +180,8 @@ def _would_lose(target: Path, draft: Path, is_spare: IsSpare) -> bool:
 
 
 def _backed_up(path: Path) -> Path:
+    import shutil
+
     endings = chain([".bak"], (f".{number}.bak" for number in count(2)))
     backup = next(free for ending in endings if not os.path.lexists(free := Path(f"{path}{ending}")))
     with _draft(backup, private=True) as (draft, file), path.open("rb") as old:
@@ -195,6 +198,8 @@ def _commit(draft: Path, target: Path) -> None:
     if old.st_nlink == 1 and (old.st_uid, old.st_gid) == (new.st_uid, new.st_gid):
         draft.replace(target)
         return
+    import shutil
+
     with draft.open("rb") as source, target.open("r+b") as file:
         if new.st_size and hasattr(os, "posix_fallocate"):  # a full disk must not leave half of each
             os.posix_fallocate(file.fileno(), 0, new.st_size)

@@ -8,9 +8,8 @@ import click
 from synth.base.files import bundled
 from synth.cli import options
 from synth.cli.options import subcommands
+from synth.cli.terminal import COMPLETE
 from synth.solving.catalog import LOCAL_FOLDER
-
-COMPLETE = "_SYNTH_COMPLETE"
 
 
 @options.command('eval "$(synth completion bash)"', "synth completion fish")

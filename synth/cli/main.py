@@ -9,12 +9,9 @@ from typing import Any, NoReturn
 
 import click
 
-from synth.base.errors import SynthError, unknown
+from synth.base.errors import SynthError, Unfinished, unknown
 from synth.base.streams import discard, output_is_closed, prepare_streams
-from synth.cli.completion import COMPLETE, complete
-from synth.cli.terminal import BAD_INPUT, DONE, INTERRUPTED, OUR_BUG, UNSOLVED, complain
-from synth.cli.wildcards import expanding_wildcards
-from synth.solving.overrun import RanOut
+from synth.cli.terminal import BAD_INPUT, COMPLETE, DONE, INTERRUPTED, OUR_BUG, UNSOLVED, complain
 from synth.version import VERSION
 
 # Each command, in the order of --help, with the module that has it.
@@ -44,7 +41,11 @@ class Sections(click.Group):
             return None
         defined = vars(import_module(f"synth.{MODULES[cmd_name]}")).values()
         command = next(each for each in defined if isinstance(each, click.Command) and each.name == cmd_name)
-        return expanding_wildcards(command) if sys.platform == "win32" else command
+        if sys.platform == "win32":
+            from synth.cli.wildcards import expanding_wildcards
+
+            command = expanding_wildcards(command)
+        return command
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         if args[0] not in MODULES and not args[0].startswith("-") and not ctx.resilient_parsing:
@@ -73,7 +74,7 @@ def synth() -> None:
 
 def main() -> NoReturn:
     prepare_streams()
-    gc.set_threshold(50_000)  # a large task is many small objects, and none of them is garbage
+    gc.set_threshold(50_000)  # modules and large tasks are many small objects, and none of them is garbage
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and tasks have the cores
     code = _exit_code()
     try:
@@ -87,6 +88,8 @@ def main() -> NoReturn:
 def _exit_code() -> int:
     try:
         if request := os.environ.get(COMPLETE):
+            from synth.cli.completion import complete
+
             return complete(synth, request)
         # Not click's own main, which turns Ctrl-C and a closed pipe into exit code 1.
         with synth.make_context("synth", sys.argv[1:]) as context:
@@ -100,7 +103,7 @@ def _exit_code() -> int:
         return BAD_INPUT
     except SynthError as error:
         complain(str(error))
-        return UNSOLVED if isinstance(error, RanOut) else BAD_INPUT
+        return UNSOLVED if isinstance(error, Unfinished) else BAD_INPUT
     except MemoryError:
         complain("the machine has no more memory")
         return UNSOLVED

@@ -10,6 +10,7 @@ from typing import TextIO
 from synth.base.writing import IsSpare, is_sealed, kept_as, write
 
 DONE, UNSOLVED, BAD_INPUT, OUR_BUG, INTERRUPTED = 0, 1, 2, 70, 130
+COMPLETE = "_SYNTH_COMPLETE"  # a shell sets this variable to ask what Tab should offer
 
 Span = tuple[str, str]  # text, and its rich style
 

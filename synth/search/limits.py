@@ -9,7 +9,7 @@ from synth.search.machine import default_memory, memory_in_use
 
 SECONDS_BETWEEN_MEMORY_CHECKS = 0.003
 FASTEST_GROWTH = 8e9  # bytes a second. Asking the system takes time, so with room to spare we ask less often
-SECONDS_BEFORE_MEMORY_MATTERS = 0.2  # quick work cannot fill the machine, and need not wait for psutil
+SECONDS_BEFORE_MEMORY_MATTERS = 0.2  # quick work cannot fill the machine
 SECONDS_BETWEEN_REPORTS = 0.1
 LEAST_SECONDS = 0.1
 

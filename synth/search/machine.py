@@ -1,11 +1,13 @@
 """The cores and memory that this process may use.
 
 Containers, Slurm and systemd set their limits on any level of the process's cgroup. Dask and loky each read
-one level only, and psutil none, so the files are read here.
+one level only, and psutil none, so the files are read here. psutil is slow to import, and is asked
+only where there is no /proc.
 """
 
 import math
 import os
+import re
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path, PurePosixPath
@@ -25,6 +27,8 @@ def cores() -> int:
 
 
 def memory_in_use() -> int:
+    if pages := _numbers(PROCESS, "statm"):
+        return pages[1] * os.sysconf("SC_PAGE_SIZE")
     import psutil
 
     return int(psutil.Process().memory_info().rss)
@@ -33,10 +37,15 @@ def memory_in_use() -> int:
 @cache
 def default_memory() -> int:
     """What the process holds now, plus half of what the machine and its cgroups have free."""
+    return memory_in_use() + int(SHARE_OF_MACHINE * min([_available(), *_memory_left()]))
+
+
+def _available() -> int:
+    if found := re.search(r"MemAvailable: +([1-9]\d*) kB", _text(PROCESS.parent / "meminfo")):
+        return int(found[1]) << 10
     import psutil
 
-    free = min([psutil.virtual_memory().available, *_memory_left()])
-    return memory_in_use() + int(SHARE_OF_MACHINE * free)
+    return int(psutil.virtual_memory().available)
 
 
 def _cpu_quotas() -> Iterator[float]:

@@ -14,7 +14,6 @@ from synth.search.machine import default_memory, memory_in_use
 from synth.solving.overrun import RanOut, within
 from synth.solving.result import Result
 from synth.solving.solve import Update, solve_task
-from synth.solving.spawning import for_workers
 from synth.solving.strategy import Settings
 
 GLANCE_SECONDS = 0.3  # each task first gets this long, so that quick ones are not kept waiting
@@ -51,6 +50,8 @@ def solve_all(
         spare = (settings.limits.max_memory or default_memory()) - memory_in_use()
         jobs = min(jobs, spare // (memory_in_use() + ROOM_FOR_A_SEARCH))
         if jobs > 1:
+            from synth.solving.spawning import for_workers
+
             limits = replace(settings.limits, max_memory=spare // jobs)
             shared = for_workers(partial(_work, settle, replace(settings, limits=limits)))
     if shared:

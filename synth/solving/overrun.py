@@ -6,7 +6,7 @@ from dataclasses import replace
 from types import FrameType
 from typing import TypeVar
 
-from synth.base.errors import Place, SynthError
+from synth.base.errors import Place, Unfinished
 from synth.language.plugin_calls import running_primitive
 from synth.language.printer import show_program
 from synth.search.limits import Limits, Stop, Stopped
@@ -29,7 +29,7 @@ def ran_out(stop: Stop, doing: str) -> str:
     return f"{what} ran out while {doing}; raise {option}"
 
 
-class RanOut(SynthError):
+class RanOut(Unfinished):
     """A limit ended work that has no partial result."""
 
     def __init__(self, cause: str, place: Place | None = None, stop: Stop = Stop.TIMEOUT) -> None:

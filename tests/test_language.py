@@ -138,3 +138,27 @@ def test_bits_do_not_depend_on_the_notation(graphs):
         r"\r -> foldr (\a b -> unionC a b) null (map (\x -> foldr unionC null x) r)",
     ]
     assert len({round(costs.bits(graphs.read_program(form), type_), 6) for form in forms}) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("use graphs\ndefine f =\n\n# more\n", "f:2: the file ends too early"),
+        ("use graphs\n\ndefined x = null", "f:3: unknown statement `defined`; did you mean `define`?"),
+        ("task t\n  a => {a -- b\n", "f:2: this `{` is never closed"),
+        ("task t\n  a => {a\n -- b}\n  b -> c", "f:4: unexpected `->` in `b -> c`"),
+        ("constants 1 {a}", "f:1: unexpected `{`"),
+        ("define f = let x = 1\ndefine g = 2", "f:2: unexpected `define`"),
+        ("define f\n in = 1", "f:2: `in` is a word of the language"),
+    ],
+)
+def test_a_syntax_error_has_its_line_and_cause(text, message):
+    with pytest.raises(SynthError) as raised:
+        parse_file(text, "f")
+    assert str(raised.value).startswith(message)
+
+
+def test_a_statement_word_is_a_value_where_no_statement_can_start():
+    task, use = parse_file("task use\n  task-1, test => define\n  test 1 => [use]\nuse task", "f")
+    assert [len(task.fields[key].value) for key in ("examples", "tests")] == [1, 1]
+    assert use.name == "task"

@@ -2,11 +2,14 @@
 
 import ast
 import re
+import sys
 from functools import cache
 from graphlib import TopologicalSorter
 
+import pytest
 from conftest import ROOT, cli
 
+import synth
 from synth.domains.builtin import BUILT_IN, USUAL_OPTIONS
 
 PACKAGE = ROOT / "synth"
@@ -93,8 +96,32 @@ def test_that_check_sees_each_way_of_naming_one():
     assert set(mentions(code)) == {"synth.domains.numbers.values", "directed", "Graph", "str"}
 
 
-def test_a_quick_solve_imports_nothing_slow():
-    done = cli("solve", ROOT / "examples" / "ladder.synth", env={"PYTHONPROFILEIMPORTTIME": "1"})
-    loaded = set(re.findall(r"\| +(\w+)$", done.stderr, re.MULTILINE))
-    assert "click" in loaded
-    assert not loaded & {"lark", "rich", "networkx", "numpy", "multiprocessing"}
+SLOW = {
+    *("lark", "ruamel", "rich", "networkx", "numpy", "multiprocessing", "pickle", "shutil", "tempfile"),
+    *("synth.api", "synth.guide", "synth.export", "synth.systems", "synth.search.executor"),
+    *("synth.cli.completion", "synth.solving.cluster"),
+    *["psutil"] * (sys.platform == "linux"),
+}
+
+
+def imported_by(*arguments, stdin=""):
+    done = cli(*arguments, stdin=stdin, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    loaded = set(re.findall(r"\| +([\w.]+)$", done.stderr, re.MULTILINE))
+    assert done.returncode == 0 and "click" in loaded
+    return loaded
+
+
+@pytest.mark.parametrize("task", ["examples/ladder.synth", "tasks/ising.yaml", "examples/initials.sl", "-"])
+def test_a_quick_solve_imports_nothing_slow(task):
+    given = '{"examples": [{"input": [1, 2], "output": [2, 1]}]}'
+    arguments = ("-", "--jobs", 1) if task == "-" else (ROOT / task,)
+    assert not imported_by("solve", *arguments, stdin=given) & SLOW
+
+
+def test_the_version_is_printed_without_the_synthesiser():
+    assert not imported_by("--version") & {*SLOW, "synth.domains", "synth.language", "synth.search"}
+
+
+def test_the_front_of_the_package_has_each_name_and_no_other():
+    assert all(getattr(synth, name) and name in dir(synth) for name in synth.__all__)
+    assert not hasattr(synth, "Catalog")

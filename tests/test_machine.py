@@ -77,3 +77,12 @@ def test_the_tightest_quota_sets_the_cores(mount, layout, files, cores):
 def test_the_default_memory_is_half_of_the_least_that_is_free(mount, layout, files, free):
     mount(layout, files)
     assert machine.default_memory.__wrapped__() == 7 + free // 2
+
+
+def test_memory_is_as_psutil_reports_it():
+    assert machine.memory_in_use() == pytest.approx(psutil.Process().memory_info().rss, rel=0.05)
+
+
+def test_free_memory_is_read_from_proc(mount):
+    write("meminfo", "MemTotal:  9 kB\nMemFree:  1 kB\nMemAvailable:     4 kB\n")
+    assert machine.default_memory.__wrapped__() == 7 + 2048

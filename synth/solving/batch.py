@@ -9,7 +9,6 @@ from typing import NamedTuple
 from synth.base.errors import SynthError
 from synth.base.task import Task
 from synth.language.grammar import Grammar
-from synth.search.executor import READ_AHEAD, Died, Pool
 from synth.search.machine import default_memory, memory_in_use
 from synth.solving.overrun import RanOut, within
 from synth.solving.result import Result
@@ -55,9 +54,7 @@ def solve_all(
             limits = replace(settings.limits, max_memory=spare // jobs)
             shared = for_workers(partial(_work, settle, replace(settings, limits=limits)))
     if shared:
-        with Pool(shared, jobs) as pool:
-            for index, task, result in pool.results(tasks, on_update, _share_of_read_ahead):
-                yield index, error_result(task.name, result.cause) if isinstance(result, Died) else result
+        yield from _in_workers(shared, tasks, jobs, on_update)
     else:
         for index, task in enumerate(tasks):
             result = _work(settle, settings, task, False, partial(on_update, index))
@@ -65,9 +62,21 @@ def solve_all(
             yield index, result
 
 
-def _share_of_read_ahead(task: Task | BadTask) -> int:
-    """A task that was slow to read is large, and few such can wait in memory."""
-    return READ_AHEAD if isinstance(task, Task) and task.seconds_spent else 1
+def _in_workers(
+    work: Callable[..., Result | None],
+    tasks: Iterable[Task | BadTask],
+    jobs: int,
+    on_update: Callable[[int, Update], None],
+) -> Generator[tuple[int, Result]]:
+    from synth.search.executor import READ_AHEAD, Died, Pool
+
+    def share_of_read_ahead(task: Task | BadTask) -> int:
+        """A task that was slow to read is large, and few such can wait in memory."""
+        return READ_AHEAD if isinstance(task, Task) and task.seconds_spent else 1
+
+    with Pool(work, jobs) as pool:
+        for index, task, result in pool.results(tasks, on_update, share_of_read_ahead):
+            yield index, error_result(task.name, result.cause) if isinstance(result, Died) else result
 
 
 def _work(

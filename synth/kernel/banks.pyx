@@ -2,18 +2,19 @@
 
 cimport cython
 from libc.stdint cimport int64_t, uint32_t, uint64_t
-from libc.stdlib cimport free, malloc, realloc
+from libc.stdlib cimport free, malloc
 
 from synth.kernel.batches cimport BATCH_BYTES, WORK_BETWEEN_TICKS, Batch, Job, Survivor, evaluate_batch
 from synth.kernel.crew cimport SMALLEST_BATCH, Crew
+from synth.kernel.groups cimport LOOK_AHEAD, Group, Scope, keep_row
 from synth.kernel.machine cimport (
-    ABSTRACT, FUEL, SCRATCH_BYTES, VARIABLE, Node, Operation, Runtime, children_of, evaluate, row_of,
+    ABSTRACT, FUEL, SCRATCH_BYTES, VARIABLE, Node, Operation, Runtime, children_of, evaluate, has_row, note_of, row_of,
 )
 from synth.kernel.meeting cimport Inverse, meetings, partners
 from synth.kernel.sieves cimport Sieve
-from synth.kernel.store cimport Seen, prefetch
+from synth.kernel.store cimport Seen
 from synth.kernel.values cimport (
-    EXACT, FAIL, Machine, Target, Value, hash_of, is_blob, items, length,
+    EXACT, FAIL, Machine, Target, Value, hash_of, items, length,
 )
 
 from heapq import heappush, heapreplace
@@ -25,7 +26,6 @@ from synth.kernel.values import Codecs
 
 cdef enum:
     OWN_BATCH = 32  # small enough to stay in the nearest cache
-    LOOK_AHEAD = 12
     SCRATCH_FOR_A_PART = 32  # of the examples
     FUEL_FOR_A_PART = 4
     CANDIDATES_BEFORE_HELP = 20_000
@@ -40,6 +40,14 @@ cdef void** pointers_to(tuple targets, Runtime runtime) except NULL:
     for i in range(len(targets)):
         pointers[i] = <void*>targets[i]
     return pointers
+
+
+cdef int64_t size_of(Operation* operation, Node** children) noexcept:
+    cdef int64_t size = 1
+    cdef int i
+    for i in range(operation.arity):
+        size += size_of(children[i].operation, children_of(children[i]))
+    return size
 
 
 cdef class EqualTarget(Target):
@@ -68,50 +76,12 @@ cdef class ListTarget(Target):
 
 
 @cython.final
-cdef class Group:
-    cdef Node** nodes
-    cdef Py_ssize_t count, capacity
-
-    def __dealloc__(self):
-        free(self.nodes)
-
-    def __len__(self):
-        return self.count
-
-    cdef inline void expect(self, Py_ssize_t position, int row) noexcept:
-        """In a scan, start to fetch an entry some way ahead, and one value of a nearer entry."""
-        if position + 2 * LOOK_AHEAD < self.count:
-            prefetch(self.nodes[position + 2 * LOOK_AHEAD])
-            prefetch(<Value*>(self.nodes[position + 2 * LOOK_AHEAD] + 2) + row)
-            if is_blob(row_of(self.nodes[position + LOOK_AHEAD])[row]):
-                prefetch(<void*>row_of(self.nodes[position + LOOK_AHEAD])[row])
-
-    cdef inline int append(self, Node* node) except -1:
-        cdef Node** larger
-        if self.count == self.capacity:
-            larger = <Node**>realloc(self.nodes, (2 * self.count + 16) * sizeof(Node*))
-            if larger == NULL:
-                raise MemoryError
-            self.nodes, self.capacity = larger, 2 * self.count + 16
-        self.nodes[self.count] = node
-        self.count += 1
-        return 0
-
-
-@cython.final
-cdef class Scope:
-    cdef int width, variables
-    cdef int* examples
-    cdef Value* environments
-
-
-@cython.final
 cdef class Bank:
     cdef Scope scope
     cdef object type
     cdef Seen seen  # None if nothing is merged
     cdef Group open
-    cdef bint keep_failures, reports
+    cdef bint keep_failures, reports, is_lazy
     cdef int target_depth, slack
     cdef int64_t entries, failures_until
     cdef uint32_t most_bytes  # of a list or text; 0 for any other type
@@ -128,6 +98,7 @@ cdef class CompiledEngine:
     cdef Machine* machine
     cdef tuple targets
     cdef void** target_pointers
+    cdef list output_hashes
     cdef Value* spare_row
     cdef bint is_judged
     cdef Batch batch
@@ -136,7 +107,7 @@ cdef class CompiledEngine:
     cdef object report
     cdef int64_t work, fuel
     cdef size_t index_bytes
-    cdef public int64_t candidates, entries, limit, bar
+    cdef public int64_t candidates, entries, limit, bar, largest
     cdef readonly bint dropped
 
     def __init__(self, inputs, outputs, output_type, semantics, tick, report, sizes):
@@ -147,9 +118,10 @@ cdef class CompiledEngine:
         self.machine = &self.runtime.machine
         self.targets = tuple([self.target(output, semantics[output_type]) for output in outputs])
         self.target_pointers = pointers_to(self.targets, self.runtime)
+        self.output_hashes = [] if semantics[output_type].is_judged else [(<EqualTarget>t).hash for t in self.targets]
         self.spare_row = <Value*>self.runtime.store.allocate(sizeof(Value) * len(outputs))
         self.is_judged = semantics[output_type].is_judged
-        self.report, self.limit = report, ENDLESS
+        self.report, self.limit, self.largest = report, ENDLESS, ENDLESS
         self.helpers = min(semantics.cores - 1, MOST_HELPERS) if CAN_HELP and self.fuel == FUEL and scratch_bytes == SCRATCH_BYTES else 0
         self.batch.scratch = <char*>malloc(BATCH_BYTES + scratch_bytes)
         if self.batch.scratch == NULL:
@@ -186,7 +158,7 @@ cdef class CompiledEngine:
 
     def scope(self, types, environments, examples):
         cdef Scope scope = Scope()
-        scope.width, scope.variables = len(environments), len(types)
+        scope.runtime, scope.fuel, scope.width, scope.variables = self.runtime, self.fuel, len(environments), len(types)
         scope.examples = <int*>self.runtime.store.allocate(8 * scope.width)
         scope.environments = <Value*>self.runtime.store.allocate(sizeof(Value) * scope.width * scope.variables)
         self.machine.dropped = False
@@ -199,51 +171,64 @@ cdef class CompiledEngine:
 
     def bank(self, Scope scope, rules):
         cdef Bank bank = Bank()
-        bank.scope, bank.type, bank.open = scope, rules.type, Group()
+        bank.scope, bank.type, bank.is_lazy = scope, rules.type, rules.is_lazy
         bank.seen = Seen() if rules.merge else None
         bank.keep_failures, bank.slack = rules.keep_failures, rules.slack
         bank.failures_until = rules.failures_until
         bank.most_bytes = rules.longest * self.runtime.codec(rules.type).item_bytes
         bank.target_depth = -1 if rules.target_depth is None else rules.target_depth
         bank.reports = rules.reports and bank.target_depth == 0
+        bank.open = Group(scope, bank.most_bytes)
         return bank
 
     def seal(self, Bank bank):
-        group, bank.open = bank.open, Group()
+        group, bank.open = bank.open, Group(bank.scope, bank.most_bytes)
         return group
 
     def derivation(self, Group group, Py_ssize_t index):
         return self.runtime.derivation(group.nodes[index].operation, children_of(group.nodes[index]))
 
     def row(self, Bank bank, Group group, Py_ssize_t index):
-        cdef Value* row = row_of(group.nodes[index])
+        cdef Value* row = group.row(index)
         codec = self.runtime.codec(bank.type)
         return [FAILED if row[i] == FAIL else codec.unpack(row[i]) for i in range(bank.scope.width)]
 
     def sieve(self, Bank bank, tests, need):
-        return Sieve(self.runtime, bank.type, tests, need)
+        cdef Sieve sieve = Sieve(self.runtime, bank.type, tests, need)
+        sieve.wants_outputs = bank.target_depth == 0 and not self.is_judged and sieve.wants_only(self.output_hashes)
+        return sieve
 
     def sift(self, Sieve sieve, Group group, Py_ssize_t most, Py_ssize_t look_at):
         cdef Py_ssize_t position
         cdef list found = []
+        cdef int row = sieve.tests.row
+        cdef bint is_first_look = sieve.needs_the_first() and not group.was_sifted
         for position in range(min(group.count, look_at)):
             if len(found) >= most:
                 break
             self.count_work(1)
-            group.expect(position, sieve.tests[0].row)
-            mask = sieve.passes(row_of(group.nodes[position]))
+            group.expect(position, row)
+            if not has_row(group.nodes[position]):
+                # One that is right on any example has its row. Otherwise one value can rule it out.
+                if sieve.wants_outputs or (is_first_look and not sieve.holds(sieve.tests, group.value(position, row))):
+                    continue
+            mask = sieve.passes(group.row(position))
             if mask is not None:
                 found.append((position, mask))
+        group.was_sifted |= len(found) < most and not sieve.wants_outputs
         if self.machine.aborted:
             raise self.runtime.error
         return found
 
     def meet(self, Bank bank, Prepared prepared, Group known, Py_ssize_t look_at, goal):
         cdef Inverse inverse = self.inverse(prepared, goal)
+        known.fill(look_at)
         return meetings(self.runtime, &inverse, known.nodes, min(known.count, look_at), bank.seen)
 
     def partners(self, Prepared prepared, Group known, Py_ssize_t look_at, Group others, rows, goal):
         cdef Inverse inverse = self.inverse(prepared, goal)
+        known.fill(look_at)
+        others.fill(others.count)
         return partners(self.runtime, &inverse, known.nodes, min(known.count, look_at), others.nodes, others.count, list(rows))
 
     cdef Inverse inverse(self, Prepared prepared, goal):
@@ -266,19 +251,15 @@ cdef class CompiledEngine:
         return int("".join(reversed(rows)), 2)
 
     def nearest(self, Group group, Py_ssize_t most):
-        cdef Py_ssize_t position, index
+        cdef Py_ssize_t position
         cdef int score, worst = -1
-        cdef Value* row
-        cdef Group chosen = Group()
+        cdef Group chosen = Group(group.scope, group.most_bytes)
         cdef list best = []
         cdef set scores = set()
         for position in range(group.count):
             self.count_work(1)
             group.expect(position, 0)
-            row, score = row_of(group.nodes[position]), 0
-            for index in range(len(self.targets)):
-                if row[index] != FAIL:
-                    score += max(0, (<Target>self.targets[index]).rate(row[index], False))
+            score = self.score(group.nodes[position])
             if score > worst and score not in scores:
                 scores.add(score)
                 (heappush if len(best) < most else heapreplace)(best, (score, -position))
@@ -287,10 +268,21 @@ cdef class CompiledEngine:
             chosen.append(group.nodes[-position])
         return chosen
 
+    cdef int score(self, Node* node) except -1:
+        cdef int index, rating, score = 0
+        if not has_row(node):
+            return note_of(node) >> 1
+        for index in range(len(self.targets)):
+            if row_of(node)[index] != FAIL:
+                rating = (<Target>self.target_pointers[index]).rate(row_of(node)[index], True)
+                score += max(rating, ~rating)
+        return score
+
     def joined(self, groups, Py_ssize_t most):
-        cdef Group group, whole = Group()
+        cdef Group group, whole = Group(None, 0)
         cdef Py_ssize_t position
         for group in groups:
+            whole.scope, whole.most_bytes = group.scope or whole.scope, max(group.most_bytes, whole.most_bytes)
             for position in range(min(group.count, most - whole.count)):
                 whole.append(group.nodes[position])
         return whole
@@ -322,7 +314,7 @@ cdef class CompiledEngine:
             evaluate_batch(self.machine, &job, batch)
             self.take_in(bank, &job, batch)
 
-    cdef Job job(self, Bank bank, Operation* operation, groups):
+    cdef Job job(self, Bank bank, Operation* operation, groups) except *:
         cdef Job job
         cdef Group group
         cdef Scope scope = bank.scope
@@ -333,6 +325,8 @@ cdef class CompiledEngine:
         job.target_depth, job.slack, job.is_judged = bank.target_depth, bank.slack, self.is_judged
         for slot in range(operation.arity):
             group = groups[slot]
+            if operation.kind != ABSTRACT:
+                group.fill(group.count)
             job.groups[slot], job.counts[slot] = group.nodes, group.count
             job.total = job.total * group.count if <double>job.total * group.count < ENDLESS else ENDLESS
         return job
@@ -383,13 +377,20 @@ cdef class CompiledEngine:
     cdef inline int consider(self, Bank bank, Job* job, Survivor* survivor) except -1:
         cdef Operation* operation = job.operation
         cdef bint new = bank.seen is None or self.is_new(bank.seen, survivor.hash)
+        cdef Node* node
         cdef bint forgives = bank.keep_failures and bank.entries < bank.failures_until
         cdef bint always_fails = survivor.failures == job.width and bank.seen is not None
         if new and not (survivor.failures and (not forgives or always_fails)):
-            bank.open.append(self.node(operation, survivor.children, job.width))
+            node = self.node(operation, survivor.children)
+            if operation.kind == ABSTRACT or (bank.is_lazy and not self.runtime.calls_python and (self.is_judged or not survivor.score)):
+                node.row = (2 * survivor.score if bank.target_depth >= 0 else survivor.hash) | 1
+            else:
+                keep_row(self.runtime.store, node, <Value*>(survivor.children + operation.arity), job.width)
+            bank.open.append(node)
             bank.entries += 1
         if bank.reports and (survivor.score == job.width * EXACT or (new and survivor.score > self.bar)):
-            self.report(self.runtime.derivation(operation, survivor.children), survivor.score)
+            if size_of(operation, survivor.children) <= self.largest:
+                self.report(self.runtime.derivation(operation, survivor.children), survivor.score)
         return 0
 
     cdef inline bint is_new(self, Seen seen, uint64_t hash) except -1:
@@ -399,10 +400,8 @@ cdef class CompiledEngine:
             seen.double()
         return seen.add(hash)
 
-    cdef Node* node(self, Operation* operation, Node** children, int width) except NULL:
-        """Its row lies after its children."""
-        cdef Value* row = <Value*>(children + operation.arity)
-        cdef Node* node = <Node*>self.runtime.store.allocate(sizeof(Node) + 8 * (operation.arity + width))
+    cdef Node* node(self, Operation* operation, Node** children) except NULL:
+        cdef Node* node = <Node*>self.runtime.store.allocate(sizeof(Node) + sizeof(Node*) * operation.arity)
         cdef uint32_t once = 1U << operation.level if operation.kind == VARIABLE else 0, twice = 0
         cdef int i
         node.operation = operation
@@ -413,7 +412,5 @@ cdef class CompiledEngine:
         if operation.kind == ABSTRACT:
             once &= (1U << operation.level) - 1
         node.once, node.twice = once, twice & once
-        for i in range(width):
-            row_of(node)[i] = self.runtime.store.keep(row[i])
         self.entries += 1
         return node

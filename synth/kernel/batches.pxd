@@ -41,4 +41,5 @@ cdef struct Batch:
     Survivor survivors[LARGEST_BATCH]
 
 
+cdef Value value_again(Machine* machine, Job* job, Node* node, int index) noexcept nogil
 cdef void evaluate_batch(Machine* machine, Job* job, Batch* batch) noexcept nogil

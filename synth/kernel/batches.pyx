@@ -1,9 +1,7 @@
 """Evaluating candidates, a batch at a time. It only reads the banks, so any thread can do it."""
 
-from libc.stdint cimport int16_t, uint16_t
-
-from synth.kernel.machine cimport ABSTRACT, NATIVE, children_of, close, perform, row_of
-from synth.kernel.values cimport FAIL, RATINGS, Blob, Target, drop, fold_hash, hash_of, items, length, mix
+from synth.kernel.machine cimport ABSTRACT, NATIVE, children_of, close, has_row, note_of, perform, remembered_rating, row_of
+from synth.kernel.values cimport FAIL, Blob, Target, drop, fold_hash, hash_of, mix
 
 
 cdef void evaluate_batch(Machine* machine, Job* job, Batch* batch) noexcept nogil:
@@ -52,6 +50,9 @@ cdef inline bint survives(
     cdef uint64_t hash = 0
     cdef Value found
     cdef bint is_simple = operation.kind == NATIVE and not operation.lazy
+    if operation.kind == ABSTRACT:
+        survivor.hash, survivor.score, survivor.failures = hash_of_row(children[0], job.width), 0, 0
+        return True
     for index in range(operation.arity):
         rows[index] = row_of(children[index])
         is_simple &= children[index].operation.kind != ABSTRACT
@@ -61,6 +62,8 @@ cdef inline bint survives(
         else:
             found = value(machine, job, children, index)
             work[0] += job.fuel - machine.fuel
+            if machine.useless:
+                return False
         if job.most_bytes and found != FAIL and (<Blob*>found).size > job.most_bytes:
             found = drop(machine)
         row[index], hash = found, fold_hash(hash, hash_of(found))
@@ -84,20 +87,38 @@ cdef inline Value value(Machine* machine, Job* job, Node** children, int index) 
     cdef Operation* operation = job.operation
     cdef Value* environment = job.environments + index * job.variables
     cdef Value[MAX_ARITY + 1] arguments
+    cdef Operation* child
     cdef int slot
-    cdef bint failed = False
-    machine.example, machine.fuel = job.examples[index], job.fuel
-    if operation.kind == ABSTRACT:
-        return row_of(children[0])[index]
+    cdef bint failed = False, prunes = job.target_depth >= 0 and job.slack == 0
+    machine.example, machine.fuel, machine.useless = job.examples[index], job.fuel, False
+    if prunes:
+        machine.target = job.targets[index]
     for slot in range(operation.arity):
-        if children[slot].operation.kind == ABSTRACT:
-            arguments[slot] = close(machine, children[slot], environment)
+        child = children[slot].operation
+        if child.kind == ABSTRACT:
+            arguments[slot] = close(machine, children[slot], environment, child.target_depth if prunes else -1)
         else:
             arguments[slot] = row_of(children[slot])[index]
         failed |= arguments[slot] == FAIL
     if operation.kind == NATIVE and not failed:
         return operation.function(machine, arguments, operation.option)
     return perform(machine, operation, arguments, environment)
+
+
+cdef Value value_again(Machine* machine, Job* job, Node* node, int index) noexcept nogil:
+    job.operation = node.operation
+    cdef Value found = value(machine, job, children_of(node), index)
+    return FAIL if job.most_bytes and found != FAIL and (<Blob*>found).size > job.most_bytes else found
+
+
+cdef uint64_t hash_of_row(Node* node, int width) noexcept nogil:
+    cdef uint64_t hash = 0
+    cdef int index
+    if not has_row(node):
+        return note_of(node)
+    for index in range(width):
+        hash = fold_hash(hash, hash_of(row_of(node)[index]))
+    return mix(hash)
 
 
 cdef inline Value simple_value(Machine* machine, Operation* operation, Value** rows, int index) noexcept nogil:
@@ -109,22 +130,3 @@ cdef inline Value simple_value(Machine* machine, Operation* operation, Value** r
         if arguments[slot] == FAIL:
             return FAIL
     return operation.function(machine, arguments, operation.option)
-
-
-cdef inline int remembered_rating(Machine* machine, void* target, Value value, int depth, bint graded) noexcept nogil:
-    """A remembered rating is one word: the high bits of its key, over the 16 of the rating."""
-    cdef uint64_t key = mix(fold_hash(0, hash_of(value)) + <uint64_t>target + 2 * depth + graded)
-    cdef uint64_t* known = &machine.ratings[key & (RATINGS - 1)]
-    cdef int rating
-    if (known[0] ^ key) >> 16:
-        rating = rating_of_items(machine, target, value, depth) if depth else (<Target>target).rate(value, graded)
-        known[0] = key >> 16 << 16 | <uint16_t>rating
-    return <int16_t>known[0]
-
-
-cdef int rating_of_items(Machine* machine, void* target, Value value, int depth) noexcept nogil:
-    cdef Py_ssize_t i
-    for i in range(length(value)):
-        if remembered_rating(machine, target, items(value)[i], depth - 1, False) < 0:
-            return ~0
-    return 0

@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport uint32_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from synth.kernel.store cimport Store
 from synth.kernel.values cimport FAIL, Codec, Function, Machine, Value, reserve
@@ -24,6 +24,7 @@ cdef struct Operation:
     int level  # of a VARIABLE, or of an ABSTRACT's first parameter
     int parameters  # of an ABSTRACT
     bint bare
+    int target_depth  # of an ABSTRACT's values; -1 if they are not rated
     uint32_t must_use, must_share  # variables that an ABSTRACT's body has to use, and to use twice
     Value constant
     Function function
@@ -32,34 +33,46 @@ cdef struct Operation:
     void* callback
     void* step
 
-# In memory a node is followed by its children, and then, if it is banked, by its row of values.
+# In memory a node is followed by its children. Most are never a child themselves, and so need no row.
 cdef struct Node:
     Operation* operation
     uint32_t once  # a bit for each variable that it uses
     uint32_t twice
+    uint64_t row  # points to its values or, until those are needed, is odd: see `note_of`
 
 cdef struct Closure:
     Node* node
     Value* environment
+    int64_t target_depth
 
 
 cdef inline Node** children_of(Node* node) noexcept nogil:
     return <Node**>(node + 1)
 
 
+cdef inline bint has_row(Node* node) noexcept nogil:
+    return not node.row & 1
+
+
 cdef inline Value* row_of(Node* node) noexcept nogil:
-    return <Value*>(children_of(node) + node.operation.arity)
+    return <Value*>node.row
 
 
-cdef inline Value close(Machine* machine, Node* node, Value* environment) noexcept nogil:
+cdef inline uint64_t note_of(Node* node) noexcept nogil:
+    """In a bank that is rated, twice its score, and otherwise its row's hash. The lowest bit is set."""
+    return node.row
+
+
+cdef inline Value close(Machine* machine, Node* node, Value* environment, int target_depth) noexcept nogil:
     """Functions are only passed down, never returned, so the environment outlives the closure."""
     cdef Closure* closure = <Closure*>reserve(machine, sizeof(Closure))
     if closure == NULL:
         return FAIL
-    closure.node, closure.environment = node, environment
+    closure.node, closure.environment, closure.target_depth = node, environment, target_depth
     return <Value>closure
 
 
+cdef int remembered_rating(Machine* machine, void* target, Value value, int depth, bint graded) noexcept nogil
 cdef Value evaluate(Machine* machine, Node* node, Value* environment) noexcept nogil
 cdef Value perform(Machine* machine, Operation* operation, Value* arguments, Value* environment) noexcept nogil
 

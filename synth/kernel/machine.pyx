@@ -1,10 +1,10 @@
 """The lambda machine: runs a derivation on arguments that its banks never saw."""
 
 cimport cython
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int16_t, uint16_t, uint64_t
 from libc.stdlib cimport free, malloc
 
-from synth.kernel.values cimport Codec, Native, drop, fold_hash, hash_of, mix
+from synth.kernel.values cimport RATINGS, Codec, Native, Target, drop, fold_hash, hash_of, items, length, mix
 
 from synth.kernel import steps
 from synth.base import types
@@ -20,7 +20,7 @@ cdef Value evaluate(Machine* machine, Node* node, Value* environment) noexcept n
     cdef int i
     if operation.kind == VARIABLE:
         return environment[operation.level]
-    if not node.once & ~machine.inputs:
+    if not node.once & ~machine.inputs and has_row(node):
         # It uses no parameter, so its row has the answer: row n of every scope belongs to example n.
         return row_of(node)[machine.example]
     for i in range(operation.arity):
@@ -28,7 +28,7 @@ cdef Value evaluate(Machine* machine, Node* node, Value* environment) noexcept n
         if child.operation.kind == VARIABLE:
             arguments[i] = environment[child.operation.level]
         elif child.operation.kind == ABSTRACT:
-            arguments[i] = close(machine, child, environment)
+            arguments[i] = close(machine, child, environment, -1)
         elif child.once & ~machine.inputs:
             arguments[i] = evaluate(machine, child, environment)
         else:
@@ -73,6 +73,7 @@ cdef void tick(Machine* machine) noexcept with gil:
 cdef Value call(Machine* machine, Value function, Value* arguments) noexcept nogil:
     cdef Closure* closure = <Closure*>function
     cdef Value[MAX_VARIABLES] frame
+    cdef Value result
     cdef int i
     machine.fuel -= 1
     if not machine.fuel % CALLS_BETWEEN_TICKS and machine.runtime != NULL:
@@ -83,13 +84,38 @@ cdef Value call(Machine* machine, Value function, Value* arguments) noexcept nog
         return FAIL
     cdef Operation* abstract = closure.node.operation
     if abstract.bare:
-        return perform(machine, children_of(closure.node)[0].operation, arguments, NULL)
-    if abstract.level == abstract.parameters == 1:  # by far the commonest
-        frame[0], frame[1] = closure.environment[0], arguments[0]
+        result = perform(machine, children_of(closure.node)[0].operation, arguments, NULL)
     else:
-        for i in range(abstract.level + abstract.parameters):
-            frame[i] = closure.environment[i] if i < abstract.level else arguments[i - abstract.level]
-    return evaluate(machine, children_of(closure.node)[0], frame)
+        if abstract.level == 1 and abstract.parameters <= 2:  # by far the commonest
+            frame[0], frame[1], frame[2] = closure.environment[0], arguments[0], arguments[abstract.parameters - 1]
+        else:
+            for i in range(abstract.level + abstract.parameters):
+                frame[i] = closure.environment[i] if i < abstract.level else arguments[i - abstract.level]
+        result = evaluate(machine, children_of(closure.node)[0], frame)
+    if closure.target_depth >= 0 and result != FAIL:
+        if remembered_rating(machine, machine.target, result, closure.target_depth, False) < 0:
+            machine.useless = True
+            return FAIL
+    return result
+
+
+cdef inline int remembered_rating(Machine* machine, void* target, Value value, int depth, bint graded) noexcept nogil:
+    """A remembered rating is one word: the high bits of its key, over the 16 of the rating."""
+    cdef uint64_t key = mix(fold_hash(0, hash_of(value)) + <uint64_t>target + 2 * depth + graded)
+    cdef uint64_t* known = &machine.ratings[key & (RATINGS - 1)]
+    cdef int rating
+    if (known[0] ^ key) >> 16:
+        rating = rating_of_items(machine, target, value, depth) if depth else (<Target>target).rate(value, graded)
+        known[0] = key >> 16 << 16 | <uint16_t>rating
+    return <int16_t>known[0]
+
+
+cdef int rating_of_items(Machine* machine, void* target, Value value, int depth) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(length(value)):
+        if remembered_rating(machine, target, items(value)[i], depth - 1, False) < 0:
+            return ~0
+    return 0
 
 
 @cython.final
@@ -105,6 +131,8 @@ cdef class Callback:
     def __init__(self, Runtime runtime, step):
         self.runtime, self.function = runtime, step.function
         self.parameters, result = types.signature(step.type)
+        if not steps.arities_fit(step.type):
+            raise ValueError("a function argument has more parameters than the kernel holds")
         self.result = runtime.codec(result)
         self.memo = None if any(map(types.is_function, self.parameters)) else {}
 
@@ -176,8 +204,6 @@ cdef class Runtime:
         return FAIL if value is FAILED else self.store.keep(self.codec(type).pack(&self.machine, value))
 
     cdef Operation* prepare(self, object step) except NULL:
-        if not steps.fits_kernel(step):
-            raise ValueError("a step has more arguments or variables than the kernel holds")
         cdef Operation* operation = <Operation*>self.store.allocate(sizeof(Operation))
         self.alive.append(step)
         operation.step = <void*>step
@@ -192,7 +218,7 @@ cdef class Runtime:
         elif isinstance(step, steps.Abstract):
             operation.kind, operation.arity = ABSTRACT, 1
             operation.level, operation.parameters = step.outer, step.arity
-            operation.bare = step.bare
+            operation.bare, operation.target_depth = step.bare, -1 if step.target_depth is None else step.target_depth
             operation.must_use = sum([1 << step.outer + at for at in step.consults])
             operation.must_share = 1U << operation.level if step.shared else 0
         else:
@@ -204,6 +230,10 @@ cdef class Runtime:
                 self.calls_python = True
                 self.alive.append(Callback(self, step))
                 operation.kind, operation.callback = PYTHON, <void*>self.alive[len(self.alive) - 1]
+        if operation.arity > MAX_ARITY + (operation.kind == INVOKE) or operation.parameters > MAX_ARITY or (
+            operation.level + max(operation.parameters, 1) > MAX_VARIABLES
+        ):
+            raise ValueError("a step has more arguments or variables than the kernel holds")
         return operation
 
     cdef Node* lower(self, object derivation) except NULL:

@@ -22,11 +22,14 @@ cdef class Sieve:
     cdef bytearray memory, mask
     cdef RowTest* tests
     cdef int count, need
+    cdef bint wants_outputs
     cdef Operation* absorber
     cdef Seen allowed  # the values that each row's test lists, hashed with the row
     cdef Seen seen
     cdef dict records  # by a value on the first row, the most rows that an entry with it has passed
 
     cdef int describe(self, RowTest* test, object given, object type) except -1
+    cdef bint wants_only(self, list hashes) except -1
+    cdef bint needs_the_first(self) noexcept
     cdef bint holds(self, RowTest* test, Value value) noexcept
     cdef object passes(self, Value* row)

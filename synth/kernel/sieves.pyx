@@ -69,6 +69,15 @@ cdef class Sieve:
                 remember(self.allowed, keyed(test.row, runtime.pack(value, type)))
         return 0
 
+    cdef bint wants_only(self, list hashes) except -1:
+        for i in range(self.count):
+            if self.tests[i].kind != EQUAL or self.tests[i].whole != hashes[self.tests[i].row]:
+                return False
+        return True
+
+    cdef inline bint needs_the_first(self) noexcept:
+        return self.need == ALL or self.need == FIRST
+
     cdef inline bint holds(self, RowTest* test, Value value) noexcept:
         cdef Value[2] pair
         if value == FAIL:
@@ -81,7 +90,6 @@ cdef class Sieve:
             return test.least <= to_integer(value) <= test.most
         if test.kind == ABSORBED:
             pair[0], pair[1] = value, test.whole
-            self.runtime.clear_scratch()
             return hash_of(perform(&self.runtime.machine, self.absorber, pair, NULL)) == hash_of(test.whole)
         if not test.least <= (<Blob*>value).size <= test.most:
             return False
@@ -94,7 +102,8 @@ cdef class Sieve:
         cdef uint64_t hash = 0
         cdef RowTest* test = self.tests
         cdef int i, passed = 0, to_beat = 0
-        if self.need == ALL or self.need == FIRST:
+        self.runtime.clear_scratch()
+        if self.needs_the_first():
             if not self.holds(test, row[test.row]):
                 return None
             if self.need == FIRST:

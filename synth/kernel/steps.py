@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from synth.base.task import Value
-from synth.base.types import Type, parts, signature
+from synth.base.types import REMEMBERED, Type, parts, signature
 
 # What a packed value can hold. A larger result is dropped; nothing wraps or is cut short.
 MAX_INTEGER_BITS = 61
@@ -57,6 +58,7 @@ class Abstract(NamedTuple):
     shared: bool = False  # only from bodies that use the parameter twice, since the others need no `let`
     bare: bool = False  # a promise that the body just hands the parameters, in order, to an entry
     consults: tuple[int, ...] = ()  # only from bodies that use these parameters
+    target_depth: int | None = None  # as in Rules. A candidate is useless if any value of the function is
 
 
 class Invoke(NamedTuple):
@@ -93,6 +95,7 @@ def fits_kernel(step: Step) -> bool:
     return True
 
 
+@lru_cache(REMEMBERED)
 def arities_fit(type_: Type) -> bool:
     return all(len(signature(part)[0]) <= MAX_ARITY for part in parts(type_))
 
@@ -114,6 +117,7 @@ class Rules(NamedTuple):
     failures_until: int = UNLIMITED  # once the bank has this many entries, it keeps no more that fail
     longest: int = MAX_LENGTH  # a longer list or text counts as a failure
     reports: bool = True  # with a target_depth of 0: whether its candidates may be answers
+    is_lazy: bool = False  # few entries will be children soon, so the kernel need not keep their rows
 
 
 class Among(NamedTuple):

@@ -28,12 +28,14 @@ cdef struct Machine:
     uint32_t inputs  # a bit for each variable that is an input of the task
     bint aborted  # Python code raised; the error waits in the Runtime
     bint dropped  # some value that the reference evaluator would give was too large, or took too long
+    bint useless  # a function argument gave a value that can be no part of the answer
+    void* target  # the current example's
     void* runtime  # NULL on a thread that may not call Python
     Value (*call)(Machine*, Value, Value*) noexcept nogil
     # A set for a primitive's own use. It holds n if marks[n] == mark, so a new mark clears it at no cost.
     uint32_t mark
     uint32_t marks[MARKS]
-    # Recent ratings by a judge, since most candidates give a value that another has given. See batches.pyx.
+    # Recent ratings by a judge, since most candidates give a value that another has given. See machine.pyx.
     uint64_t ratings[RATINGS]
 
 # Arguments never hold FAIL, unless the primitive is lazy. `option` lets twins share one function.

@@ -40,9 +40,12 @@ class CostModel:
         self._usable = [entry for entry in grammar.entries.values() if entry.weight]
         self._options: dict[tuple[Type, bool], tuple[str, ...]] = {}
         self._totals: dict[tuple[str, ...], float] = {}
+        self._latest: tuple[Term | None, Type | None, float] = None, None, 0.0
 
     def bits(self, program: Term, type_: Type) -> float:
-        return sum(map(self.price, self.choices(program, type_)))
+        if self._latest[0] is not program or self._latest[1] != type_:  # search asks twice of each answer
+            self._latest = program, type_, sum(map(self.price, self.choices(program, type_)))
+        return self._latest[2]
 
     def price(self, choice: Choice) -> float:
         if choice.chosen is None:

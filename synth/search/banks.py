@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, TypeVar
@@ -67,7 +67,7 @@ class Scope:
 
     def values(self, type_: Type) -> Bank:
         if type_ not in self.value_banks:
-            self.value_banks[type_] = self._bank(type_, partial(self._value_sources, type_))
+            self.value_banks[type_] = self._bank(type_, self._value_sources(type_))
         return self.value_banks[type_]
 
     def functions(self, type_: Type, shared: bool = False, consults: tuple[int, ...] = ()) -> Bank | None:
@@ -79,7 +79,7 @@ class Scope:
             inner = self.inner_scope(parameters)
             if shared and inner.is_blind:
                 return None
-            sources = partial(inner._function_sources, type_, shared, consults)
+            sources = inner._function_sources(type_, shared, consults)
             self._function_banks[key] = inner._bank(result, sources)
         return self._function_banks[key]
 
@@ -100,7 +100,7 @@ class Scope:
             if (operation := banks.operation(root)) is not None
         ]
         handle = banks.engine.bank(self.handle, banks.rules(type_)._replace(reports=True))
-        return banks.keep(Bank(banks.engine, handle, lambda: sources))
+        return banks.keep(Bank(banks.engine, handle, sources))
 
     def inner_scope(self, parameters: tuple[Type, ...]) -> Scope:
         if parameters not in self._inner:
@@ -109,25 +109,23 @@ class Scope:
             self._inner[parameters] = Scope(banks, variables, *rows, self.parameters + len(parameters))
         return self._inner[parameters]
 
-    def _value_sources(self, type_: Type) -> list[Source]:
+    def _value_sources(self, type_: Type) -> Iterator[Source]:
         banks = self.banks
         productions = banks.productions.inner if self.parameters else banks.productions
-        prices = productions.prices(type_, self.variables.count(type_))
-        sources = [
-            Source(prices.variable, banks.prepare(Variable(level)))
-            for level, variable in enumerate(self.variables)
-            if variable == type_
-        ]
-        sources += (Source(cost, banks.prepare(Constant(value, type_))) for value, cost in prices.constants)
-        for production, cost in prices.productions:
-            if (operation := banks.operation(production)) is not None:
-                commutes = production.name in productions.commuting
-                sources.append(Source(cost, operation, partial(self._arguments, production), commutes))
-        if banks.policy.sharing and banks.productions.grammar.weight(LET):
-            for shared in banks.productions.types:
-                parts = partial(self._let_parts, shared, type_)
-                sources.append(Source(prices.let, banks.prepare(Invoke(1)), parts))
-        return sources
+        for way, cost in productions.prices(type_, self.variables.count(type_)).ways:
+            if isinstance(way, Production):
+                if (operation := banks.operation(way)) is not None:
+                    yield Source(
+                        cost, operation, partial(self._arguments, way), way.name in productions.commuting
+                    )
+            elif isinstance(way, Constant):
+                yield Source(cost, banks.prepare(way))
+            elif way != LET:
+                levels = (level for level, variable in enumerate(self.variables) if variable == type_)
+                yield from (Source(cost, banks.prepare(Variable(level))) for level in levels)
+            elif banks.policy.sharing and productions.grammar.weight(LET):
+                for shared in productions.types:
+                    yield Source(cost, banks.prepare(Invoke(1)), partial(self._let_parts, shared, type_))
 
     def _arguments(self, production: Production) -> list[Levels] | None:
         rules = self.banks.productions.rules(production) if self.banks.policy.merge_functions else ()
@@ -142,41 +140,43 @@ class Scope:
         """Functions that will be written out in place, so that a bare name is no shorter."""
         parameters, result = types.signature(type_)
         inner = self.inner_scope(parameters)
-        return inner._bank(result, lambda: inner._function_sources(type_, shared=False)[-1:])
+        return inner._bank(result, list(inner._function_sources(type_, shared=False))[-1:])
 
     def _let_parts(self, shared: Type, type_: Type) -> list[Levels] | None:
         body = self.functions(types.function([shared], type_), shared=True)
         return None if body is None else [self.banks.keep(Compounds(self.values(shared))), body]
 
-    def _function_sources(self, type_: Type, shared: bool, consults: tuple[int, ...] = ()) -> list[Source]:
-        """Functions whose parameters are this scope's last variables."""
+    def _function_sources(
+        self, type_: Type, shared: bool, consults: tuple[int, ...] = ()
+    ) -> Iterator[Source]:
+        """Functions whose parameters are this scope's last variables: bare names, and then lambdas."""
         banks, (parameters, result) = self.banks, types.signature(type_)
         outer = len(self.variables) - len(parameters)
-        abstract = banks.prepare(Abstract(outer, len(parameters), shared, consults=consults))
+        depth = banks.rules(result).target_depth if banks.policy.slack == 0 else None
+        if not shared and (names := banks.productions.bare_prices(type_)):
+            own = [self._lone_variable(outer + position) for position in range(len(parameters))]
+            operations = ((banks.operation(production), cost) for production, cost in names)
+            bare = self._bank(
+                result, (Source(cost, op, lambda: own) for op, cost in operations if op is not None)
+            )
+            yield Source(
+                0,
+                banks.prepare(Abstract(outer, len(parameters), bare=True, target_depth=depth)),
+                lambda: [bare],
+            )
+        abstract = banks.prepare(Abstract(outer, len(parameters), shared, False, consults, depth))
         pace = banks.policy.pace * (TUNING.let_pace if shared else 1)
         bodies = banks.keep(Paced(self.values(result), pace))
-        if shared:
-            return [Source(0, abstract, lambda: [bodies])]
-        own = [self._lone_variable(outer + position) for position in range(len(parameters))]
-        names = [
-            Source(cost, operation, lambda: own)
-            for production, cost in banks.productions.bare_prices(type_)
-            if (operation := banks.operation(production)) is not None
-        ]
-        bare = self._bank(result, lambda: names)
-        return [
-            Source(0, banks.prepare(Abstract(outer, len(parameters), bare=True)), lambda: [bare]),
-            Source(round(FUNCTION_FORM_BITS), abstract, lambda: [bodies]),
-        ]
+        yield Source(0 if shared else round(FUNCTION_FORM_BITS), abstract, lambda: [bodies])
 
     def _lone_variable(self, level: int) -> Bank:
-        return self._bank(self.variables[level], lambda: [Source(0, self.banks.prepare(Variable(level)))])
+        return self._bank(self.variables[level], [Source(0, self.banks.prepare(Variable(level)))])
 
-    def _bank(self, type_: Type, sources: Callable[[], list[Source]]) -> Bank:
+    def _bank(self, type_: Type, sources: Iterable[Source]) -> Bank:
         engine, policy = self.banks.engine, self.banks.policy
         if self.parameters:
             merge = policy.merge_functions and not self.is_blind
-            rules = Rules(type_, merge, keep_failures=True, longest=self.banks.longest)
+            rules = Rules(type_, merge, keep_failures=True, longest=self.banks.longest, is_lazy=True)
         else:
             rules = self.banks.rules(type_)
         return self.banks.keep(Bank(engine, engine.bank(self.handle, rules), sources))
@@ -262,7 +262,9 @@ class Banks:
         """For the task's own scope."""
         policy, reports = self.policy, not self.productions.sketch
         rules = Rules(type_, policy.merge_values, self.productions.forgive_failures, reports=reports)
-        rules = rules._replace(failures_until=policy.failures_kept, longest=self.longest)
+        rules = rules._replace(
+            failures_until=policy.failures_kept, longest=self.longest, is_lazy=type_ == self.output_type
+        )
         if policy.slack is None:
             return rules._replace(target_depth=0 if type_ == self.output_type else None)
         nesting = types.parts(type_)

@@ -26,8 +26,9 @@ class Budget:
         task, own, spent = self._task, self._task.productions, self.spent
         memorised = deduced and is_memorised(program, len(task.examples), own.grammar, own.semantics)
         risk = risk_of(bits := own.costs.bits(program, task.type), memorised, task.examples)
-        more = patience(risk, deduced, self._guided, spent)
+        to_gain = bits - max(goal.cost_reached for goal in self.goals if not goal.part_of)
+        more = patience(risk, to_gain, deduced, self._guided, spent)
         if task.is_whole and deduced:  # it cannot be wrong, so only its length counts
-            more = int(TUNING.patience_a_bit * bits)
+            more = spent // 4 + int(TUNING.patience_if_whole * bits) * (1 + 3 * memorised)
         self._limit = min(self._limit, spent + more)
         return program, risk

@@ -21,6 +21,7 @@ class Engine(Protocol):
     entries: int
     limit: int  # `grow` raises LimitReached rather than evaluate more candidates than this
     bar: int  # a candidate is reported if its score is full, or if it is new and scores above this
+    largest: int  # unless its derivation is larger than this
 
     @property
     def dropped(self) -> bool:

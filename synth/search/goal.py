@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import Enum, auto
 
 from synth.base.task import SAMPLE_SIZE, Example, spread
 from synth.base.types import Type, signature
 from synth.domains.builtin import size
-from synth.kernel.steps import UNLIMITED
 from synth.language.evaluator import Evaluator
 from synth.language.terms import Term
 from synth.search.banks import Banks
@@ -17,6 +17,14 @@ from synth.search.limits import Watch
 from synth.search.probes import Probes
 from synth.search.productions import Productions
 from synth.search.tuning import TUNING
+
+
+class Role(Enum):
+    """A hard task gets further goals, with the same examples and banks of their own."""
+
+    MAIN = auto()
+    WIDE = auto()  # it uses all the examples from the start, to split them into cases
+    FORGIVING = auto()  # it finds the near miss that pruning hides when an example has a slip in it
 
 
 @dataclass(eq=False)
@@ -28,7 +36,7 @@ class Goal:
     seed: int
     is_whole: bool  # its examples are the whole specification
     part_of: tuple[Goal, Subgoal] | None = None
-    is_wide: bool = False  # it uses all the examples from the start, to split them into cases
+    role: Role = Role.MAIN
 
     def __post_init__(self) -> None:
         self.output_type = signature(self.type)[1]
@@ -40,9 +48,8 @@ class Goal:
         self.notes: dict[str, None] = {}
         self.left_out: dict[str, None] = {}
         self.banks: Banks | None = None  # of the pass under way
-        self.hands_over = False  # the splitting of cases, to a wide goal
+        self.calls_for: set[Role] = set()
         self.spent_before = self.cost_reached = self.levels_built = 0
-        self.smallest_fit = UNLIMITED
         self.is_solved = False  # by enumeration, so that no much cheaper program is left
         self.is_exhausted = self.output_type not in self.productions.types
         self.use(
@@ -54,6 +61,17 @@ class Goal:
     @property
     def spent(self) -> int:
         return self.spent_before + (self.banks.engine.candidates * self.banks.weight if self.banks else 0)
+
+    @property
+    def is_wide(self) -> bool:
+        return self.role is Role.WIDE
+
+    def in_role(self, role: Role) -> Goal:
+        other = replace(self, role=role)
+        other.answers, other.notes = self.answers, self.notes
+        if role is Role.FORGIVING:
+            other.near_misses, other.in_use, other.probes = self.near_misses, self.in_use, self.probes
+        return other
 
     def use(self, examples: list[Example]) -> None:
         self.in_use, self.probes = examples, Probes(self.seed, self.type, examples)
@@ -79,7 +97,8 @@ class Goal:
         """Returns the score that another has to beat."""
         self.near_misses.setdefault(program, score / len(self.in_use))
         nearest = sorted(self.near_misses.items(), key=lambda miss: -miss[1])[: TUNING.frontier_size]
-        self.near_misses = dict(nearest)
+        self.near_misses.clear()
+        self.near_misses.update(nearest)
         return round(nearest[-1][1] * len(self.in_use)) if len(nearest) == TUNING.frontier_size else 0
 
 

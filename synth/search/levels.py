@@ -6,10 +6,12 @@ then by source, then by children.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from math import log2
 from typing import NamedTuple
 
+from synth.kernel.steps import UNLIMITED
 from synth.search.engine import Engine, Group, Handle
 
 
@@ -17,21 +19,15 @@ class Levels:
     def __init__(self) -> None:
         self.levels: dict[int, Group] = {}  # only those that have entries, cheapest first
         self.built = -1
-        self.cheapest: int | None = None
+        self.least = 0  # the cost of its cheapest entry or, until it has one, the next cost to be built
 
     def build_to(self, cost: int) -> None:
         while self.built < cost:
             if group := self._next_level(self.built + 1):
                 self.levels[self.built + 1] = group
-                if self.cheapest is None:
-                    self.cheapest = self.built + 1
+            elif not self.levels:
+                self.least += 1
             self.built += 1
-
-    def floor(self, most: int) -> int | None:
-        """The cost of the cheapest entry, if it is at most `most`."""
-        while self.cheapest is None and self.built < most:
-            self.build_to(self.built + 1)
-        return self.cheapest if self.cheapest is not None and self.cheapest <= most else None
 
     def horizon(self) -> int:
         """The cost past which it gains nothing, unless those that it draws on do."""
@@ -51,39 +47,50 @@ class Source(NamedTuple):
     commutes: bool = False
 
 
+@dataclass(slots=True)
+class _Active:
+    source: Source
+    arguments: Sequence[Levels]
+    due: int = 0  # it has no candidate before this level
+
+
 class Bank(Levels):
-    def __init__(self, engine: Engine, handle: Handle, sources: Callable[[], list[Source]]) -> None:
+    def __init__(self, engine: Engine, handle: Handle, sources: Iterable[Source]) -> None:
+        """`sources` come cheapest first. Most banks stay small, so each is taken only as its cost draws near."""
         super().__init__()
         self.engine, self.handle = engine, handle
         self.first_compound: int | None = None
-        self._make_sources = sources
-        self._waiting: list[Source] = []
-        self._active: list[tuple[Source, Sequence[Levels]]] = []
+        self._sources, self._active = iter(sources), list[_Active]()
+        self._waiting: Source | None = Source(0, None, lambda: None)  # until the first is asked for
 
     def _next_level(self, cost: int) -> Group:
-        if cost == 0:
-            self._waiting = sorted(self._make_sources(), key=lambda source: source.cost)
-        while self._waiting and self._waiting[0].cost <= cost:
-            source = self._waiting.pop(0)
-            if (arguments := source.arguments()) is not None:
-                self._active.append((source, arguments))
-        for source, arguments in self._active:
-            splits = _splits(arguments, cost - source.cost)
-            if source.commutes and arguments[0] is arguments[1]:
-                splits = splits[: (len(splits) + 1) // 2]  # the rest are these, swapped
-            for groups in splits:
-                before = self.engine.entries
-                self.engine.grow(self.handle, source.operation, groups)
-                if self.first_compound is None and groups and self.engine.entries > before:
-                    self.first_compound = cost
+        while self._waiting and self._waiting.cost <= cost:
+            if (arguments := self._waiting.arguments()) is not None:
+                self._active.append(_Active(self._waiting, arguments))
+            self._waiting = next(self._sources, None)
+        for active in self._active:
+            if active.due <= cost:
+                self._grow(active, cost)
         return self.engine.seal(self.handle)
+
+    def _grow(self, active: _Active, cost: int) -> None:
+        engine, source, arguments = self.engine, active.source, active.arguments
+        if not (splits := _splits(arguments, cost - source.cost)):
+            active.due = active.cost + sum([each.least for each in arguments]) if arguments else UNLIMITED
+            return
+        if source.commutes and arguments[0] is arguments[1]:
+            splits = splits[: (len(splits) + 1) // 2]  # the rest are these, swapped
+        entries = engine.entries
+        for groups in splits:
+            engine.grow(self.handle, source.operation, groups)
+        if self.first_compound is None and arguments and engine.entries > entries:
+            self.first_compound = cost
 
     def horizon(self) -> int:
         dearest = [
-            source.cost + sum(max(a.levels, default=0) for a in arguments)
-            for source, arguments in self._active
+            each.source.cost + sum(max(a.levels, default=0) for a in each.arguments) for each in self._active
         ]
-        return max([0, *dearest, *(source.cost for source in self._waiting)])
+        return max([self._waiting.cost if self._waiting else 0, *dearest])
 
 
 class Compounds(Levels):
@@ -131,25 +138,34 @@ def _splits(arguments: Sequence[Levels], budget: int) -> list[tuple[Group, ...]]
     """Each way to take one level from each argument so that their costs add up to `budget`."""
     if not arguments:
         return [] if budget else [()]
-    # An easy task spends a tenth of its time here, so a call that would do nothing is not made.
-    floors, spare = [], budget
+    spare = budget
     for argument in arguments:
-        floor = argument.floor(spare) if argument.cheapest is None else argument.cheapest
-        if floor is None or floor > spare:
-            return []
-        floors.append(floor)
-        spare -= floor
-    for argument, floor in zip(arguments, floors, strict=True):
-        if argument.built < floor + spare:
-            argument.build_to(floor + spare)
-
-    begun: list[tuple[tuple[Group, ...], int]] = [((), spare)]
-    for argument, floor in zip(arguments[:-1], floors, strict=False):
+        spare -= argument.least
+    for argument in arguments:
+        while spare >= 0 and not argument.levels:
+            argument.build_to(argument.built + 1)
+            spare = budget - sum([each.least for each in arguments])
+    if spare < 0:
+        return []
+    for argument in arguments:
+        if argument.built < argument.least + spare:
+            argument.build_to(argument.least + spare)
+    last = arguments[-1].levels
+    if len(arguments) == 1:
+        return [(last[budget],)] if budget in last else []
+    begun: list[tuple[tuple[Group, ...], int]] = [((), budget)]
+    for argument in arguments[:-2]:
+        levels = argument.levels.items()
         begun = [
-            ((*groups, group), left - (cost - floor))
+            ((*groups, group), left - cost)
             for groups, left in begun
-            for cost, group in argument.levels.items()
-            if cost - floor <= left
+            for cost, group in levels
+            if cost <= left
         ]
-    last, floor = arguments[-1].levels, floors[-1]
-    return [(*groups, last[floor + left]) for groups, left in begun if floor + left in last]
+    levels = arguments[-2].levels.items()
+    return [
+        (*groups, group, last[left - cost])
+        for groups, left in begun
+        for cost, group in levels
+        if left - cost in last
+    ]

@@ -5,7 +5,7 @@ from contextlib import closing
 
 from synth.search.banks import Policy
 from synth.search.budget import Answer, Budget
-from synth.search.goal import Goal
+from synth.search.goal import Goal, Role
 from synth.search.passes import Pass
 from synth.search.tuning import TUNING
 
@@ -29,18 +29,20 @@ def search(goal: Goal, budget: Budget) -> Generator[Answer | None]:
 def schedule(goal: Goal) -> Iterator[Policy]:
     """Each pass starts from nothing, and sets less aside than the last."""
     prunes, take_functions = goal.productions.prunes, goal.productions.take_functions
-    if goal.is_wide:
-        yield Policy(10, sharing=False, failures_kept=TUNING.failures_kept, deduces=True)
+    main = Policy(TUNING.probes, TUNING.main_budget, failures_kept=TUNING.failures_kept, deduces=True)
+    if goal.role is Role.WIDE:
+        yield main._replace(sharing=False)
         return
-    pace, slack = (TUNING.pace, 0) if prunes else (0, None)
-    if take_functions or prunes:
-        yield Policy(6, 1_000, TUNING.pace, sharing=False)  # gathers values to probe with
-    if prunes:
-        yield Policy(8, 3_000_000, pace, slack=0, deduces=True)
-        yield Policy(8, 300_000, pace, slack=1)  # finds the near miss when an example has a slip in it
-    if not take_functions:
-        yield Policy(0, 30_000, sharing=False, deduces=not prunes)  # can show that there is no answer
-    yield Policy(10, 300_000_000, pace, slack=slack, failures_kept=TUNING.failures_kept, deduces=True)
-    for probes in (16, 48):
-        yield Policy(probes, 1_000_000_000, deduces=not prunes)
-    yield Policy(8, merge_functions=False)
+    if goal.role is Role.FORGIVING:
+        yield Policy(TUNING.probes, TUNING.forgiving_budget, TUNING.pace, slack=1)
+        return
+    if (take_functions and not goal.part_of) or prunes:
+        yield Policy(TUNING.first_probes, TUNING.gathering_budget, TUNING.pace, sharing=False)
+    if prunes:  # its values are nearer to those that functions will meet
+        yield Policy(TUNING.first_probes, TUNING.pruned_gathering_budget, TUNING.pace, slack=0)
+    if not take_functions:  # it can show that there is no answer
+        yield Policy(0, TUNING.roomy_budget, sharing=False, deduces=not prunes)
+    yield main._replace(pace=TUNING.pace, slack=0) if prunes else main
+    for probes in TUNING.more_probes:
+        yield Policy(probes, 3 * TUNING.main_budget, deduces=not prunes)
+    yield Policy(TUNING.probes, merge_functions=False)

@@ -10,7 +10,7 @@ from synth.kernel.steps import UNLIMITED
 from synth.language.cost import constant_bits
 from synth.language.grammar import Grammar
 from synth.language.semantics import Semantics
-from synth.language.terms import Name, Term, spine, uses, without_lambdas
+from synth.language.terms import Lambda, Name, Term, spine, uses, without_lambdas
 from synth.search.goal import Goal
 from synth.search.tuning import TUNING
 
@@ -34,6 +34,8 @@ def is_memorised(program: Term, examples: int, grammar: Grammar, semantics: Sema
     def branches(term: Term) -> int:
         """Those inside a function argument do not count: they tell items apart, not examples."""
         head, arguments = spine(term)
+        if isinstance(head, Lambda) and arguments:  # a `let`
+            return sum(map(branches, (head.body, *arguments)))
         entry = grammar.entries.get(head.name) if isinstance(head, Name) else None
         return (entry is not None and Branches() in semantics.rules_of(entry)) + sum(map(branches, arguments))
 
@@ -43,9 +45,14 @@ def is_memorised(program: Term, examples: int, grammar: Grammar, semantics: Sema
     return 3 * cases > 2 * examples
 
 
-def patience(risk: Risk, deduced: bool, guided: bool, spent: int) -> int:
-    """How many more candidates to try: costs are rounded, learning wants rivals, and deduction has luck."""
-    more = TUNING.patience_if_deduced[risk] + spent // 2 if deduced else min(100 + spent // 4, 500_000)
+def patience(risk: Risk, to_gain: float, deduced: bool, guided: bool, spent: int) -> int:
+    """How many more candidates to try: costs are rounded, learning wants rivals, and deduction has luck.
+
+    `to_gain` is how many bits shorter another answer could be.
+    """
+    more = min(100 + spent // 4, 500_000)
+    if deduced:
+        more += min(TUNING.patience_if_deduced[risk], int(TUNING.patience_a_bit[risk] * max(1, to_gain)))
     if guided and deduced and risk is Risk.LOW:
         return more // TUNING.guided_share
     return more + guided * TUNING.patience_if_guided[risk]
@@ -58,8 +65,10 @@ def is_worth_a_restart(cost: int, failed: Example, goal: Goal) -> bool:
 
 
 def most_bits_of_a_tree(goal: Goal) -> int:
-    """Over many examples, one that is not much shorter than their outputs is no answer."""
-    return UNLIMITED if _may_be_long(goal) or not goal.is_wide else int(_evidence(goal.in_use) / 2)
+    """One that is longer than the outputs would fail on the other examples or, if they are many, list them."""
+    if _may_be_long(goal) or (len(goal.in_use) == len(goal.examples) and not goal.is_wide):
+        return UNLIMITED
+    return int(_evidence(goal.in_use) / (1 + goal.is_wide))
 
 
 def _may_be_long(goal: Goal) -> bool:

@@ -5,17 +5,20 @@ level's end, and raises LimitReached to halt the engine. `_stream` turns the res
 """
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from synth.base.task import Example
 from synth.kernel.steps import EXACT, UNLIMITED, Derivation, LimitReached
+from synth.language.grammar import LET
 from synth.language.terms import Term
 from synth.search.banks import Banks, Policy
 from synth.search.budget import Answer, Budget
 from synth.search.deduction.combining import combine
 from synth.search.deduction.context import Context, Part
 from synth.search.deduction.deducer import Deducer
-from synth.search.goal import Goal
+from synth.search.goal import Goal, Role
 from synth.search.overfitting import is_worth_a_restart, most_bits_of_a_tree
+from synth.search.sharing import with_a_let
 from synth.search.tuning import TUNING
 
 
@@ -30,6 +33,7 @@ class Pass:
         self._levels, goal.left_out = banks.levels(), banks.left_out
         self.is_growing, self._found = True, list[Answer]()
         self._is_complete = self._is_refuted = self._is_combining = False
+        self._combined: list[int] = []  # the sizes of the fits
         self._engine.bar = self._fits = self._levels_since_solved = 0
         self._next_deduction, self._cheapest_deduced = TUNING.first_deduction, UNLIMITED
         deduces = policy.deduces and not goal.productions.sketch
@@ -41,6 +45,15 @@ class Pass:
     def is_deduction_due(self) -> bool:
         is_time = self._engine.candidates >= self._next_deduction if self.is_growing else self._is_complete
         return is_time and self._deducer is not None and not self._goal.is_solved
+
+    @property
+    def _ceiling(self) -> int:
+        """The cost that a deduced program has to be under. Costs are rounded, so it has a little slack."""
+        return min([self._cheapest_deduced, *(int(bits) + 3 for bits in self._goal.answers.values())])
+
+    @property
+    def _largest_combined(self) -> int:
+        return min(self._combined) - 1 if len(self._combined) >= TUNING.any_combined else UNLIMITED
 
     def enumerate_level(self) -> Iterator[Answer]:
         return self._stream(self._enumerate_level)
@@ -73,6 +86,8 @@ class Pass:
             return
         goal = self._goal
         goal.cost_reached, goal.levels_built = max(goal.cost_reached, cost), goal.levels_built + 1
+        if self._policy.slack == 0 and goal.spent > TUNING.effort_before_forgiving and not goal.answers:
+            goal.calls_for.add(Role.FORGIVING)
         self._levels_since_solved += goal.is_solved
         self.is_growing = self._levels_since_solved < 3
 
@@ -80,32 +95,30 @@ class Pass:
         goal, engine, deducer = self._goal, self._engine, self._deducer
         assert deducer is not None
         goal.subgoals += deducer.subgoals()
-        for part in deducer.programs():
+        for part in deducer.programs(self._ceiling):
             if (failed := self._refuting(part)) and is_worth_a_restart(part.cost, failed, goal):
                 self._refute(failed)
-        if deducer.can_split and not goal.hands_over:
-            tree = deducer.tree(min(self._cheapest_deduced, most_bits_of_a_tree(goal)))
+        if deducer.can_split and Role.WIDE not in goal.calls_for:
+            tree = deducer.tree(min(self._ceiling, most_bits_of_a_tree(goal)))
             failed = tree and self._refuting(tree)
             is_promising = tree and failed and is_worth_a_restart(tree.cost, failed, goal)
             if len(goal.examples) > TUNING.most_in_use and not (goal.is_wide or goal.part_of):
-                goal.hands_over = bool(is_promising) or goal.spent > TUNING.first_wide_effort
+                if is_promising or goal.spent > TUNING.first_wide_effort:
+                    goal.calls_for.add(Role.WIDE)
             elif failed and is_promising:
                 self._refute(failed)
         if deducer.combining and engine.candidates >= TUNING.first_combining:
             # Only its fits are heard of. A patchwork may come nearer than any miss, but tells less.
             bar, engine.bar, self._is_combining = engine.bar, UNLIMITED, True
-            try:
-                combine(deducer.context, deducer.combining)
-            except LimitReached:
-                if self._fits < TUNING.most_combined:
-                    raise
-            engine.bar, self._is_combining, self._fits = bar, False, 0
+            engine.largest = self._largest_combined
+            combine(deducer.context, deducer.combining)
+            engine.bar, engine.largest, self._is_combining = bar, UNLIMITED, False
         self._next_deduction = int(TUNING.growth_between_deductions * engine.candidates)
 
     def _refuting(self, deduced: Part) -> Example | None:
         """An example that it fails. If there is none, it is an answer."""
         self._goal.watch.tick()
-        if deduced.cost >= self._cheapest_deduced:
+        if deduced.cost >= self._ceiling:
             return None
         if (failed := self._goal.counterexample(program := self._banks.term(deduced.build()))) is None:
             self._cheapest_deduced = deduced.cost
@@ -119,6 +132,9 @@ class Pass:
 
     def _accept(self, fit: Term, deduced: bool) -> None:
         if (program := self._goal.answer_from(fit)) is not None:
+            own = self._goal.productions
+            if deduced and not self._goal.part_of and own.grammar.weight(LET) and own.grammar.lambdas:
+                program = with_a_let(program, partial(own.costs.bits, type_=self._goal.type))
             self._found.append(self._budget.cut_for(program, deduced or self._goal.part_of is not None))
             self._limit_engine()
 
@@ -139,19 +155,20 @@ class Pass:
 
     def _report(self, derivation: Derivation, score: int) -> None:
         goal, engine = self._goal, self._engine
-        if self._fits < TUNING.most_fits or derivation.size < goal.smallest_fit:
-            program, is_exact = self._banks.term(derivation), score == len(goal.in_use) * EXACT
-            failed = goal.counterexample(program) if is_exact else None
-            if failed or not is_exact:
-                refutes = failed is not None and failed not in goal.in_use and not goal.is_solved
-                if not self._is_combining:
-                    engine.bar = max(engine.bar, goal.note_miss(program, score - refutes))
-                if failed and refutes:
-                    self._refute(failed)
-                return
-            goal.is_solved |= not self._is_combining
-            goal.smallest_fit, engine.bar = min(goal.smallest_fit, derivation.size), UNLIMITED
-            self._accept(program, deduced=self._is_combining)
-        self._fits += 1
-        if self._fits == (TUNING.most_combined if self._is_combining else TUNING.most_fits):
-            raise LimitReached
+        program, is_exact = self._banks.term(derivation), score == len(goal.in_use) * EXACT
+        failed = goal.counterexample(program) if is_exact else None
+        if failed or not is_exact:
+            refutes = failed is not None and failed not in goal.in_use and not goal.is_solved
+            if not self._is_combining:
+                engine.bar = max(engine.bar, goal.note_miss(program, score - refutes))
+            if failed and refutes:
+                self._refute(failed)
+        elif self._is_combining:
+            self._combined.append(derivation.size)
+            engine.largest = self._largest_combined
+            self._accept(program, deduced=True)
+        else:
+            goal.is_solved, engine.bar, self._fits = True, UNLIMITED, self._fits + 1
+            self._accept(program, deduced=False)
+            if self._fits == TUNING.most_fits:
+                raise LimitReached

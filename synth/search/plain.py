@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from heapq import nlargest
 from itertools import chain, islice, product
 from typing import Any, NamedTuple
@@ -45,6 +45,10 @@ WORK_BETWEEN_TICKS = 64
 # An interned value's number, or a function from such numbers to one.
 Operand = Any
 Environment = tuple[Operand, ...]
+
+
+class _Useless(Exception):
+    """A function argument gave a value that can be no part of the answer."""
 
 
 class Operation(NamedTuple):
@@ -87,7 +91,7 @@ class PlainEngine:
         max_bulk: float = 1.0,
     ) -> None:
         self.candidates = self.entries = self.bar = 0
-        self.limit, self.dropped = UNLIMITED, False
+        self.limit, self.largest, self.dropped = UNLIMITED, UNLIMITED, False
         self._semantics, self._tick, self._report, self._max_bulk = semantics, tick, report, max_bulk
         self._inputs = (1 << inputs) - 1
         self._values: list[Value] = [FAILED]
@@ -109,9 +113,13 @@ class PlainEngine:
         self.candidates += 1
         self._count_work()
         rules, values, score, useless = bank.rules, [], 0, 0
+        prunes = rules.target_depth is not None and rules.slack == 0
         for index, environment in enumerate(bank.scope.environments):
             self._example = bank.scope.examples[index]
-            value = self._value(operation, children, index, environment)
+            try:
+                value = self._value(operation, children, index, environment, prunes)
+            except _Useless:
+                return
             if bank.is_sequence and value != FAIL and len(self._values[value]) > rules.longest:
                 value, self.dropped = FAIL, True
             values.append(value)
@@ -133,11 +141,17 @@ class PlainEngine:
             self.entries += 1
             bank.entries += 1
         is_notable = score == len(row) * EXACT or (new and score > self.bar)
-        if is_notable and rules.target_depth == 0 and rules.reports:
-            self._report(_derivation(Node(operation, children)), score)
+        derivation = is_notable and rules.target_depth == 0 and _derivation(Node(operation, children))
+        if derivation and rules.reports and derivation.size <= self.largest:
+            self._report(derivation, score)
 
     def _value(
-        self, operation: Operation, children: tuple[Node, ...], index: int, environment: Environment
+        self,
+        operation: Operation,
+        children: tuple[Node, ...],
+        index: int,
+        environment: Environment,
+        prunes: bool,
     ) -> int:
         if type(operation.step) is Abstract:
             return children[0].row[index]
@@ -145,7 +159,15 @@ class PlainEngine:
             self._close(child, environment) if type(child.operation.step) is Abstract else child.row[index]
             for child in children
         ]
+        for at, child in enumerate(children if prunes else ()):
+            if type(step := child.operation.step) is Abstract and step.target_depth is not None:
+                arguments[at] = partial(self._rated, arguments[at], index, step.target_depth)
         return operation.perform(arguments, environment)
+
+    def _rated(self, function: Operand, index: int, depth: int, *arguments: Operand) -> Operand:
+        if (value := function(*arguments)) != FAIL and self._raters[index](value, depth) < 0:
+            raise _Useless
+        return value
 
     def _evaluate(self, node: Node, environment: Environment) -> Operand:
         """Run a derivation on arguments that its banks never saw."""
@@ -329,9 +351,8 @@ class PlainEngine:
     def nearest(self, group: list[Node], most: int) -> list[Node]:
         def score(node: Node) -> int:
             self._count_work()
-            return sum(
-                max(0, rate(v, 0)) for rate, v in zip(self._raters, node.row, strict=True) if v != FAIL
-            )
+            ratings = (rate(v, 0) for rate, v in zip(self._raters, node.row, strict=True) if v != FAIL)
+            return sum(max(rating, ~rating) for rating in ratings)
 
         first: dict[int, Node] = {}
         for node in group:

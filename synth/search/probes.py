@@ -1,7 +1,8 @@
 """Arguments to try functions on, so that those which behave alike can be merged."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from operator import itemgetter
 from random import Random
 
 from synth.base import types
@@ -14,7 +15,7 @@ Pool = defaultdict[tuple[int, Type], dict[Value, int]]  # by example and type: v
 
 class Probes:
     def __init__(self, seed: int, type_: Type, examples: Sequence[Example]) -> None:
-        self._seed = seed
+        self._random = Random(seed)
         self._given: Pool = defaultdict(dict)
         self._computed: Pool = defaultdict(dict)
         input_types, output_type = types.signature(type_)
@@ -22,6 +23,9 @@ class Probes:
             for value, input_type in zip(example.inputs, input_types, strict=True):
                 _add(self._given, index, value, input_type)
             _add(self._computed, index, example.output, output_type)
+        self._spread = defaultdict[Type, Counter[Value]](Counter)  # over how many examples' inputs
+        for (_, part), values in self._given.items():
+            self._spread[part].update(values.keys())
 
     def add_computed(self, example: int, value: Value, type_: Type) -> None:
         _add(self._computed, example, value, type_)
@@ -37,20 +41,23 @@ class Probes:
 
         `map` mostly meets parts of the input, while `let` and a fold's accumulator meet computed values.
         """
-        random = Random(
-            f"{self._seed} {len(environments[0]) if environments else 0} {list(map(str, parameters))}"
-        )
-        rows, owners = [], []
+        rows, owners, draw = [], [], self._random.random
+        used = [set[Value]() for _ in parameters]
         for row in range(max(width, len(environments)) if environments else 0):
             environment, example = environments[row % len(environments)], examples[row % len(environments)]
             for position, type_ in enumerate(parameters):
                 given, computed = self._given[example, type_], self._computed[example, type_]
-                pool = (
-                    (given or computed) if (row >> position) % 2 and row < width // 2 else (computed or given)
+                first, second = (
+                    (given, computed) if (row >> position) % 2 and row < width // 2 else (computed, given)
                 )
-                pool = pool or self._from_any_example(type_) or {FAILED: 0}
+                values = first or second or self._from_any_example(type_) or {FAILED: 0}
+                pool = [pair for pair in values.items() if pair[0] not in used[position]] or [*values.items()]
                 # The largest of a few draws: small values are common, and tell few functions apart.
-                environment += (max(random.choices(list(pool), k=1 + row % 3), key=pool.__getitem__),)
+                drawn = [pool[int(draw() * len(pool))] for _ in range(1 + row % 3)]
+                if row == 1 << position and given:  # a test is likely to be about the commonest value
+                    drawn = [(max(given, key=self._spread[type_].__getitem__), 0)]
+                environment += (max(drawn, key=itemgetter(1))[0],)
+                used[position].add(environment[-1])
             rows.append(environment)
             owners.append(example)
         return rows, owners

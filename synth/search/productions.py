@@ -1,5 +1,6 @@
 """A grammar's entries as steps for an engine, at the few types that one task can reach."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
@@ -44,13 +45,15 @@ class Production(NamedTuple):
     result: Type
 
 
+Way = tuple[Production | Constant | str, int]  # to make a value, and its cost
+
+
 class Prices(NamedTuple):
     """The cost, in rounded bits, of each way to make a value of one type."""
 
     variable: int
-    let: int
     productions: list[tuple[Production, int]]
-    constants: list[tuple[Value, int]]
+    ways: list[Way]  # cheapest first, with VARIABLE and LET among them
 
 
 @dataclass
@@ -101,6 +104,9 @@ class Productions:
         usable = _usable(instances, self.types)
         self.take_functions = any(types.is_function(part) for p in usable for part in p.parameters)
         self.all = [p for p in usable if p.name != HOLE]
+        self._by_signature = defaultdict[object, list[Production]](list)
+        for production in self.all:
+            self._by_signature[production[1:]].append(production)
         self.roots = [p for p in usable if p.name == HOLE]  # the sketch, at each type that its holes can have
         self.commuting = {p.name for p in self.all if Commutes() in self.rules(p)}
         used = grammar.needed_by(entry.body or Name(entry.name) for entry in entries)
@@ -109,8 +115,8 @@ class Productions:
     def priced_by(self, costs: CostModel) -> "Productions":
         """The same steps and tallies, at other costs."""
         outer, inner = copy(self), copy(self)
-        for twin in (outer, inner):
-            twin.costs, twin.inner, twin._is_inner, twin._prices = costs, inner, twin is inner, {}
+        for each in (outer, inner):
+            each.costs, each.inner, each._is_inner, each._prices = costs, inner, each is inner, {}
         return outer
 
     def rules(self, production: Production) -> Sequence[Rule]:
@@ -143,21 +149,17 @@ class Productions:
             costs = [
                 (production, cost(production.name)) for production in self.all if production.result == type_
             ]
-            constants = [
-                (v, self.constant_cost(v, type_, variables) or 0) for v in self._constants.get(type_, ())
-            ]
-            variable = cost(VARIABLE) if variables else 0
-            self._prices[type_, variables] = Prices(variable, cost(LET), costs, constants)
+            variable, values = cost(VARIABLE) if variables else 0, self._constants.get(type_, ())
+            constants = [(Constant(v, type_), self.constant_cost(v, type_, variables) or 0) for v in values]
+            ways: list[Way] = [(VARIABLE, variable), *constants, *costs, (LET, cost(LET))]
+            self._prices[type_, variables] = Prices(variable, costs, sorted(ways, key=lambda way: way[1]))
         return self._prices[type_, variables]
 
     def bare_prices(self, function_type: Type) -> list[tuple[Production, int]]:
         """The productions that are themselves functions of a type."""
-        wanted = types.signature(function_type)
-        return [
-            (p, self._rounded(self.costs.name_choice(p.name, function_type)))
-            for p in self.all
-            if p[1:] == wanted
-        ]
+        fitting = self._by_signature[types.signature(function_type)]
+        priced = [(p, self._rounded(self.costs.name_choice(p.name, function_type))) for p in fitting]
+        return sorted(priced, key=lambda pair: pair[1])
 
     def _rounded(self, choice: Choice) -> int:
         return max(1, round(self.costs.price(choice._replace(is_inner=True) if self._is_inner else choice)))

@@ -7,7 +7,17 @@ from dataclasses import dataclass
 class Tuning:
     """Effort is counted in candidates, so that a run repeats exactly."""
 
-    # Enumeration. Each pass's own policy is in `loop.schedule`.
+    # Passes, which `loop.schedule` lists.
+    gathering_budget: int = 1_000  # for values to probe functions with
+    pruned_gathering_budget: int = 20_000
+    main_budget: int = 300_000_000
+    forgiving_budget: int = 300_000
+    effort_before_forgiving: int = 2_000_000
+    first_probes: int = 6
+    probes: int = 10
+    more_probes: tuple[int, ...] = (16, 48)
+
+    # Enumeration.
     examples_at_first: int = 8
     most_in_use: int = 16  # before cases are split over all the examples, in banks of their own
     most_in_wide_banks: int = 1_024
@@ -46,6 +56,7 @@ class Tuning:
     positions_seen: int = 400_000
     sources: int = 2
     positions: int = 4
+    pieces_seen: int = 15_000
     most_offsets: int = 16
     # Case splitting.
     first_wide_effort: int = 30_000
@@ -75,7 +86,7 @@ class Tuning:
     most_subgoals: int = 8
     # Combining.
     first_combining: int = 100_000
-    most_combined: int = 1_000  # they come in no order of cost, so past `most_fits` a smaller one counts
+    any_combined: int = 6  # fits come in no order of cost, and past so many only a smaller one counts
     climbs: int = 3
     leaders: int = 12
     least_of_a_level: int = 3
@@ -86,9 +97,10 @@ class Tuning:
     most_bits_an_example: int = 32  # outputs are mostly made of their inputs, so a long one says little more
     short_bits: int = 50  # a program this short can be checked by eye
     slip_bits: int = 10  # a wrong output is mostly a small edit of the right one
-    patience_if_deduced: tuple[int, ...] = (100_000, 1_000_000, 4_000_000)
+    patience_if_deduced: tuple[int, ...] = (100_000, 600_000, 2_500_000)
+    patience_a_bit: tuple[int, ...] = (4_000, 20_000, 2_500_000)
     patience_if_guided: tuple[int, ...] = (0, 5_000, 30_000)  # a guide skips short programs it finds odd
-    patience_a_bit: int = 1_000  # of an answer, if the examples are the whole specification
+    patience_if_whole: int = 1_000  # for each bit of an answer, if the examples are the whole specification
     table_outputs: int = 12  # a task with so few, and unsolved after `table_effort`, may be a lookup table
     table_effort: int = 500_000
 

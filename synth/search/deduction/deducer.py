@@ -35,15 +35,15 @@ class Deducer:
     def subgoals(self) -> list[Subgoal]:
         return [subgoal for delegator in self._delegators for subgoal in delegator.new_subgoals()]
 
-    def programs(self) -> Iterator[Part]:
-        """Programs with no cases that are right on every example in use."""
+    def programs(self, ceiling: int) -> Iterator[Part]:
+        """Programs with no cases that are right on every example in use. Any that cost `ceiling` may be left out."""
         context, effort = self.context, self.context.engine.candidates
         if len(set(context.outputs)) == 1 and (whole := context.constant(context.outputs[0], context.type)):
             yield whole
         yield from sorted(self._undoer.programs(), key=lambda part: part.cost)[:3]
         if self._joiner:
             steps, slices = 1000 + effort // TUNING.effort_a_join, 2 + effort // TUNING.effort_a_slice
-            if joined := self._joiner.cheapest(steps, min(slices, 25)):
+            if joined := self._joiner.cheapest(steps, min(slices, 25), ceiling):
                 self._has_joined = True
                 yield joined
 

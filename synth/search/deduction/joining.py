@@ -66,7 +66,7 @@ class Joiner:
         tests = dict(enumerate(map(Within, context.outputs)))
         self._finder, self._pieces = Finder(context.goal, tests, Need.ALL, TUNING.most_pieces), list[Piece]()
 
-    def cheapest(self, steps: int, slicing_steps: int) -> Part | None:
+    def cheapest(self, steps: int, slicing_steps: int, ceiling: int) -> Part | None:
         """A program that is right on every example."""
         self._pieces += (Piece(found.part, self._finder.values(found)) for found in self._finder.update())
         rows = sorted(range(len(self.context.outputs)), key=lambda row: -len(self.context.outputs[row]))
@@ -74,11 +74,11 @@ class Joiner:
         index, end = _Index(self._pieces, rows), tuple(map(len, outputs))
         order = count()
         waiting: list[tuple[float, int, int, Offsets, tuple[Piece, ...]]] = [(0, 0, 0, (0,) * len(rows), ())]
-        reached: dict[Offsets, int] = {}
+        reached: dict[Offsets, int] = {end: ceiling}
         best: tuple[Piece, ...] = ()
         while waiting and steps > 0:
             _, _, cost, offsets, pieces = heappop(waiting)
-            if cost > reached.get(offsets, inf) or cost >= reached.get(end, inf):
+            if cost > reached.get(offsets, inf) or cost >= reached[end]:
                 continue
             self.context.tick()
             steps, slicing_steps = steps - TUNING.steps_an_offset, slicing_steps - 1
@@ -87,7 +87,7 @@ class Joiner:
                 steps -= 1
                 further = tuple([at + len(piece.values[row]) for at, row in zip(offsets, rows, strict=True)])
                 total = cost + piece.part.cost + self.join.cost * bool(pieces)
-                if further != offsets and total < min(reached.get(further, inf), reached.get(end, inf)):
+                if further != offsets and total < min(reached.get(further, inf), reached[end]):
                     reached[further] = total
                     if further == end:
                         best = (*pieces, piece)
@@ -134,7 +134,7 @@ class Joiner:
             yield Piece(part._replace(mask=mask), [first[:length]] * len(context.outputs))
         ending: dict[int, Test] = {row: Among((rest,)) for row, rest in rests.items()}
         for tests in (ending, {row: Within(rest[:-1], True, 1) for row, rest in rests.items()}):
-            finder = Finder(context.goal, tests, Need.FIRST, of=TUNING.positions_seen)
+            finder = Finder(context.goal, tests, Need.FIRST, of=TUNING.pieces_seen)
             yield from (Piece(found.part, finder.values(found)) for found in finder.update())
         yield from map(Piece._make, self.slicer.beginnings(rests, Need.FIRST))
 

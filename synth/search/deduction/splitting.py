@@ -59,8 +59,9 @@ class Splitter:
             if not gains:
                 return False
             best = max(gains, key=gains.__getitem__)
-            left, cost = left & ~best.mask, cost + best.cost
-            if self.context.is_wide and cost >= ceiling:
+            left, cost = left & ~best.mask, cost + best.cost + TUNING.usual_condition_cost * bool(cost)
+            # The cover is greedy, and with few examples a tree can often do with a cheaper one.
+            if cost >= ceiling * (1 if self.context.is_wide else 2):
                 return False
         return True
 

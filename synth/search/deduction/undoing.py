@@ -93,14 +93,19 @@ class Undoer:
             if use.production.parameters == (context.type,)
         ]
 
+    @property
+    def _goes_deep(self) -> bool:
+        """Several steps back are worth it only where luck could not explain a fit."""
+        return self.context.output_bits >= TUNING.bits_to_go_deep * self.context.goal.built
+
     def programs(self) -> Iterator[Part]:
-        """Right on every row. It works back more than one step only where luck could not explain a fit."""
+        """Those that are right on every row."""
         context = self.context
         for inverse in self._inverses:
             yield from inverse.with_constants(context.outputs, context.listing(inverse.known_type))
         if not (self._inverses or self._absorbing):
             return
-        if context.output_bits < TUNING.bits_to_go_deep * context.goal.built:
+        if not self._goes_deep:
             for inverse in self._inverses:
                 yield from inverse.meetings(
                     context.outputs, context.listing(inverse.known_type), TUNING.cheap_entries
@@ -116,7 +121,7 @@ class Undoer:
 
     def on_most(self, rows: Sequence[int]) -> Iterator[Part]:
         """Programs that are right on the first of these rows, and on ever more of the others."""
-        for inverse in self._inverses:
+        for inverse in self._inverses if self.context.is_wide or self._goes_deep else ():
             yield from inverse.on_most(rows)
 
     def _within(self, row: Row, reach: int) -> Iterator[Part]:

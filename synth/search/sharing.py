@@ -1,0 +1,40 @@
+"""Deduction puts parts together one by one, and may use one twice. A `let` charges for it once."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+from synth.language.terms import (
+    Apply,
+    Lambda,
+    Term,
+    Var,
+    apply,
+    in_lambdas,
+    shift,
+    spine,
+    subterms,
+    without_lambdas,
+)
+
+
+def with_a_let(program: Term, bits: Callable[[Term], float]) -> Term:
+    """With a name for the repeated call that saves most, if that is shorter."""
+    body, inputs = without_lambdas(program)
+    repeated = {call: times for call, times in Counter(_calls(body)).items() if times > 1}
+    if not repeated:
+        return program
+    shared = max(repeated, key=lambda call: (repeated[call] - 1) * len(list(subterms(call))))
+
+    def named(term: Term) -> Term:
+        head, arguments = spine(term)
+        return Var(0) if term == shared else apply(shift(head, 1), map(named, arguments))
+
+    return min(program, in_lambdas(Apply(Lambda(named(body)), shared), inputs), key=bits)
+
+
+def _calls(term: Term) -> Iterator[Term]:
+    """Those outside any function."""
+    if arguments := spine(term)[1]:
+        yield term
+        for argument in arguments:
+            yield from _calls(argument)

@@ -76,7 +76,7 @@ class Bank(Levels):
     def _grow(self, active: _Active, cost: int) -> None:
         engine, source, arguments = self.engine, active.source, active.arguments
         if not (splits := _splits(arguments, cost - source.cost)):
-            active.due = active.cost + sum([each.least for each in arguments]) if arguments else UNLIMITED
+            active.due = source.cost + sum([each.least for each in arguments]) if arguments else UNLIMITED
             return
         if source.commutes and arguments[0] is arguments[1]:
             splits = splits[: (len(splits) + 1) // 2]  # the rest are these, swapped

@@ -4,7 +4,9 @@ cimport cython
 from libc.stdint cimport int16_t, uint16_t, uint64_t
 from libc.stdlib cimport free, malloc
 
-from synth.kernel.values cimport RATINGS, Codec, Native, Target, drop, fold_hash, hash_of, items, length, mix
+from synth.kernel.values cimport (
+    CALLS, RATINGS, Call, Codec, Native, Target, drop, fold_hash, hash_of, is_blob, items, length, mix,
+)
 
 from synth.kernel import steps
 from synth.base import types
@@ -27,6 +29,8 @@ cdef Value evaluate(Machine* machine, Node* node, Value* environment) noexcept n
         child = children_of(node)[i]
         if child.operation.kind == VARIABLE:
             arguments[i] = environment[child.operation.level]
+        elif child.operation.kind == CONSTANT:
+            arguments[i] = child.operation.constant
         elif child.operation.kind == ABSTRACT:
             arguments[i] = close(machine, child, environment, -1)
         elif child.once & ~machine.inputs:
@@ -72,31 +76,52 @@ cdef void tick(Machine* machine) noexcept with gil:
 
 cdef Value call(Machine* machine, Value function, Value* arguments) noexcept nogil:
     cdef Closure* closure = <Closure*>function
-    cdef Value[MAX_VARIABLES] frame
     cdef Value result
-    cdef int i
     machine.fuel -= 1
-    if not machine.fuel % CALLS_BETWEEN_TICKS and machine.runtime != NULL:
+    if not machine.fuel & (CALLS_BETWEEN_TICKS - 1) and machine.runtime != NULL:
         tick(machine)
     if machine.fuel < 0:
         return drop(machine)
     if function == FAIL:
         return FAIL
-    cdef Operation* abstract = closure.node.operation
-    if abstract.bare:
+    if closure.node.operation.bare:
         result = perform(machine, children_of(closure.node)[0].operation, arguments, NULL)
+    elif closure.node.operation.parameters == 1 and not (is_blob(arguments[0]) or closure.node.once & ~machine.inputs):
+        result = remembered_call(machine, closure, arguments)
     else:
-        if abstract.level == 1 and abstract.parameters <= 2:  # by far the commonest
-            frame[0], frame[1], frame[2] = closure.environment[0], arguments[0], arguments[abstract.parameters - 1]
-        else:
-            for i in range(abstract.level + abstract.parameters):
-                frame[i] = closure.environment[i] if i < abstract.level else arguments[i - abstract.level]
-        result = evaluate(machine, children_of(closure.node)[0], frame)
+        result = run_body(machine, closure, arguments)
     if closure.target_depth >= 0 and result != FAIL:
         if remembered_rating(machine, machine.target, result, closure.target_depth, False) < 0:
             machine.useless = True
             return FAIL
     return result
+
+
+cdef inline Value remembered_call(Machine* machine, Closure* closure, Value* arguments) noexcept nogil:
+    """Of a function that sees no other parameter, on a value that stands for itself."""
+    cdef uint64_t key = <uint64_t>closure.node + (<uint64_t>machine.example << 52 if closure.node.once else 0)
+    key = fold_hash(fold_hash(0, key), arguments[0])
+    cdef Call* known = &machine.calls[key & (CALLS - 1)]
+    cdef int64_t fuel = machine.fuel
+    if known.key == key and known.fuel <= fuel:
+        machine.fuel -= known.fuel
+        return known.value
+    cdef Value result = run_body(machine, closure, arguments)
+    if result != FAIL and not is_blob(result) and machine.fuel >= 0:
+        known[0] = Call(key, result, fuel - machine.fuel)
+    return result
+
+
+cdef inline Value run_body(Machine* machine, Closure* closure, Value* arguments) noexcept nogil:
+    cdef Operation* abstract = closure.node.operation
+    cdef Value[MAX_VARIABLES] frame
+    cdef int i
+    if abstract.level == 1 and abstract.parameters <= 2:  # by far the commonest
+        frame[0], frame[1], frame[2] = closure.environment[0], arguments[0], arguments[abstract.parameters - 1]
+    else:
+        for i in range(abstract.level + abstract.parameters):
+            frame[i] = closure.environment[i] if i < abstract.level else arguments[i - abstract.level]
+    return evaluate(machine, children_of(closure.node)[0], frame)
 
 
 cdef inline int remembered_rating(Machine* machine, void* target, Value value, int depth, bint graded) noexcept nogil:

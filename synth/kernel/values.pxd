@@ -13,12 +13,18 @@ cdef enum:
     EXACT = 1000
     MARKS = 1 << 14
     RATINGS = 1 << 13
+    CALLS = 1 << 11
 
 cdef struct Blob:
     uint64_t hash  # equal values have equal hashes
     uint32_t size  # bytes that follow the header
     uint16_t is_list  # if so, the bytes are Values; otherwise only the owner's domain can read them
     uint16_t kept  # false while it lives in scratch space
+
+cdef struct Call:
+    uint64_t key
+    Value value
+    int64_t fuel
 
 cdef struct Machine:
     char* top  # scratch space, reused for each candidate
@@ -37,6 +43,8 @@ cdef struct Machine:
     uint32_t marks[MARKS]
     # Recent ratings by a judge, since most candidates give a value that another has given. See machine.pyx.
     uint64_t ratings[RATINGS]
+    # Recent calls of a function argument, since one function meets the same items in list after list.
+    Call calls[CALLS]
 
 # Arguments never hold FAIL, unless the primitive is lazy. `option` lets twins share one function.
 ctypedef Value (*Function)(Machine* machine, Value* arguments, int option) noexcept nogil

@@ -53,7 +53,7 @@ class Tuning:
     most_partial_pieces: int = 2_000
     bits_an_item: float = 2.0  # a guess at what the rest of an output will cost
     sources_seen: int = 150
-    positions_seen: int = 400_000
+    positions_seen: tuple[int, int] = (100_000, 30_000)  # to be right on every example, and on most
     sources: int = 2
     positions: int = 4
     pieces_seen: int = 15_000

@@ -137,7 +137,9 @@ class Slicer:
         """A few entries whose value on each row is one of that row's names, and that name different places."""
         tests = {row: Among(names[row]) for row in names}
         most = 4 * TUNING.positions if need is Need.ALL else UNLIMITED
-        finder = Finder(self.context.bank(type_), tests, need, most, TUNING.positions_seen)
+        finder = Finder(
+            self.context.bank(type_), tests, need, most, TUNING.positions_seen[need is Need.FIRST]
+        )
         found = finder.update()
         if need is Need.FIRST:
             found = nlargest(

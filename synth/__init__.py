@@ -8,6 +8,7 @@ from synth.version import VERSION
 __version__ = VERSION
 
 __all__ = [
+    "BitVector",
     "Domain",
     "Graph",
     "Primitive",
@@ -47,12 +48,14 @@ if TYPE_CHECKING:
     from synth.base.errors import SynthError
     from synth.base.task import Task
     from synth.base.values import ValueType
+    from synth.domains.bitvectors.values import BitVector
     from synth.domains.graphs.graph import Graph
     from synth.formats.results import result_to_json
     from synth.solving.result import Result
     from synth.systems.imitate.world import World
 else:
     _HOMES = {  # of those that are not in api.py
+        "BitVector": "domains.bitvectors.values",
         "Domain": "base.domain",
         "Graph": "domains.graphs.graph",
         "Primitive": "base.domain",

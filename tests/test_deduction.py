@@ -4,7 +4,7 @@ from dataclasses import replace
 from random import Random
 
 import pytest
-from conftest import TASKS, needs_kernel
+from conftest import TASKS, needs_kernel, write
 
 import synth
 from synth.base.rules import Commutes
@@ -166,3 +166,39 @@ def test_a_value_that_doubles_for_ever_fails_quickly():
 def test_a_threshold_is_taken_from_the_examples(function, inputs):
     result = synth.solve(task_of(function, inputs), budget=300_000)
     assert (result.status, "less" in result.program) == ("solved", True)
+
+
+def name_rows(count):
+    """Three shapes of line, each with its own way to the answer."""
+    random = Random(1)
+    for _ in range(count):
+        a, b, c = ("".join(random.choices("abcdefgh", k=random.randint(2, 7))) for _ in range(3))
+        yield random.choice([(f"{a},{b}", f"{b} {a}"), (f"{a}:{b}:{c}", f"{c}!"), (f"{a} ({b})", f"{a}/{b}")])
+
+
+def test_hundreds_of_examples_are_split_into_the_few_cases_that_they_have():
+    rows = [{"input": given, "output": wanted} for given, wanted in name_rows(700)]
+    result = synth.solve({"examples": rows[:600], "tests": rows[600:]}, budget=5_000_000, timeout=None)
+    assert (result.status, result.program.count("if ")) == ("solved", 2)
+
+
+def test_many_examples_of_noise_are_not_listed_in_a_tree():
+    random = Random(2)
+    rows = [{"input": f"k{n}", "output": "".join(random.choices("abcdef", k=6))} for n in range(60)]
+    assert synth.solve({"examples": rows}, budget=800_000, timeout=None).status == "budget"
+
+
+def test_a_count_is_found_as_one_position_less_another():
+    rows = [f"{a}<{b}>{c}" for a, b, c in (words[0].split() for words in random_words(8, "{} {} {}"))]
+    text = """(synth-fun f ((s String)) String
+      ((S String (s "<" ">" (str.++ S S) (str.substr S N N))) (N Int (0 1 (+ N N) (- N N) (str.indexof S S N)))))"""
+    text += "".join(f'(constraint (= (f "{row}") "{row.split("<")[1].split(">")[0]}"))' for row in rows)
+    result = synth.solve(*synth.read_tasks(write("t.sl", text)), budget=5_000)
+    assert synth.run(result, "a longer start<and middle>!") == "and middle"
+
+
+def test_a_part_that_deduction_uses_twice_is_named():
+    result = synth.solve(
+        task_of(lambda s: "+".join([s.split("@")[1].upper()[1:]] * 3), random_words(8, "{}.{}@{}"))
+    )
+    assert (result.status, result.program.count("upper")) == ("solved", 1)

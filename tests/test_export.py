@@ -87,6 +87,11 @@ def random_rows(chance, type_, count=12):
     return [[as_json(random_value(chance, p)) for p in types.signature(type_)[0]] for _ in range(count)]
 
 
+def is_plain(entry):
+    """Graphs and bit-vectors have tests of their own."""
+    return GRAPH not in types.parts(entry.type) and "bv[" not in str(entry.type)
+
+
 def random_term(chance, grammar, type_, depth, scope, first=None):
     if types.is_function(type_):
         parameter, result = type_.arguments
@@ -107,7 +112,7 @@ def random_term(chance, grammar, type_, depth, scope, first=None):
         chosen = {variable: chance.choice(DATA[:4]) for variable in types.variables(entry.type)}
         types.match(types.signature(entry.type)[1], type_, found := {})
         parameters, result = types.signature(types.substitute(entry.type, chosen | found))
-        if result == type_ and GRAPH not in types.parts(entry.type):
+        if result == type_ and is_plain(entry):
             arguments = [random_term(chance, grammar, p, chance.randrange(depth), scope) for p in parameters]
             return apply(Name(entry.name), arguments)
     return chance.choice([*variables * 3, Literal(random_value(chance, type_), type_)])
@@ -115,11 +120,7 @@ def random_term(chance, grammar, type_, depth, scope, first=None):
 
 @pytest.mark.parametrize(
     "name",
-    [
-        n
-        for n, e in built_in_entries().items()
-        if GRAPH not in types.parts(e.type) and e.type != CHARACTER_CLASSES.type
-    ],
+    [n for n, e in built_in_entries().items() if is_plain(e) and e.type != CHARACTER_CLASSES.type],
 )
 def test_each_primitive_inside_random_programs(name):
     chance, entry, values = Random(name), built_in_entries()[name], 0
@@ -280,6 +281,17 @@ def test_the_example_plug_in_exports():
     assert [solve(True, False, True), solve(False, False, True)] == [True, False]
 
 
+@pytest.mark.parametrize("name", [name for name, e in built_in_entries().items() if "bv[" in str(e.type)])
+def test_each_primitive_on_bit_vectors(name):
+    chance, general = Random(name), built_in_entries()[name].type
+    for widths in (("3", "8"), ("64", "6")):
+        type_ = types.substitute(
+            general, dict(zip(types.variables(general), map(types.Constructed, widths), strict=False))
+        )
+        rows = [[chance.randint(-4, 7) for _ in types.signature(type_)[0]] for _ in range(40)]
+        assert assert_agree(Runnable(Name(name), type_, EVERYTHING, USUAL_OPTIONS), rows)
+
+
 def text_of(program, grammar="strings", **more):
     return module_text(Runnable.from_text(program, Catalog().exactly(grammar), USUAL_OPTIONS), "t", **more)
 
@@ -318,10 +330,20 @@ def test_the_example_passes_under_doctest(given):
         ("left", ["2"], "", None),
         ("left", [], "[1]", None),
         ("left", [], "oops", None),
+        ("upper", [], "\ufeffada\r\n", ["ADA"]),
+        ("sum", ["[1, true]"], "", None),
+        ("sum", ["[1.5]"], "", None),
+        ("maximum", ["[]"], "", None),
     ],
 )
 def test_the_command_line(program, words, lines, wanted):
-    command = [sys.executable, "-I", "-S", write("m.py", text_of(program)), *words]
+    command = [
+        sys.executable,
+        "-I",
+        "-S",
+        write("m.py", text_of(program, "lists" if program in ("sum", "maximum") else "strings")),
+        *words,
+    ]
     done = subprocess.run(command, input=lines, capture_output=True, text=True)
     assert "Traceback" not in done.stderr
     assert (None if done.returncode else list(map(json.loads, done.stdout.splitlines()))) == wanted

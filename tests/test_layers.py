@@ -97,7 +97,7 @@ def test_that_check_sees_each_way_of_naming_one():
 
 
 SLOW = {
-    *("lark", "ruamel", "rich", "networkx", "numpy", "multiprocessing", "pickle", "shutil", "tempfile"),
+    *("lark", "rich", "networkx", "numpy", "multiprocessing", "pickle", "shutil", "tempfile"),
     *("synth.api", "synth.guide", "synth.export", "synth.systems", "synth.search.executor"),
     *("synth.cli.completion", "synth.solving.cluster"),
     *["psutil"] * (sys.platform == "linux"),

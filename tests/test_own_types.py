@@ -1,6 +1,7 @@
 """A plug-in's own types are inputs and outputs wherever built-in ones are."""
 
 import json
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -168,3 +169,65 @@ def test_a_value_that_cannot_be_written_is_a_failure_of_the_program():
     result = synth.solve(task("ratio -> ratio", (2, "1/2"), (3, "1/3")), plugins=[broken])
     with pytest.raises(SynthError, match="`write` of type ratio raised TypeError"):
         synth.run(result, 4, plugins=[broken])
+
+
+def test_an_exact_type_gets_a_decimal_as_it_was_typed():
+    write("r.json", cli("solve", RESISTORS, *WITH, "--json").stdout)
+    assert cli("run", "r.json", "0.1", "0.1", *WITH).stdout == "1/20\n"
+    exported = {"__name__": "exported"}
+    exec(cli("export", "r.json", *WITH).stdout, exported)
+    assert exported["solve"](0.1, 0.1) == "1/20"
+
+
+SETS = """
+import synth
+SETS = synth.Domain("sets", [synth.Primitive("both", "set -> set -> set", lambda a, b: a | b)],
+                    types=[synth.ValueType("set", read={}, write={})])
+"""
+
+
+def with_sets(read, write_):
+    plugin = ("--plugin", write("sets.py", SETS.format(read, write_)))
+    done = cli(
+        "solve", "-", "--json", *plugin, stdin=json.dumps(task("set -> set -> set", ([1], [2], [1, 2])))
+    )
+    write("r.json", done.stdout)
+    return plugin, done
+
+
+def test_a_cell_holds_the_json_of_a_type_that_is_not_written_as_text():
+    plugin, _ = with_sets("frozenset", "sorted")
+    columns = ("--input", "a", "--input", "b", "--output", "c")
+    filled = cli("run", "r.json", "--csv", "-", *columns, *plugin, stdin="a,b\n[7],[8]\n").stdout
+    assert filled.splitlines()[1] == '[7],[8],"[7, 8]"'
+
+
+def test_a_value_that_cannot_be_hashed_or_written_is_blamed_on_the_plug_in():
+    assert "must give a hashable value" in with_sets("set", "sorted")[1].stderr
+    done = cli("export", "r.json", *with_sets("frozenset", "lambda s: s")[0])
+    assert (done.returncode, "no value on any of its examples" in done.stderr) == (2, True)
+
+
+def test_a_primitive_may_give_a_type_that_no_argument_shows():
+    boxes = [
+        Primitive("wrap", "a -> box", lambda a: (a,)),
+        Primitive("unwrap", "box -> int -> a", lambda b, _: b[0]),
+    ]
+    domain = Domain("boxes", boxes)
+    result = replace(synth.solve(task("int -> int", (4, 4))), program=r"\n -> unwrap (wrap n) 0")
+    result = replace(result, primitives={"wrap": "boxes", "unwrap": "boxes"})
+    assert synth.run(result, 47, plugins=[domain]) == 47
+
+
+@pytest.mark.parametrize(
+    ("slip", "message"),
+    [
+        ({"rules": rules.Commutes()}, "must be a list"),
+        ({"rules": [rules.Undoes(0, max)]}, "by name"),
+        ({"rules": [rules.Equates()]}, "needs a bool"),
+    ],
+)
+def test_a_slip_in_a_rule_is_named(slip, message):
+    domain = Domain("d", [Primitive("f", "int -> int -> int", max, **slip)])
+    with pytest.raises(SynthError, match=message):
+        synth.solve(task(None, (1, 2)), plugins=[domain])

@@ -116,8 +116,8 @@ def test_constants_may_be_left_open(grammar):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("(define-fun g () Int 1)\n" + problem("", (1, 1)), r"sl:1: `define-fun` is not supported"),
-        (problem("", (1, 1), signature="((x (_ BitVec 8))) Int"), r"sort `\(_ BitVec 8\)` is not supported"),
+        ("(declare-fun g () Int)\n" + problem("", (1, 1)), r"sl:1: `declare-fun` is not supported"),
+        (problem("", (1, 1), signature="((x Real)) Int"), "sort `Real` is not supported"),
         (
             problem("((S Int (x\n(str.in_re x x))))", (1, 1)),
             "sl:2: the operator `str.in_re` is not supported",
@@ -130,7 +130,7 @@ def test_constants_may_be_left_open(grammar):
         (problem(""), "no examples"),
         (problem("", (1, 1)) + "\n(constraint (= (f 2) 2)", r"sl:4: this `\(` is never closed"),
         ("(" * 100_000, "nested more than"),
-        ("(set-logic BV)" + problem("", (1, 1)), "the logic `BV` is not supported"),
+        ("(set-logic FP)" + problem("", (1, 1)), "the logic `FP` is not supported"),
         ("(set-logic LIA)" + problem("", ('"a"', 1), signature="((x String)) Int"), "`LIA` has no strings"),
         ("(set-logic LIA)\n(set-logic NIA)" + problem("", (1, 1)), "sl:2: a problem has one logic"),
         (problem("((S Int) (C Int)) ((C Int (1)) (S Int (x)))", (1, 1)), "in the order of their rules"),
@@ -176,9 +176,9 @@ def test_the_logic_of_strings_alone_has_no_arithmetic():
     text = "(set-logic QF_S)" + problem("", ('"a"', 2), signature="((x String)) Int")
     (task,) = synth.read_tasks(write("problem.sl", text))
     rules = [rule for nonterminal in task.syntax.nonterminals for rule in nonterminal.alternatives]
-    words = {getattr(rule, "operator", None) or getattr(rule, "text", None) for rule in rules}
+    words = {getattr(rule, "text", "x").strip("(").split()[0] for rule in rules}
     assert "str.len" in words
-    assert not words & {"+", "-", "*", "<", "(- 1)"}
+    assert not words & {"+", "-", "*", "<"}
 
 
 @pytest.mark.parametrize(

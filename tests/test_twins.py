@@ -1,4 +1,4 @@
-"""Each compiled primitive on integers, lists and text against its Python original."""
+"""Each compiled primitive but the graphs' against its Python original."""
 
 from itertools import product
 from random import Random
@@ -7,6 +7,7 @@ import pytest
 from conftest import needs_kernel
 from test_kernel import run_on_engine
 
+from synth import BitVector
 from synth.base import types
 from synth.base.task import FAILED, Failure
 from synth.domains.builtin import USUAL_OPTIONS, bulk, twins
@@ -39,12 +40,19 @@ FUNCTIONS = {  # those that can fail do so on 0
     "int -> int": r"\n -> div 60 n",
     "int -> int -> int": r"\a b -> sub a (div 60 b)",
 }
-NAMES = [name for name in twins() or () if GRAPH not in types.parts(built_in_entries()[name].type)]
+WIDTHS = [types.Constructed(width) for width in ("1", "5", "32", "63", "64")]
+NAMES = [name for name, entry in built_in_entries().items() if GRAPH not in types.parts(entry.type)]
 
 
 def random_value(random, type_):
     if type_ == INT:
         return random.choice(EDGES) if random.random() < 0.15 else random.randint(-7, 9)
+    if width := types.index_of(type_):
+        edges = [0, 1, -1, width - 1, width, 1 << width - 1, (1 << width - 1) - 1, 0x9E3779B97F4A7C15]
+        number = random.choice(
+            [random.choice(edges), random.getrandbits(width), random.getrandbits(width // 2)]
+        )
+        return BitVector(number % (1 << width), width)
     if type_ == STR:
         alphabet = random.choice(["ab", "aB 1-", "é٣😀\t\x1c_Zz"])
         made = "".join(random.choices(alphabet, k=random.choice([1, 1, 2, 5, 9])))
@@ -58,13 +66,15 @@ def instances(name):
     type_ = built_in_entries()[name].type
     is_higher_order = any(map(types.is_function, types.signature(type_)[0]))
     variables = types.variables(type_)
-    for chosen in product([INT] if is_higher_order else [INT, STR], repeat=len(variables)):
+    choices = [INT] if is_higher_order else WIDTHS if "bv" in str(type_) else [INT, STR]
+    for chosen in product(choices, repeat=len(variables)):
         yield types.signature(types.substitute(type_, dict(zip(variables, chosen, strict=True))))
 
 
 @needs_kernel
 @pytest.mark.parametrize("name", NAMES)
 def test_a_twin_computes_what_its_original_does(name):
+    assert name in twins()
     random, evaluator = Random(name), Evaluator(Semantics(GRAMMAR, USUAL_OPTIONS))
     for parameters, result in instances(name):
         program = Name(name)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 from random import Random
@@ -13,9 +13,9 @@ from typing import Any, ClassVar, NamedTuple, Protocol
 
 from synth.base.blocks import Block
 from synth.base.diffs import diff
-from synth.base.errors import SynthError
+from synth.base.errors import Place, SynthError
 from synth.base.features import Encoder
-from synth.base.json_text import to_plain
+from synth.base.json_text import read_json, to_plain
 from synth.base.opaque import Opaque
 from synth.base.reader import Reader, describe
 from synth.base.task import Example, Failure, Value
@@ -26,6 +26,7 @@ Names = Sequence[str]  # those of an example, which programs never see
 Column = Sequence[Written]  # one input, or the output, of every example
 Maker = Callable[[Iterator[int]], Value]  # it is given the numbers of the names that are still free
 LONGEST_SHOWN = 120
+EXACT_NUMBERS = ("Fraction", "Decimal")
 
 
 class Context(NamedTuple):
@@ -124,7 +125,10 @@ class ValueType:
         """Without its plug-in a value stays unread, and `loaded` reads it later."""
         is_code = type(written.value) is int and written.text != str(written.value)
         try:
-            return self.loaded(Opaque(self.name, data=written.text if is_code else to_plain(written)))
+            value = self.loaded(Opaque(self.name, data=written.text if is_code else to_plain(written)))
+            # As a float, 0.1 is not a tenth, so a type of exact numbers gets the digits.
+            is_rounded = type(written.value) is float and type(value.value).__name__ in EXACT_NUMBERS
+            return self.loaded(Opaque(self.name, data=written.text)) if is_rounded else value
         except SynthError as error:
             raise context.reader.error(f"{describe(written)} {error.cause}", written) from None
 
@@ -133,9 +137,15 @@ class ValueType:
             return value
         try:
             with redirect_stdout(sys.stderr):
-                return Opaque(self.name, self.read(value.data), value.data)
+                read = self.read(value.data)
         except (Exception, SystemExit) as error:
             raise SynthError(f"is not of type {self.name}: {type(error).__name__}: {error}") from None
+        try:
+            return Opaque(self.name, read, value.data)
+        except TypeError as error:
+            raise SynthError(
+                f"was read, but `read` of type {self.name} must give a hashable value: {error}"
+            ) from None
 
     def recognises(self, column: Column) -> bool:
         """Whether values that were given no type are plainly of this one."""
@@ -148,9 +158,15 @@ class ValueType:
         return []
 
     def from_cell(self, cell: str) -> Value:
+        """It undoes `render`: a cell is text if the type's JSON is, and otherwise that JSON."""
         if not cell.strip():
             raise SynthError("a cell that the program needs is empty")
-        return self.parse(Written(cell.strip(), None, cell.strip()), Context(Reader(None), {}, {}, True))
+        context = Context(Reader(None), {}, {}, True)
+        with suppress(SynthError, Failure):
+            value = self.read and self.parse(read_json(cell, Place("cell")), context)
+            if value and not isinstance(self.to_json(value, ()), str):
+                return value
+        return self.parse(Written(cell.strip(), None, cell.strip()), context)
 
     @property
     def fits_a_cell(self) -> bool:
@@ -239,8 +255,12 @@ class ValueType:
 
     def conversions(self, is_input: bool) -> Sequence[Callable[..., Any]]:
         """The steps from JSON to a value that is no list, or back."""
-        steps = [self.read] if is_input else [self.write] if self.write is str else [self.write, as_json]
-        return list(filter(None, steps)) if self.read else []
+        is_exact = getattr(self.read, "__name__", None) in EXACT_NUMBERS
+        reading, writing = (
+            [str if is_exact else None, self.read],
+            [self.write, None if self.write is str else as_json],
+        )
+        return list(filter(None, reading if is_input else writing)) if self.read else []
 
     def spelled(self, value: Value) -> Any:
         """A Python literal, in which a `partial` stands for a call."""

@@ -15,7 +15,7 @@ from synth.domains.graphs.operators import GRAPHS
 from synth.domains.lists.operators import LISTS
 from synth.domains.lists.values import Lists
 from synth.domains.numbers.operators import NUMBERS
-from synth.domains.numbers.values import INTEGERS
+from synth.domains.numbers.values import BOOLEANS, INTEGERS
 from synth.domains.smtlib.operators import SMTLIB
 from synth.domains.strings.operators import STRINGS
 from synth.domains.strings.values import TEXTS
@@ -25,6 +25,7 @@ OPTIONS = [option for domain in DOMAINS for option in domain.options]
 USUAL_OPTIONS = {option.name: False for option in OPTIONS}
 PLAIN = TEXTS  # what a value is taken for, unless it is plainly something else
 SIMPLEST = INTEGERS  # where any type would do
+TRUTH = BOOLEANS  # of a condition
 LAST_GRAMMAR = "lists"  # for a task whose types name no other
 
 
@@ -47,8 +48,9 @@ class Vocabulary:
                 self._by_type[type_] = Lists.of(self[element])
             elif (sort := types.sort_of(type_)) != type_:
                 self._by_type[type_] = self[sort]
-            elif (index := types.index_of(type_)) and isinstance(type_, Constructed):
-                self._by_type[type_] = self.families[type_.name].at(index)
+            elif isinstance(type_, Constructed) and type_.arguments and type_.name in self.families:
+                family, index = self.families[type_.name], types.index_of(type_)
+                self._by_type[type_] = family.at(index) if index else family
             else:
                 self._by_type[type_] = ValueType(str(type_))
         return self._by_type[type_]

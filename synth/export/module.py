@@ -5,7 +5,6 @@ import re
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -39,11 +38,15 @@ Sample = tuple[list[Any], Any]  # the arguments of `solve`, and its value on the
 def exported(result: Result, catalog: Catalog) -> str:
     runnable = Runnable.from_result(result, catalog)
     columns, samples = result.columns["inputs"] if result.columns else (), []
-    kept = _kept(runnable, columns)
+    kept, failure = _kept(runnable, columns), None
     for example in task_to_json(result.task)["examples"] if result.task else ():
-        with suppress(ProgramFailed):
+        try:
             value = runnable([from_plain(each) for each in example["inputs"]]).as_json()
             samples.append(([example["inputs"][at] for at in kept], value))
+        except ProgramFailed as error:
+            failure = error
+    if failure and result.fits and not samples:
+        raise SynthError(f"`{result.name}` gives no value on any of its examples: {failure}")
     text = module_text(runnable, result.name, columns, samples)
     if result.plugins:
         _try_alone(text, samples)
@@ -166,7 +169,9 @@ def _solve(program: Any, inputs: dict[str, ValueType], output: ValueType, refere
 
 def _class_of(kind: ValueType) -> str:
     """That of its JSON, if there is just one."""
-    name = kind.annotation(True).partition("[")[0]
+    if kind.element:
+        return f"list[{_class_of(kind.element)}]"
+    name = kind.annotation(True)
     return name if name.isidentifier() and name != "Any" else "object"
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+from synth.base import types
 from synth.base.errors import SynthError
 from synth.base.values import ValueType
 from synth.export.excerpts import Script, script_at
@@ -82,8 +83,9 @@ def each(kind: ValueType, tree: Any, convert: Callable[[Any], Any] = lambda item
     """New lists, with what is inside them converted."""
     if kind.element is None:
         return convert(tree)
-    item = each(kind.element, ast.Name("item"), convert)
-    template = "list(items)" if isinstance(item, ast.Name) else "[new for item in items]"
+    name = ("item", "row", "group")[min(types.depth(kind.type) - types.depth(kind.leaf.type), 3) - 1]
+    item = each(kind.element, ast.Name(name), convert)
+    template = "list(items)" if isinstance(item, ast.Name) else f"[new for {name} in items]"
     return filled(template, new=item, items=tree)
 
 

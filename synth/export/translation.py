@@ -12,7 +12,7 @@ from synth.base import types
 from synth.base.errors import SynthError, located
 from synth.base.types import Type
 from synth.export.references import References, each
-from synth.export.trees import filled, identifier, is_literal, mentioned, simplified
+from synth.export.trees import filled, identifier, is_literal, mentioned, simplified, with_lets_lifted
 from synth.language.grammar import Meaning
 from synth.language.inference import names_for
 from synth.language.longform import Call, Form, Function, Let
@@ -74,7 +74,9 @@ class Translator:
             yield ast.If(test, list(self._statements(form.arguments[1], scope)), [])
             yield from self._statements(form.arguments[2], scope)
         else:
-            yield ast.Return(self.code(form, scope).tree)
+            assignments: dict[str, ast.stmt] = {}
+            tree = with_lets_lifted(self.code(form, scope).tree, assignments)
+            yield from (*assignments.values(), ast.Return(tree))
 
     def code(self, form: Form, scope: Scope) -> Code:
         if isinstance(form, Function):

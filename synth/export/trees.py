@@ -102,6 +102,20 @@ def _folded(tree: ast.expr, operands: Sequence[ast.expr]) -> Any:
     return tree
 
 
+def with_lets_lifted(tree: Any, assignments: dict[str, ast.stmt]) -> Any:
+    """A lambda that is called at once, and whatever happens, becomes one of the assignments."""
+    match tree:
+        case ast.Call(ast.Lambda(ast.arguments(args=[own]), body), [value]) if own.arg not in assignments:
+            value = with_lets_lifted(value, assignments)
+            if own.arg not in assignments:
+                assignments[own.arg] = filled(f"{own.arg} = __value", __value=value)
+                return with_lets_lifted(body, assignments)
+            return ast.Call(tree.func, [value], [])
+        case ast.Call(function, arguments, keywords):
+            return ast.Call(function, [with_lets_lifted(each, assignments) for each in arguments], keywords)
+    return tree
+
+
 def text_of(tree: ast.AST) -> str:
     def polished(part: Any) -> Any:
         match part:

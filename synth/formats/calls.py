@@ -75,7 +75,10 @@ class Runnable:
         for number, (argument, parameter) in enumerate(zip(arguments, parameters, strict=True), start=1):
             with located(None, f"argument {number}"):
                 if types.variables(wanted := unifier.resolve(parameter)):
-                    found = guesser.column_type([argument], self.grammar.speciality)
+                    if (kind := self.semantics[wanted]).leaf.name in self.semantics.vocabulary.families:
+                        found = self.semantics.vocabulary.of(kind.parse(argument, context)).type
+                    else:
+                        found = guesser.column_type([argument], self.grammar.speciality)
                     if not unifier.unify(parameter, unifier.instantiate(found)):
                         raise SynthError(f"expected {wanted}, and found {found}")
                 inputs.append(self.semantics[unifier.resolve(parameter)].parse(argument, context))

@@ -9,7 +9,7 @@ from synth.base.domain import Domain
 from synth.base.errors import SynthError, located, plural, unknown
 from synth.base.reader import Reader
 from synth.base.task import MAX_INPUTS, Example, Task
-from synth.base.types import Type
+from synth.base.types import Constructed, Type
 from synth.base.values import Column, Context
 from synth.base.written import Written
 from synth.domains.builtin import USUAL_OPTIONS, Vocabulary, vocabulary
@@ -135,7 +135,7 @@ def check_task_type(type_: Type, plugins: Sequence[Domain] | None) -> None:
     words = vocabulary({}, plugins or ())
     known = [f"{kind.name}[N]" if kind.name in words.families else kind.name for kind in words.readable]
     for leaf in types.leaves(type_) if plugins is not None else ():
-        if str(leaf) not in known and not types.index_of(leaf):
+        if str(leaf) not in known and not (isinstance(leaf, Constructed) and leaf.arguments):
             hint = "a plug-in's type needs --plugin FILE.py, and a synth.ValueType there"
             raise SynthError(f"{unknown('type', str(leaf), known)} ({hint})")
 

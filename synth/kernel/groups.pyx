@@ -4,7 +4,7 @@ cimport cython
 from libc.stdlib cimport free, realloc
 
 from synth.kernel.batches cimport Job, value_again
-from synth.kernel.machine cimport ABSTRACT
+from synth.kernel.machine cimport ABSTRACT, children_of
 
 cdef enum:
     BETWEEN_TICKS = 1 << 10
@@ -41,9 +41,12 @@ cdef class Group:
     cdef Value value(self, Py_ssize_t position, int index) except? 0:
         """It lasts until the scratch space is next used."""
         cdef Job job
+        cdef Node* node = self.nodes[position]
+        if node.operation.kind == ABSTRACT:  # its values are its body's
+            node = children_of(node)[0]
         describe(&job, self)
         self.scope.runtime.clear_scratch()
-        cdef Value found = value_again(&self.scope.runtime.machine, &job, self.nodes[position], index)
+        cdef Value found = value_again(&self.scope.runtime.machine, &job, node, index)
         if self.scope.runtime.machine.aborted:
             raise self.scope.runtime.error
         return found
@@ -60,7 +63,7 @@ cdef class Group:
         return row_of(node)
 
     cdef int fill(self, Py_ssize_t count) except -1:
-        """Give the first entries their rows. Functions have none."""
+        """Give the first entries their rows. A call needs none of its function."""
         while self.filled < min(count, self.count):
             if self.nodes[self.filled].operation.kind != ABSTRACT:
                 self.row(self.filled)

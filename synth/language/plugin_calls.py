@@ -72,4 +72,6 @@ class _Border:
             return self._bound[type_].take_back(given)
         if element is None and isinstance(given, list | tuple):  # so far it has held only empty lists
             return tuple(self.inward(item, type_) for item in given)
+        if element is None:  # no argument shows what the variable stands for
+            return self._vocabulary.of(given).take_back(given)
         raise TypeError(f"it returned {given!r:.40}, which is not of type {type_}")

@@ -4,7 +4,7 @@ import importlib.util
 import re
 import sys
 import traceback
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import redirect_stdout
 from inspect import signature
 from itertools import filterfalse
@@ -14,10 +14,10 @@ from typing import Any
 from synth.base import types
 from synth.base.domain import Domain, Primitive
 from synth.base.errors import Place, SynthError, located, plural, some_of, unknown
-from synth.base.rules import Inverts, Rule, Undoes
+from synth.base.rules import Branches, Equates, Inverts, Rule, Undoes
 from synth.base.types import Type
 from synth.base.values import BuiltInType, ValueType
-from synth.domains.builtin import BUILT_IN
+from synth.domains.builtin import BUILT_IN, TRUTH
 from synth.kernel.steps import MAX_ARITY
 from synth.language.grammar import Entry, Grammar, new_grammar, primitive_entry
 from synth.language.syntax import is_name, parse_type
@@ -76,6 +76,8 @@ def installed_domain(name: str) -> Domain | None:
 
 
 def as_grammar(domain: Domain) -> Grammar:
+    if not all(isinstance(listed, Collection) for listed in (domain.types, domain.primitives)):
+        raise SynthError(f"the primitives and the types of domain `{domain.name}` must each be a list")
     for kind in domain.types:
         _check_type(kind, domain)
     entries: dict[str, Entry] = {}
@@ -151,6 +153,8 @@ def _checked(primitive: Primitive, domain: Domain) -> Entry:
         ) from None
     except ValueError:  # some functions written in C do not say what they take
         pass
+    if not isinstance(primitive.rules, Collection):
+        raise SynthError("its `rules` must be a list")
     for rule in primitive.rules:
         _check_rule(rule, type_, domain)
     return primitive_entry(primitive, domain)
@@ -161,8 +165,16 @@ def _check_rule(rule: object, type_: Type, domain: Domain) -> None:
         raise SynthError(f"{rule!r} is not a rule, such as synth.rules.Commutes()")
     if not rule.suits(*types.signature(type_), lambda each: BUILT_IN[each].is_sequence):
         raise SynthError(f"the rule {type(rule).__name__} does not suit the type {type_}")
+    parameters, result = types.signature(type_)
+    if (
+        isinstance(rule, Branches | Equates)
+        and (result, parameters[0])[isinstance(rule, Branches)] != TRUTH.type
+    ):
+        raise SynthError(f"the rule {type(rule).__name__} needs a {TRUTH.name}, and the type is {type_}")
     known = {**BUILT_IN.primitives, **{each.name: each for each in domain.primitives}}
     if isinstance(rule, Undoes | Inverts):
+        if not isinstance(rule.inverse, str):
+            raise SynthError("a rule gives its inverse by name")
         if rule.inverse not in known:
             raise SynthError(unknown("inverse", rule.inverse, known))
         if not types.match(parse_type(known[rule.inverse].type), needed := rule.inverse_type(type_), {}):

@@ -299,7 +299,7 @@ def _literal(written: Written) -> Literal:
     kind = recognised([written])
     assert kind is not None
     try:
-        return Literal(kind.literal(written), kind.type)
+        return Literal(value := kind.literal(written), kind.of(value).type)
     except SynthError as error:
         raise Misread(error.cause, (error.place and error.place.line) or written.line) from None
 

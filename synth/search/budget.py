@@ -26,7 +26,8 @@ class Budget:
         task, own, spent = self._task, self._task.productions, self.spent
         memorised = deduced and is_memorised(program, len(task.examples), own.grammar, own.semantics)
         risk = risk_of(bits := own.costs.bits(program, task.type), memorised, task.examples)
-        to_gain = bits - max(goal.cost_reached for goal in self.goals if not goal.part_of)
+        # A pruned search holds functions back, so a shorter answer may be at any level.
+        to_gain = bits - max(goal.cost_reached for goal in self.goals if not goal.part_of) * (not own.prunes)
         more = patience(risk, to_gain, deduced, self._guided, spent)
         if task.is_whole and deduced:  # it cannot be wrong, so only its length counts
             more = spent // 4 + int(TUNING.patience_if_whole * bits) * (1 + 3 * memorised)

@@ -52,7 +52,9 @@ def patience(risk: Risk, to_gain: float, deduced: bool, guided: bool, spent: int
     """
     more = min(100 + spent // 4, 500_000)
     if deduced:
-        more += min(TUNING.patience_if_deduced[risk], int(TUNING.patience_a_bit[risk] * max(1, to_gain)))
+        more = spent // 2 + min(
+            TUNING.patience_if_deduced[risk], int(TUNING.patience_a_bit[risk] * max(1, to_gain))
+        )
     if guided and deduced and risk is Risk.LOW:
         return more // TUNING.guided_share
     return more + guided * TUNING.patience_if_guided[risk]

@@ -41,30 +41,34 @@ class Probes:
 
         `map` mostly meets parts of the input, while `let` and a fold's accumulator meet computed values.
         """
-        rows, owners, draw = [], [], self._random.random
-        used = [set[Value]() for _ in parameters]
+        rows, owners, used = [], [], [set[Value]() for _ in parameters]
         for row in range(max(width, len(environments)) if environments else 0):
             environment, example = environments[row % len(environments)], examples[row % len(environments)]
             for position, type_ in enumerate(parameters):
                 given, computed = self._given[example, type_], self._computed[example, type_]
-                first, second = (
-                    (given, computed) if (row >> position) % 2 and row < width // 2 else (computed, given)
-                )
-                values = first or second or self._from_any_example(type_) or {FAILED: 0}
-                pool = [pair for pair in values.items() if pair[0] not in used[position]] or [*values.items()]
-                # The largest of a few draws: small values are common, and tell few functions apart.
-                drawn = [pool[int(draw() * len(pool))] for _ in range(1 + row % 3)]
+                pools = (given, computed) if (row >> position) % 2 and row < width // 2 else (computed, given)
                 if row == 1 << position and given:  # a test is likely to be about the commonest value
-                    drawn = [(max(given, key=self._spread[type_].__getitem__), 0)]
-                environment += (max(drawn, key=itemgetter(1))[0],)
-                used[position].add(environment[-1])
+                    spread = self._spread[type_]
+                    value = max(given, key=lambda each: (spread[each], self._random.random()))
+                else:
+                    value = self._drawn(pools, type_, used[position], draws=1 + row % 3)
+                environment += (value,)
+                used[position].add(value)
             rows.append(environment)
             owners.append(example)
         return rows, owners
 
-    def _from_any_example(self, wanted: Type) -> dict[Value, int]:
+    def _drawn(self, pools: Sequence[dict[Value, int]], type_: Type, used: set[Value], draws: int) -> Value:
+        """The largest of a few draws: small values are common, and tell few functions apart."""
+        fresh = ([pair for pair in pool.items() if pair[0] not in used] for pool in pools)
+        pairs = next(filter(None, fresh), None) or [*(pools[0] or pools[1] or self._any(type_)).items()]
+        return max([pairs[int(self._random.random() * len(pairs))] for _ in range(draws)], key=itemgetter(1))[
+            0
+        ]
+
+    def _any(self, wanted: Type) -> dict[Value, int]:
         pools = (*self._given.items(), *self._computed.items())
-        return next((values for (_, type_), values in pools if type_ == wanted and values), {})
+        return next((values for (_, type_), values in pools if type_ == wanted and values), {FAILED: 0})
 
 
 def _add(pool: Pool, example: int, value: Value, type_: Type) -> None:

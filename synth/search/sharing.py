@@ -27,6 +27,8 @@ def with_a_let(program: Term, bits: Callable[[Term], float]) -> Term:
 
     def named(term: Term) -> Term:
         head, arguments = spine(term)
+        if isinstance(head, Lambda) and arguments == [shared]:  # a `let` for it already
+            return head.body
         return Var(0) if term == shared else apply(shift(head, 1), map(named, arguments))
 
     return min(program, in_lambdas(Apply(Lambda(named(body)), shared), inputs), key=bits)

@@ -105,4 +105,12 @@ PRIMITIVES = [
     Primitive("xor", "bool -> bool -> bool", operator.ne),
     Primitive("implies", "bool -> bool -> bool", operator.le),
 ]
-SMTLIB = Domain("smtlib", PRIMITIVES)
+
+
+def _twins() -> dict[str, object]:
+    from synth.domains.smtlib.packed import twins
+
+    return twins()
+
+
+SMTLIB = Domain("smtlib", PRIMITIVES, twins=_twins)

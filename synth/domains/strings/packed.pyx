@@ -1,4 +1,4 @@
-"""Compiled twins of the primitives in operators.py and smtlib.py."""
+"""Compiled twins of the primitives in operators.py, and of SMT-LIB's that share their code."""
 
 from libc.stdint cimport int64_t, uint32_t
 from libc.string cimport memcpy

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import reduce
 
 from synth.base import types
-from synth.base.task import Example, Task
+from synth.base.task import Example, Task, Value
 from synth.formats.tables.tasks import TableTask
 from synth.language import combinators, terms
 from synth.language.grammar import Grammar
@@ -153,10 +153,11 @@ class Narrowing:
     def _borrowed(self, term: Term) -> list[Literal]:
         """Search takes constants from every column. These could have come only from one that is not kept."""
 
-        def occurs(value: object, task: Task) -> bool:
+        def occurs(value: Value, task: Task) -> bool:
             cells = (cell for example in task.examples for cell in (*example.inputs, example.output))
+            is_sequence = self._verifier.semantics.vocabulary.of(value).is_sequence
             return any(
-                value in cell if isinstance(value, str) and isinstance(cell, str) else value == cell
+                value in cell if is_sequence and type(cell) is type(value) else value == cell
                 for cell in cells
             )
 

@@ -12,17 +12,21 @@ IsSequence = Callable[[Type], bool]
 
 
 class Rule:
+    def __eq__(self, other: object) -> bool:
+        return type(self) is type(other) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash(type(self))
+
     def suits(self, parameters: Sequence[Type], result: Type, is_sequence: IsSequence) -> bool:
         """Whether a primitive of this type can have the rule. Most are for two arguments of one type."""
         return len(parameters) == 2 and parameters[0] == parameters[1]
 
 
-@dataclass(frozen=True)
 class Commutes(Rule):
     """The order of its two arguments makes no difference."""
 
 
-@dataclass(frozen=True)
 class Branches(Rule):
     """It takes a condition, the value if that holds, and the value if not."""
 
@@ -30,12 +34,10 @@ class Branches(Rule):
         return len(parameters) == 3 and parameters[1] == parameters[2] == result
 
 
-@dataclass(frozen=True)
 class Equates(Rule):
     """It says whether its two arguments are equal."""
 
 
-@dataclass(frozen=True)
 class Joins(Rule):
     """It puts one sequence after another."""
 
@@ -43,7 +45,7 @@ class Joins(Rule):
         return is_sequence(result) and tuple(parameters) == (result, result)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Slices(Rule):
     """It cuts a stretch out of a sequence. The first three fields are positions among its arguments."""
 
@@ -58,7 +60,7 @@ class Slices(Rule):
         return len(parameters) == 3 and is_sequence(result) and parameters[self.source] == result
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Undoes(Rule):
     """Given its value and the argument at `known`, the primitive `inverse` computes the other argument."""
 
@@ -75,7 +77,7 @@ class Undoes(Rule):
         return types.function(given if self.value_first else given[::-1], parameters[1 - self.known])
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Inverts(Rule):
     """Given its value, the primitive `inverse` computes its one argument."""
 
@@ -89,7 +91,7 @@ class Inverts(Rule):
         return types.function([result], parameter)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Absorbs(Rule):
     """Its value has just the parts that either argument has, as a union of sets does."""
 
@@ -99,7 +101,7 @@ class Absorbs(Rule):
         return tuple(parameters) == (result, result)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Elementwise(Rule):
     """It takes a function and some lists. Given those lists, its value shows what the function returned."""
 
@@ -114,7 +116,7 @@ class Elementwise(Rule):
         )
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Consults(Rule):
     """Its first argument is a function. One that ignores any of these parameters does nothing new there."""
 
@@ -124,7 +126,6 @@ class Consults(Rule):
         return bool(parameters) and {*self.parameters} <= {*range(len(types.signature(parameters[0])[0]))}
 
 
-@dataclass(frozen=True)
 class Combines(Rule):
     """Of two values that are each partly right, it may make one that is more so."""
 

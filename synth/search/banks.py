@@ -24,7 +24,7 @@ from synth.kernel.steps import (
     Variable,
 )
 from synth.language.cost import FUNCTION_FORM_BITS
-from synth.language.grammar import LET
+from synth.language.grammar import LET, VARIABLE
 from synth.language.terms import Term
 from synth.search.engine import Group, Handle, new_engine
 from synth.search.levels import Bank, Compounds, Levels, Paced, Source
@@ -32,6 +32,7 @@ from synth.search.probes import Probes
 from synth.search.productions import Production, Productions, to_term
 from synth.search.tuning import TUNING
 
+LEAST_FUNCTION, LEAST_BODY = 2, 3  # each choice costs a bit or more, and a `let` uses its name twice
 SomeLevels = TypeVar("SomeLevels", bound=Levels)
 
 
@@ -48,7 +49,7 @@ class Policy(NamedTuple):
     roomy: bool = False  # no value or entry is too large, so it runs in plain Python
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Scope:
     """The variables in view, and their values in each row: real ones for the task, probes for a function."""
 
@@ -62,6 +63,7 @@ class Scope:
         self.handle = self.banks.engine.scope(self.variables, self.environments, self.examples)
         self.value_banks: dict[Type, Bank] = {}
         self._function_banks: dict[tuple[Type, bool, tuple[int, ...]], Bank] = {}
+        self._floors: dict[Type, int] = {}
         self._inner: dict[tuple[Type, ...], Scope] = {}
         self.is_blind = any(value is FAILED for environment in self.environments for value in environment)
 
@@ -115,9 +117,8 @@ class Scope:
         for way, cost in productions.prices(type_, self.variables.count(type_)).ways:
             if isinstance(way, Production):
                 if (operation := banks.operation(way)) is not None:
-                    yield Source(
-                        cost, operation, partial(self._arguments, way), way.name in productions.commuting
-                    )
+                    commutes, least = way.name in productions.commuting, sum(map(self._least, way.parameters))
+                    yield Source(cost, operation, partial(self._arguments, way), commutes, least)
             elif isinstance(way, Constant):
                 yield Source(cost, banks.prepare(way))
             elif way != LET:
@@ -125,7 +126,23 @@ class Scope:
                 yield from (Source(cost, banks.prepare(Variable(level))) for level in levels)
             elif banks.policy.sharing and productions.grammar.weight(LET):
                 for shared in productions.types:
-                    yield Source(cost, banks.prepare(Invoke(1)), partial(self._let_parts, shared, type_))
+                    yield Source(
+                        cost,
+                        banks.prepare(Invoke(1)),
+                        partial(self._let_parts, shared, type_),
+                        least=self._least(shared) + LEAST_BODY,
+                    )
+
+    def _least(self, type_: Type) -> int:
+        """No argument of this type costs less. Most inner scopes are never needed, so they are made late."""
+        if type_ not in self._floors:
+            productions = self.banks.productions.inner if self.parameters else self.banks.productions
+            count = self.variables.count(type_)
+            ways = () if types.is_function(type_) else productions.prices(type_, count).ways
+            self._floors[type_] = next(
+                (cost for way, cost in ways if count or way != VARIABLE), LEAST_FUNCTION
+            )
+        return self._floors[type_]
 
     def _arguments(self, production: Production) -> list[Levels] | None:
         rules = self.banks.productions.rules(production) if self.banks.policy.merge_functions else ()

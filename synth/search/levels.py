@@ -7,7 +7,6 @@ then by source, then by children.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from math import log2
 from typing import NamedTuple
 
@@ -45,13 +44,16 @@ class Source(NamedTuple):
     # Asked for when first needed. None: they cannot be had.
     arguments: Callable[[], Sequence[Levels] | None] = tuple
     commutes: bool = False
+    least: int = 0  # its arguments cost at least this much together
 
 
-@dataclass(slots=True)
 class _Active:
-    source: Source
-    arguments: Sequence[Levels]
-    due: int = 0  # it has no candidate before this level
+    __slots__ = ("arguments", "due", "source")
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.arguments: Sequence[Levels] = ()
+        self.due = source.cost + source.least  # it has no candidate before this level
 
 
 class Bank(Levels):
@@ -61,12 +63,12 @@ class Bank(Levels):
         self.engine, self.handle = engine, handle
         self.first_compound: int | None = None
         self._sources, self._active = iter(sources), list[_Active]()
-        self._waiting: Source | None = Source(0, None, lambda: None)  # until the first is asked for
+        self._waiting: Source | None = None
 
     def _next_level(self, cost: int) -> Group:
+        self._waiting = self._waiting if cost else next(self._sources, None)
         while self._waiting and self._waiting.cost <= cost:
-            if (arguments := self._waiting.arguments()) is not None:
-                self._active.append(_Active(self._waiting, arguments))
+            self._active.append(_Active(self._waiting))
             self._waiting = next(self._sources, None)
         for active in self._active:
             if active.due <= cost:
@@ -74,7 +76,11 @@ class Bank(Levels):
         return self.engine.seal(self.handle)
 
     def _grow(self, active: _Active, cost: int) -> None:
-        engine, source, arguments = self.engine, active.source, active.arguments
+        engine, source = self.engine, active.source
+        if (arguments := active.arguments or source.arguments()) is None:
+            active.due = UNLIMITED
+            return
+        active.arguments = arguments
         if not (splits := _splits(arguments, cost - source.cost)):
             active.due = source.cost + sum([each.least for each in arguments]) if arguments else UNLIMITED
             return
@@ -88,7 +94,8 @@ class Bank(Levels):
 
     def horizon(self) -> int:
         dearest = [
-            each.source.cost + sum(max(a.levels, default=0) for a in each.arguments) for each in self._active
+            each.source.cost + max(each.source.least, sum(max(a.levels, default=0) for a in each.arguments))
+            for each in self._active
         ]
         return max([self._waiting.cost if self._waiting else 0, *dearest])
 

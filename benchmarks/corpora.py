@@ -9,6 +9,7 @@ with each parameter counted as a leaf.
 """
 
 import argparse
+import gc
 import json
 import random
 import resource
@@ -34,25 +35,30 @@ class Run(NamedTuple):
     wall: float
     cpu: float
     megabytes: float
-    is_exact: bool
+    is_within_limit: bool
 
 
 def measure(texts: list[str], beam_width: int | None) -> Run:
     """Run synth, or Stitch if there is no beam width."""
     if beam_width is None:
         import stitch_core
+    gc.set_threshold(50_000)  # as the command does
     wall, cpu = time.perf_counter(), time.process_time()
     if beam_width is None:
         result = stitch_core.compress(texts, iterations=ABSTRACTIONS, max_arity=ARITY, threads=1).json
-        before, after, is_exact = result["original_cost"], result["final_cost"], True
+        before, after, is_within_limit = result["original_cost"], result["final_cost"], True
     else:
         compression = compress_corpus(corpus_from_json(texts, "corpus"), ABSTRACTIONS, ARITY, beam_width)
         result = compression_to_json(compression)
-        before, after, is_exact = compression.size_before, compression.size_after, compression.is_exact
+        before, after, is_within_limit = (
+            compression.size_before,
+            compression.size_after,
+            compression.is_within_limit,
+        )
     wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     library = sum(STITCH_COSTS.of(parse_stitch(a["body"], a["arity"])) for a in result["abstractions"])
-    return Run(before, after, round(library), wall, cpu, peak, is_exact)
+    return Run(before, after, round(library), wall, cpu, peak, is_within_limit)
 
 
 def measure_apart(texts: list[str], beam_width: int | None) -> Run:
@@ -101,7 +107,7 @@ def main() -> None:
     systems: dict[str, int | None] = {"stitch": None} if options.scale == 1 else {}
     systems |= {f"synth, beam {width}": width for width in options.beam_width}
 
-    print("| Corpus | System | Before | After | Library | Ratio | Wall s | CPU s | Peak MB | Exact |")
+    print("| Corpus | System | Before | After | Library | Ratio | Wall s | CPU s | Peak MB | Within limit |")
     print("|---" * 10 + "|")
     runs: dict[str, list[Run]] = {system: [] for system in systems}
     for name in options.only:
@@ -114,7 +120,7 @@ def main() -> None:
             print(
                 f"| {name} | {system} | {run.before:,} | {run.after:,} | {run.library:,} "
                 f"| {run.before / run.after:.2f} | {run.wall:.2f} | {run.cpu:.2f} | {run.megabytes:.0f} "
-                f"| {'yes' if run.is_exact else 'no'} |",
+                f"| {'yes' if run.is_within_limit else 'no'} |",
                 flush=True,
             )
     print()

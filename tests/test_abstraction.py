@@ -12,13 +12,13 @@ import pytest
 from synth.formats.corpus import parse_stitch, show_stitch
 from synth.language.terms import Apply, Lambda, Name, Var, apply, names, shift, subterms, uses
 from synth.learning import abstraction
-from synth.learning.abstraction import plain
+from synth.learning.abstraction import choosing, plain
 from synth.learning.abstraction.choosing import fastest_search
 from synth.learning.abstraction.forest import Forest
 from synth.learning.abstraction.model import Abstraction, Costs
 from synth.learning.abstraction.on_terms import best_abstraction, rewrite
 from synth.learning.abstraction.rewriting import Definition, expand_nodes
-from synth.learning.abstraction.table import tabulate
+from synth.learning.abstraction.table import sampled, tabulate
 
 COSTS = Costs(lambda _: 100, 1, 1, 100)
 UNEVEN = Costs(lambda leaf: {Name("a"): 2.0, Name("b"): 5.5}.get(leaf, 3.0), 0.5, 1.25, 2.5, 0.5, 1.0)
@@ -134,26 +134,49 @@ def test_finds_what_brute_force_finds(search):
     assert arities == {None, 0, 1, 2}
 
 
-def offers(search, programs, weights, costs, max_work):
+def offers(search, programs, weights, costs, max_work, is_sampled=False):
     forest, made = Forest(costs), []
     table = tabulate(forest, [forest.add(program) for program in programs], weights)
 
-    def offer(steps, saving):
-        made.append((steps, saving))
-        return max(saving for _, saving in made) / 2  # a low bar, so that more of the search shows
+    if is_sampled:
+        table = sampled(table, grain=10 * costs.name)
+
+    def offer(steps, saving, rows):
+        made.append((steps, saving, rows))
+        return max(saving for _, saving, _ in made) / 2  # a low bar, so that more of the search shows
 
     return search(table, costs, 3, 0.0, offer, max_work), made
 
 
 @pytest.mark.parametrize("max_work", [400, 10**9])
-def test_compiled_search_makes_the_same_offers(compiled, max_work):
+@pytest.mark.parametrize("is_sampled", [False, True])
+def test_compiled_search_makes_the_same_offers(compiled, max_work, is_sampled):
     endings = set()
     for seed in range(150):
         corpus = random_corpus(seed, programs=8, leaves=10)
-        finished, made = offers(plain.search, *corpus, max_work)
-        assert offers(compiled, *corpus, max_work) == (finished, made), seed
+        finished, made = offers(plain.search, *corpus, max_work, is_sampled)
+        assert offers(compiled, *corpus, max_work, is_sampled) == (finished, made), seed
         endings.add(finished)
     assert (False in endings) == (max_work == 400)
+
+
+def test_a_sample_keeps_heavy_rows_and_stands_for_the_rest():
+    programs, weights, _ = random_corpus(0, programs=200, leaves=20)
+    forest, grain = Forest(COSTS), 10_000
+    table = sampled(tabulate(forest, [forest.add(program) for program in programs], weights), grain)
+    mass = [weight * size for weight, size in zip(table.weight, table.size, strict=True)]
+    heavy = {row for row in range(len(mass)) if mass[row] >= grain}
+    assert heavy and all(table.sample[row] == table.weight[row] for row in heavy)
+    assert len(table.sample) - len(heavy) == round(sum(m for m in mass if m < grain) / grain)
+    assert len(table.sample) < len(mass) / 3
+
+
+def test_a_sampled_search_scores_exactly_and_nearly_always_finds_the_best(compiled, monkeypatch):
+    corpora = [random_corpus(seed, programs=200, leaves=14) for seed in range(20)]
+    exact = [best_abstraction(*corpus, 3, search=compiled).saving for corpus in corpora]
+    monkeypatch.setattr(choosing, "SAMPLE_ABOVE", 0)
+    found = [best_abstraction(*corpus, 3, search=compiled).saving for corpus in corpora]  # checks each saving
+    assert sum(a == pytest.approx(b) for a, b in zip(found, exact, strict=True)) >= 18
 
 
 def test_rewriting_other_programs_saves_and_expands_back():

@@ -98,11 +98,11 @@ def test_progress_gives_a_usable_library_each_round():
 
 
 def test_says_when_the_work_ran_out(monkeypatch):
-    assert compress_corpus(corpus(towers(0)), 2).is_exact
+    assert compress_corpus(corpus(towers(0)), 2).is_within_limit
     monkeypatch.setattr(choosing, "WORK_AT_LEAST", 0)
     monkeypatch.setattr(choosing, "WORK_PER_SUBTERM", 20)
     result = compress_corpus(corpus(towers(0)), 2)
-    assert not result.is_exact
+    assert not result.is_within_limit
     assert result.size_after < result.size_before
 
 

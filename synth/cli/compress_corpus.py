@@ -40,7 +40,7 @@ def _finish(compression: Compression, output: Path | None, as_json: bool) -> Non
     record = compression_to_json(compression)
     if output is not None:
         save(output, json_line(record) + "\n")
-    if not compression.is_exact:
+    if not compression.is_within_limit:
         note("warning: a search reached its limit of work, so an abstraction may not be the best possible")
     if as_json:
         say(json_line(record))

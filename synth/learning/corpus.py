@@ -18,7 +18,7 @@ from synth.learning.abstraction.choosing import (
 )
 from synth.learning.abstraction.forest import Forest
 from synth.learning.abstraction.model import Abstraction, Costs
-from synth.learning.abstraction.rewriting import Definition, rewrite_nodes, steadiest_parameters_first
+from synth.learning.abstraction.rewriting import Definition, plan, steadiest_parameters_first, with_calls
 from synth.learning.abstraction.together import rewrite_with_library
 from synth.learning.method import Method
 
@@ -42,7 +42,7 @@ class Compression:
     programs: list[Term]
     size_before: int
     size_after: int  # of the programs, without the library
-    is_exact: bool = True  # False if a search reached its limit of work, and kept its best so far
+    is_within_limit: bool = True  # False if a search ran out of work, and kept its best so far
 
 
 class _Growing(NamedTuple):
@@ -73,21 +73,21 @@ def compress_corpus(
     unused_names = (name for number in count() if (name := f"fn_{number}") not in taken)
 
     best = _Growing({}, {}, roots)
-    beam, is_exact = [best], True
-    for _, name in zip(range(max_abstractions), unused_names, strict=False):
-        shortlist = Shortlist(beam_width, rounding)
+    beam, is_within_limit = [best], True
+    for number, name in zip(range(1, max_abstractions + 1), unused_names, strict=False):
+        shortlist = Shortlist(beam_width if number < max_abstractions else 1, rounding)
         for growing in beam:
             shortlist.search(
                 forest, growing.roots, corpus.weights, max_arity, fastest_search(), _total(growing)
             )
-        is_exact &= shortlist.is_exact
+        is_within_limit &= shortlist.is_within_limit
         beam = [_extended(forest, beam, chosen, name, corpus.weights) for chosen in shortlist.candidates]
         if not beam:
             break
         best = max(best, beam[0], key=_total)
         if progress:
             progress(_entries(forest, best, Counter()))
-    return _finished(forest, roots, best, is_exact)
+    return _finished(forest, roots, best, is_within_limit)
 
 
 def apply_library(corpus: Corpus, library: Sequence[NamedAbstraction]) -> Compression:
@@ -102,7 +102,7 @@ def apply_library(corpus: Corpus, library: Sequence[NamedAbstraction]) -> Compre
     roots = [forest.add(program) for program in corpus.programs]
     definitions = {name: Definition(forest.add(entry.body), entry.arity) for name, entry in library}
     savings = {name: entry.saving for name, entry in library}
-    return _finished(forest, roots, _Growing(definitions, savings, roots), is_exact=True)
+    return _finished(forest, roots, _Growing(definitions, savings, roots), is_within_limit=True)
 
 
 def _symbols(programs: Sequence[Term]) -> Counter[str]:
@@ -117,8 +117,9 @@ def _extended(
     forest: Forest, beam: list[_Growing], candidate: Candidate, name: str, weights: Sequence[float]
 ) -> _Growing:
     growing = next(growing for growing in beam if growing.roots is candidate.roots)
-    definition = steadiest_parameters_first(forest, growing.roots, candidate.definition)
-    roots = rewrite_nodes(forest, growing.roots, definition, name)
+    calls = plan(forest, candidate.nodes, candidate.definition, candidate.places)
+    definition, calls = steadiest_parameters_first(forest, candidate.definition, calls)
+    roots = with_calls(forest, growing.roots, candidate.nodes, calls, name)
     before, after = weighted_size(forest, growing.roots, weights), weighted_size(forest, roots, weights)
     check_saving(forest, candidate, before, after)
     return _Growing({**growing.library, name: definition}, {**growing.savings, name: candidate.saving}, roots)
@@ -133,8 +134,10 @@ def _entries(forest: Forest, growing: _Growing, uses: Counter[str]) -> list[Name
     ]
 
 
-def _finished(forest: Forest, roots: Sequence[int], growing: _Growing, is_exact: bool) -> Compression:
+def _finished(forest: Forest, roots: Sequence[int], growing: _Growing, is_within_limit: bool) -> Compression:
     rewritten = rewrite_with_library(forest, roots, growing.library)
     programs = forest.terms(rewritten)
     before, after = (round(sum(forest.size[root] for root in some)) for some in (roots, rewritten))
-    return Compression(_entries(forest, growing, _symbols(programs)), programs, before, after, is_exact)
+    return Compression(
+        _entries(forest, growing, _symbols(programs)), programs, before, after, is_within_limit
+    )

@@ -18,6 +18,7 @@ from synth.learning.abstraction.table import (
     Offer,
     Step,
     Table,
+    sampled,
     tabulate,
 )
 
@@ -28,12 +29,20 @@ ROUNDING = 1e-9  # sums of floats may differ by this share of the corpus's size 
 WORK_AT_LEAST = 10_000_000
 WORK_PER_SUBTERM = 5_000
 
+# Past this many distinct subterms, patterns grow on a sample. It is drawn so that a pattern which just beats
+# the bar has about this many matches in it, or else has heavy ones, which are never left to chance.
+SAMPLE_ABOVE = 5_000
+SAMPLED_MATCHES = 20
+SAMPLED_MATCHES_FOR_A_BAR = 5
+
 
 class Candidate(NamedTuple):
     definition: Definition
     saving: float
     total: float  # with the savings of the abstractions before it
     roots: Sequence[int]  # the programs that it was found in
+    nodes: Sequence[int]  # all that are in those
+    places: list[int]  # those of the nodes that it matches
 
 
 def fastest_search() -> Search:
@@ -52,7 +61,7 @@ class Shortlist:
     rounding: float
     accept: Callable[[Candidate], bool] = lambda _: True
     candidates: list[Candidate] = field(default_factory=list)
-    is_exact: bool = True  # no search ran out of work
+    is_within_limit: bool = True  # no search ran out of work
     _refused: set[Definition] = field(default_factory=set)
 
     def search(
@@ -66,20 +75,25 @@ class Shortlist:
     ) -> None:
         """Add the abstractions of these programs that earn a place. `head_start` counts in their totals."""
         table = tabulate(forest, roots, weights)
+        nodes = table.node[1:]
+        max_work = WORK_AT_LEAST + WORK_PER_SUBTERM * len(table.node)
 
         def to_beat() -> float:
             last = self.candidates[-1].total if len(self.candidates) == self.length else 0.0
             return max(0.0, last - head_start) + self.rounding
 
-        def offer(steps: list[Step], saving: float) -> float:
-            self._consider(Candidate(_definition(forest, table, steps), saving, head_start + saving, roots))
+        def offer(steps: list[Step], saving: float, rows: list[int]) -> float:
+            definition, places = _definition(forest, table, steps), [table.node[row] for row in rows]
+            self._consider(Candidate(definition, saving, head_start + saving, roots, nodes, places))
             return to_beat()
 
         # Each parameter multiplies the work, so lower arities cheaply set a bar for the last, and win ties.
         lower_arities = range(min(max_arity, 3)) if len(self.candidates) < self.length else ()
         for arity in (*lower_arities, max_arity):
-            max_work = WORK_AT_LEAST + WORK_PER_SUBTERM * len(table.node)
-            self.is_exact &= search(table, forest.costs, arity, to_beat(), offer, max_work)
+            if len(nodes) > SAMPLE_ABOVE and len(self.candidates) == self.length:
+                matches = SAMPLED_MATCHES if arity == max_arity else SAMPLED_MATCHES_FOR_A_BAR
+                table = sampled(table, to_beat() / matches)
+            self.is_within_limit &= search(table, forest.costs, arity, to_beat(), offer, max_work)
 
     def _consider(self, candidate: Candidate) -> None:
         if candidate.definition in self._refused or any(

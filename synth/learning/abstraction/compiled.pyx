@@ -23,6 +23,9 @@ cdef struct Node:
 cdef struct Step:
     int how, number
 
+cdef struct Hole:
+    int subterm, depth
+
 cdef struct Pattern:
     # One block holds this and its arrays. A match is a row of cells: root, arguments, holes.
     Py_ssize_t count, width
@@ -50,10 +53,12 @@ cdef class Search:
     cdef Node* nodes
     cdef int* shape
     cdef double* saved
+    cdef double* stands_for  # the weight of a row as a match
     cdef Group* groups  # all empty between refinements
     cdef int* groups_seen
     cdef int* chosen  # the rows that a parameter keeps
     cdef Step* path
+    cdef Hole* holes  # room to follow the path at one row
     cdef Pattern** waiting
     cdef Pattern* current
     cdef Py_ssize_t node_count, waiting_count, waiting_room, path_room
@@ -70,6 +75,7 @@ cdef class Search:
         self.nodes = <Node*>checked(PyMem_Calloc(count, sizeof(Node)))
         self.shape = <int*>checked(PyMem_Calloc(count, sizeof(int)))
         self.saved = <double*>checked(PyMem_Calloc(count, sizeof(double)))
+        self.stands_for = <double*>checked(PyMem_Calloc(count, sizeof(double)))
         self.groups = <Group*>checked(PyMem_Calloc(count + 2, sizeof(Group)))
         self.groups_seen = <int*>checked(PyMem_Calloc(count + 2, sizeof(int)))
         self.chosen = <int*>checked(PyMem_Calloc(count, sizeof(int)))
@@ -92,20 +98,22 @@ cdef class Search:
             PyMem_Free(self.waiting[i])
         PyMem_Free(self.current)
         PyMem_Free(self.waiting)
+        PyMem_Free(self.holes)
         PyMem_Free(self.path)
         PyMem_Free(self.chosen)
         PyMem_Free(self.groups_seen)
         PyMem_Free(self.groups)
+        PyMem_Free(self.stands_for)
         PyMem_Free(self.saved)
         PyMem_Free(self.shape)
         PyMem_Free(self.nodes)
 
-    cdef int run(self, offer, long long max_work) except -1:
+    cdef int run(self, dict sample, offer, long long max_work) except -1:
         cdef Pattern* pattern
         cdef double saving
         cdef long long next_signal = 0
-        cdef bint has_holes, is_exact = True
-        self.start()
+        cdef bint has_holes, is_within_limit = True
+        self.start(sample)
         while self.waiting_count:
             if self.work >= next_signal:
                 PyErr_CheckSignals()
@@ -117,29 +125,32 @@ cdef class Search:
                 continue
             has_holes = pattern.width > 1 + pattern.arity
             if self.work > (max_work if has_holes else 2 * max_work):
-                is_exact = False
+                is_within_limit = False
                 continue
             self.work += pattern.count
             self.record_step(pattern)
             if has_holes:
                 self.refine(pattern)
                 continue
+            if sample is not None:
+                pattern = self.on_all_rows(pattern)
             saving = self.saving(pattern)
             if saving > self.to_beat:
                 steps = [(self.path[i].how, self.path[i].number) for i in range(1, pattern.steps + 1)]
-                self.to_beat = offer(steps, saving)
-        return is_exact
+                self.to_beat = offer(steps, saving, [pattern.cells[i * pattern.width] for i in range(pattern.count)])
+        return is_within_limit
 
-    cdef int start(self) except -1:
+    cdef int start(self, dict sample) except -1:
         cdef Pattern* pattern = self.push(self.node_count, 2)
         cdef int row
         pattern.arity = pattern.steps = pattern.depths[0] = pattern.depths[1] = 0
         pattern.size = pattern.promise = 0
         pattern.step = Step(SUBTERM, 0)
         for row in range(self.node_count):
-            if self.nodes[row].left:
+            if self.nodes[row].left and (sample is None or row in sample):
+                self.stands_for[row] = self.nodes[row].weight if sample is None else sample[row]
                 pattern.promises[pattern.count] = max(
-                    0.0, self.nodes[row].weight * (self.nodes[row].size - self.name)
+                    0.0, self.stands_for[row] * (self.nodes[row].size - self.name)
                 )
                 pattern.promise += pattern.promises[pattern.count]
                 pattern.cells[2 * pattern.count] = pattern.cells[2 * pattern.count + 1] = row
@@ -181,6 +192,7 @@ cdef class Search:
         if pattern.steps >= self.path_room:
             self.path_room = 2 * self.path_room + 64
             self.path = <Step*>checked(PyMem_Realloc(self.path, self.path_room * sizeof(Step)))
+            self.holes = <Hole*>checked(PyMem_Realloc(self.holes, self.path_room * sizeof(Hole)))
         self.path[pattern.steps] = pattern.step
         return 0
 
@@ -267,7 +279,7 @@ cdef class Search:
     cdef inline double promise_with_argument(self, Pattern* pattern, Py_ssize_t row) noexcept:
         cdef int* cells = pattern.cells + row * pattern.width
         cdef double passing = self.application + self.nodes[cells[pattern.width - 1]].size
-        return max(0.0, pattern.promises[row] - self.nodes[cells[0]].weight * passing)
+        return max(0.0, pattern.promises[row] - self.stands_for[cells[0]] * passing)
 
     cdef int with_new_parameter(self, Pattern* pattern) except -1:
         cdef Py_ssize_t row, i, count = 0, hole = pattern.width - 1
@@ -343,6 +355,51 @@ cdef class Search:
             )
         return 0
 
+    cdef Pattern* on_all_rows(self, Pattern* pattern) except NULL:
+        """Replace the current pattern, which is finished, by one with every match. It has no promises."""
+        cdef Pattern* whole = self.push(self.node_count, pattern.width)
+        cdef int row
+        whole.steps, whole.size = pattern.steps, pattern.size
+        for row in range(1, self.node_count):
+            whole.count += self.matches(pattern, row, whole.cells + whole.count * whole.width)
+        self.work += whole.count * whole.steps
+        self.waiting_count -= 1
+        PyMem_Free(pattern)
+        self.current = whole
+        return whole
+
+    cdef inline bint matches(self, Pattern* pattern, int row, int* cells) noexcept:
+        """Whether the finished pattern matches a row. If so, `cells` holds the match."""
+        cdef Hole* top = self.holes
+        cdef Node* node
+        cdef Step step
+        cdef int i, arity = 0
+        cells[0], top[0] = row, Hole(row, 0)
+        for i in range(1, pattern.steps + 1):
+            step, node = self.path[i], self.nodes + top.subterm
+            if step.how == SUBTERM:
+                if top.subterm != step.number:
+                    return False
+                top -= 1
+            elif step.how == PARAMETER:
+                if step.number == arity:
+                    if node.lowest < top.depth:
+                        return False
+                    arity += 1
+                    cells[arity] = top.subterm
+                elif not self.same(top.subterm, top.depth, cells[1 + step.number], pattern.depths[1 + step.number]):
+                    return False
+                top -= 1
+            elif node.group != (self.lambdas if step.how == BINDER else self.applications):
+                return False
+            elif step.how == BINDER:
+                top[0] = Hole(node.left, top.depth + 1)
+            else:
+                top[1] = Hole(node.left if step.how == FUNCTION_FIRST else node.right, top.depth)
+                top.subterm = node.right if step.how == FUNCTION_FIRST else node.left
+                top += 1
+        return True
+
     cdef double saving(self, Pattern* pattern) noexcept:
         cdef double* saved = self.saved
         cdef int* cells = pattern.cells
@@ -397,4 +454,4 @@ cdef void sort_by_promise(Pattern** patterns, Py_ssize_t count) noexcept:
 def search(table, costs, max_arity, to_beat, offer, max_work):
     cdef Search state = Search(table, costs)
     state.max_arity, state.to_beat = min(max_arity, CLOSED), to_beat
-    return bool(state.run(offer, max_work))
+    return bool(state.run(table.sample, offer, max_work))

@@ -83,15 +83,19 @@ class Forest:
     def below(self, roots: Iterable[int]) -> list[int]:
         """The roots and every node in them, children first."""
         left, right = self.left, self.right
-        seen = {NOTHING}
+        found: list[int] = []
+        seen = bytearray(len(left))
+        seen[NOTHING] = True
         waiting = list(roots)
         while waiting:
             node = waiting.pop()
-            while node not in seen:
-                seen.add(node)
-                waiting.append(right[node])
+            while not seen[node]:
+                seen[node] = True
+                found.append(node)
+                if not seen[right[node]]:
+                    waiting.append(right[node])
                 node = left[node]
-        return sorted(seen)[1:]
+        return sorted(found)
 
     def shift(self, root: int, by: int) -> int:
         """Add `by` to the index of every free variable."""

@@ -3,6 +3,8 @@
 A pattern starts as one hole, which matches everywhere, and grows by filling its newest hole. Every way
 of filling it keeps some of the matches. A match can save no more than its own size less that of the
 call which replaces it, so a pattern is dropped once its matches together cannot beat the best so far.
+
+If the table has a sample, patterns grow on its rows alone, and a finished one is scored on all rows.
 """
 
 from collections.abc import Iterator
@@ -25,6 +27,7 @@ from synth.learning.abstraction.table import (
 
 class Match(NamedTuple):
     root: int
+    weight: float
     promise: float  # the weighted saving here, if the holes need no further parameter
     arguments: tuple[int, ...]
     holes: tuple[int, ...]  # the subterm at each hole
@@ -44,28 +47,34 @@ def search(table: Table, costs: Costs, max_arity: int, to_beat: float, offer: Of
     Work is counted in subterms visited. Patterns stop growing after `max_work`, and those already finished
     get as much again to be scored in. Return whether that was enough to leave nothing out.
     """
+    branches = {row: table.weight[row] for row, kind in enumerate(table.kind) if kind in (APPLY, LAMBDA)}
     everywhere = [
-        Match(row, max(0.0, table.weight[row] * (table.size[row] - costs.name)), (), (row,))
-        for row, kind in enumerate(table.kind)
-        if kind in (APPLY, LAMBDA)
+        Match(row, weight, max(0.0, weight * (table.size[row] - costs.name)), (), (row,))
+        for row, weight in (branches if table.sample is None else table.sample).items()
+        if row in branches
     ]
     waiting = [Pattern((), 0.0, (), (0,), everywhere)] if everywhere else []
-    work, is_exact = 0, True
+    work, is_within_limit = 0, True
     while waiting:
         pattern = waiting.pop()
         if _promise(pattern) - costs.of_definition(pattern.size) <= to_beat or _is_wasteful(table, pattern):
             continue
         if work > (max_work if pattern.holes else 2 * max_work):
-            is_exact = False
+            is_within_limit = False
             continue
         work += len(pattern.matches)
         if pattern.holes:
             waiting += _refinements(table, costs, max_arity, pattern)
             continue
-        work += pattern.matches[-1].root - pattern.matches[0].root
-        if (saving := _saving(table, costs, pattern)) > to_beat:
-            to_beat = offer(list(pattern.steps), saving)
-    return is_exact
+        if table.sample is None:
+            calls = {match.root: match.arguments for match in pattern.matches}
+        else:
+            calls = {row: found for row in branches if (found := _arguments(table, pattern, row)) is not None}
+            work += len(calls) * len(pattern.steps)
+        work += max(calls) - min(calls)
+        if (saving := _saved(table, costs, calls) - costs.of_definition(pattern.size)) > to_beat:
+            to_beat = offer(list(pattern.steps), saving, list(calls))
+    return is_within_limit
 
 
 def _promise(pattern: Pattern) -> float:
@@ -114,7 +123,7 @@ def _refinements(table: Table, costs: Costs, max_arity: int, pattern: Pattern) -
 
 def _filled(pattern: Pattern, step: Step, size: float, matches: list[Match]) -> Pattern:
     """The pattern with its newest hole gone."""
-    matches = [Match(root, promise, arguments, holes[:-1]) for root, promise, arguments, holes in matches]
+    matches = [Match(*match[:-1], match.holes[:-1]) for match in matches]
     return Pattern(
         (*pattern.steps, step), pattern.size + size, pattern.parameters, pattern.holes[:-1], matches
     )
@@ -133,10 +142,10 @@ def _with_old_parameter(table: Table, pattern: Pattern) -> Iterator[Pattern]:
 def _with_new_parameter(table: Table, costs: Costs, pattern: Pattern) -> Iterator[Pattern]:
     depth = pattern.holes[-1]
     matches = []
-    for root, promise, arguments, holes in pattern.matches:
+    for root, weight, promise, arguments, holes in pattern.matches:
         if table.lowest[holes[-1]] >= depth:  # an argument cannot see the pattern's own lambdas
-            passing = table.weight[root] * (costs.application + table.size[holes[-1]])
-            matches.append(Match(root, max(0.0, promise - passing), (*arguments, holes[-1]), holes))
+            passing = weight * (costs.application + table.size[holes[-1]])
+            matches.append(Match(root, weight, max(0.0, promise - passing), (*arguments, holes[-1]), holes))
     if matches:
         filled = _filled(pattern, (PARAMETER, len(pattern.parameters)), 0.0, matches)
         yield filled._replace(parameters=(*pattern.parameters, depth))
@@ -177,18 +186,42 @@ def _with_structure(table: Table, costs: Costs, pattern: Pattern) -> Iterator[Pa
             yield opened(ARGUMENT_FIRST, costs.application, matches, table.left, table.right)
 
 
-def _saving(table: Table, costs: Costs, pattern: Pattern) -> float:
-    """The exact saving of a finished pattern, whose matches may overlap or lie in each other's arguments."""
-    arguments = {match.root: match.arguments for match in pattern.matches}
+def _arguments(table: Table, pattern: Pattern, row: int) -> tuple[int, ...] | None:
+    """The arguments with which a finished pattern matches a row, if it does."""
+    arguments: list[int] = []
+    holes = [(row, 0)]
+    for how, number in pattern.steps:
+        subterm, depth = holes.pop()
+        if how == SUBTERM:
+            fits = subterm == number
+        elif how == PARAMETER and number < len(arguments):
+            fits = _same(table, subterm, depth, arguments[number], pattern.parameters[number])
+        elif how == PARAMETER:
+            fits = table.lowest[subterm] >= depth
+            arguments.append(subterm)
+        elif how == BINDER:
+            fits = table.kind[subterm] == LAMBDA
+            holes.append((table.left[subterm], depth + 1))
+        else:
+            fits = table.kind[subterm] == APPLY
+            sides = [(table.left[subterm], depth), (table.right[subterm], depth)]
+            holes += sides if how == ARGUMENT_FIRST else reversed(sides)
+        if not fits:
+            return None
+    return tuple(arguments)
+
+
+def _saved(table: Table, costs: Costs, calls: dict[int, tuple[int, ...]]) -> float:
+    """The exact fall in size. Matches may overlap or lie in each other's arguments."""
     saved = [0.0] * len(table.kind)
     total = 0.0
-    for row in range(pattern.matches[0].root, pattern.matches[-1].root + 1):
+    for row in range(min(calls), max(calls) + 1):
         saved[row] = saved[table.left[row]] + saved[table.right[row]]
-        if row in arguments:
+        if row in calls:
             by_call = table.size[row] - costs.name
-            for argument in arguments[row]:
+            for argument in calls[row]:
                 by_call -= costs.application + table.size[argument] - saved[argument]
             if by_call > saved[row]:
                 total += table.weight[row] * (by_call - saved[row])
                 saved[row] = by_call
-    return total - costs.of_definition(pattern.size)
+    return total

@@ -78,11 +78,14 @@ def matches(forest: Forest, nodes: Sequence[int], definition: Definition) -> dic
     }
 
 
-def plan(forest: Forest, nodes: Sequence[int], definition: Definition) -> Plan:
-    """Choose among overlapping matches from the leaves up. `nodes` is `forest.below` some roots."""
-    found = matches(forest, nodes, definition)
+def plan(forest: Forest, nodes: Sequence[int], definition: Definition, places: Sequence[int] = ()) -> Plan:
+    """Choose among overlapping matches from the leaves up.
+
+    `nodes` is `forest.below` some roots. `places` are those that match, if that is known.
+    """
+    found = matches(forest, places or nodes, definition)
     left, right, size, costs = forest.left, forest.right, forest.size, forest.costs
-    saved = {NOTHING: 0.0}
+    saved = [0.0] * len(size)
     calls = {}
     for node in nodes:
         saved[node] = saved[left[node]] + saved[right[node]]
@@ -98,24 +101,31 @@ def plan(forest: Forest, nodes: Sequence[int], definition: Definition) -> Plan:
 def rewrite_nodes(forest: Forest, roots: Sequence[int], definition: Definition, name: str) -> list[int]:
     """Make the programs as small as calls can make them, and check that they expand to what they were."""
     nodes = forest.below(roots)
-    symbol = forest.leaf(Name(name))
-    if symbol in nodes:
+    if forest.leaf(Name(name)) in nodes:
         raise ValueError(f"the programs already use the name `{name}`")
-    calls = plan(forest, nodes, definition)
+    rewritten = with_calls(forest, roots, nodes, plan(forest, nodes, definition), name)
+    if expand_nodes(forest, rewritten, definition, name) != list(roots):
+        raise AssertionError(f"a program rewritten with `{name}` does not expand to its original")
+    return rewritten
+
+
+def with_calls(
+    forest: Forest, roots: Sequence[int], nodes: Sequence[int], calls: Plan, name: str
+) -> list[int]:
+    """Carry out a plan, with no check."""
+    symbol = forest.leaf(Name(name))
     left, right = forest.left, forest.right
-    new = {NOTHING: NOTHING}
+    new: dict[int, int] = {}  # only the nodes that change
     for node in nodes:
         if node in calls:
             call = symbol
             for argument, depth in calls[node]:
-                call = forest.apply(call, forest.shift(new[argument], -depth))
+                call = forest.apply(call, forest.shift(new.get(argument, argument), -depth))
             new[node] = call
-        else:
-            new[node] = forest.with_children(node, new[left[node]], new[right[node]])
-    rewritten = [new[root] for root in roots]
-    if expand_nodes(forest, rewritten, definition, name) != list(roots):
-        raise AssertionError(f"a program rewritten with `{name}` does not expand to its original")
-    return rewritten
+        elif left[node] in new or right[node] in new:
+            first, second = left[node], right[node]
+            new[node] = forest.with_children(node, new.get(first, first), new.get(second, second))
+    return [new.get(root, root) for root in roots]
 
 
 def expand_nodes(forest: Forest, roots: Sequence[int], definition: Definition, name: str) -> list[int]:
@@ -153,15 +163,16 @@ def expand_nodes(forest: Forest, roots: Sequence[int], definition: Definition, n
     return [new[root] for root in roots]
 
 
-def steadiest_parameters_first(forest: Forest, roots: Sequence[int], definition: Definition) -> Definition:
+def steadiest_parameters_first(
+    forest: Forest, definition: Definition, calls: Plan
+) -> tuple[Definition, Plan]:
     """Reorder the parameters so that calls tend to begin alike, and a later abstraction can share that."""
-    nodes = forest.below(roots)
-    calls = plan(forest, nodes, definition).values()
-    order = sorted(range(definition.arity), key=lambda old: len({call[old].node for call in calls}))
+    order = sorted(range(definition.arity), key=lambda old: len({call[old].node for call in calls.values()}))
     call = forest.leaf(Name(""))
     for old in range(definition.arity):
         call = forest.apply(call, forest.leaf(Var(definition.arity - 1 - order.index(old))))
-    return Definition(expand_nodes(forest, [call], definition, "")[0], definition.arity)
+    reordered = Definition(expand_nodes(forest, [call], definition, "")[0], definition.arity)
+    return reordered, {node: [arguments[old] for old in order] for node, arguments in calls.items()}
 
 
 def count_calls(forest: Forest, roots: Sequence[int], nodes: Sequence[int], chosen: Plan) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from synth.language.terms import Name
 from synth.learning.abstraction.forest import NOTHING, Forest
-from synth.learning.abstraction.rewriting import Definition, expand_nodes, matches, rewrite_nodes
+from synth.learning.abstraction.rewriting import Definition, expand_nodes, matches, plan, with_calls
 
 
 def rewrite_with_library(
@@ -16,7 +16,8 @@ def rewrite_with_library(
     """
     in_turn = list(roots)
     for name, definition in library.items():
-        in_turn = rewrite_nodes(forest, in_turn, definition, name)
+        nodes = forest.below(in_turn)
+        in_turn = with_calls(forest, in_turn, nodes, plan(forest, nodes, definition), name)
     at_once = rewrite_at_once(forest, roots, library)
     best = [min(pair, key=forest.size.__getitem__) for pair in zip(in_turn, at_once, strict=True)]
     if _expand_all(forest, best, library) != list(roots):

@@ -60,7 +60,7 @@ def compress_corpus(
     beam_width: int = BEAM_WIDTH,
     progress: Callable[[list[NamedAbstraction]], None] | None = None,
 ) -> Compression:
-    """Add one abstraction at a time to each of the best `beam_width` libraries so far.
+    """Add one abstraction at a time to each of `beam_width` leading libraries.
 
     After each round `progress` gets the leading library, which `apply_library` takes if the run is cut short.
     """
@@ -72,19 +72,28 @@ def compress_corpus(
     taken = _symbols(corpus.programs)
     unused_names = (name for number in count() if (name := f"fn_{number}") not in taken)
 
+    starts = _starts(beam_width, max_arity)
     best = _Growing({}, {}, roots)
-    beam, is_within_limit = [best], True
-    for number, name in zip(range(1, max_abstractions + 1), unused_names, strict=False):
-        shortlist = Shortlist(beam_width if number < max_abstractions else 1, rounding)
-        for growing in beam:
-            shortlist.search(
-                forest, growing.roots, corpus.weights, max_arity, fastest_search(), _total(growing)
-            )
-        is_within_limit &= shortlist.is_within_limit
-        beam = [_extended(forest, beam, chosen, name, corpus.weights) for chosen in shortlist.candidates]
-        if not beam:
+    beams, is_within_limit = [[best] for _ in starts], True
+    for number, name in zip(range(max_abstractions), unused_names, strict=False):
+        grown: list[_Growing] = []
+        for (width, first_arity), beam in zip(starts, beams, strict=True):
+            # Libraries that are less than a symbol apart are nearly always one library, spelt in two ways.
+            shortlist = Shortlist(width, rounding, spacing=STITCH_COSTS.name)
+            arity = max_arity if number else first_arity
+            for growing in beam:
+                shortlist.search(
+                    forest, growing.roots, corpus.weights, arity, fastest_search(), _total(growing)
+                )
+            is_within_limit &= shortlist.is_within_limit
+            extended = [
+                _extended(forest, beam, chosen, name, corpus.weights) for chosen in shortlist.candidates
+            ]
+            beam[:] = [new for new in extended if all(new.roots != other.roots for other in grown)]
+            grown += beam
+        if not grown:
             break
-        best = max(best, beam[0], key=_total)
+        best = max(best, *grown, key=_total)
         if progress:
             progress(_entries(forest, best, Counter()))
     return _finished(forest, roots, best, is_within_limit)
@@ -103,6 +112,17 @@ def apply_library(corpus: Corpus, library: Sequence[NamedAbstraction]) -> Compre
     definitions = {name: Definition(forest.add(entry.body), entry.arity) for name, entry in library}
     savings = {name: entry.saving for name, entry in library}
     return _finished(forest, roots, _Growing(definitions, savings, roots), is_within_limit=True)
+
+
+def _starts(beam_width: int, max_arity: int) -> list[tuple[int, int]]:
+    """The width of each beam, and the most parameters of its first abstraction.
+
+    The best first abstraction often fuses two simpler ones, which would serve better apart. A library that
+    begins with one of those stays behind for many rounds, so it needs a beam of its own.
+    """
+    if beam_width == 1 or max_arity == 0:
+        return [(beam_width, max_arity)]
+    return [(beam_width - beam_width // 2, max_arity), (beam_width // 2, max_arity - 1)]
 
 
 def _symbols(programs: Sequence[Term]) -> Counter[str]:

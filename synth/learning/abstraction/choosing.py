@@ -55,11 +55,12 @@ def fastest_search() -> Search:
 
 @dataclass
 class Shortlist:
-    """The best few candidates from any number of searches, best first, no two with the same total."""
+    """The best few candidates from any number of searches, best first, with totals more than `spacing` apart."""
 
     length: int
     rounding: float
     accept: Callable[[Candidate], bool] = lambda _: True
+    spacing: float = 0.0
     candidates: list[Candidate] = field(default_factory=list)
     is_within_limit: bool = True  # no search ran out of work
     _refused: set[Definition] = field(default_factory=set)
@@ -97,11 +98,15 @@ class Shortlist:
 
     def _consider(self, candidate: Candidate) -> None:
         if candidate.definition in self._refused or any(
-            abs(candidate.total - listed.total) <= self.rounding for listed in self.candidates
+            -self.rounding <= listed.total - candidate.total <= self.spacing + self.rounding
+            for listed in self.candidates
         ):
             return
         if self.accept(candidate):
-            self.candidates = sorted([*self.candidates, candidate], key=lambda c: -c.total)[: self.length]
+            others = [
+                listed for listed in self.candidates if abs(listed.total - candidate.total) > self.spacing
+            ]
+            self.candidates = sorted([*others, candidate], key=lambda c: -c.total)[: self.length]
         else:
             self._refused.add(candidate.definition)
 

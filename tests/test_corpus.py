@@ -70,6 +70,14 @@ def test_a_wider_beam_escapes_a_greedy_first_choice():
     assert compressed(texts, 2, 0, 1)["size_after"] > compressed(texts, 2, 0, 4)["size_after"] == 1000
 
 
+def test_a_wider_beam_tries_a_first_abstraction_with_fewer_parameters():
+    texts = ["(b b c b c)", "(c c c c a)", "(c c a c)"] * 4
+    greedy, wide = (compressed(texts, 2, 1, width) for width in (1, 2))
+    assert [entry["body"] for entry in greedy["abstractions"]] == ["(#0 #0 c #0)", "(c c a c)"]
+    assert [entry["body"] for entry in wide["abstractions"]] == ["(b b c b c)", "(c c #0 c)"]
+    assert wide["size_after"] < greedy["size_after"]
+
+
 def test_an_early_entry_does_not_spoil_a_later_one():
     library = [
         {"name": "short", "arity": 1, "body": "(#0 a b)"},

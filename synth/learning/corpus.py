@@ -19,7 +19,7 @@ from synth.learning.abstraction.choosing import (
 from synth.learning.abstraction.forest import Forest
 from synth.learning.abstraction.model import Abstraction, Costs
 from synth.learning.abstraction.rewriting import Definition, plan, steadiest_parameters_first, with_calls
-from synth.learning.abstraction.together import rewrite_with_library
+from synth.learning.abstraction.together import rewrite_in_turn, rewrite_with_library
 from synth.learning.method import Method
 
 STITCH_COSTS = Costs(leaf=lambda _: 100, application=1, lambda_=1, name=100)
@@ -111,7 +111,8 @@ def apply_library(corpus: Corpus, library: Sequence[NamedAbstraction]) -> Compre
     roots = [forest.add(program) for program in corpus.programs]
     definitions = {name: Definition(forest.add(entry.body), entry.arity) for name, entry in library}
     savings = {name: entry.saving for name, entry in library}
-    return _finished(forest, roots, _Growing(definitions, savings, roots), is_within_limit=True)
+    grown = _Growing(definitions, savings, rewrite_in_turn(forest, roots, definitions))
+    return _finished(forest, roots, grown, is_within_limit=True)
 
 
 def _starts(beam_width: int, max_arity: int) -> list[tuple[int, int]]:
@@ -155,7 +156,7 @@ def _entries(forest: Forest, growing: _Growing, uses: Counter[str]) -> list[Name
 
 
 def _finished(forest: Forest, roots: Sequence[int], growing: _Growing, is_within_limit: bool) -> Compression:
-    rewritten = rewrite_with_library(forest, roots, growing.library)
+    rewritten = rewrite_with_library(forest, roots, growing.roots, growing.library)
     programs = forest.terms(rewritten)
     before, after = (round(sum(forest.size[root] for root in some)) for some in (roots, rewritten))
     return Compression(

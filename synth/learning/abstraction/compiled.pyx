@@ -362,7 +362,6 @@ cdef class Search:
         whole.steps, whole.size = pattern.steps, pattern.size
         for row in range(1, self.node_count):
             whole.count += self.matches(pattern, row, whole.cells + whole.count * whole.width)
-        self.work += whole.count * whole.steps
         self.waiting_count -= 1
         PyMem_Free(pattern)
         self.current = whole
@@ -376,6 +375,7 @@ cdef class Search:
         cdef int i, arity = 0
         cells[0], top[0] = row, Hole(row, 0)
         for i in range(1, pattern.steps + 1):
+            self.work += 1
             step, node = self.path[i], self.nodes + top.subterm
             if step.how == SUBTERM:
                 if top.subterm != step.number:

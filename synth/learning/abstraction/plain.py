@@ -69,8 +69,8 @@ def search(table: Table, costs: Costs, max_arity: int, to_beat: float, offer: Of
         if table.sample is None:
             calls = {match.root: match.arguments for match in pattern.matches}
         else:
-            calls = {row: found for row in branches if (found := _arguments(table, pattern, row)) is not None}
-            work += len(calls) * len(pattern.steps)
+            calls, matching = _on_all_rows(table, pattern)
+            work += matching
         work += max(calls) - min(calls)
         if (saving := _saved(table, costs, calls) - costs.of_definition(pattern.size)) > to_beat:
             to_beat = offer(list(pattern.steps), saving, list(calls))
@@ -186,29 +186,34 @@ def _with_structure(table: Table, costs: Costs, pattern: Pattern) -> Iterator[Pa
             yield opened(ARGUMENT_FIRST, costs.application, matches, table.left, table.right)
 
 
-def _arguments(table: Table, pattern: Pattern, row: int) -> tuple[int, ...] | None:
-    """The arguments with which a finished pattern matches a row, if it does."""
-    arguments: list[int] = []
-    holes = [(row, 0)]
-    for how, number in pattern.steps:
-        subterm, depth = holes.pop()
-        if how == SUBTERM:
-            fits = subterm == number
-        elif how == PARAMETER and number < len(arguments):
-            fits = _same(table, subterm, depth, arguments[number], pattern.parameters[number])
-        elif how == PARAMETER:
-            fits = table.lowest[subterm] >= depth
-            arguments.append(subterm)
-        elif how == BINDER:
-            fits = table.kind[subterm] == LAMBDA
-            holes.append((table.left[subterm], depth + 1))
+def _on_all_rows(table: Table, pattern: Pattern) -> tuple[dict[int, tuple[int, ...]], int]:
+    """The arguments at each row that a finished pattern matches, and the work of finding them."""
+    calls, work = {}, 0
+    for row in range(1, len(table.kind)):
+        arguments: list[int] = []
+        holes = [(row, 0)]
+        for how, number in pattern.steps:
+            work += 1
+            subterm, depth = holes.pop()
+            if how == SUBTERM:
+                fits = subterm == number
+            elif how == PARAMETER and number < len(arguments):
+                fits = _same(table, subterm, depth, arguments[number], pattern.parameters[number])
+            elif how == PARAMETER:
+                fits = table.lowest[subterm] >= depth
+                arguments.append(subterm)
+            elif how == BINDER:
+                fits = table.kind[subterm] == LAMBDA
+                holes.append((table.left[subterm], depth + 1))
+            else:
+                fits = table.kind[subterm] == APPLY
+                sides = [(table.left[subterm], depth), (table.right[subterm], depth)]
+                holes += sides if how == ARGUMENT_FIRST else reversed(sides)
+            if not fits:
+                break
         else:
-            fits = table.kind[subterm] == APPLY
-            sides = [(table.left[subterm], depth), (table.right[subterm], depth)]
-            holes += sides if how == ARGUMENT_FIRST else reversed(sides)
-        if not fits:
-            return None
-    return tuple(arguments)
+            calls[row] = tuple(arguments)
+    return calls, work
 
 
 def _saved(table: Table, costs: Costs, calls: dict[int, tuple[int, ...]]) -> float:

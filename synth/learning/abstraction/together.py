@@ -4,25 +4,27 @@ from collections.abc import Mapping, Sequence
 
 from synth.language.terms import Name
 from synth.learning.abstraction.forest import NOTHING, Forest
-from synth.learning.abstraction.rewriting import Definition, expand_nodes, matches, plan, with_calls
+from synth.learning.abstraction.rewriting import Definition, expand_nodes, matches, rewrite_nodes
 
 
 def rewrite_with_library(
-    forest: Forest, roots: Sequence[int], library: Mapping[str, Definition]
+    forest: Forest, roots: Sequence[int], in_turn: Sequence[int], library: Mapping[str, Definition]
 ) -> list[int]:
-    """For each program, the smaller of two rewritings: by one entry after another, and by all at once.
+    """For each program, the smaller of two rewritings: `in_turn`, and that by all entries at once.
 
     Neither always wins: only the first finds entries that match part of a call of an earlier one.
     """
-    in_turn = list(roots)
-    for name, definition in library.items():
-        nodes = forest.below(in_turn)
-        in_turn = with_calls(forest, in_turn, nodes, plan(forest, nodes, definition), name)
     at_once = rewrite_at_once(forest, roots, library)
     best = [min(pair, key=forest.size.__getitem__) for pair in zip(in_turn, at_once, strict=True)]
     if _expand_all(forest, best, library) != list(roots):
         raise AssertionError("a program rewritten with the library does not expand to its original")
     return best
+
+
+def rewrite_in_turn(forest: Forest, roots: Sequence[int], library: Mapping[str, Definition]) -> list[int]:
+    for name, definition in library.items():
+        roots = rewrite_nodes(forest, roots, definition, name)
+    return list(roots)
 
 
 def _expand_all(forest: Forest, roots: Sequence[int], library: Mapping[str, Definition]) -> list[int]:

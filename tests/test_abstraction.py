@@ -139,7 +139,7 @@ def offers(search, programs, weights, costs, max_work, is_sampled=False):
     table = tabulate(forest, [forest.add(program) for program in programs], weights)
 
     if is_sampled:
-        table = sampled(table, grain=10 * costs.name)
+        table = table._replace(sample={row: 2 * table.weight[row] for row in range(1, len(table.node), 2)})
 
     def offer(steps, saving, rows):
         made.append((steps, saving, rows))

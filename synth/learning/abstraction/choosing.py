@@ -55,7 +55,7 @@ def fastest_search() -> Search:
 
 @dataclass
 class Shortlist:
-    """The best few candidates from any number of searches, best first, with totals more than `spacing` apart."""
+    """The best few candidates from any number of searches, best first. Totals differ by over `spacing`."""
 
     length: int
     rounding: float

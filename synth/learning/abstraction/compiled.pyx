@@ -12,6 +12,7 @@ cdef enum:  # as in table.py
     SUBTERM, PARAMETER, BINDER, FUNCTION_FIRST, ARGUMENT_FIRST
 
 cdef enum:
+    STEPS_PER_WORK = 8
     CLOSED = 1 << 30
     WORK_BETWEEN_SIGNALS = 1 << 20
 
@@ -62,7 +63,7 @@ cdef class Search:
     cdef Pattern** waiting
     cdef Pattern* current
     cdef Py_ssize_t node_count, waiting_count, waiting_room, path_room
-    cdef long long work
+    cdef long long work, steps_followed
     cdef int lambdas, applications, max_arity
     cdef double application, lambda_, name, multiplier, constant, to_beat
 
@@ -137,7 +138,8 @@ cdef class Search:
             saving = self.saving(pattern)
             if saving > self.to_beat:
                 steps = [(self.path[i].how, self.path[i].number) for i in range(1, pattern.steps + 1)]
-                self.to_beat = offer(steps, saving, [pattern.cells[i * pattern.width] for i in range(pattern.count)])
+                rows = [pattern.cells[i * pattern.width] for i in range(pattern.count)]
+                self.to_beat = offer(steps, saving, rows)
         return is_within_limit
 
     cdef int start(self, dict sample) except -1:
@@ -362,6 +364,8 @@ cdef class Search:
         whole.steps, whole.size = pattern.steps, pattern.size
         for row in range(1, self.node_count):
             whole.count += self.matches(pattern, row, whole.cells + whole.count * whole.width)
+        self.work += self.steps_followed // STEPS_PER_WORK
+        self.steps_followed = 0
         self.waiting_count -= 1
         PyMem_Free(pattern)
         self.current = whole
@@ -375,7 +379,7 @@ cdef class Search:
         cdef int i, arity = 0
         cells[0], top[0] = row, Hole(row, 0)
         for i in range(1, pattern.steps + 1):
-            self.work += 1
+            self.steps_followed += 1
             step, node = self.path[i], self.nodes + top.subterm
             if step.how == SUBTERM:
                 if top.subterm != step.number:
@@ -387,7 +391,9 @@ cdef class Search:
                         return False
                     arity += 1
                     cells[arity] = top.subterm
-                elif not self.same(top.subterm, top.depth, cells[1 + step.number], pattern.depths[1 + step.number]):
+                elif not self.same(
+                    top.subterm, top.depth, cells[1 + step.number], pattern.depths[1 + step.number]
+                ):
                     return False
                 top -= 1
             elif node.group != (self.lambdas if step.how == BINDER else self.applications):

@@ -18,6 +18,7 @@ from synth.learning.abstraction.table import (
     CLOSED,
     FUNCTION_FIRST,
     PARAMETER,
+    STEPS_PER_WORK,
     SUBTERM,
     Offer,
     Step,
@@ -188,12 +189,12 @@ def _with_structure(table: Table, costs: Costs, pattern: Pattern) -> Iterator[Pa
 
 def _on_all_rows(table: Table, pattern: Pattern) -> tuple[dict[int, tuple[int, ...]], int]:
     """The arguments at each row that a finished pattern matches, and the work of finding them."""
-    calls, work = {}, 0
+    calls, steps = {}, 0
     for row in range(1, len(table.kind)):
         arguments: list[int] = []
         holes = [(row, 0)]
         for how, number in pattern.steps:
-            work += 1
+            steps += 1
             subterm, depth = holes.pop()
             if how == SUBTERM:
                 fits = subterm == number
@@ -213,7 +214,7 @@ def _on_all_rows(table: Table, pattern: Pattern) -> tuple[dict[int, tuple[int, .
                 break
         else:
             calls[row] = tuple(arguments)
-    return calls, work
+    return calls, steps // STEPS_PER_WORK
 
 
 def _saved(table: Table, costs: Costs, calls: dict[int, tuple[int, ...]]) -> float:

@@ -8,6 +8,7 @@ from synth.learning.abstraction.forest import NOTHING, Forest
 
 CLOSED = 2**30  # stands for the lowest free variable of a term that has none
 OPTIMISM = 1.2  # a row drawn by chance is overstated, so that bad luck seldom hides a pattern
+STEPS_PER_WORK = 8  # following a finished pattern by so many steps takes as long as refining one match
 
 # How a hole is filled. A step is one of these with a number: a node for SUBTERM, a position for PARAMETER.
 SUBTERM, PARAMETER, BINDER, FUNCTION_FIRST, ARGUMENT_FIRST = range(5)
@@ -60,6 +61,7 @@ def sampled(table: Table, grain: float) -> Table:
     """Keep each row whose weight times size reaches `grain`, and one for each `grain` of the others.
 
     One of the others stands for a whole grain, so no row adds more than that to the error of a promise.
+    A sample that would keep most rows is not worth drawing.
     """
     sample, owed = {}, grain / 2
     for row, mass in enumerate(map(mul, table.weight, table.size)):
@@ -68,4 +70,4 @@ def sampled(table: Table, grain: float) -> Table:
         elif (owed := owed + mass) >= grain:
             owed -= grain
             sample[row] = OPTIMISM * grain / table.size[row]
-    return table._replace(sample=sample)
+    return table._replace(sample=sample if 2 * len(sample) < len(table.node) else None)

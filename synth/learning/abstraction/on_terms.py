@@ -32,7 +32,7 @@ def best_abstraction(
 
     A body is more than one leaf. No parameter has the same closed argument at every match, or the same
     argument as another parameter. `accept` is asked about a candidate only if it would become the best.
-    The search is exact unless it reaches its limit of work (see `choosing.py`).
+    The search is exact unless it samples a large corpus or reaches its limit of work (see `choosing.py`).
     """
     if not all(0 <= weight < math.inf for weight in weights):
         raise ValueError("weights must be finite and not negative")

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-COMPILED := $(shell find synth -name '*.pyx' -o -name '*.pxd')
+COMPILED := $(shell find synth -name '*.pyx' -o -name '*.pxd') synth/search/levels.py
 
 .PHONY: setup demo test lint man pictures motifs models clean
 

@@ -24,14 +24,18 @@ class BuildWithBundledFiles(build_py):
 def compiled_modules():
     # The hot loops run a few times each, where the vectorising of -O3 costs more than it saves.
     flags = [] if os.name == "nt" else ["-O2", "-g0", "-fno-strict-aliasing"]
+    typed = [
+        path.with_suffix(".py") for path in Path("synth").rglob("*.pxd")
+    ]  # Python, with its types beside it
     modules = cythonize(
         [
             Extension(".".join(path.with_suffix("").parts), [str(path)], extra_compile_args=flags)
-            for path in sorted(Path("synth").rglob("*.pyx"))
+            for path in sorted([*Path("synth").rglob("*.pyx"), *filter(Path.exists, typed)])
         ],
         build_dir="build/cython",
         compiler_directives={
             "language_level": 3,
+            "annotation_typing": False,
             "boundscheck": False,
             "wraparound": False,
             "cdivision": True,

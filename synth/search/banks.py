@@ -307,8 +307,8 @@ class Banks:
         return self._prepared[production]
 
     def close(self) -> None:
-        """Give the memory back now: banks point at each other, so the collector would take its time."""
+        """Give the memory back now."""
         for bank in self._every:
-            bank.__dict__.clear()
+            bank.close()
         self.engine.close()
         self.__dict__.clear()

@@ -1,3 +1,4 @@
+# cython: wraparound=True, boundscheck=True
 """A bank: programs of one type in one scope, in levels by cost.
 
 A bank is built only as far as some dearer candidate needs it. Candidates have one order: by cost,
@@ -32,6 +33,10 @@ class Levels:
         """The cost past which it gains nothing, unless those that it draws on do."""
         raise NotImplementedError
 
+    def close(self) -> None:
+        """Banks point at each other, so the collector would take its time to free them."""
+        self.levels.clear()
+
     def _next_level(self, cost: int) -> Group | None:
         raise NotImplementedError
 
@@ -48,8 +53,6 @@ class Source(NamedTuple):
 
 
 class _Active:
-    __slots__ = ("arguments", "due", "source")
-
     def __init__(self, source: Source) -> None:
         self.source = source
         self.arguments: Sequence[Levels] = ()
@@ -58,11 +61,12 @@ class _Active:
 
 class Bank(Levels):
     def __init__(self, engine: Engine, handle: Handle, sources: Iterable[Source]) -> None:
-        """`sources` come cheapest first. Most banks stay small, so each is taken only as its cost draws near."""
+        """`sources` come cheapest first. Most banks stay small, so each is taken only at its cost."""
         super().__init__()
         self.engine, self.handle = engine, handle
         self.first_compound: int | None = None
-        self._sources, self._active = iter(sources), list[_Active]()
+        self._sources = iter(sources)
+        self._active: list[_Active] = []
         self._waiting: Source | None = None
 
     def _next_level(self, cost: int) -> Group:
@@ -82,7 +86,7 @@ class Bank(Levels):
             return
         active.arguments = arguments
         if not (splits := _splits(arguments, cost - source.cost)):
-            active.due = source.cost + sum([each.least for each in arguments]) if arguments else UNLIMITED
+            active.due = source.cost + _least(arguments) if arguments else UNLIMITED
             return
         if source.commutes and arguments[0] is arguments[1]:
             splits = splits[: (len(splits) + 1) // 2]  # the rest are these, swapped
@@ -92,12 +96,16 @@ class Bank(Levels):
         if self.first_compound is None and arguments and engine.entries > entries:
             self.first_compound = cost
 
+    def close(self) -> None:
+        self.levels, self._active, self._sources = {}, [], iter(())
+        self.handle = self._waiting = None
+
     def horizon(self) -> int:
         dearest = [
             each.source.cost + max(each.source.least, sum(max(a.levels, default=0) for a in each.arguments))
             for each in self._active
         ]
-        return max([self._waiting.cost if self._waiting else 0, *dearest])
+        return max(self._waiting.cost if self._waiting else 0, max(dearest, default=0))
 
 
 class Compounds(Levels):
@@ -141,17 +149,22 @@ class Paced(Levels):
         return self.built + 1 if self._released < max(self.bank.levels, default=0) else 0
 
 
+def _least(arguments: Sequence[Levels]) -> int:
+    total = 0
+    for argument in arguments:
+        total += argument.least
+    return total
+
+
 def _splits(arguments: Sequence[Levels], budget: int) -> list[tuple[Group, ...]]:
     """Each way to take one level from each argument so that their costs add up to `budget`."""
     if not arguments:
         return [] if budget else [()]
-    spare = budget
-    for argument in arguments:
-        spare -= argument.least
+    spare = budget - _least(arguments)
     for argument in arguments:
         while spare >= 0 and not argument.levels:
             argument.build_to(argument.built + 1)
-            spare = budget - sum([each.least for each in arguments])
+            spare = budget - _least(arguments)
     if spare < 0:
         return []
     for argument in arguments:

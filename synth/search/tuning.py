@@ -1,10 +1,9 @@
 """The numbers that steer search. A change here may change which answer is found, but not whether it fits."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Tuning:
+class Tuning(NamedTuple):
     """Effort is counted in candidates, so that a run repeats exactly."""
 
     # Passes, which `loop.schedule` lists.

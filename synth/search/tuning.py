@@ -42,7 +42,7 @@ class Tuning(NamedTuple):
     growth_between_deductions: float = 1.6
     lag: int = 2  # in bits, of the other banks behind the goal's
     effort_a_join: int = 80
-    effort_a_slice: int = 100_000
+    effort_a_slice: int = 20_000
     effort_a_leaf: int = 20_000
     effort_a_step_back: int = 5_000
     effort_a_condition: int = 200
@@ -50,7 +50,7 @@ class Tuning(NamedTuple):
     steps_an_offset: int = 10  # trying one piece is one step
     most_pieces: int = 20_000
     most_partial_pieces: int = 2_000
-    bits_an_item: float = 2.0  # a guess at what the rest of an output will cost
+    bits_an_item: float = 4.0  # a guess at what the rest of an output will cost
     sources_seen: int = 150
     positions_seen: tuple[int, int] = (100_000, 30_000)  # to be right on every example, and on most
     sources: int = 2
@@ -74,6 +74,7 @@ class Tuning(NamedTuple):
     most_meetings: int = 20
     with_a_constant: int = 40
     bits_to_go_deep: int = 5  # of the outputs, for each that the banks have reached
+    lag_of_reach: int = 5  # in bits, of the known argument behind the banks
     least_reach: int = 8
     most_steps_back: int = 100
     further_if_sifted: int = 6

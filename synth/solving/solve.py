@@ -68,6 +68,7 @@ class _Solver:
     advice: Advice | None = None
     contradiction: str | None = None
     tolerant: Tolerant | None = None
+    _best: tuple[Term | None, str | None] = (None, None)
 
     def search(self) -> Outcome:
         verifier, settings, limits = self.verifier, self.settings, self.settings.limits
@@ -126,5 +127,6 @@ class _Solver:
 
     def _on_progress(self, candidates: int, seconds: float, cost: int, programs: list[Term]) -> None:
         if self.on_update is not None:
-            best = show_program(self._shown(programs[0])) if programs else None
-            self.on_update(Update(self.verifier.task.name, candidates, seconds, cost, best))
+            if programs and programs[0] is not self._best[0]:  # a deep tree is slow to print
+                self._best = programs[0], show_program(self._shown(programs[0]))
+            self.on_update(Update(self.verifier.task.name, candidates, seconds, cost, self._best[1]))

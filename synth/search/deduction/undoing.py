@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import partial, reduce
 from heapq import heappop, heappush
-from itertools import count
+from itertools import count, islice
 from typing import NamedTuple
 
 from synth.base.rules import Absorbs, Inverts, Undoes
@@ -15,13 +15,20 @@ from synth.search.deduction.context import Context, Listing, Part, Row, Use
 from synth.search.tuning import TUNING
 
 
-class _Wanted(NamedTuple):
-    """Values from which the outputs would follow."""
+class _StepBack(NamedTuple):
+    """A production with one argument left open."""
 
-    cost: int  # of the steps from here to the outputs
-    order: int
+    cost: int  # how much it counts against the reach
+    back: Callable[[Row], Row | None]  # from its values to those of the open argument
+    call: Callable[[Part], Part]
+
+
+class _Wanted(NamedTuple):
+    """Values from which the outputs would follow, by some steps."""
+
     row: Row
-    finish: Callable[[Part], Part]
+    cost: int = 0
+    steps: tuple[_StepBack, ...] = ()  # the innermost first
 
 
 class _Inverse:
@@ -103,21 +110,17 @@ class Undoer:
         context = self.context
         for inverse in self._inverses:
             yield from inverse.with_constants(context.outputs, context.listing(inverse.known_type))
-        if not (self._inverses or self._absorbing):
-            return
         if not self._goes_deep:
             for inverse in self._inverses:
-                yield from inverse.meetings(
-                    context.outputs, context.listing(inverse.known_type), TUNING.cheap_entries
-                )
-            return
-        reach = context.goal.built - TUNING.lag
-        for wanted in self._further_back(reach):
-            if found := min(
-                self._within(wanted.row, reach - wanted.cost), key=lambda p: p.cost, default=None
-            ):
-                yield wanted.finish(found)
-                return
+                known = context.listing(inverse.known_type)
+                yield from inverse.meetings(context.outputs, known, TUNING.cheap_entries)
+        elif self._inverses or self._absorbing:
+            reach = context.goal.built - TUNING.lag_of_reach
+            for wanted in islice(self._further_back(reach), 1 + context.effort // TUNING.effort_a_step_back):
+                if found := list(self._within(wanted.row, reach - wanted.cost)):
+                    cheapest = min(found, key=lambda part: part.cost)
+                    yield reduce(lambda part, step: step.call(part), wanted.steps, cheapest)
+                    return
 
     def on_most(self, rows: Sequence[int]) -> Iterator[Part]:
         """Programs that are right on the first of these rows, and on ever more of the others."""
@@ -126,43 +129,41 @@ class Undoer:
 
     def _within(self, row: Row, reach: int) -> Iterator[Part]:
         """Programs of one step from the banks, of whose arguments one costs at most `reach`."""
-        context = self.context
-        for inverse in self._inverses:
-            known = context.listing(inverse.known_type)
-            yield from inverse.meetings(row, known, known.count_to(reach))
-        for use, rule in self._absorbing:
-            yield from absorbed(context, use, rule, row, reach + TUNING.further_if_sifted)
-
-    def _further_back(self, reach: int) -> Iterator[_Wanted]:
-        """The outputs, and what is left to find after each cheap series of steps, cheapest first."""
-        context, order, seen = self.context, count(1), set[Row]()
-        waiting = [_Wanted(0, 0, context.outputs, lambda part: part)]
-        room = 1 + context.engine.candidates // TUNING.effort_a_step_back
-        while waiting and len(seen) < room:
-            if (wanted := heappop(waiting)).row not in seen:
-                seen.add(wanted.row)
-                context.tick()
-                yield wanted
-                for cost, row, call in self._steps_back(wanted.row, reach - wanted.cost - TUNING.least_reach):
-                    if row is not None and len(waiting) < 4 * room:
-                        finish = _then(call, wanted.finish)
-                        heappush(waiting, _Wanted(wanted.cost + cost, next(order), row, finish))
-
-    def _steps_back(self, row: Row, most: int) -> Iterator[tuple[int, Row | None, Callable[[Part], Part]]]:
-        for use, function in self._inverting:
-            with suppress(Failure):
-                yield 1, tuple(map(function, row)), partial(self._wrapped, use)
         for inverse in self._inverses:
             known = self.context.listing(inverse.known_type)
-            for at in range(
-                min(known.count_to(most), TUNING.most_steps_back) * (inverse.other_type == self.context.type)
-            ):
-                part = known.part(at)
-                yield part.cost + 1, inverse.needed(row, known.row(at)), partial(inverse.call, part)
+            yield from inverse.meetings(row, known, known.count_to(reach))
+        for use, rule in self._absorbing:
+            yield from absorbed(self.context, use, rule, row, reach + TUNING.further_if_sifted)
+
+    def _further_back(self, reach: int) -> Iterator[_Wanted]:
+        """The outputs, and what is left to find after each series of steps, cheapest first."""
+        yield (outputs := _Wanted(self.context.outputs))
+        steps, seen, order = sorted(self._steps_back(), key=lambda step: step.cost), {outputs.row}, count(1)
+        waiting = [(steps[0].cost, 0, outputs, 0)] if steps else []
+        while waiting and waiting[0][0] <= reach - TUNING.least_reach:
+            cost, _, outer, at = heappop(waiting)
+            self.context.tick()
+            if at + 1 < len(steps):
+                heappush(waiting, (outer.cost + steps[at + 1].cost, next(order), outer, at + 1))
+            if (row := steps[at].back(outer.row)) is not None and row not in seen:
+                seen.add(row)
+                yield (wanted := _Wanted(row, cost, (steps[at], *outer.steps)))
+                heappush(waiting, (cost + steps[0].cost, next(order), wanted, 0))
+
+    def _steps_back(self) -> Iterator[_StepBack]:
+        for use, function in self._inverting:
+            yield _StepBack(1, partial(_mapped, function), partial(self._wrapped, use))
+        for inverse in (each for each in self._inverses if each.other_type == self.context.type):
+            known = self.context.listing(inverse.known_type)
+            for at in range(min(len(known.group), TUNING.most_steps_back)):
+                back = partial(inverse.needed, known=known.row(at))
+                yield _StepBack(known.part(at).cost + 1, back, partial(inverse.call, known.part(at)))
 
     def _wrapped(self, use: Use, part: Part) -> Part:
         return self.context.call(use, [part])
 
 
-def _then(first: Callable[[Part], Part], second: Callable[[Part], Part]) -> Callable[[Part], Part]:
-    return lambda part: second(first(part))
+def _mapped(function: Callable[[Value], Value], row: Row) -> Row | None:
+    with suppress(Failure):
+        return tuple(map(function, row))
+    return None

@@ -16,7 +16,7 @@ from synth.solving.catalog import Catalog
 from synth.solving.solve import solve_task
 from synth.solving.strategy import Settings
 
-BUDGET, LONG_BUDGET = 600_000, 20_000_000
+BUDGET, LONG_BUDGET = 300_000, 8_000_000
 REPEATS = 3
 
 
@@ -24,11 +24,11 @@ def graph_task(name: str) -> synth.Task:
     return synth.read_tasks(TEXTBOOK / f"{name}.yaml")[0]
 
 
-def hopeless(make: Callable[[Random], object]) -> synth.Task:
-    """Outputs that have nothing to do with the inputs."""
+def hopeless(make: Callable[[Random], object], **keys: str) -> synth.Task:
+    """Outputs that have nothing to do with the inputs, and too many of them to list."""
     chance = Random(0)
     return synth.solve(
-        {"examples": [{"input": make(chance), "output": make(chance)} for _ in range(5)]}, budget=1
+        {"examples": [{"input": make(chance), "output": make(chance)} for _ in range(14)], **keys}, budget=1
     ).task
 
 
@@ -47,6 +47,7 @@ def main() -> None:
         ("lists", "random", hopeless(numbers)),
         ("deepcoder", "random", hopeless(numbers)),
         ("strings", "random", hopeless(words)),
+        ("bits", "random", hopeless(lambda chance: chance.getrandbits(64), type="bv[64] -> bv[64]")),
     ]
     print("grammar    task           kernel/s   plain/s  ratio  whole search  bytes/entry")
     for name, label, task in cases:

@@ -191,7 +191,8 @@ def test_many_examples_of_noise_are_not_listed_in_a_tree():
 def test_a_count_is_found_as_one_position_less_another():
     rows = [f"{a}<{b}>{c}" for a, b, c in (words[0].split() for words in random_words(8, "{} {} {}"))]
     text = """(synth-fun f ((s String)) String
-      ((S String (s "<" ">" (str.++ S S) (str.substr S N N))) (N Int (0 1 (+ N N) (- N N) (str.indexof S S N)))))"""
+      ((S String (s "<" ">" (str.++ S S) (str.substr S N N)))
+       (N Int (0 1 (+ N N) (- N N) (str.indexof S S N)))))"""
     text += "".join(f'(constraint (= (f "{row}") "{row.split("<")[1].split(">")[0]}"))' for row in rows)
     result = synth.solve(*synth.read_tasks(write("t.sl", text)), budget=5_000)
     assert synth.run(result, "a longer start<and middle>!") == "and middle"

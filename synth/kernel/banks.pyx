@@ -202,7 +202,8 @@ cdef class CompiledEngine:
         cdef Py_ssize_t position
         cdef list found = []
         cdef int row = sieve.tests.row
-        cdef bint is_first_look = sieve.needs_the_first() and not group.was_sifted
+        # Small values that are sifted again and again are better kept.
+        cdef bint tries_one = sieve.needs_the_first() and (group.most_bytes or not group.was_sifted)
         for position in range(min(group.count, look_at)):
             if len(found) >= most:
                 break
@@ -210,7 +211,7 @@ cdef class CompiledEngine:
             group.expect(position, row)
             if not has_row(group.nodes[position]):
                 # One that is right on any example has its row. Otherwise one value can rule it out.
-                if sieve.wants_outputs or (is_first_look and not sieve.holds(sieve.tests, group.value(position, row))):
+                if sieve.wants_outputs or (tries_one and not sieve.holds(sieve.tests, group.value(position, row))):
                     continue
             mask = sieve.passes(group.row(position))
             if mask is not None:

@@ -57,7 +57,7 @@ cdef class Seen:
     cdef int double(self) except -1
 
     cdef inline bint is_full(self) noexcept:
-        return 8 * self.count > 5 * self.mask
+        return 4 * self.count > 3 * self.mask
 
     cdef inline size_t size(self) noexcept:
         return (self.mask + 1) * sizeof(uint64_t)

@@ -67,7 +67,7 @@ def is_worth_a_restart(cost: int, failed: Example, goal: Goal) -> bool:
 
 
 def most_bits_of_a_tree(goal: Goal) -> int:
-    """One that is longer than the outputs would fail on the other examples or, if they are many, list them."""
+    """One longer than the outputs would fail on the other examples or, if they are many, list them."""
     if _may_be_long(goal) or (len(goal.in_use) == len(goal.examples) and not goal.is_wide):
         return UNLIMITED
     return int(_evidence(goal.in_use) / (1 + goal.is_wide))

@@ -44,7 +44,7 @@ class Tuning(NamedTuple):
     effort_a_join: int = 80
     effort_a_slice: int = 20_000
     effort_a_leaf: int = 20_000
-    effort_a_step_back: int = 5_000
+    effort_a_step_back: int = 3_000
     effort_a_condition: int = 200
     # Joining and slicing.
     steps_an_offset: int = 10  # trying one piece is one step
@@ -71,10 +71,12 @@ class Tuning(NamedTuple):
     usual_condition_cost: int = 10
     # Inverses.
     cheap_entries: int = 30_000  # two dearer ones would together fit almost anything by chance
+    partners_seen: int = 100_000
     most_meetings: int = 20
     with_a_constant: int = 40
     bits_to_go_deep: int = 5  # of the outputs, for each that the banks have reached
     lag_of_reach: int = 5  # in bits, of the known argument behind the banks
+    work_of_undoing: int = 3  # entries looked at in a round, for each candidate so far
     least_reach: int = 8
     most_steps_back: int = 100
     further_if_sifted: int = 6
@@ -82,7 +84,8 @@ class Tuning(NamedTuple):
     covers_begun: int = 6
     most_in_a_cover: int = 4
     # Subgoals.
-    lists_seen: int = 24
+    lists_seen: int = 20_000
+    most_lists: int = 24
     most_subgoals: int = 8
     # Combining.
     first_combining: int = 100_000

@@ -67,7 +67,7 @@ def _test(name: str, function: Callable[[BitVector, BitVector], bool]) -> Primit
     return Primitive(name, "bv[a] -> bv[a] -> bool", function)
 
 
-ONES, ZEROS = Absorbs(lambda x: x.number), Absorbs(lambda x: wrapped(~x.number, x).number)
+ONES, ZEROS = Absorbs(lambda x: x.number), Absorbs(lambda x: ~x.number % (1 << x.width))
 PRIMITIVES = [
     Primitive("bvnot", "bv[a] -> bv[a]", lambda x: wrapped(~x.number, x), rules=[Inverts("bvnot")]),
     Primitive("bvneg", "bv[a] -> bv[a]", lambda x: wrapped(-x.number, x), rules=[Inverts("bvneg")]),

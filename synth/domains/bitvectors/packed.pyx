@@ -142,16 +142,16 @@ cdef Value to_number(Machine* machine, Value* arguments, int option) noexcept no
 
 
 cdef class BitVectorCodec(Codec):
-    cdef object make
+    cdef object holds, width
 
-    def __init__(self, make):
-        self.make = make
+    def __init__(self, holds, width):
+        self.holds, self.width = holds, width
 
     cdef Value pack(self, Machine* machine, object value) except? 0:
         return from_word(machine, value.number)
 
     cdef object unpack(self, Value value):
-        return self.make(to_word(value))
+        return tuple.__new__(self.holds, (to_word(value), self.width))
 
 
 cdef class Family:

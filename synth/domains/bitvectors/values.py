@@ -116,7 +116,7 @@ class BitVectors(BuiltInType):
     def codec(self, codecs: Mapping[Type, object]) -> object:
         from synth.domains.bitvectors.packed import BitVectorCodec
 
-        return BitVectorCodec(partial(BitVector, width=self.width))
+        return BitVectorCodec(BitVector, self.width)
 
     def mutated(self, value: BitVector, other: BitVector, chance: Random) -> BitVector:
         flipped = value.number ^ 1 << chance.randrange(value.width)

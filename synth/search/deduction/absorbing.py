@@ -2,31 +2,37 @@
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
+from itertools import accumulate
+from operator import or_
 
 from synth.base.rules import Absorbs
+from synth.base.task import Value
 from synth.kernel.steps import Absorbed, Builtin, Need
 from synth.search.deduction.context import Context, Finder, Part, Row, Use
 from synth.search.tuning import TUNING
 
 
 def absorbed(context: Context, use: Use, rule: Absorbs, wanted: Row, reach: int) -> Iterator[Part]:
-    """From entries that cost at most `reach`: the cheapest cover by two, or else a greedy one by a few."""
+    """From entries that cost at most `reach`: greedy covers by a few, each begun with one of the largest."""
     step = context.banks.productions.step(use.production)
     assert isinstance(step, Builtin)
     tests = {row: Absorbed(step, value) for row, value in enumerate(wanted)}
     finder = Finder(context.goal, tests, Need.ALL, TUNING.most_absorbed, context.listing().count_to(reach))
     if len(finder.update()) < 2:
         return
-    sizes = [rule.parts(value).bit_length() for value in wanted]
+    rows = [finder.values(found) for found in finder.found]
+    for at, value in enumerate(wanted):
+        if reduce(or_, [rule.parts(row[at]) for row in rows]) != rule.parts(value):
+            return
+    starts = list(accumulate((rule.parts(value).bit_length() for value in wanted), initial=0))
 
-    def parts(row: Sequence[object]) -> int:
-        return reduce(
-            lambda so_far, pair: so_far << pair[1] | rule.parts(pair[0]), zip(row, sizes, strict=True), 0
-        )
+    def parts(row: Sequence[Value]) -> int:
+        return sum([rule.parts(value) << start for value, start in zip(row, starts, strict=False)])
 
-    whole, pieces = parts(wanted), [(parts(finder.values(found)), found.part) for found in finder.found]
-    if reduce(lambda so_far, piece: so_far | piece[0], pieces, 0) != whole:
-        return
+    whole, pieces = (
+        parts(wanted),
+        [(parts(row), found.part) for row, found in zip(rows, finder.found, strict=True)],
+    )
     largest = sorted(pieces, key=lambda piece: -piece[0].bit_count())[: TUNING.covers_begun]
     for has, first in largest:
         chosen = [first]

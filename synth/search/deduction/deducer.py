@@ -36,7 +36,7 @@ class Deducer:
         return [subgoal for delegator in self._delegators for subgoal in delegator.new_subgoals()]
 
     def programs(self, ceiling: int) -> Iterator[Part]:
-        """Programs with no cases that are right on every example in use. Any that cost `ceiling` may be left out."""
+        """Those with no cases that are right on every example in use, if they cost less than `ceiling`."""
         context, effort = self.context, self.context.engine.candidates
         if len(set(context.outputs)) == 1 and (whole := context.constant(context.outputs[0], context.type)):
             yield whole

@@ -97,7 +97,7 @@ class Joiner:
         return self._joined(best) if best else None
 
     def on_most(self, rows: Sequence[int]) -> Iterator[Part]:
-        """Programs that are right on the first of these rows, and on as many others as can be kept in step."""
+        """Programs that are right on the first of these rows, and on as many others as keep in step."""
         outputs, seed, order = self.context.outputs, rows[0], count(1)
         if not outputs[seed]:
             return

@@ -134,7 +134,7 @@ class Slicer:
                     yield self.context.call(use, [end, part], end.mask), stops
 
     def _look_up(self, type_: Type, names: Mapping[int, Mapping[int, int]], need: Need) -> list[Entry]:
-        """A few entries whose value on each row is one of that row's names, and that name different places."""
+        """A few entries whose value on each row is one of that row's names, for different places."""
         tests = {row: Among(names[row]) for row in names}
         most = 4 * TUNING.positions if need is Need.ALL else UNLIMITED
         finder = Finder(

@@ -43,7 +43,7 @@ class Splitter:
         return cheapest_tree(context, self._branch, list(self._leaves.values()), conditions, most)
 
     def _cover(self, searches: int, ceiling: int) -> bool:
-        """Separate and conquer: take an example that is left, and the leaf that is right on it and most others."""
+        """Separate and conquer: take an example that is left, and a leaf right on it and most others."""
         left, cost, self._rounds = self.context.everywhere, 0, self._rounds + 1
         while left:
             rows = list(set_bits(left))

@@ -56,7 +56,10 @@ class Delegator:
         self._type, self._inputs = types.function(variables, function), len(variables)
         tests = [Sized(len(o), len(o)) if rule.keeps_length else Sized(len(o)) for o in context.outputs]
         banks = map(context.banks.top.values, list_types)
-        self._finders = [Finder(bank, dict(enumerate(tests)), Need.ALL, TUNING.lists_seen) for bank in banks]
+        self._finders = [
+            Finder(bank, dict(enumerate(tests)), Need.ALL, TUNING.most_lists, TUNING.lists_seen)
+            for bank in banks
+        ]
         self._considered: set[tuple[int, ...]] = set()
         self._room = TUNING.most_subgoals
 

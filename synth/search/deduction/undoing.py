@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial, reduce
 from heapq import heappop, heappush
-from itertools import count, islice
+from itertools import count
 from typing import NamedTuple
 
 from synth.base.rules import Absorbs, Inverts, Undoes
@@ -76,10 +76,9 @@ class _Inverse:
     def on_most(self, rows: Sequence[int]) -> Iterator[Part]:
         context, goal = self.context, self._goal(self.context.outputs)
         known, other = context.listing(self.known_type), context.listing(self.other_type)
+        others = context.engine.joined([other.group], TUNING.partners_seen)
         look_at = min(TUNING.cheap_entries, len(known.group) // 2 + 1)
-        for at, partner in context.engine.partners(
-            self._operation, known.group, look_at, other.group, rows, goal
-        ):
+        for at, partner in context.engine.partners(self._operation, known.group, look_at, others, rows, goal):
             yield self.call(known.part(at), other.part(partner))
 
     def _goal(self, wanted: Row) -> Backward:
@@ -115,11 +114,14 @@ class Undoer:
                 known = context.listing(inverse.known_type)
                 yield from inverse.meetings(context.outputs, known, TUNING.cheap_entries)
         elif self._inverses or self._absorbing:
-            reach = context.goal.built - TUNING.lag_of_reach
-            for wanted in islice(self._further_back(reach), 1 + context.effort // TUNING.effort_a_step_back):
+            reach, work = context.goal.built - TUNING.lag_of_reach, TUNING.work_of_undoing * context.effort
+            for wanted in self._further_back(reach):
                 if found := list(self._within(wanted.row, reach - wanted.cost)):
                     cheapest = min(found, key=lambda part: part.cost)
                     yield reduce(lambda part, step: step.call(part), wanted.steps, cheapest)
+                    return
+                looked_at = context.listing().count_to(reach - wanted.cost + TUNING.further_if_sifted)
+                if (work := work - looked_at - TUNING.effort_a_step_back) < 0:
                     return
 
     def on_most(self, rows: Sequence[int]) -> Iterator[Part]:

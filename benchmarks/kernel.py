@@ -57,10 +57,11 @@ def main() -> None:
             plain.result.frontier,
         )
         fast, slow = (run.result.candidates / run.growing for run in (kernel, plain))
+        banked = measure(task, name, True, LONG_BUDGET)
         whole = plain.result.seconds / kernel.result.seconds
         print(
             f"{name:11}{label:11}{fast:12,.0f}{slow:10,.0f}{fast / slow:7.1f}"
-            f"{whole:14.1f}{kernel.bytes_each:13.0f}",
+            f"{whole:14.1f}{banked.bytes_each:13.0f}",
             flush=True,
         )
     print("grammar    task         candidates  one core, s  two cores, s  ratio")
@@ -83,7 +84,7 @@ class Run(NamedTuple):
     bytes_each: float
 
 
-def measure(task: synth.Task, grammar: str, compiled: bool) -> Run:
+def measure(task: synth.Task, grammar: str, compiled: bool, budget: int = BUDGET) -> Run:
     seconds, sizes = [], []
 
     class Timed:
@@ -109,7 +110,7 @@ def measure(task: synth.Task, grammar: str, compiled: bool) -> Run:
 
     with patch("synth.search.banks.new_engine", Timed):
         result = solve_task(
-            task, Catalog().exactly(grammar), Settings(Limits(None, BUDGET), compiled=compiled)
+            task, Catalog().exactly(grammar), Settings(Limits(None, budget), compiled=compiled)
         )
     entries, size = max(sizes)
     return Run(result, sum(seconds), size / entries)

@@ -1,9 +1,9 @@
-"""The SyGuS string tasks with synth and with cvc5, one at a time, at 10 s each.
+"""A folder of SyGuS problems with synth and with a peer, one at a time, at 10 s each, from start to exit.
 
-    python benchmarks/sygus.py DATA/strings/sygus [PLOT.svg]
+    python benchmarks/sygus.py FOLDER PEER [PLOT.svg]
 
-cvc5 gets each file in version 2 syntax. It also checks each of synth's answers against the examples.
-An answer's size is its number of symbols.
+PEER is `cvc5`, which gets each file in version 2 syntax, or the path of another build's `synth`.
+cvc5 checks each of synth's answers against the examples. An answer's size is its number of symbols.
 """
 
 import json
@@ -11,6 +11,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from statistics import median
 
 import cvc5
 from common import SYNTH, empty_folder, plot_solved
@@ -25,9 +26,9 @@ def modern(expression: Expression) -> str:
     if expression.atom is None:
         items = [modern(item) for item in expression.items]
         if expression.head == "synth-fun" and len(items) == 5:
-            declared = " ".join(f"({group.items[0]} {group.items[1]})" for group in expression.items[4].items)
-            items.insert(4, f"({declared})")
-        return f"({' '.join(items)})"
+            groups = expression.items[4].items
+            items.insert(4, f"({' '.join(f'({g.items[0]} {modern(g.items[1])})' for g in groups)})")
+        return f"({'_ ' * (expression.head == 'BitVec')}{' '.join(items)})"
     is_negative = expression.atom[0] == "-" and expression.atom[1:].isdigit()
     return f"(- {expression.atom[1:]})" if is_negative else RENAMED.get(expression.atom, expression.atom)
 
@@ -52,15 +53,25 @@ def with_cvc5(commands: list[Expression]) -> Expression | None:
         )
     except subprocess.TimeoutExpired:
         return None
+    assert "define-fun" in done.stdout or not done.returncode or "Parser" not in done.stderr, done.stderr
     return read_expressions(done.stdout, "cvc5")[0].items[0] if "define-fun" in done.stdout else None
 
 
+def with_synth(synth: str, path: Path) -> tuple[Expression | None, bool]:
+    """The answer, and whether it is flagged as memorised."""
+    command = [synth, "solve", path, "--json", "--jobs", "1", "--timeout", str(SECONDS)]
+    result = json.loads(subprocess.run(command, capture_output=True).stdout)
+    if not result["sygus"]:
+        return None, False
+    (answer,) = read_expressions(result["sygus"], "synth")
+    return answer if answer.head == "define-fun" else answer.items[0], result["memorised"]
+
+
 def is_confirmed(answer: Expression, commands: list[Expression]) -> bool:
+    helpers = " ".join(modern(command) for command in commands if command.head == "define-fun")
     examples = " ".join(modern(command.items[1]) for command in commands if command.head == "constraint")
-    return (
-        ask_cvc5(f"(set-logic ALL) {modern(answer)} (assert (not (and true {examples}))) (check-sat)", False)
-        == "unsat"
-    )
+    question = f"(set-logic ALL) {helpers} {modern(answer)} (assert (not (and true {examples}))) (check-sat)"
+    return ask_cvc5(question, False) == "unsat"
 
 
 def size(term: Expression, shared: dict[str, int] | None = None) -> int:
@@ -77,31 +88,32 @@ def size(term: Expression, shared: dict[str, int] | None = None) -> int:
     )
 
 
-def main(folder: Path, plot: Path | None = None) -> None:
-    our_times, their_times = [], []
-    ours, theirs, memorised, seconds = {}, {}, 0, [0.0, 0.0]
+def main(folder: Path, peer: str, plot: Path | None) -> None:
+    names = "synth", f"cvc5 {cvc5.__version__}" if peer == "cvc5" else "the other build"
+    sizes, seconds, memorised = ({}, {}), ({}, {}), [0, 0]
     for path in (paths := sorted(folder.rglob("*.sl"))):
-        commands, began = read_expressions(path.read_text(encoding="utf-8"), str(path)), time.perf_counter()
-        command = [SYNTH, "solve", path, "--json", "--jobs", "1", "--timeout", str(SECONDS)]
-        result = json.loads(subprocess.run(command, capture_output=True).stdout)
-        middle = time.perf_counter()
-        if (answer := with_cvc5(commands)) is not None:
-            theirs[path] = size(answer.items[4])
-            their_times.append(time.perf_counter() - middle)
-        seconds = [seconds[0] + middle - began, seconds[1] + time.perf_counter() - middle]
-        if result["sygus"]:
-            (answer,) = read_expressions(result["sygus"], "synth")
-            answer = answer if answer.head == "define-fun" else answer.items[0]
-            assert is_confirmed(answer, commands), path
-            our_times.append(middle - began)
-            ours[path], memorised = size(answer.items[4]), memorised + result["memorised"]
-        print(path.stem, result["status"], ours.get(path), theirs.get(path), file=sys.stderr, flush=True)
-    both = ours.keys() & theirs.keys()
-    print(f"synth: {len(ours)} of {len(paths)}, {memorised} of them memorised, in {seconds[0]:.0f} s")
-    print(f"cvc5 {cvc5.__version__}: {len(theirs)} of {len(paths)} in {seconds[1]:.0f} s")
-    print(f"sizes on the {len(both)} in common: {sum(map(ours.get, both))} and {sum(map(theirs.get, both))}")
+        commands = read_expressions(path.read_text(encoding="utf-8"), str(path))
+        for side, solver in enumerate((SYNTH, peer)):
+            began = time.perf_counter()
+            answer, is_memorised = (
+                (with_cvc5(commands), False) if solver == "cvc5" else with_synth(solver, path)
+            )
+            seconds[side][path] = time.perf_counter() - began
+            if answer is not None:
+                assert side or is_confirmed(answer, commands), path
+                sizes[side][path] = size(answer.items[4])
+                memorised[side] += is_memorised
+        print(path.stem, *(each.get(path) for each in sizes), file=sys.stderr, flush=True)
+    both = sizes[0].keys() & sizes[1].keys()
+    for name, own, times, flagged in zip(names, sizes, seconds, memorised, strict=True):
+        print(
+            f"{name}: {len(own)} of {len(paths)}, {flagged} flagged as memorised, in {sum(times.values()):.0f} s; "
+            f"median size {median(own.values() or [0])}; {sum(map(own.get, both))} symbols in the {len(both)} in common"
+        )
     if plot is not None:
-        curves = {"synth": (our_times, len(paths)), f"cvc5 {cvc5.__version__}": (their_times, len(paths))}
+        curves = {
+            n: ([t[p] for p in own], len(paths)) for n, own, t in zip(names, sizes, seconds, strict=True)
+        }
         plot_solved(plot, "SyGuS strings: start to exit, on one core", curves, SECONDS)
 
 
@@ -109,6 +121,7 @@ if __name__ == "__main__":
     if len(sys.argv) == 1:
         print(ask_cvc5(sys.stdin.read(), sygus=True))
     else:
-        given = [Path(argument).resolve() for argument in sys.argv[1:]]
+        peer = sys.argv[2] if sys.argv[2] == "cvc5" else str(Path(sys.argv[2]).absolute())
+        folder, plot = Path(sys.argv[1]).resolve(), Path(sys.argv[3]).resolve() if sys.argv[3:] else None
         with empty_folder():
-            main(*given)
+            main(folder, peer, plot)

@@ -39,7 +39,8 @@ def main(data: Path, other: str) -> None:
         bits, their_bits = (sum(each[n]["bits"] for n in both) for each in (ours, theirs))
         print(
             f"{name}: {len(ours)} right, against {len(theirs)}, losing {sorted(theirs.keys() - both)}; "
-            f"{geometric_mean(ratios):.2f} times as fast on {len(ratios)}; {bits / their_bits:.3f} of the bits",
+            f"{geometric_mean(ratios):.2f} times as fast on {len(ratios)}; "
+            f"{bits / their_bits:.3f} of the bits",
             flush=True,
         )
         every += ratios

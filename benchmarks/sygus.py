@@ -95,25 +95,22 @@ def main(folder: Path, peer: str, plot: Path | None) -> None:
         commands = read_expressions(path.read_text(encoding="utf-8"), str(path))
         for side, solver in enumerate((SYNTH, peer)):
             began = time.perf_counter()
-            answer, is_memorised = (
-                (with_cvc5(commands), False) if solver == "cvc5" else with_synth(solver, path)
-            )
+            answer, is_flagged = (with_cvc5(commands), 0) if solver == "cvc5" else with_synth(solver, path)
             seconds[side][path] = time.perf_counter() - began
             if answer is not None:
                 assert side or is_confirmed(answer, commands), path
                 sizes[side][path] = size(answer.items[4])
-                memorised[side] += is_memorised
+                memorised[side] += is_flagged
         print(path.stem, *(each.get(path) for each in sizes), file=sys.stderr, flush=True)
-    both = sizes[0].keys() & sizes[1].keys()
+    both, curves = sizes[0].keys() & sizes[1].keys(), {}
     for name, own, times, flagged in zip(names, sizes, seconds, memorised, strict=True):
         print(
-            f"{name}: {len(own)} of {len(paths)}, {flagged} flagged as memorised, in {sum(times.values()):.0f} s; "
-            f"median size {median(own.values() or [0])}; {sum(map(own.get, both))} symbols in the {len(both)} in common"
+            f"{name}: {len(own)} of {len(paths)}, {flagged} flagged as memorised, "
+            f"in {sum(times.values()):.0f} s; median size {median(own.values() or [0])}; "
+            f"{sum(map(own.get, both))} symbols in the {len(both)} in common"
         )
+        curves[name] = [times[path] for path in own], len(paths)
     if plot is not None:
-        curves = {
-            n: ([t[p] for p in own], len(paths)) for n, own, t in zip(names, sizes, seconds, strict=True)
-        }
         plot_solved(plot, "SyGuS strings: start to exit, on one core", curves, SECONDS)
 
 

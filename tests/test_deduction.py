@@ -9,6 +9,7 @@ from conftest import TASKS, needs_kernel, write
 import synth
 from synth.base.rules import Commutes
 from synth.language.semantics import Semantics
+from synth.search.deduction.joining import Piece, _Index
 from synth.search.limits import Limits
 from synth.solving.catalog import Catalog, GrammarChoice
 from synth.solving.solve import solve_task
@@ -203,3 +204,24 @@ def test_a_part_that_deduction_uses_twice_is_named():
         task_of(lambda s: "+".join([s.split("@")[1].upper()[1:]] * 3), random_words(8, "{}.{}@{}"))
     )
     assert (result.status, result.program.count("upper")) == ("solved", 1)
+
+
+def test_a_function_that_is_the_only_one_of_its_type_is_tried():
+    write("few.synth", "primitive map primitive abs primitive sum")
+    task = task_of(lambda xs: sum(map(abs, xs)), random_lists(8))
+    assert synth.solve(task, grammar="few.synth", budget=100).program == r"\xs -> sum (map abs xs)"
+
+
+def test_a_table_of_a_hundred_keys_is_a_chain_that_tests_each_once():
+    keys, values = (" ".join(f'"{letter}{n}"' for n in range(100)) for letter in "kv")
+    grammar = f"((S String ({values} (ite B S S))) (K String (s {keys})) (B Bool ((= K K))))"
+    examples = "".join(f'(constraint (= (f "k{n}") "v{n}"))' for n in range(100))
+    (task,) = synth.read_tasks(write("t.sl", f"(synth-fun f ((s String)) String {grammar}) {examples}"))
+    result = synth.solve(task, budget=1_500_000, timeout=None)
+    assert (result.memorised, result.sygus.count("ite"), synth.run(result, "k77")) == (True, 99, "v77")
+    assert "def solve" in synth.to_python(result)
+
+
+def test_pieces_that_agree_on_a_thousand_examples_are_told_apart():
+    pieces = [Piece(None, ["a"] * 1500 + [last]) for last in "bc"]
+    assert _Index(pieces, range(1501)).beginning(["ab"] * 1500 + ["cd"]) == pieces[1:]

@@ -18,7 +18,7 @@ from synth.domains.builtin import USUAL_OPTIONS
 from synth.domains.graphs.values import GRAPH
 from synth.domains.numbers.values import BOOL, INT
 from synth.domains.strings.values import STR
-from synth.kernel.steps import Constant, Rules, Variable
+from synth.kernel.steps import Admission, Constant, Variable
 from synth.language.evaluator import Evaluator
 from synth.language.semantics import Semantics
 from synth.search.engine import new_engine
@@ -41,7 +41,7 @@ def run_on_engine(grammar, program, type_, inputs, directed, compiled):
     scope = engine.scope(parameters, inputs, range(len(inputs)))
 
     def grown(step, type_, groups=()):
-        bank = engine.bank(scope, Rules(type_, merge=False, keep_failures=True))
+        bank = engine.bank(scope, Admission(type_, merge=False, keep_failures=True))
         engine.grow(bank, engine.prepare(step), groups)
         return bank, engine.seal(bank)
 
@@ -102,7 +102,7 @@ def test_a_value_past_the_packed_size_fails_and_never_wraps(graphs, compiled):
 def test_the_store_holds_every_kind_of_value(graphs, compiled, value, type_, fits):
     semantics = Semantics(graphs, USUAL_OPTIONS, compiled)
     engine = new_engine(GRAPH, [Example((), Graph())], semantics, lambda _: None, None, {})
-    bank = engine.bank(engine.scope([], [()], [0]), Rules(type_, merge=True, keep_failures=False))
+    bank = engine.bank(engine.scope([], [()], [0]), Admission(type_, merge=True, keep_failures=False))
     for _ in range(2):
         engine.grow(bank, engine.prepare(Constant(value, type_)), [])
     group = engine.seal(bank)
@@ -131,7 +131,7 @@ def test_both_engines_rate_graphs_alike(graphs, directed):
             )
             engine.bar = -1
             for slack in (0, 1):
-                bank = engine.bank(engine.scope([], [()], [0]), Rules(GRAPH, False, False, 0, slack))
+                bank = engine.bank(engine.scope([], [()], [0]), Admission(GRAPH, False, False, 0, slack))
                 for value in values:
                     engine.grow(bank, engine.prepare(Constant(value, GRAPH)), [])
         assert seen[0] == seen[1]

@@ -18,7 +18,7 @@ from synth.base.task import FAILED, Example
 from synth.domains.builtin import USUAL_OPTIONS
 from synth.domains.numbers.values import INT
 from synth.formats.sources import read_tasks
-from synth.kernel.steps import MAX_ARITY, MAX_LENGTH, Constant, Defined, Derivation, Rules, Variable
+from synth.kernel.steps import MAX_ARITY, MAX_LENGTH, Admission, Constant, Defined, Derivation, Variable
 from synth.language.evaluator import Evaluator
 from synth.language.grammar import built_in_entries, new_grammar
 from synth.language.semantics import Semantics
@@ -131,7 +131,7 @@ def test_near_a_limit_a_value_is_right_or_is_known_to_be_dropped(program, type_,
         engine = new_engine(type_, [Example(tuple(given), 0)], semantics, int, None, {})
         scope, groups = engine.scope([], [()], [0]), []
         for each, children in [*((Constant(value, INT), ()) for value in given), (step, groups)]:
-            bank = engine.bank(scope, Rules(INT, merge=False, keep_failures=True))
+            bank = engine.bank(scope, Admission(INT, merge=False, keep_failures=True))
             engine.grow(bank, engine.prepare(each), list(children))
             groups.append(engine.seal(bank))
         (value,) = engine.row(bank, groups[-1], 0)

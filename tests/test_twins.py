@@ -48,7 +48,7 @@ def random_value(random, type_):
     if type_ == INT:
         return random.choice(EDGES) if random.random() < 0.15 else random.randint(-7, 9)
     if width := types.index_of(type_):
-        edges = [0, 1, -1, width - 1, width, 1 << width - 1, (1 << width - 1) - 1, 0x9E3779B97F4A7C15]
+        edges = [0, 1, -1, width - 1, width, 1 << width - 1, (1 << width - 1) - 1, 0x6B2F91D3C87A45E9]
         number = random.choice(
             [random.choice(edges), random.getrandbits(width), random.getrandbits(width // 2)]
         )

@@ -74,7 +74,7 @@ def dreams(grammar: Grammar, type_: Type, chance: Random) -> Iterator[Solved]:
     productions = Productions(semantics, type_, stand_ins)
     with closing(Banks(productions, type_, stand_ins, Policy(10, 8 * CANDIDATES, failures_kept=0))) as banks:
         dreamer, seen = _Dreamer(banks.top, Evaluator(semantics), chance), set[Row]()
-        _build(banks.goal, CANDIDATES)
+        _build(banks.output_bank, CANDIDATES)
         for _ in range(TRIES * len(input_types)):
             part = dreamer.draw(output_type, chance.choice(DEPTHS), is_whole=True)
             if part is None or not (row := dreamer.values(part.derivation)) or row in seen:

@@ -81,7 +81,7 @@ cdef class Bank:
     cdef object type
     cdef Seen seen  # None if nothing is merged
     cdef Group open
-    cdef bint keep_failures, reports, is_lazy
+    cdef bint keep_failures, reports, defers_rows
     cdef int target_depth, slack
     cdef int64_t entries, failures_until
     cdef uint32_t most_bytes  # of a list or text; 0 for any other type
@@ -169,15 +169,15 @@ cdef class CompiledEngine:
         self.dropped |= self.machine.dropped
         return scope
 
-    def bank(self, Scope scope, rules):
+    def bank(self, Scope scope, admission):
         cdef Bank bank = Bank()
-        bank.scope, bank.type, bank.is_lazy = scope, rules.type, rules.is_lazy
-        bank.seen = Seen() if rules.merge else None
-        bank.keep_failures, bank.slack = rules.keep_failures, rules.slack
-        bank.failures_until = rules.failures_until
-        bank.most_bytes = rules.longest * self.runtime.codec(rules.type).item_bytes
-        bank.target_depth = -1 if rules.target_depth is None else rules.target_depth
-        bank.reports = rules.reports and bank.target_depth == 0
+        bank.scope, bank.type, bank.defers_rows = scope, admission.type, admission.defers_rows
+        bank.seen = Seen() if admission.merge else None
+        bank.keep_failures, bank.slack = admission.keep_failures, admission.slack
+        bank.failures_until = admission.failures_until
+        bank.most_bytes = admission.longest * self.runtime.codec(admission.type).item_bytes
+        bank.target_depth = -1 if admission.target_depth is None else admission.target_depth
+        bank.reports = admission.reports and bank.target_depth == 0
         bank.open = Group(scope, bank.most_bytes)
         return bank
 
@@ -221,21 +221,21 @@ cdef class CompiledEngine:
             raise self.runtime.error
         return found
 
-    def meet(self, Bank bank, Prepared prepared, Group known, Py_ssize_t look_at, goal):
-        cdef Inverse inverse = self.inverse(prepared, goal)
+    def meet(self, Bank bank, Prepared prepared, Group known, Py_ssize_t look_at, backward):
+        cdef Inverse inverse = self.inverse(prepared, backward)
         known.fill(look_at)
         return meetings(self.runtime, &inverse, known.nodes, min(known.count, look_at), bank.seen)
 
-    def partners(self, Prepared prepared, Group known, Py_ssize_t look_at, Group others, rows, goal):
-        cdef Inverse inverse = self.inverse(prepared, goal)
+    def partners(self, Prepared prepared, Group known, Py_ssize_t look_at, Group others, rows, backward):
+        cdef Inverse inverse = self.inverse(prepared, backward)
         known.fill(look_at)
         others.fill(others.count)
         return partners(self.runtime, &inverse, known.nodes, min(known.count, look_at), others.nodes, others.count, list(rows))
 
-    cdef Inverse inverse(self, Prepared prepared, goal):
-        for row, value in enumerate(goal.wanted):
-            self.spare_row[row] = self.runtime.pack(value, goal.type)
-        return Inverse(prepared.operation, self.spare_row, goal.wanted_first, len(goal.wanted))
+    cdef Inverse inverse(self, Prepared prepared, backward):
+        for row, value in enumerate(backward.wanted):
+            self.spare_row[row] = self.runtime.pack(value, backward.type)
+        return Inverse(prepared.operation, self.spare_row, backward.wanted_first, len(backward.wanted))
 
     def right_on(self, Scope scope, derivation):
         cdef Node* node = self.runtime.lower(derivation)
@@ -379,11 +379,14 @@ cdef class CompiledEngine:
         cdef Operation* operation = job.operation
         cdef bint new = bank.seen is None or self.is_new(bank.seen, survivor.hash)
         cdef Node* node
+        cdef bint is_wanted
         cdef bint forgives = bank.keep_failures and bank.entries < bank.failures_until
         cdef bint always_fails = survivor.failures == job.width and bank.seen is not None
         if new and not (survivor.failures and (not forgives or always_fails)):
             node = self.node(operation, survivor.children)
-            if operation.kind == ABSTRACT or (bank.is_lazy and not self.runtime.calls_python and (self.is_judged or not survivor.score)):
+            # Sifting looks for those that are right somewhere, and a failure may stand for a value too long.
+            is_wanted = survivor.failures or (survivor.score and not self.is_judged) or self.runtime.calls_python
+            if operation.kind == ABSTRACT or (bank.defers_rows and not is_wanted):
                 node.row = (2 * survivor.score if bank.target_depth >= 0 else survivor.hash) | 1
             else:
                 keep_row(self.runtime.store, node, <Value*>(survivor.children + operation.arity), job.width)

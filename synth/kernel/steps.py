@@ -58,7 +58,7 @@ class Abstract(NamedTuple):
     shared: bool = False  # only from bodies that use the parameter twice, since the others need no `let`
     bare: bool = False  # a promise that the body just hands the parameters, in order, to an entry
     consults: tuple[int, ...] = ()  # only from bodies that use these parameters
-    target_depth: int | None = None  # as in Rules. A candidate is useless if any value of the function is
+    target_depth: int | None = None  # as in Admission. A candidate is useless if any value of the function is
 
 
 class Invoke(NamedTuple):
@@ -106,7 +106,7 @@ def _steps_in(derivation: Derivation) -> Iterator[Step]:
         yield part.step
 
 
-class Rules(NamedTuple):
+class Admission(NamedTuple):
     """How a bank treats its candidates."""
 
     type: Type  # of the values in a row
@@ -117,7 +117,7 @@ class Rules(NamedTuple):
     failures_until: int = UNLIMITED  # once the bank has this many entries, it keeps no more that fail
     longest: int = MAX_LENGTH  # a longer list or text counts as a failure
     reports: bool = True  # with a target_depth of 0: whether its candidates may be answers
-    is_lazy: bool = False  # few entries will be children soon, so the kernel need not keep their rows
+    defers_rows: bool = False  # few entries will be children soon, so the kernel need not keep their rows
 
 
 class Among(NamedTuple):

@@ -122,17 +122,17 @@ cdef inline Blob* new_blob(Machine* machine, size_t size, bint is_list) noexcept
 cdef inline Value from_word(Machine* machine, uint64_t word) noexcept nogil:
     """Any 64 bits. They are scrambled, so that only a few uncommon ones look like pointers and need a Blob."""
     cdef Blob* blob
-    word ^= 0x9E3779B97F4A7C15ULL
+    word ^= 0x6B2F91D3C87A45E9ULL
     if word & 0xFF00000000000001ULL:
         return word
-    blob = new_blob(machine, 0, False)
+    blob = new_blob(machine, sizeof(word), False)
     if blob != NULL:
-        blob.hash = word
+        blob.hash, (<uint64_t*>(blob + 1))[0] = mix(word + 1), word
     return <Value>blob
 
 
 cdef inline uint64_t to_word(Value value) noexcept nogil:
-    return (value if value & 0xFF00000000000001ULL else (<Blob*>value).hash) ^ 0x9E3779B97F4A7C15ULL
+    return (value if value & 0xFF00000000000001ULL else (<uint64_t*>(<Blob*>value + 1))[0]) ^ 0x6B2F91D3C87A45E9ULL
 
 
 cdef inline Value* new_list(Machine* machine, Py_ssize_t count) noexcept nogil:

@@ -14,11 +14,11 @@ from synth.base.types import Type
 from synth.kernel.steps import (
     UNLIMITED,
     Abstract,
+    Admission,
     Constant,
     Derivation,
     Invoke,
     Report,
-    Rules,
     Step,
     Tick,
     Variable,
@@ -32,7 +32,7 @@ from synth.search.probes import Probes
 from synth.search.productions import Production, Productions, to_term
 from synth.search.tuning import TUNING
 
-LEAST_FUNCTION, LEAST_BODY = 2, 3  # each choice costs a bit or more, and a `let` uses its name twice
+LEAST_FUNCTION, LEAST_BODY = 1, 3  # each choice costs a bit or more, and a `let` uses its name twice
 SomeLevels = TypeVar("SomeLevels", bound=Levels)
 
 
@@ -44,7 +44,7 @@ class Policy(NamedTuple):
     slack: int | None = None  # on how many examples a kept value may be useless; None keeps all
     merge_functions: bool = True
     merge_values: bool = True
-    failures_kept: int = UNLIMITED  # see Rules.failures_until
+    failures_kept: int = UNLIMITED  # see Admission.failures_until
     deduces: bool = False
     roomy: bool = False  # no value or entry is too large, so it runs in plain Python
 
@@ -101,7 +101,7 @@ class Scope:
             for root in banks.productions.roots
             if (operation := banks.operation(root)) is not None
         ]
-        handle = banks.engine.bank(self.handle, banks.rules(type_)._replace(reports=True))
+        handle = banks.engine.bank(self.handle, banks.admission(type_)._replace(reports=True))
         return banks.keep(Bank(banks.engine, handle, sources))
 
     def inner_scope(self, parameters: tuple[Type, ...]) -> Scope:
@@ -169,7 +169,7 @@ class Scope:
         """Functions whose parameters are this scope's last variables: bare names, and then lambdas."""
         banks, (parameters, result) = self.banks, types.signature(type_)
         outer = len(self.variables) - len(parameters)
-        depth = banks.rules(result).target_depth if banks.policy.slack == 0 else None
+        depth = banks.admission(result).target_depth if banks.policy.slack == 0 else None
         if not shared and (names := banks.productions.bare_prices(type_)):
             own = [self._lone_variable(outer + position) for position in range(len(parameters))]
             operations = ((banks.operation(production), cost) for production, cost in names)
@@ -193,10 +193,12 @@ class Scope:
         engine, policy = self.banks.engine, self.banks.policy
         if self.parameters:
             merge = policy.merge_functions and not self.is_blind
-            rules = Rules(type_, merge, keep_failures=True, longest=self.banks.longest, is_lazy=True)
+            admission = Admission(
+                type_, merge, keep_failures=True, longest=self.banks.longest, defers_rows=True
+            )
         else:
-            rules = self.banks.rules(type_)
-        return self.banks.keep(Bank(engine, engine.bank(self.handle, rules), sources))
+            admission = self.banks.admission(type_)
+        return self.banks.keep(Bank(engine, engine.bank(self.handle, admission), sources))
 
 
 class Banks:
@@ -223,22 +225,22 @@ class Banks:
         self._prepared: dict[object, Handle] = {}
         input_types, self.output_type = types.signature(type_)
         self.top = Scope(self, input_types, [e.inputs for e in examples], list(range(len(examples))))
-        self.goal = (self.top.sketched if productions.sketch else self.top.values)(self.output_type)
+        self.output_bank = (self.top.sketched if productions.sketch else self.top.values)(self.output_type)
 
     def levels(self) -> Iterator[int]:
         """Build the goal's bank one cost after another, for as long as any bank can grow."""
         idle = 0
         while idle < TUNING.idle_levels or not self._complete():
             before = self.engine.entries
-            self.goal.build_to(self.goal.built + 1)
+            self.output_bank.build_to(self.output_bank.built + 1)
             idle = idle + 1 if self.engine.entries == before else 0
             self.tick(0)
-            yield self.goal.built
+            yield self.output_bank.built
 
     def entries(self) -> Iterator[tuple[Group, int]]:
         """Where each of the goal's entries is, cheapest first. Raises LimitReached past the budget."""
         for cost in self.levels():
-            group = self.goal.levels.get(cost, ())
+            group = self.output_bank.levels.get(cost, ())
             for index in range(len(group)):
                 self.tick(0)
                 yield group, index
@@ -259,7 +261,7 @@ class Banks:
     def _complete(self) -> bool:
         for bank in list(self._every):
             # Nothing asks for a bank that is used only beside an empty one.
-            if bank is not self.goal and 2 * bank.horizon() < self.goal.built:
+            if bank is not self.output_bank and 2 * bank.horizon() < self.output_bank.built:
                 bank.build_to(bank.horizon())
         return all(bank.built >= bank.horizon() for bank in self._every)
 
@@ -275,18 +277,18 @@ class Banks:
             and not (self.productions.forgive_failures and self.engine.entries >= self.policy.failures_kept)
         )
 
-    def rules(self, type_: Type) -> Rules:
+    def admission(self, type_: Type) -> Admission:
         """For the task's own scope."""
         policy, reports = self.policy, not self.productions.sketch
-        rules = Rules(type_, policy.merge_values, self.productions.forgive_failures, reports=reports)
-        rules = rules._replace(
-            failures_until=policy.failures_kept, longest=self.longest, is_lazy=type_ == self.output_type
+        admission = Admission(type_, policy.merge_values, self.productions.forgive_failures, reports=reports)
+        admission = admission._replace(
+            failures_until=policy.failures_kept, longest=self.longest, defers_rows=type_ == self.output_type
         )
         if policy.slack is None:
-            return rules._replace(target_depth=0 if type_ == self.output_type else None)
+            return admission._replace(target_depth=0 if type_ == self.output_type else None)
         nesting = types.parts(type_)
         target_depth = nesting.index(self.output_type) if self.output_type in nesting else None
-        return rules._replace(target_depth=target_depth, slack=policy.slack)
+        return admission._replace(target_depth=target_depth, slack=policy.slack)
 
     def keep(self, bank: SomeLevels) -> SomeLevels:
         self._every.append(bank)

@@ -2,8 +2,7 @@
 
 from synth.language.terms import Term
 from synth.search.goal import Goal
-from synth.search.overfitting import Risk, is_memorised, patience, risk_of
-from synth.search.tuning import TUNING
+from synth.search.overfitting import Risk, is_memorised, patience, patience_if_whole, risk_of
 
 Answer = tuple[Term, Risk]
 
@@ -29,7 +28,7 @@ class Budget:
         # A pruned search holds functions back, so a shorter answer may be at any level.
         to_gain = bits - max(goal.cost_reached for goal in self.goals if not goal.part_of) * (not own.prunes)
         more = patience(risk, to_gain, deduced, self._guided, spent)
-        if task.is_whole and deduced:  # it cannot be wrong, so only its length counts
-            more = spent // 4 + int(TUNING.patience_if_whole * bits) * (1 + 3 * memorised)
+        if task.is_whole and deduced:
+            more = patience_if_whole(bits, memorised, spent)
         self._limit = min(self._limit, spent + more)
         return program, risk

@@ -7,7 +7,7 @@ from typing import Any, Protocol, cast
 from synth.base.task import Example, Value
 from synth.base.types import Type, signature
 from synth.domains.builtin import bulk, size
-from synth.kernel.steps import Backward, Derivation, Need, Report, Rules, Step, Test, Tick
+from synth.kernel.steps import Admission, Backward, Derivation, Need, Report, Step, Test, Tick
 from synth.language.semantics import Semantics
 
 ROOM_TO_GROW = 4  # past the packed form, a value may be this many times the largest in the examples
@@ -37,7 +37,7 @@ class Engine(Protocol):
         A value that is not known is FAILED.
         """
 
-    def bank(self, scope: Handle, rules: Rules) -> Handle: ...
+    def bank(self, scope: Handle, admission: Admission) -> Handle: ...
 
     def grow(self, bank: Handle, prepared: Handle, groups: Sequence[Group]) -> None:
         """Consider the step with each choice of one child from each group, the last varying fastest."""
@@ -59,11 +59,19 @@ class Engine(Protocol):
         One is left out if the sieve has passed another on the same rows, with the same values.
         """
 
-    def meet(self, bank: Handle, inverse: Handle, known: Group, look_at: int, goal: Backward) -> list[int]:
+    def meet(
+        self, bank: Handle, inverse: Handle, known: Group, look_at: int, backward: Backward
+    ) -> list[int]:
         """Among the first known entries, those with which the inverse gives a row of the bank."""
 
     def partners(
-        self, inverse: Handle, known: Group, look_at: int, others: Group, rows: Sequence[int], goal: Backward
+        self,
+        inverse: Handle,
+        known: Group,
+        look_at: int,
+        others: Group,
+        rows: Sequence[int],
+        backward: Backward,
     ) -> list[tuple[int, int]]:
         """Pairs of a known entry and another that is what the inverse gives, on the first of these rows.
 

@@ -50,7 +50,7 @@ def patience(risk: Risk, to_gain: float, deduced: bool, guided: bool, spent: int
 
     `to_gain` is how many bits shorter another answer could be.
     """
-    more = min(100 + spent // 4, 500_000)
+    more = min(100 + spent // 4, TUNING.most_patience_if_enumerated)
     if deduced:
         more = spent // 2 + min(
             TUNING.patience_if_deduced[risk], int(TUNING.patience_a_bit[risk] * max(1, to_gain))
@@ -58,6 +58,13 @@ def patience(risk: Risk, to_gain: float, deduced: bool, guided: bool, spent: int
     if guided and deduced and risk is Risk.LOW:
         return more // TUNING.guided_share
     return more + guided * TUNING.patience_if_guided[risk]
+
+
+def patience_if_whole(bits: float, memorised: bool, spent: int) -> int:
+    """If the examples are the whole specification, no answer is wrong, and only its length counts."""
+    return spent // 4 + int(
+        bits * (TUNING.patience_if_whole_but_memorised if memorised else TUNING.patience_if_whole)
+    )
 
 
 def is_worth_a_restart(cost: int, failed: Example, goal: Goal) -> bool:

@@ -92,38 +92,47 @@ class Pass:
         self.is_growing = self._levels_since_solved < 3
 
     def _deduce(self) -> None:
-        goal, engine, deducer = self._goal, self._engine, self._deducer
+        goal, deducer = self._goal, self._deducer
         assert deducer is not None
         goal.subgoals += deducer.subgoals()
         for part in deducer.programs(self._ceiling):
-            if (failed := self._refuting(part)) and is_worth_a_restart(part.cost, failed, goal):
-                self._refute(failed)
+            if counterexample := self._submit(part):
+                self._refute(counterexample)
         if deducer.can_split and Role.WIDE not in goal.calls_for:
-            tree = deducer.tree(min(self._ceiling, most_bits_of_a_tree(goal)))
-            failed = tree and self._refuting(tree)
-            is_promising = tree and failed and is_worth_a_restart(tree.cost, failed, goal)
-            if len(goal.examples) > TUNING.most_in_use and not (goal.is_wide or goal.part_of):
-                if is_promising or goal.spent > TUNING.first_wide_effort:
-                    goal.calls_for.add(Role.WIDE)
-            elif failed and is_promising:
-                self._refute(failed)
-        if deducer.combining and engine.candidates >= TUNING.first_combining:
-            # Only its fits are heard of. A patchwork may come nearer than any miss, but tells less.
-            bar, engine.bar, self._is_combining = engine.bar, UNLIMITED, True
-            engine.largest = self._largest_combined
-            combine(deducer.context, deducer.combining)
-            engine.bar, engine.largest, self._is_combining = bar, UNLIMITED, False
-        self._next_deduction = int(TUNING.growth_between_deductions * engine.candidates)
+            self._split_cases(deducer)
+        if deducer.combining and self._engine.candidates >= TUNING.first_combining:
+            self._combine(deducer)
+        self._next_deduction = int(TUNING.growth_between_deductions * self._engine.candidates)
 
-    def _refuting(self, deduced: Part) -> Example | None:
-        """An example that it fails. If there is none, it is an answer."""
-        self._goal.watch.tick()
+    def _split_cases(self, deducer: Deducer) -> None:
+        """A task with many examples would draw them in one by one, so it calls for a wide goal."""
+        goal = self._goal
+        tree = deducer.tree(min(self._ceiling, most_bits_of_a_tree(goal)))
+        counterexample = self._submit(tree) if tree else None
+        if len(goal.examples) > TUNING.most_in_use and not (goal.is_wide or goal.part_of):
+            if counterexample or goal.spent > TUNING.first_wide_effort:
+                goal.calls_for.add(Role.WIDE)
+        elif counterexample:
+            self._refute(counterexample)
+
+    def _combine(self, deducer: Deducer) -> None:
+        """Only its fits are heard of. A patchwork may come nearer than any miss, but tells less."""
+        engine, bar = self._engine, self._engine.bar
+        engine.bar, engine.largest, self._is_combining = UNLIMITED, self._largest_combined, True
+        combine(deducer.context, deducer.combining)
+        engine.bar, engine.largest, self._is_combining = bar, UNLIMITED, False
+
+    def _submit(self, deduced: Part) -> Example | None:
+        """Accept it if it is a shorter answer. Returns an example that it fails, if that is worth using."""
+        goal = self._goal
+        goal.watch.tick()
         if deduced.cost >= self._ceiling:
             return None
-        if (failed := self._goal.counterexample(program := self._banks.term(deduced.build()))) is None:
-            self._cheapest_deduced = deduced.cost
-            self._accept(program, deduced=True)
-        return failed
+        if failed := goal.counterexample(program := self._banks.term(deduced.build())):
+            return failed if is_worth_a_restart(deduced.cost, failed, goal) else None
+        self._cheapest_deduced = deduced.cost
+        self._accept(program, deduced=True)
+        return None
 
     def _refute(self, counterexample: Example) -> None:
         self._goal.use([*self._goal.in_use, counterexample])
@@ -139,9 +148,8 @@ class Pass:
             self._limit_engine()
 
     def _limit_engine(self) -> None:
-        self._engine.limit = min(
-            self._policy.budget, self._engine.candidates + -(-self._budget.left // self._banks.weight)
-        )
+        left = -(-self._budget.left // self._banks.weight)
+        self._engine.limit = min(self._policy.budget, self._engine.candidates + left)
 
     def _stream(self, work: Callable[[], None]) -> Iterator[Answer]:
         self._limit_engine()

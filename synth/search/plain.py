@@ -22,6 +22,7 @@ from synth.kernel.steps import (
     MOST_ALIKE,
     UNLIMITED,
     Abstract,
+    Admission,
     Backward,
     Builtin,
     Constant,
@@ -31,7 +32,6 @@ from synth.kernel.steps import (
     LimitReached,
     Need,
     Report,
-    Rules,
     Step,
     Test,
     Tick,
@@ -72,7 +72,7 @@ class Scope(NamedTuple):
 @dataclass
 class Bank:
     scope: Scope
-    rules: Rules
+    admission: Admission
     is_sequence: bool
     seen: set[tuple[int, ...]] = field(default_factory=set)
     open: list[Node] = field(default_factory=list)
@@ -112,37 +112,37 @@ class PlainEngine:
             raise LimitReached
         self.candidates += 1
         self._count_work()
-        rules, values, score, useless = bank.rules, [], 0, 0
-        prunes = rules.target_depth is not None and rules.slack == 0
+        admission, values, score, useless = bank.admission, [], 0, 0
+        prunes = admission.target_depth is not None and admission.slack == 0
         for index, environment in enumerate(bank.scope.environments):
             self._example = bank.scope.examples[index]
             try:
                 value = self._value(operation, children, index, environment, prunes)
             except _Useless:
                 return
-            if bank.is_sequence and value != FAIL and len(self._values[value]) > rules.longest:
+            if bank.is_sequence and value != FAIL and len(self._values[value]) > admission.longest:
                 value, self.dropped = FAIL, True
             values.append(value)
-            if value != FAIL and rules.target_depth is not None:
-                rating = self._raters[index](value, rules.target_depth)
+            if value != FAIL and admission.target_depth is not None:
+                rating = self._raters[index](value, admission.target_depth)
                 if rating < 0:
                     useless, rating = useless + 1, ~rating
-                    if useless > rules.slack:
+                    if useless > admission.slack:
                         return
                 score += rating
 
         row = tuple(values)
         new = row not in bank.seen
-        if rules.merge:
+        if admission.merge:
             bank.seen.add(row)
-        forgives = rules.keep_failures and bank.entries < rules.failures_until
-        if new and (FAIL not in row or (forgives and (any(row) or not rules.merge))):
+        forgives = admission.keep_failures and bank.entries < admission.failures_until
+        if new and (FAIL not in row or (forgives and (any(row) or not admission.merge))):
             bank.open.append(_node(operation, children, row))
             self.entries += 1
             bank.entries += 1
         is_notable = score == len(row) * EXACT or (new and score > self.bar)
-        derivation = is_notable and rules.target_depth == 0 and _derivation(Node(operation, children))
-        if derivation and rules.reports and derivation.size <= self.largest:
+        derivation = is_notable and admission.target_depth == 0 and _derivation(Node(operation, children))
+        if derivation and admission.reports and derivation.size <= self.largest:
             self._report(derivation, score)
 
     def _value(
@@ -282,8 +282,8 @@ class PlainEngine:
         ]
         return Scope(rows, examples)
 
-    def bank(self, scope: Scope, rules: Rules) -> Bank:
-        return Bank(scope, rules, self._semantics[rules.type].is_sequence)
+    def bank(self, scope: Scope, admission: Admission) -> Bank:
+        return Bank(scope, admission, self._semantics[admission.type].is_sequence)
 
     def seal(self, bank: Bank) -> list[Node]:
         group, bank.open = bank.open, []
@@ -309,9 +309,9 @@ class PlainEngine:
         return found
 
     def meet(
-        self, bank: Bank, inverse: Operation, known: list[Node], look_at: int, goal: Backward
+        self, bank: Bank, inverse: Operation, known: list[Node], look_at: int, backward: Backward
     ) -> list[int]:
-        rows = self._needed(inverse, known[:look_at], range(len(goal.wanted)), goal)
+        rows = self._needed(inverse, known[:look_at], range(len(backward.wanted)), backward)
         return [position for position, row in enumerate(rows) if FAIL not in row and row in bank.seen]
 
     def partners(
@@ -321,12 +321,12 @@ class PlainEngine:
         look_at: int,
         others: list[Node],
         rows: Sequence[int],
-        goal: Backward,
+        backward: Backward,
     ) -> list[tuple[int, int]]:
         index, found, record = defaultdict[int, list[int]](list), [], 0
         for position, node in enumerate(others):
             index[node.row[rows[0]]].append(position)
-        for position, needed in enumerate(self._needed(inverse, known[:look_at], rows, goal)):
+        for position, needed in enumerate(self._needed(inverse, known[:look_at], rows, backward)):
             for other in index[needed[0]][:MOST_ALIKE] if needed[0] != FAIL else ():
                 passed = sum(FAIL != v == others[other].row[row] for v, row in zip(needed, rows, strict=True))
                 if passed > record:
@@ -335,9 +335,12 @@ class PlainEngine:
         return found
 
     def _needed(
-        self, inverse: Operation, known: list[Node], rows: Sequence[int], goal: Backward
+        self, inverse: Operation, known: list[Node], rows: Sequence[int], backward: Backward
     ) -> Iterator[tuple[int, ...]]:
-        wanted, order = list(map(self._interner(goal.type), goal.wanted)), 1 if goal.wanted_first else -1
+        wanted, order = (
+            list(map(self._interner(backward.type), backward.wanted)),
+            1 if backward.wanted_first else -1,
+        )
         for node in known:
             yield tuple([inverse.perform((wanted[row], node.row[row])[::order], ()) for row in rows])
 

@@ -49,7 +49,10 @@ class Tuning(NamedTuple):
     # Joining and slicing.
     steps_an_offset: int = 10  # trying one piece is one step
     most_pieces: int = 20_000
-    most_partial_pieces: int = 2_000
+    least_joins: int = 1_000
+    least_slices: int = 2
+    most_slices: int = 25
+    share_of_cost_so_far: float = 0.25  # that counts against pieces which have begun some outputs
     bits_an_item: float = 4.0  # a guess at what the rest of an output will cost
     sources_seen: int = 150
     positions_seen: tuple[int, int] = (100_000, 30_000)  # to be right on every example, and on most
@@ -63,7 +66,9 @@ class Tuning(NamedTuple):
     bits_a_row: int = 24  # what a leaf may cost for each further example that it is right on
     bits_to_sort_a_row: float = 8.0
     searches_to_finish: int = 60
-    deepest_tree: int = 60
+    deepest_tree: int = 110  # with its leaves, it has to be within the nesting that a program may have
+    undone_leaves: int = 8
+    least_conditions: int = 100
     most_leaves: int = 3_000
     most_conditions: int = 20_000
     conditions_below_root: int = 200
@@ -72,6 +77,8 @@ class Tuning(NamedTuple):
     # Inverses.
     cheap_entries: int = 30_000  # two dearer ones would together fit almost anything by chance
     partners_seen: int = 100_000
+    undone_programs: int = 3
+    most_looked_up: int = 1_000
     most_meetings: int = 20
     with_a_constant: int = 40
     bits_to_go_deep: int = 5  # of the outputs, for each that the banks have reached
@@ -100,10 +107,12 @@ class Tuning(NamedTuple):
     most_bits_an_example: int = 32  # outputs are mostly made of their inputs, so a long one says little more
     short_bits: int = 50  # a program this short can be checked by eye
     slip_bits: int = 10  # a wrong output is mostly a small edit of the right one
+    most_patience_if_enumerated: int = 500_000
     patience_if_deduced: tuple[int, ...] = (100_000, 600_000, 2_500_000)
     patience_a_bit: tuple[int, ...] = (4_000, 20_000, 2_500_000)
     patience_if_guided: tuple[int, ...] = (0, 5_000, 30_000)  # a guide skips short programs it finds odd
     patience_if_whole: int = 1_000  # for each bit of an answer, if the examples are the whole specification
+    patience_if_whole_but_memorised: int = 4_000
     table_outputs: int = 12  # a task with so few, and unsolved after `table_effort`, may be a lookup table
     table_effort: int = 500_000
 

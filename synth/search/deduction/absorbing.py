@@ -17,7 +17,9 @@ def absorbed(context: Context, use: Use, rule: Absorbs, wanted: Row, reach: int)
     step = context.banks.productions.step(use.production)
     assert isinstance(step, Builtin)
     tests = {row: Absorbed(step, value) for row, value in enumerate(wanted)}
-    finder = Finder(context.goal, tests, Need.ALL, TUNING.most_absorbed, context.listing().count_to(reach))
+    finder = Finder(
+        context.output_bank, tests, Need.ALL, TUNING.most_absorbed, context.listing().count_to(reach)
+    )
     if len(finder.update()) < 2:
         return
     rows = [finder.values(found) for found in finder.found]

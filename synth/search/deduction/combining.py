@@ -10,7 +10,7 @@ from synth.search.tuning import TUNING
 
 def combine(context: Context, uses: Sequence[Use]) -> None:
     """What it finds is reported by the engine, as any candidate is."""
-    engine, levels = context.engine, list(context.goal.levels.values())
+    engine, levels = context.engine, list(context.output_bank.levels.values())
     if not levels:
         return
     operations = {use.production.name: context.banks.operation(use.production) for use in uses}
@@ -21,7 +21,7 @@ def combine(context: Context, uses: Sequence[Use]) -> None:
     cheap = engine.joined(levels, int(TUNING.climbing_share * effort / (TUNING.climbs * TUNING.leaders * 2)))
     leaders, partners = engine.nearest(near, TUNING.leaders), engine.joined([cheap, near], UNLIMITED)
 
-    bank = engine.bank(context.banks.top.handle, context.banks.rules(context.type))
+    bank = engine.bank(context.banks.top.handle, context.banks.admission(context.type))
     for _ in range(TUNING.climbs):
         for name, operation in operations.items():
             engine.grow(bank, operation, [leaders, partners])

@@ -63,9 +63,17 @@ class Listing:
 
 class Context:
     def __init__(self, banks: Banks) -> None:
-        self.banks, self.engine, self.goal, self.type = banks, banks.engine, banks.goal, banks.output_type
+        self.banks, self.engine, self.output_bank, self.type = (
+            banks,
+            banks.engine,
+            banks.output_bank,
+            banks.output_type,
+        )
         self.outputs, self.tick = tuple(example.output for example in banks.examples), partial(banks.tick, 0)
-        self.everywhere, self.is_wide = (1 << len(self.outputs)) - 1, len(self.outputs) > TUNING.most_in_use
+        self.everywhere, self.has_many_rows = (
+            (1 << len(self.outputs)) - 1,
+            len(self.outputs) > TUNING.most_in_use,
+        )
         self._listings: dict[Type, Listing] = {}
 
     @property
@@ -88,7 +96,7 @@ class Context:
     def bank(self, type_: Type) -> Bank:
         """The bank of a type, built nearly as far as the goal's, whether or not any candidate needs that."""
         bank = self.banks.top.values(type_)
-        bank.build_to(self.goal.built - TUNING.lag)
+        bank.build_to(self.output_bank.built - TUNING.lag)
         return bank
 
     def listing(self, type_: Type | None = None) -> Listing:
@@ -100,7 +108,7 @@ class Context:
     def look_up(self, bank: Bank, rows: Sequence[Row]) -> Iterator[tuple[Row, Part]]:
         if rows:
             tests = dict(enumerate(Among(set(column)) for column in zip(*rows, strict=True)))
-            finder = Finder(bank, tests, Need.ALL, 1 if len(rows) == 1 else 1000)
+            finder = Finder(bank, tests, Need.ALL, 1 if len(rows) == 1 else TUNING.most_looked_up)
             found = ((tuple(finder.values(each)), each.part) for each in finder.update())
             yield from (pair for pair in found if pair[0] in rows)
 

@@ -1,6 +1,7 @@
 """One round of every deduction that a grammar's rules allow."""
 
 from collections.abc import Iterator
+from heapq import nsmallest
 
 from synth.base.rules import Branches, Combines, Elementwise, Joins
 from synth.search.deduction.context import Context, Part
@@ -40,13 +41,14 @@ class Deducer:
         context, effort = self.context, self.context.engine.candidates
         if len(set(context.outputs)) == 1 and (whole := context.constant(context.outputs[0], context.type)):
             yield whole
-        yield from sorted(self._undoer.programs(), key=lambda part: part.cost)[:3]
+        yield from nsmallest(TUNING.undone_programs, self._undoer.programs(), key=lambda part: part.cost)
         if self._joiner:
-            steps, slices = 1000 + effort // TUNING.effort_a_join, 2 + effort // TUNING.effort_a_slice
-            if joined := self._joiner.cheapest(steps, min(slices, 25), ceiling):
+            steps = TUNING.least_joins + effort // TUNING.effort_a_join
+            slices = min(TUNING.least_slices + effort // TUNING.effort_a_slice, TUNING.most_slices)
+            if joined := self._joiner.cheapest(steps, slices, ceiling):
                 self._has_joined = True
                 yield joined
 
     def tree(self, ceiling: int) -> Part | None:
-        searches = self.context.effort // TUNING.effort_a_leaf * (not self._has_joined)
+        searches = 0 if self._has_joined else self.context.effort // TUNING.effort_a_leaf
         return self._splitter.tree(searches, ceiling) if self._splitter else None

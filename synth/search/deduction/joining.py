@@ -14,6 +14,7 @@ from synth.search.deduction.slicing import Slicer, common_length
 from synth.search.tuning import TUNING
 
 Offsets = tuple[int, ...]
+DEEPEST_INDEX = 16  # rows
 
 
 class Piece(NamedTuple):
@@ -24,31 +25,33 @@ class Piece(NamedTuple):
 class _Index:
     """Pieces by their value on one row, and then on the next. A branch is sorted only when it is visited."""
 
-    def __init__(self, pieces: list[Piece], rows: Sequence[int]) -> None:
-        self._pieces, self._rows = pieces, rows
+    def __init__(self, pieces: list[Piece], rows: Sequence[int], depth: int = 0) -> None:
+        self._pieces, self._rows, self._depth = pieces, rows, depth
         self._branches: dict[Value, _Index] = {}
         self._lengths: list[int] = []
 
     def beginning(self, rests: Sequence[Value]) -> list[Piece]:
-        """The pieces with which every rest begins. Of those that are alike on these rows, the first."""
-        if not self._rows or not self._pieces:
-            return self._pieces[:1]
-        if len(self._pieces) == 1:  # most branches soon are, and need no index of their own
-            values = self._pieces[0].values
-            for row, rest in zip(self._rows, rests, strict=True):
-                if rest[: len(values[row])] != values[row]:
-                    return []
-            return self._pieces
+        """The pieces with which every rest begins."""
+        depth, found = self._depth, list[Piece]()
+        if len(self._pieces) < 2 or depth == min(len(rests), DEEPEST_INDEX):
+            for piece in self._pieces:
+                for at in range(depth, len(rests)):
+                    if rests[at][: len(value := piece.values[self._rows[at]])] != value:
+                        break
+                else:
+                    found.append(piece)
+            return found
         if not self._branches:
             by_value = defaultdict(list)
             for piece in self._pieces:
-                by_value[piece.values[self._rows[0]]].append(piece)
-            self._branches = {value: _Index(alike, self._rows[1:]) for value, alike in by_value.items()}
+                by_value[piece.values[self._rows[depth]]].append(piece)
+            self._branches = {
+                value: _Index(alike, self._rows, depth + 1) for value, alike in by_value.items()
+            }
             self._lengths = sorted(set(map(len, by_value)))
-        rest, found = rests[0], []
         for length in self._lengths:
-            if length <= len(rest) and (branch := self._branches.get(rest[:length])):
-                found += branch.beginning(rests[1:])
+            if length <= len(rests[depth]) and (branch := self._branches.get(rests[depth][:length])):
+                found += branch.beginning(rests)
         return found
 
 
@@ -64,7 +67,10 @@ class Joiner:
     def __init__(self, context: Context, join: Use) -> None:
         self.context, self.join, self.slicer = context, join, Slicer(context)
         tests = dict(enumerate(map(Within, context.outputs)))
-        self._finder, self._pieces = Finder(context.goal, tests, Need.ALL, TUNING.most_pieces), list[Piece]()
+        self._finder, self._pieces = (
+            Finder(context.output_bank, tests, Need.ALL, TUNING.most_pieces),
+            list[Piece](),
+        )
 
     def cheapest(self, steps: int, slicing_steps: int, ceiling: int) -> Part | None:
         """A program that is right on every example."""
@@ -113,7 +119,14 @@ class Joiner:
                 further = self._after(begun, piece, seed)
                 if further.rests[seed]:
                     done = sum(1 - len(rest) / len(outputs[row]) for row, rest in further.rests.items())
-                    heappush(waiting, (further.cost / 4 - TUNING.bits_a_row * done, next(order), further))
+                    heappush(
+                        waiting,
+                        (
+                            further.cost * TUNING.share_of_cost_so_far - TUNING.bits_a_row * done,
+                            next(order),
+                            further,
+                        ),
+                    )
                 elif _worth(further) > best:
                     best = _worth(further)
                     yield self._joined(further.pieces)
@@ -134,7 +147,7 @@ class Joiner:
             yield Piece(part._replace(mask=mask), [first[:length]] * len(context.outputs))
         ending: dict[int, Test] = {row: Among((rest,)) for row, rest in rests.items()}
         for tests in (ending, {row: Within(rest[:-1], True, 1) for row, rest in rests.items()}):
-            finder = Finder(context.goal, tests, Need.FIRST, of=TUNING.pieces_seen)
+            finder = Finder(context.output_bank, tests, Need.FIRST, of=TUNING.pieces_seen)
             yield from (Piece(found.part, finder.values(found)) for found in finder.update())
         yield from map(Piece._make, self.slicer.beginnings(rests, Need.FIRST))
 

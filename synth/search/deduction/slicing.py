@@ -1,6 +1,6 @@
 """Slices that begin the wanted values. Start and extent are looked up one after the other, not in pairs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from heapq import nlargest
 from itertools import islice
 
@@ -11,9 +11,9 @@ from synth.kernel.steps import UNLIMITED, Among, Need, Sized
 from synth.search.deduction.context import Context, Finder, Part, Use
 from synth.search.tuning import TUNING
 
-Row = list[Value]
+Values = Sequence[Value]  # one for each example
 Wanted = Mapping[int, Value]  # by row. With Need.FIRST, only the first has to be met
-Entry = tuple[Part, Row]
+Entry = tuple[Part, Values]
 
 
 def common_length(first: Value, second: Value, start: int = 0) -> int:
@@ -30,7 +30,7 @@ def _runs(text: Value, wanted: Value) -> dict[int, int]:
     return {at: common_length(text, wanted, at) for at, item in enumerate(text) if item == first}
 
 
-def _is_regular(values: Row) -> bool:
+def _is_regular(values: Values) -> bool:
     return len(set(map(len, values))) == 1 < len(set(values))
 
 
@@ -75,12 +75,12 @@ class Slicer:
         return [*cheapest, *sorted(regular, key=lambda source: -len(source[1][first]))[:1]]
 
     def _starts(
-        self, use: Use, rule: Slices, texts: Row, runs: Mapping[int, Mapping[int, int]], need: Need
-    ) -> list[tuple[Part, Row, dict[int, int]]]:
+        self, use: Use, rule: Slices, texts: Values, runs: Mapping[int, Mapping[int, int]], need: Need
+    ) -> list[tuple[Part, Values, dict[int, int]]]:
         """Each with its values, and the positions that they name."""
         most = {row: max(run.values()) for row, run in runs.items()}
         longest = {row: [at for at in run if run[at] == most[row]] for row, run in runs.items()}
-        starts: list[tuple[Part, Row, dict[int, int]]] = []
+        starts: list[tuple[Part, Values, dict[int, int]]] = []
         for places in (longest, runs):
             names = {r: {n: at for at in places[r] for n in rule.starts(at, len(texts[r]))} for r in runs}
             for part, values in self._look_up(use.production.parameters[rule.start], names, need):
@@ -95,7 +95,7 @@ class Slicer:
         self,
         use: Use,
         rule: Slices,
-        texts: Row,
+        texts: Values,
         runs: Mapping[int, Mapping[int, int]],
         start: Entry,
         at: Mapping[int, int],

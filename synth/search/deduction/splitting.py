@@ -13,6 +13,8 @@ from synth.search.deduction.trees import cheapest_tree
 from synth.search.deduction.undoing import Undoer
 from synth.search.tuning import TUNING
 
+STRIDE = 7919  # a prime, so that each round starts from another example
+
 
 class Splitter:
     def __init__(self, context: Context, branch: Use, joiner: Joiner | None, undoer: Undoer) -> None:
@@ -22,9 +24,8 @@ class Splitter:
         self._conditions = Finder(bank, holds, Need.SOME_AND_NO_FAILURE, TUNING.most_conditions)
         self._comparisons = list(_comparisons(context, self._condition_type))
         # With few examples there are few sets of them, and the banks' cheapest program for each is kept.
-        self._banked = Finder(
-            context.goal, context.right(rows), Need.SOME, TUNING.most_leaves * (not context.is_wide)
-        )
+        most = 0 if context.has_many_rows else TUNING.most_leaves
+        self._banked = Finder(context.output_bank, context.right(rows), Need.SOME, most)
         self._leaves = {part.mask: part for part in context.constants(context.outputs, context.type)}
         self._rounds = 0
 
@@ -39,40 +40,40 @@ class Splitter:
         self._conditions.update()
         conditions = [*(found.part for found in self._conditions.found), *self._comparisons]
         conditions.sort(key=lambda part: part.cost)
-        most = 100 + context.effort // TUNING.effort_a_condition
+        most = TUNING.least_conditions + context.effort // TUNING.effort_a_condition
         return cheapest_tree(context, self._branch, list(self._leaves.values()), conditions, most)
 
     def _cover(self, searches: int, ceiling: int) -> bool:
         """Separate and conquer: take an example that is left, and a leaf right on it and most others."""
         left, cost, self._rounds = self.context.everywhere, 0, self._rounds + 1
-        while left:
+        # With many examples, an uncovered one gets further searches. With few, a greedy cover misleads.
+        to_finish, most = (
+            (TUNING.searches_to_finish, ceiling) if self.context.has_many_rows else (0, 2 * ceiling)
+        )
+        while left and cost < most:
             rows = list(set_bits(left))
-            at = self._rounds * 7919 % len(rows)  # each round starts elsewhere
+            at = self._rounds * STRIDE % len(rows)
             seed, rows = 1 << rows[at], rows[at:] + rows[:at]
-            is_known = any(mask & seed for mask in self._leaves)
-            if searches > 0 or (
-                not is_known and searches > -TUNING.searches_to_finish * self.context.is_wide
-            ):
+            if searches:
                 searches -= 1
-                self._search(rows[:: -(-len(rows) // TUNING.rows_compared)])
-            gains = {p: _gain(p, left) for mask, p in self._leaves.items() if mask & seed}
-            if not gains:
+                self._search(rows)
+            elif to_finish and not any(mask & seed for mask in self._leaves):
+                to_finish -= 1
+                self._search(rows)
+            if not (leaves := [leaf for leaf in self._leaves.values() if leaf.mask & seed]):
                 return False
-            best = max(gains, key=gains.__getitem__)
-            left, cost = left & ~best.mask, cost + best.cost + TUNING.usual_condition_cost * bool(cost)
-            # The cover is greedy, and with few examples a tree can often do with a cheaper one.
-            if cost >= ceiling * (1 if self.context.is_wide else 2):
-                return False
-        return True
+            best = max(leaves, key=partial(_gain, left))
+            left, cost = left & ~best.mask, cost + best.cost + (TUNING.usual_condition_cost if cost else 0)
+        return cost < most
 
     def _search(self, rows: Sequence[int]) -> None:
-        context = self.context
-        banked = [found.part for found in Finder(context.goal, context.right(rows), Need.FIRST).update()]
-        if banked and banked[-1].mask.bit_count() == len(rows):
-            found = banked[-1:]
-        else:
-            joined = self._joiner.on_most(rows) if self._joiner else ()
-            found = [*banked[-2:], *list(self._undoer.on_most(rows))[-8:], *joined]
+        """For leaves that are right on the first of these rows. Each source gives ever wider ones."""
+        context, rows = self.context, rows[:: -(-len(rows) // TUNING.rows_compared)]
+        finder = Finder(context.output_bank, context.right(rows), Need.FIRST)
+        found = [each.part for each in finder.update()]
+        if not found or found[-1].mask.bit_count() < len(rows):
+            found += list(self._undoer.on_most(rows))[-TUNING.undone_leaves :]
+            found += self._joiner.on_most(rows) if self._joiner else ()
         for part in found:
             self._keep(context.tried(part))
 
@@ -81,7 +82,7 @@ class Splitter:
             self._leaves[leaf.mask] = leaf
 
 
-def _gain(leaf: Part, left: int) -> int:
+def _gain(left: int, leaf: Part) -> int:
     return TUNING.bits_a_row * (leaf.mask & left).bit_count() - leaf.cost
 
 

@@ -41,7 +41,7 @@ def cheapest_tree(
 
     def best_splits(rows: int, depth: int) -> list[Part]:
         splits: dict[int, Part] = {}
-        most = most_conditions if context.is_wide or not depth else TUNING.conditions_below_root
+        most = most_conditions if context.has_many_rows or not depth else TUNING.conditions_below_root
         for condition in conditions:
             if 0 != (taken := condition.mask & rows) != rows and rows ^ taken not in splits:
                 splits.setdefault(taken, condition)
@@ -56,7 +56,7 @@ def cheapest_tree(
                 default=0,
             )
             return [splits[taken]] if taken else []
-        few = TUNING.splits_tried[-1 if context.is_wide else min(depth, len(TUNING.splits_tried) - 1)]
+        few = TUNING.splits_tried[-1 if context.has_many_rows else min(depth, len(TUNING.splits_tried) - 1)]
         return [
             splits[t]
             for t in nsmallest(few, splits, key=lambda t: splits[t].cost + estimate(t) + estimate(rows ^ t))
@@ -65,7 +65,7 @@ def cheapest_tree(
     def tree(rows: int, depth: int) -> Part | None:
         if rows not in trees and depth < TUNING.deepest_tree:
             context.tick()
-            if depth or context.is_wide:
+            if depth or context.has_many_rows:
                 trees[rows] = next((leaf for leaf in leaves if leaf.mask & rows == rows), None)
             if not trees.get(rows):
                 grown = [

@@ -60,7 +60,9 @@ class _Inverse:
 
     def meetings(self, wanted: Row, known: Listing, look_at: int) -> Iterator[Part]:
         context, other = self.context, self.context.banks.top.values(self.other_type)
-        met = context.engine.meet(other.handle, self._operation, known.group, look_at, self._goal(wanted))
+        met = context.engine.meet(
+            other.handle, self._operation, known.group, look_at, self._backward_from(wanted)
+        )
         rows = {
             self.needed(wanted, known.row(at)): known.part(at) for at in met[: TUNING.most_meetings][::-1]
         }
@@ -74,14 +76,16 @@ class _Inverse:
                 yield self.call(known.part(at), constant)
 
     def on_most(self, rows: Sequence[int]) -> Iterator[Part]:
-        context, goal = self.context, self._goal(self.context.outputs)
+        context, backward = self.context, self._backward_from(self.context.outputs)
         known, other = context.listing(self.known_type), context.listing(self.other_type)
         others = context.engine.joined([other.group], TUNING.partners_seen)
         look_at = min(TUNING.cheap_entries, len(known.group) // 2 + 1)
-        for at, partner in context.engine.partners(self._operation, known.group, look_at, others, rows, goal):
+        for at, partner in context.engine.partners(
+            self._operation, known.group, look_at, others, rows, backward
+        ):
             yield self.call(known.part(at), other.part(partner))
 
-    def _goal(self, wanted: Row) -> Backward:
+    def _backward_from(self, wanted: Row) -> Backward:
         return Backward(wanted, self.context.type, self.rule.value_first)
 
     def _in_order(self, known: Value, other: Value) -> tuple[Value, Value]:
@@ -102,7 +106,7 @@ class Undoer:
     @property
     def _goes_deep(self) -> bool:
         """Several steps back are worth it only where luck could not explain a fit."""
-        return self.context.output_bits >= TUNING.bits_to_go_deep * self.context.goal.built
+        return self.context.output_bits >= TUNING.bits_to_go_deep * self.context.output_bank.built
 
     def programs(self) -> Iterator[Part]:
         """Those that are right on every row."""
@@ -114,7 +118,10 @@ class Undoer:
                 known = context.listing(inverse.known_type)
                 yield from inverse.meetings(context.outputs, known, TUNING.cheap_entries)
         elif self._inverses or self._absorbing:
-            reach, work = context.goal.built - TUNING.lag_of_reach, TUNING.work_of_undoing * context.effort
+            reach, work = (
+                context.output_bank.built - TUNING.lag_of_reach,
+                TUNING.work_of_undoing * context.effort,
+            )
             for wanted in self._further_back(reach):
                 if found := list(self._within(wanted.row, reach - wanted.cost)):
                     cheapest = min(found, key=lambda part: part.cost)
@@ -126,7 +133,7 @@ class Undoer:
 
     def on_most(self, rows: Sequence[int]) -> Iterator[Part]:
         """Programs that are right on the first of these rows, and on ever more of the others."""
-        for inverse in self._inverses if self.context.is_wide or self._goes_deep else ():
+        for inverse in self._inverses if self.context.has_many_rows or self._goes_deep else ():
             yield from inverse.on_most(rows)
 
     def _within(self, row: Row, reach: int) -> Iterator[Part]:

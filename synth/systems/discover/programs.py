@@ -84,7 +84,9 @@ class Programs:
         banks = Banks(productions, type_, examples, Policy(10, budget))
         with closing(banks), suppress(LimitReached):
             for entry in banks.entries():
-                pairs = zip(banks.engine.row(banks.goal.handle, *entry), SAMPLES[parameters[0]], strict=True)
+                pairs = zip(
+                    banks.engine.row(banks.output_bank.handle, *entry), SAMPLES[parameters[0]], strict=True
+                )
                 if all(_covers(graph, shape.columns) and _needs_its_latents(graph) for graph, shape in pairs):
                     yield banks.term(banks.engine.derivation(*entry))
 

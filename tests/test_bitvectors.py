@@ -159,6 +159,8 @@ DEDUCED = {
     "a constant": task_of(lambda x: x ^ 0xDEADBEEF, 32, 1),
     "a product that overflows": task_of(lambda x, y: ((x | y) + x) * (x ^ (x - y)), 64, 2),
     "three steps back": task_of(lambda x, y, z: ~((x * y + (x | z)) ^ y) - z, 64, 3),
+    "a multiplier": task_of(lambda x: x * 0x9E3779B9, 32, 1),
+    "a mask": task_of(lambda x: x & 0xFF00, 32, 1),
     "a cover": task_of(lambda x, y: (x * y) & (x + y) & (x - y), 64, 2),
 }
 
@@ -187,7 +189,7 @@ def test_both_engines_deduce_the_same(text, monkeypatch):
 def test_a_value_may_be_spelled_in_any_usual_way():
     text = "type: bv[8] -> bv[8]\nexamples:\n" + "".join(
         f"  - {{input: {given}, output: {wanted}}}\n"
-        for given, wanted in [("0x0F", "0xf0"), ("0b1", "-2"), ("'#xff'", "0"), ("200", "'#b110111'")]
+        for given, wanted in [("0x0F", "0xf0"), ("0b1", "-0x02"), ("'#xff'", "0"), ("200", "'#b110111'")]
     )
     write("r.json", cli("solve", write("t.yaml", text), "--json").stdout)
     assert cli("run", "r.json", "0x12").stdout == "0xed\n"
@@ -205,6 +207,7 @@ def test_a_value_may_be_spelled_in_any_usual_way():
         ("bv[8]", "1.0", "is not a bit-vector"),
         ("bv[8]", "true", "is not a bit-vector"),
         ("bv[8]", "[1]", "is not a bit-vector"),
+        ("bv[8]", "", "`#` starts a comment"),
         ("bv[65]", "1", "1 to 64 bits"),
         ("bv[0]", "0", "1 to 64 bits"),
         ("bv", "0", r"bv\[N\]"),
@@ -240,3 +243,27 @@ def test_with_no_grammar_the_logic_gives_the_operators():
     )
     answer = read_expressions(result.sygus, "synth")[0].items[0]
     assert values_of(answer, ["#x7", "#x8"]) == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("type_", "function"),
+    [
+        ("list[bv[8]] -> bv[8]", lambda xs: xs[0] ^ xs[1] ^ xs[2]),
+        ("list[bv[8]] -> list[bv[8]]", lambda xs: [255 - x for x in xs]),
+        ("list[bv[8]] -> int", lambda xs: xs[-1]),
+    ],
+)
+def test_lists_and_integers_need_no_grammar(type_, function):
+    rows = [{"input": (xs := Random(n).sample(range(256), 3)), "output": function(xs)} for n in range(9)]
+    assert synth.solve({"type": type_, "examples": rows[:6], "tests": rows[6:]}).status == "solved"
+
+
+def test_a_synth_file_neither_drops_an_example_nor_a_constant_silently():
+    task = "task t : bv[16] -> bv[16]\n  0x02 => 0x02\n"
+    with pytest.raises(synth.SynthError, match=r"synth:3: .*write `0x01`"):
+        synth.read_tasks(write("t.synth", f"{task}  #x01 => #xfe\n"))
+    assert "0xff was not tried" in cli("solve", write("t.synth", f"use bits constants 0xff {task}")).stderr
+
+
+def test_enumerate_takes_the_grammar_of_the_type():
+    assert "bvnot" in cli("enumerate", "--type", "bv[7] -> bv[7]", "-n", 20).stdout

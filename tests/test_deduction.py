@@ -225,3 +225,19 @@ def test_a_table_of_a_hundred_keys_is_a_chain_that_tests_each_once():
 def test_pieces_that_agree_on_a_thousand_examples_are_told_apart():
     pieces = [Piece(None, ["a"] * 1500 + [last]) for last in "bc"]
     assert _Index(pieces, range(1501)).beginning(["ab"] * 1500 + ["cd"]) == pieces[1:]
+
+
+@pytest.mark.parametrize("outputs", [[True, False], ["Approved"] * 3 + ["Rejected"], ["a", "b", "c", "d"]])
+def test_a_few_outputs_at_random_are_no_lookup_table(outputs):
+    random = Random(3)
+    rows = [{"input": words[0], "output": random.choice(outputs)} for words in random_words(200, "{} {}")]
+    assert synth.solve({"examples": rows}, budget=2_500_000, timeout=None).status == "budget"
+
+
+def test_a_table_whose_keys_recur_in_many_examples_is_found():
+    rows = [
+        {"input": f"{words[0]} {'pqrs'[at % 4]}", "output": [7, 31, 2, 90][at % 4]}
+        for at, words in enumerate(random_words(160, "{}"))
+    ]
+    result = synth.solve({"examples": rows[:120], "tests": rows[120:]}, budget=5_000_000, timeout=None)
+    assert result.status == "solved"

@@ -7,6 +7,7 @@ import click
 from synth.base import types
 from synth.base.errors import Place, SynthError, located
 from synth.base.json_text import json_line
+from synth.base.task import Task
 from synth.cli import options, search_options
 from synth.cli.terminal import DONE, UNSOLVED, note, say
 from synth.domains.builtin import USUAL_OPTIONS
@@ -74,6 +75,8 @@ def enumerate_(
             check_task_type(type_, chosen.plugins)
             if types.variables(type_):
                 raise SynthError("give a type without variables")
+            if not (choice.exact or chosen.base_types & set(types.leaves(type_))):
+                chosen = choice.settle(Task("", type_, ()))[1]
         programs = list_programs(chosen, type_, [], USUAL_OPTIONS, settings)
     else:
         task, *more = islice(read_tasks([source], choice.expected, settings.limits), 2)

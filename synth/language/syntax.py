@@ -167,6 +167,8 @@ class _Parser(Scanner):
         tests: list[Written] = []
         while not self.ends_statement(WORD):
             (tests if self.take_keyword("test", WORD) else examples).append(self.example())
+        if type_ and any(map(types.index_of, types.parts(type_))):
+            self._refuse_commented_values(word)
         fields = {
             "name": Written(name, word.line, name),
             "examples": Written(examples, word.line),
@@ -175,6 +177,11 @@ class _Parser(Scanner):
         if type_ is not None:
             fields["type"] = Written(str(type_), word.line, str(type_))
         return statements.TaskBlock(word.line, fields)
+
+    def _refuse_commented_values(self, start: Token) -> None:
+        if found := re.search(r"(?<!\S)#(x[0-9a-fA-F]+|b[01]+)\b.*=>", self.text[start.start : self.at]):
+            line = start.line + found.string.count("\n", 0, found.start())
+            raise Misread(f"`#` starts a comment, so write `0{found[1]}`", line)
 
     def label(self) -> str:
         return str(self.take(WORD) or _unquoted(self.expect(STRING)))

@@ -6,7 +6,9 @@ can only delay an answer.
 
 from contextlib import closing
 
+from synth.base.types import index_of
 from synth.kernel.steps import MAX_ARITY, UNLIMITED
+from synth.language.printer import show_program
 from synth.language.sketch import Sketch
 from synth.language.terms import Term
 from synth.search.agenda import Agenda
@@ -37,6 +39,11 @@ def bottom_up(problem: Problem, limits: Limits, sketch: Sketch | None = None) ->
     if skipped := dict.fromkeys([*productions.skipped, *goals[0].left_out]):
         why = f"more than {MAX_ARITY} parameters, too many variables or types, or functions kept in data"
         notes.append(f"search left out {', '.join(f'`{name}`' for name in skipped)}: {why}")
+    for constant in semantics.grammar.constants:
+        if index_of(constant.type) and constant.type not in productions.types:
+            notes.append(
+                f"the constant {show_program(constant)} was not tried, since it has type {constant.type}"
+            )
     return Outcome(
         Stop.SOLVED if goals[0].answers else stop,
         _ranked(goals),
@@ -69,7 +76,10 @@ def _collect(goals: list[Goal], budget: Budget) -> Stop:
 
 def _ranked(goals: list[Goal]) -> list[Term]:
     if answers := goals[0].answers:
-        return sorted(answers, key=lambda program: round(answers[program], 6))
+        most = min(answers.values()) + TUNING.frontier_bits
+        return sorted(
+            (p for p in answers if answers[p] <= most), key=lambda program: round(answers[program], 6)
+        )
     misses = sorted((miss for goal in goals for miss in goal.near_misses.items()), key=lambda miss: -miss[1])
     return list(dict(misses))[: TUNING.frontier_size]
 

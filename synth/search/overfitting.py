@@ -1,5 +1,6 @@
 """How far a program that fits can be believed. One that is not much shorter than its examples may be luck."""
 
+from collections import Counter
 from collections.abc import Sequence
 from enum import IntEnum
 from math import log2
@@ -75,9 +76,21 @@ def is_worth_a_restart(cost: int, failed: Example, goal: Goal) -> bool:
 
 def most_bits_of_a_tree(goal: Goal) -> int:
     """One longer than the outputs would fail on the other examples or, if they are many, list them."""
-    if _may_be_long(goal) or (len(goal.in_use) == len(goal.examples) and not goal.is_wide):
+    examples = goal.in_use
+    if not goal.is_wide:
+        return (
+            UNLIMITED
+            if _may_be_long(goal) or len(examples) == len(goal.examples)
+            else int(_evidence(examples))
+        )
+    if goal.is_whole or (_may_be_long(goal) and len(examples) <= TUNING.small_table):
         return UNLIMITED
-    return int(_evidence(goal.in_use) / (1 + goal.is_wide))
+    # An output that recurs takes only the bits to pick it out.
+    alike = {example.output: example for example in examples}
+    counts, total = Counter(example.output for example in examples), len(examples)
+    listing = sum(_evidence([alike[output]]) + (n - 1) * log2(total / n) for output, n in counts.items())
+    table = min(TUNING.table_bits_an_example * total, TUNING.most_table_bits) if _may_be_long(goal) else 0
+    return int(max(listing / 2, table))
 
 
 def _may_be_long(goal: Goal) -> bool:

@@ -28,6 +28,7 @@ class Tuning(NamedTuple):
     failures_kept: int = 5_000  # a value that fails on some examples is of use only under an `if`
     roomy_budget: int = 30_000  # where later passes may yet find an answer
     frontier_size: int = 5
+    frontier_bits: int = 300  # past the shortest answer; a longer one is of no use, and slow to check
     most_fits: int = 10  # once one program fits, thousands of longer ones may
 
     # Taking turns.
@@ -115,6 +116,9 @@ class Tuning(NamedTuple):
     patience_if_whole_but_memorised: int = 4_000
     table_outputs: int = 12  # a task with so few, and unsolved after `table_effort`, may be a lookup table
     table_effort: int = 500_000
+    small_table: int = 64  # examples. The tree for a larger one has to be much shorter than one for noise
+    table_bits_an_example: int = 5
+    most_table_bits: int = 1_200
 
     # Solving.
     budget_if_contradictory: int = 200_000  # enough to show which of the examples is the odd one

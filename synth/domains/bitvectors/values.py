@@ -5,15 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, partial, reduce
 from math import log2
+from operator import and_, or_
 from random import Random
 from typing import Any, NamedTuple
 
 from synth.base import types
 from synth.base.errors import SynthError
 from synth.base.reader import describe
-from synth.base.task import Example
+from synth.base.task import Example, found_in
 from synth.base.types import Constructed, Type
 from synth.base.values import BuiltInType, Column, Context, Names, ValueType
 from synth.base.written import Numeral, Written
@@ -29,7 +30,7 @@ class BitVector(NamedTuple):
 def read_bits(value: Any, width: int) -> BitVector:
     """From an integer, which may be negative, or from text such as `0x1f` or `0b101`."""
     text = re.sub("^#", "0", str(value).lower())
-    if type(value) not in (int, str) or not re.fullmatch("0x[0-9a-f]+|0b[01]+|0|-?[1-9][0-9]{0,30}", text):
+    if type(value) not in (int, str) or not re.fullmatch("-?(0x[0-9a-f]+|0b[01]+|0|[1-9][0-9]{0,30})", text):
         raise ValueError("is not a bit-vector; write one as 31, 0x1f or 0b11111")
     if not -(1 << width - 1) <= (number := int(text, 0)) < 1 << width:
         raise ValueError(f"does not fit in {width} bits")
@@ -67,6 +68,10 @@ class BitVectors(BuiltInType):
         return of_width(value.width)
 
     def parse(self, written: Written, context: Context) -> BitVector:
+        if written.value is None:
+            raise context.reader.error(
+                "the value is missing; in YAML `#` starts a comment, so write 0x1f", written
+            )
         if not self.width and not re.fullmatch("0x[0-9a-fA-F]+|0b[01]+", written.text or ""):
             cause = f"the width of {describe(written)} is not known; write every digit, as in 0x001f"
             raise context.reader.error(cause, written)
@@ -90,12 +95,16 @@ class BitVectors(BuiltInType):
         return write_bits(value)
 
     def bits(self, value: BitVector) -> float:
-        """A small number, of either sign, or else every bit."""
+        """A small number of either sign, one run of ones, or else every bit."""
         size = min(value.number, (1 << value.width) - value.number)
-        return 1 + min(value.width, 2 + 2 * log2(size + 1))
+        run = 2 + 2 * log2(value.width) if _run_over(value.number) == value.number else value.width
+        return 1 + min(value.width, run, 2 + 2 * log2(size + 1))
 
     def constants(self, examples: Sequence[Example]) -> list[BitVector]:
-        numbers = (0, 1, -1, self.width - 1, 1 << self.width >> 1) if self.width else ()
+        """Some that are always useful, and masks of the bits that the outputs ever have, and always have."""
+        numbers = [0, 1, -1, self.width - 1, 1 << self.width >> 1] if self.width else []
+        outputs = [x.number for e in examples for x in found_in(e.output, BitVector) if x.width == self.width]
+        numbers += [_run_over(ever := reduce(or_, outputs)), ever, reduce(and_, outputs)] if outputs else []
         return list(dict.fromkeys(BitVector(number % (1 << self.width), self.width) for number in numbers))
 
     def annotation(self, is_input: bool) -> str:
@@ -121,6 +130,11 @@ class BitVectors(BuiltInType):
     def mutated(self, value: BitVector, other: BitVector, chance: Random) -> BitVector:
         flipped = value.number ^ 1 << chance.randrange(value.width)
         return value._replace(number=chance.choice([flipped, chance.getrandbits(value.width), other.number]))
+
+
+def _run_over(number: int) -> int:
+    """Ones from its lowest set bit to its highest."""
+    return (1 << number.bit_length()) - (number & -number) if number else 0
 
 
 @cache

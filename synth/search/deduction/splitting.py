@@ -41,7 +41,8 @@ class Splitter:
         conditions = [*(found.part for found in self._conditions.found), *self._comparisons]
         conditions.sort(key=lambda part: part.cost)
         most = TUNING.least_conditions + context.effort // TUNING.effort_a_condition
-        return cheapest_tree(context, self._branch, list(self._leaves.values()), conditions, most)
+        tree = cheapest_tree(context, self._branch, list(self._leaves.values()), conditions, most)
+        return None if tree and context.has_many_rows and tree.cost >= ceiling else tree
 
     def _cover(self, searches: int, ceiling: int) -> bool:
         """Separate and conquer: take an example that is left, and a leaf right on it and most others."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial, reduce
 from heapq import heappop, heappush
-from itertools import count
+from itertools import count, islice
 from typing import NamedTuple
 
 from synth.base.rules import Absorbs, Inverts, Undoes
@@ -70,10 +70,21 @@ class _Inverse:
             yield self.call(rows[row], partner)
 
     def with_constants(self, wanted: Row, known: Listing) -> Iterator[Part]:
+        """An inverse may have several values to choose from, so each of a few rows has its say."""
         for at in range(min(len(known.group), TUNING.with_a_constant)):
-            row = self.needed(wanted, known.row(at))
-            if row and len(set(row)) == 1 and (constant := self.context.constant(row[0], self.other_type)):
-                yield self.call(known.part(at), constant)
+            row = known.row(at)
+            for pair in islice(
+                zip(wanted, row, strict=True), 0 if FAILED in row else TUNING.examples_at_first
+            ):
+                with suppress(Failure):
+                    value = self._backward.function(*(pair if self.rule.value_first else pair[::-1]))
+                    if all(
+                        self._forward(*self._in_order(k, value)) == w
+                        for k, w in zip(row, wanted, strict=True)
+                    ):
+                        if constant := self.context.constant(value, self.other_type):
+                            yield self.call(known.part(at), constant)
+                        break
 
     def on_most(self, rows: Sequence[int]) -> Iterator[Part]:
         context, backward = self.context, self._backward_from(self.context.outputs)

@@ -241,3 +241,9 @@ def test_a_table_whose_keys_recur_in_many_examples_is_found():
     ]
     result = synth.solve({"examples": rows[:120], "tests": rows[120:]}, budget=5_000_000, timeout=None)
     assert result.status == "solved"
+
+
+def test_a_test_against_another_input_is_not_merged_away():
+    rows = [[[n * k % 7 + 10 for k in (1, 2, 2, 3, 2, 5)[: 3 + n % 4]], n * 2 % 7 + 10] for n in range(1, 12)]
+    result = synth.solve(task_of(list.count, rows, grammar="deepcoder"), budget=20_000)
+    assert (result.status, result.program.split()[3]) == ("solved", "count")

@@ -107,7 +107,8 @@ class Scope:
     def inner_scope(self, parameters: tuple[Type, ...]) -> Scope:
         if parameters not in self._inner:
             banks, variables = self.banks, self.variables + parameters
-            rows = banks.probes.extend(self.environments, self.examples, parameters, banks.policy.probes)
+            given = self.environments, self.examples, self.variables
+            rows = banks.probes.extend(*given, parameters, banks.policy.probes)
             self._inner[parameters] = Scope(banks, variables, *rows, self.parameters + len(parameters))
         return self._inner[parameters]
 

@@ -11,6 +11,7 @@ from synth.base.types import Type
 from synth.domains.builtin import BUILT_IN
 
 Pool = defaultdict[tuple[int, Type], dict[Value, int]]  # by example and type: values, and their sizes
+MATCHING_ROWS = (5, 8)
 
 
 class Probes:
@@ -34,6 +35,7 @@ class Probes:
         self,
         environments: Sequence[tuple[Value, ...]],
         examples: Sequence[int],
+        variables: Sequence[Type],
         parameters: Sequence[Type],
         width: int,
     ) -> tuple[list[tuple[Value, ...]], list[int]]:
@@ -50,6 +52,8 @@ class Probes:
                 if row == 1 << position and given:  # a test is likely to be about the commonest value
                     spread = self._spread[type_]
                     value = max(given, key=lambda each: (spread[each], self._random.random()))
+                elif row in MATCHING_ROWS and not position and type_ in variables:  # or about a variable's
+                    value = environment[variables.index(type_)]
                 else:
                     value = self._drawn(pools, type_, used[position], draws=1 + row % 3)
                 environment += (value,)

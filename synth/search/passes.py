@@ -95,7 +95,7 @@ class Pass:
         goal, deducer = self._goal, self._deducer
         assert deducer is not None
         goal.subgoals += deducer.subgoals()
-        for part in deducer.programs(self._ceiling):
+        for part in () if goal.is_wide else deducer.programs(self._ceiling):  # the main goal does it cheaper
             if counterexample := self._submit(part):
                 self._refute(counterexample)
         if deducer.can_split and Role.WIDE not in goal.calls_for:

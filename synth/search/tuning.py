@@ -48,11 +48,12 @@ class Tuning(NamedTuple):
     effort_a_step_back: int = 3_000
     effort_a_condition: int = 200
     # Joining and slicing.
+    most_waiting: int = 2_000  # look-ups that are kept for the next round
     steps_an_offset: int = 10  # trying one piece is one step
     most_pieces: int = 20_000
     least_joins: int = 1_000
     least_slices: int = 2
-    most_slices: int = 25
+    most_slices: int = 12
     share_of_cost_so_far: float = 0.25  # that counts against pieces which have begun some outputs
     bits_an_item: float = 4.0  # a guess at what the rest of an output will cost
     sources_seen: int = 150

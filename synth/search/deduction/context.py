@@ -74,6 +74,7 @@ class Context:
             (1 << len(self.outputs)) - 1,
             len(self.outputs) > TUNING.most_in_use,
         )
+        self._waiting: dict[object, Finder] = {}
         self._listings: dict[Type, Listing] = {}
 
     @property
@@ -104,6 +105,16 @@ class Context:
         if type_ not in self._listings or self._listings[type_].built < bank.built:
             self._listings[type_] = Listing(bank, self.everywhere)
         return self._listings[type_]
+
+    def waiting(self, bank: Bank, tests: Mapping[int, Test], need: Need, most: int, of: int) -> "Finder":
+        """One that is up to date. Round after round asks the same, and then only new entries are sifted."""
+        key = (bank, need, *tests.items())
+        if (finder := self._waiting.get(key)) is None:
+            finder = Finder(bank, tests, need, most, of)
+            if len(self._waiting) < TUNING.most_waiting:
+                self._waiting[key] = finder
+        finder.update()
+        return finder
 
     def look_up(self, bank: Bank, rows: Sequence[Row]) -> Iterator[tuple[Row, Part]]:
         if rows:

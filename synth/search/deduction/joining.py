@@ -8,7 +8,7 @@ from math import inf
 from typing import NamedTuple
 
 from synth.base.task import Value
-from synth.kernel.steps import Among, Need, Test, Within
+from synth.kernel.steps import UNLIMITED, Among, Need, Test, Within
 from synth.search.deduction.context import Context, Finder, Part, Use
 from synth.search.deduction.slicing import Slicer, common_length
 from synth.search.tuning import TUNING
@@ -147,8 +147,8 @@ class Joiner:
             yield Piece(part._replace(mask=mask), [first[:length]] * len(context.outputs))
         ending: dict[int, Test] = {row: Among((rest,)) for row, rest in rests.items()}
         for tests in (ending, {row: Within(rest[:-1], True, 1) for row, rest in rests.items()}):
-            finder = Finder(context.output_bank, tests, Need.FIRST, of=TUNING.pieces_seen)
-            yield from (Piece(found.part, finder.values(found)) for found in finder.update())
+            finder = context.waiting(context.output_bank, tests, Need.FIRST, UNLIMITED, TUNING.pieces_seen)
+            yield from (Piece(found.part, finder.values(found)) for found in finder.found)
         yield from map(Piece._make, self.slicer.beginnings(rests, Need.FIRST))
 
     def _next_pieces(

@@ -1,13 +1,14 @@
 """Slices that begin the wanted values. Start and extent are looked up one after the other, not in pairs."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from heapq import nlargest
 from itertools import islice
 
 from synth.base.rules import Commutes, Slices, Undoes
 from synth.base.task import FAILED, Value
 from synth.base.types import Type
-from synth.kernel.steps import UNLIMITED, Among, Need, Sized
+from synth.kernel.steps import UNLIMITED, Among, Need, Sized, Test
 from synth.search.deduction.context import Context, Finder, Part, Use
 from synth.search.tuning import TUNING
 
@@ -24,6 +25,7 @@ def common_length(first: Value, second: Value, start: int = 0) -> int:
     return length
 
 
+@lru_cache(1 << 12)
 def _runs(text: Value, wanted: Value) -> dict[int, int]:
     """Where the wanted value could start, and for how long the text would then agree."""
     first = wanted[0]
@@ -109,9 +111,9 @@ class Slicer:
                 run, length = runs[row][begin], len(texts[row])
                 stops = range(begin + max(1, run - slack), begin + run + 1)
                 names[row] = {n: stop for stop in stops for n in rule.extents(begin, stop, length)}
-            for part, values in self._look_up(type_, names, need):
+            for part, values in (direct := self._look_up(type_, names, need)):
                 yield part, {row: names[row][values[row]] for row in at if part.mask >> row & 1}
-            if rule.is_count:
+            if rule.is_count and not any(part.mask.bit_count() == len(at) for part, _ in direct):
                 yield from self._differences(type_, names, start, need)
 
     def _differences(
@@ -135,12 +137,13 @@ class Slicer:
 
     def _look_up(self, type_: Type, names: Mapping[int, Mapping[int, int]], need: Need) -> list[Entry]:
         """A few entries whose value on each row is one of that row's names, for different places."""
-        tests = {row: Among(names[row]) for row in names}
-        most = 4 * TUNING.positions if need is Need.ALL else UNLIMITED
-        finder = Finder(
-            self.context.bank(type_), tests, need, most, TUNING.positions_seen[need is Need.FIRST]
+        tests: dict[int, Test] = {row: Among(frozenset(names[row])) for row in names}
+        most, of = (
+            4 * TUNING.positions if need is Need.ALL else UNLIMITED,
+            TUNING.positions_seen[need is Need.FIRST],
         )
-        found = finder.update()
+        finder = self.context.waiting(self.context.bank(type_), tests, need, most, of)
+        found = finder.found
         if need is Need.FIRST:
             found = nlargest(
                 2, found, key=lambda f: TUNING.bits_a_row * f.part.mask.bit_count() - f.part.cost

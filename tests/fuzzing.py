@@ -129,6 +129,7 @@ READERS = {
     "tasks.jsonl": (tasks, f"{json.dumps(TASK)}\n" * 2),
     "task.synth": (tasks, ROOT / "examples/ladder.synth"),
     "task.sl": (tasks, ROOT / "examples/initials.sl"),
+    "bits.sl": (tasks, ROOT / "examples/round-up.sl"),
     "grammar.synth": (lambda name: Catalog().exactly(name), SAMPLES / "grammar-1.synth"),
     "program.txt": (program, r"\xs -> let n = length xs in map (\x -> add x (mul n (-2))) (cons 1 [2, 3])"),
     "result.json": (result, SAMPLES / "result-1.json"),

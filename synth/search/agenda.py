@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from synth.kernel.steps import UNLIMITED
 from synth.search.budget import Answer, Budget
 from synth.search.deduction.subgoals import Subgoal
-from synth.search.goal import Goal, Role
+from synth.search.goal import Goal
 from synth.search.loop import search
 from synth.search.tuning import TUNING
 
@@ -38,11 +38,8 @@ class Agenda:
             if all(subgoal != turn.subgoal for turn in self._turns):
                 self._turns.append(_Turn(None, subgoal))
         task.subgoals.clear()
-        for role in Role:
-            if role in task.calls_for and not any(
-                turn.goal and turn.goal.role is role for turn in self._turns
-            ):
-                self._turns.append(_Turn(task.in_role(role)))
+        if task.needs_a_wide_goal and not any(turn.goal and turn.goal.is_wide for turn in self._turns):
+            self._turns.append(_Turn(task.widened()))
         waiting = [turn for turn in self._turns if not turn.is_over]
         claims = sum(_claim(turn.subgoal) for turn in waiting if turn.subgoal)
         turn = min(waiting, key=lambda turn: _effort_for_its_share(turn, claims))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from enum import Enum, auto
 
 from synth.base.task import SAMPLE_SIZE, Example, spread
 from synth.base.types import Type, signature
@@ -19,14 +18,6 @@ from synth.search.productions import Productions
 from synth.search.tuning import TUNING
 
 
-class Role(Enum):
-    """A hard task gets further goals, with the same examples and banks of their own."""
-
-    MAIN = auto()
-    WIDE = auto()  # it uses all the examples from the start, to split them into cases
-    FORGIVING = auto()  # it finds the near miss that pruning hides when an example has a slip in it
-
-
 @dataclass(eq=False)
 class Goal:
     productions: Productions
@@ -36,7 +27,7 @@ class Goal:
     seed: int
     is_whole: bool  # its examples are the whole specification
     part_of: tuple[Goal, Subgoal] | None = None
-    role: Role = Role.MAIN
+    is_wide: bool = False  # it uses all the examples from the start, to split them into cases
 
     def __post_init__(self) -> None:
         self.output_type = signature(self.type)[1]
@@ -48,7 +39,7 @@ class Goal:
         self.notes: dict[str, None] = {}
         self.left_out: dict[str, None] = {}
         self.banks: Banks | None = None  # of the pass under way
-        self.calls_for: set[Role] = set()
+        self.needs_a_wide_goal = False
         self.spent_before = self.cost_reached = self.levels_built = 0
         self.is_solved = False  # by enumeration, so that no much cheaper program is left
         self.is_exhausted = self.output_type not in self.productions.types
@@ -62,16 +53,10 @@ class Goal:
     def spent(self) -> int:
         return self.spent_before + (self.banks.engine.candidates * self.banks.weight if self.banks else 0)
 
-    @property
-    def is_wide(self) -> bool:
-        return self.role is Role.WIDE
-
-    def in_role(self, role: Role) -> Goal:
-        other = replace(self, role=role)
-        other.answers, other.notes = self.answers, self.notes
-        if role is Role.FORGIVING:
-            other.near_misses, other.in_use, other.probes = self.near_misses, self.in_use, self.probes
-        return other
+    def widened(self) -> Goal:
+        wide = replace(self, is_wide=True)
+        wide.answers, wide.notes = self.answers, self.notes
+        return wide
 
     def use(self, examples: list[Example]) -> None:
         self.in_use, self.probes = examples, Probes(self.seed, self.type, examples)
@@ -97,8 +82,7 @@ class Goal:
         """Returns the score that another has to beat."""
         self.near_misses.setdefault(program, score / len(self.in_use))
         nearest = sorted(self.near_misses.items(), key=lambda miss: -miss[1])[: TUNING.frontier_size]
-        self.near_misses.clear()
-        self.near_misses.update(nearest)
+        self.near_misses = dict(nearest)
         return round(nearest[-1][1] * len(self.in_use)) if len(nearest) == TUNING.frontier_size else 0
 
 

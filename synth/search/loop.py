@@ -5,7 +5,7 @@ from contextlib import closing
 
 from synth.search.banks import Policy
 from synth.search.budget import Answer, Budget
-from synth.search.goal import Goal, Role
+from synth.search.goal import Goal
 from synth.search.passes import Pass
 from synth.search.tuning import TUNING
 
@@ -30,11 +30,8 @@ def schedule(goal: Goal) -> Iterator[Policy]:
     """Each pass starts from nothing, and sets less aside than the last."""
     prunes, take_functions = goal.productions.prunes, goal.productions.take_functions
     main = Policy(TUNING.probes, TUNING.main_budget, failures_kept=TUNING.failures_kept, deduces=True)
-    if goal.role is Role.WIDE:
+    if goal.is_wide:
         yield main._replace(sharing=False)
-        return
-    if goal.role is Role.FORGIVING:
-        yield Policy(TUNING.probes, TUNING.forgiving_budget, TUNING.pace, slack=1)
         return
     if (take_functions and not goal.part_of) or prunes:
         yield Policy(TUNING.first_probes, TUNING.gathering_budget, TUNING.pace, sharing=False)
@@ -42,7 +39,11 @@ def schedule(goal: Goal) -> Iterator[Policy]:
         yield Policy(TUNING.first_probes, TUNING.pruned_gathering_budget, TUNING.pace, slack=0)
     if not take_functions:  # it can show that there is no answer
         yield Policy(0, TUNING.roomy_budget, sharing=False, deduces=not prunes)
-    yield main._replace(pace=TUNING.pace, slack=0) if prunes else main
+    if prunes:
+        main = main._replace(pace=TUNING.pace, slack=0)
+        yield main._replace(budget=TUNING.first_pruned_budget)  # its probes may merge the function wanted
+        yield Policy(TUNING.probes, TUNING.forgiving_budget, TUNING.pace, slack=1)  # for a slip in an example
+    yield main
     for probes in TUNING.more_probes:
         yield Policy(probes, 3 * TUNING.main_budget, deduces=not prunes)
     yield Policy(TUNING.probes, merge_functions=False)

@@ -16,7 +16,7 @@ from synth.search.budget import Answer, Budget
 from synth.search.deduction.combining import combine
 from synth.search.deduction.context import Context, Part
 from synth.search.deduction.deducer import Deducer
-from synth.search.goal import Goal, Role
+from synth.search.goal import Goal
 from synth.search.overfitting import is_worth_a_restart, most_bits_of_a_tree
 from synth.search.sharing import with_a_let
 from synth.search.tuning import TUNING
@@ -86,8 +86,6 @@ class Pass:
             return
         goal = self._goal
         goal.cost_reached, goal.levels_built = max(goal.cost_reached, cost), goal.levels_built + 1
-        if self._policy.slack == 0 and goal.spent > TUNING.effort_before_forgiving and not goal.answers:
-            goal.calls_for.add(Role.FORGIVING)
         self._levels_since_solved += goal.is_solved
         self.is_growing = self._levels_since_solved < 3
 
@@ -98,7 +96,7 @@ class Pass:
         for part in () if goal.is_wide else deducer.programs(self._ceiling):  # the main goal does it cheaper
             if counterexample := self._submit(part):
                 self._refute(counterexample)
-        if deducer.can_split and Role.WIDE not in goal.calls_for:
+        if deducer.can_split and not goal.needs_a_wide_goal:
             self._split_cases(deducer)
         if deducer.combining and self._engine.candidates >= TUNING.first_combining:
             self._combine(deducer)
@@ -110,8 +108,7 @@ class Pass:
         tree = deducer.tree(min(self._ceiling, most_bits_of_a_tree(goal)))
         counterexample = self._submit(tree) if tree else None
         if len(goal.examples) > TUNING.most_in_use and not (goal.is_wide or goal.part_of):
-            if counterexample or goal.spent > TUNING.first_wide_effort:
-                goal.calls_for.add(Role.WIDE)
+            goal.needs_a_wide_goal = bool(counterexample) or goal.spent > TUNING.first_wide_effort
         elif counterexample:
             self._refute(counterexample)
 

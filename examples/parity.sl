@@ -1,0 +1,13 @@
+; Round a byte up to an even number. The helper `odd` tells the two cases apart.
+(set-logic BV)
+(define-fun odd ((x (_ BitVec 8)) (a (_ BitVec 8)) (b (_ BitVec 8))) (_ BitVec 8)
+  (ite (= ((_ extract 0 0) x) #b1) a b))
+(define-fun next ((x (_ BitVec 8))) (_ BitVec 8) (let ((one (_ bv1 8))) (bvadd x one)))
+(synth-fun f ((x (_ BitVec 8))) (_ BitVec 8)
+  ((Start (_ BitVec 8)))
+  ((Start (_ BitVec 8) (x #x00 (next Start) (bvnot Start) (odd Start Start Start)))))
+(constraint (= (f #x07) #x08))
+(constraint (= (f #x2a) #x2a))
+(constraint (= (f #xff) #x00))
+(constraint (= (f #x10) #x10))
+(check-synth)

@@ -126,7 +126,7 @@ cdef inline Value run_body(Machine* machine, Closure* closure, Value* arguments)
 
 cdef inline int remembered_rating(Machine* machine, void* target, Value value, int depth, bint graded) noexcept nogil:
     """A remembered rating is one word: the high bits of its key, over the 16 of the rating."""
-    cdef uint64_t key = mix(fold_hash(0, hash_of(value)) + <uint64_t>target + 2 * depth + graded)
+    cdef uint64_t key = fold_hash(mix(<uint64_t>target + 2 * depth + graded), hash_of(value))
     cdef uint64_t* known = &machine.ratings[key & (RATINGS - 1)]
     cdef int rating
     if (known[0] ^ key) >> 16:

@@ -12,7 +12,7 @@ cdef enum:
     MAX_LENGTH = 1024
     EXACT = 1000
     MARKS = 1 << 14
-    RATINGS = 1 << 13
+    RATINGS = 1 << 15
     CALLS = 1 << 11
 
 cdef struct Blob:

@@ -11,7 +11,7 @@ class Tuning(NamedTuple):
     pruned_gathering_budget: int = 20_000
     main_budget: int = 300_000_000
     forgiving_budget: int = 300_000
-    first_pruned_budget: int = 4_000_000
+    first_pruned_budget: int = 2_500_000
     first_probes: int = 6
     probes: int = 12
     more_probes: tuple[int, ...] = (16, 48)

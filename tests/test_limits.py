@@ -303,3 +303,11 @@ def test_an_entry_with_too_many_instances_is_said_to_be_left_out():
     grammar = f"use lists\ndefine many {' '.join('abcdefghij')} = {lengths}"
     result = solved(grammar, task((1, 2), (5, 10)), timeout=20)
     assert (result.status, "search left out `many`" in result.warnings[0]) == ("solved", True)
+
+
+def test_a_call_on_a_vast_text_is_not_begun_without_room_for_it():
+    seen = []
+    sized = Domain("sized", [Primitive("look", "str -> str", lambda text: seen.append(len(text)) or text)])
+    given = task(("ab " * 3_000_000, "b"))
+    result = synth.solve(given, plugins=[sized], max_memory=memory_in_use() + (100 << 20))
+    assert (result.status, seen) == ("memory", [])

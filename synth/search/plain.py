@@ -41,6 +41,7 @@ from synth.language.semantics import Semantics
 from synth.search.plain_judging import FAIL, Sieve, target_for
 
 WORK_BETWEEN_TICKS = 64
+BYTES_AN_ITEM = 24  # that a primitive may need, for each item of its arguments
 
 # An interned value's number, or a function from such numbers to one.
 Operand = Any
@@ -210,13 +211,17 @@ class PlainEngine:
         parameters, result = types.signature(step.type)
         readers = [self._reader(parameter) for parameter in parameters]
         intern = self._interner(result)
+        sequences = [at for at, type_ in enumerate(parameters) if self._semantics[type_].is_sequence]
 
         def call(*arguments: Operand) -> int:
             if FAIL in arguments and not step.lazy:
                 return FAIL
             self._count_work()
+            given = [read(a) for read, a in zip(readers, arguments, strict=True)]
+            if self._max_bulk > 1:  # one call on a vast text can pass the limit on memory
+                self._tick(BYTES_AN_ITEM * sum(len(given[at]) for at in sequences if given[at] is not FAILED))
             try:
-                return intern(step.function(*[read(a) for read, a in zip(readers, arguments, strict=True)]))
+                return intern(step.function(*given))
             except Failure:
                 return FAIL
 

@@ -73,5 +73,7 @@ def _passes(value: Value, test: Test) -> bool:
             return bool(test.step.function(value, test.whole) == test.whole)
         except Failure:
             return False
+    if type(value) is not tuple and not test.at_start:
+        return len(value) >= test.least and value in test.whole
     starts = range(1 if test.at_start else len(test.whole) - len(value) + 1)
     return len(value) >= test.least and any(test.whole[at : at + len(value)] == value for at in starts)

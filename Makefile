@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 COMPILED := $(shell find synth -name '*.pyx' -o -name '*.pxd') synth/search/levels.py
 
-.PHONY: setup demo test lint man pictures motifs models clean
+.PHONY: setup demo test lint man pictures motifs models calibration clean
 
 setup: $(VENV)/installed
 
@@ -53,6 +53,10 @@ models: $(MODELS:%=model-%)
 
 model-%: setup
 	$(BIN)/synth train --grammar $* $(TRAIN_FLAGS) $(DRAW_$*) -o models/$*.npz
+
+# DATA is a folder of public suites. docs/benchmarks.md lists them.
+calibration: setup
+	$(BIN)/python benchmarks/calibrate.py $(DATA)
 
 clean:
 	rm -rf $(VENV) build dist *.egg-info

@@ -30,6 +30,32 @@ def synth_json(*arguments: object, show_notes: bool = False) -> list[dict[str, A
     return [json.loads(line) for line in done.stdout.split(os.linesep) if line]
 
 
+def graded(tasks: list[dict[str, Any]], *options: object) -> list[tuple[dict[str, Any], list[bool]]]:
+    """Each task's result with its tests hidden, and which of the tests its program passes, if it fits."""
+    from synth import read_results, read_tasks
+    from synth.solving.catalog import Catalog
+    from synth.solving.verifier import Verifier
+
+    def saved(name: str, values: list[Any]) -> Path:
+        Path(name).write_text("".join(json.dumps(value) + "\n" for value in values), encoding="utf-8")
+        return Path(name)
+
+    def passes(task: dict[str, Any], record: dict[str, Any]) -> list[bool]:
+        (result,) = read_results(saved("result.json", [record]))
+        (whole,) = read_tasks(saved("task.json", [task | {"type": result.type}]))
+        grammar = Catalog().of_result(result)
+        credits = Verifier.plain(whole, grammar).credits(grammar.read_program(result.program), whole.tests)
+        return [credit == 1 for credit in credits]
+
+    hidden = saved("hidden.jsonl", [task | {"tests": []} for task in tasks])
+    command = [SYNTH, "solve", hidden, "--json", "--in-order", "--no-save", *map(str, options)]
+    records = map(json.loads, subprocess.run(command, capture_output=True).stdout.splitlines())
+    fits = ("solved", "unsure")
+    return [
+        (r, passes(task, r) if r["status"] in fits else []) for task, r in zip(tasks, records, strict=True)
+    ]
+
+
 def tally(results: list[dict[str, Any]]) -> str:
     missed = [f"{result['name']} ({result['status']})" for result in results if result["status"] != "solved"]
     return f"{len(results) - len(missed)} of {len(results)}" + (

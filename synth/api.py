@@ -26,7 +26,7 @@ from synth.search.limits import Limits
 from synth.solving.batch import BadTask
 from synth.solving.catalog import Catalog, GrammarChoice, Plugin
 from synth.solving.overrun import RanOut, within
-from synth.solving.result import Result
+from synth.solving.result import MIN_CONFIDENCE, Result
 from synth.solving.solve import solve_task
 from synth.solving.strategy import Settings
 
@@ -53,6 +53,7 @@ def solve(
     top: int = 1,
     sketch: str | None = None,
     allow_errors: int = 0,
+    min_confidence: float = MIN_CONFIDENCE,
     jobs: int = 1,
 ) -> Result:
     """Search for a program. A mapping has the keys of a task file. Nothing is saved.
@@ -65,7 +66,10 @@ def solve(
     _check_whole(0, allow_errors=allow_errors)
     if not isinstance(sketch, str | None):
         raise SynthError("`sketch` is the text of a program")
+    if not (isinstance(min_confidence, int | float) and 0 <= min_confidence <= 1):
+        raise SynthError("`min_confidence` is a number from 0 to 1")
     settings = replace(settings, top=top, sketch=sketch, allowed_errors=allow_errors).on_cores(jobs)
+    settings = replace(settings, min_confidence=min_confidence)
     try:
         problem = within(
             settings.limits, "the task was being read", None, lambda: choice.settle(_task(task, choice))

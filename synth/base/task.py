@@ -55,6 +55,7 @@ class Task(HasOptions):
     place: Place | None = field(default=None, compare=False)
     syntax: Syntax | None = None  # a SyGuS problem's own grammar
     is_whole: bool = False  # its examples are the whole specification, so no fit is mere luck
+    is_table: bool = False  # its inputs are all the columns, and a program need not read each
     notes: tuple[str, ...] = field(default=(), compare=False)  # on a reading that may surprise
     unlabelled: tuple[Example, ...] = field(default=(), compare=False)  # inputs that the answer is wanted for
     seconds_spent: float = field(default=0.0, compare=False)  # on reading it, which counts against a timeout

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -317,6 +317,14 @@ class ValueType:
     def credit(self, value: Value, expected: Value) -> float:
         """From 0 to 1, for a value that does not match."""
         return 0.0
+
+    def traits(self, value: Value) -> frozenset[str]:
+        """What a person would notice in it, in words. A value is odd if they are unlike the examples'."""
+        return frozenset()
+
+    def shape(self, value: Value) -> Hashable:
+        """Equal for values that differ only in their details."""
+        return None
 
     def target(self, expected: Value) -> Target:
         raise NotImplementedError

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from ruamel.yaml import YAML, events
@@ -47,6 +48,31 @@ def read_yaml(text: str, source: str) -> list[Written]:
             cause += "; indent with spaces"
         raise SynthError(f"bad YAML: {cause}", Place(source, mark and mark.line + 1)) from None
     return [document for document in documents if document.value is not None]
+
+
+def list_ends(text: str, key: str) -> Iterator[tuple[int, int | None]]:
+    """For each list under a key: where its last item ends and, unless it is in brackets, its column."""
+    yaml = YAML(typ="safe", pure=True)
+    yaml.Scanner = _Scanner
+    opened: list[tuple[Any, bool]] = []  # each collection, and whether it is under the key
+    previous, end = None, 0
+    with suppress(YAMLError):
+        for event in yaml.parse(text):
+            if isinstance(event, events.CollectionStartEvent):
+                opened.append((event, getattr(previous, "value", None) == key))
+            elif isinstance(event, events.CollectionEndEvent):
+                start, is_wanted = opened.pop()
+                if is_wanted:
+                    yield end, None if start.flow_style else _dash_column(text, start.start_mark.index)
+                end = event.end_mark.index if start.flow_style else end
+            else:
+                end = event.end_mark.index
+            previous = event
+
+
+def _dash_column(text: str, start: int) -> int:
+    dash = text.index("-", start)
+    return dash - max(text.rfind("\n", 0, dash), text.rfind("\r", 0, dash)) - 1
 
 
 class _Scanner(Scanner):

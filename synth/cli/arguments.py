@@ -6,7 +6,7 @@ from typing import Any
 from synth.base.errors import Place, SynthError, unknown
 from synth.base.json_text import read_json, to_plain
 from synth.base.written import Written, whole_characters
-from synth.cli.terminal import note
+from synth.cli.terminal import DONE, UNSOLVED, note
 from synth.formats.results import results_in
 from synth.formats.sources import read_records
 from synth.formats.watching import Record
@@ -21,15 +21,15 @@ def chosen_result(source: str, name: str | None) -> Result:
 
 def pick_result(records: Iterable[Record], name: str | None) -> Result:
     results = list(results_in(records))
-    chosen = results[_only([result.name for result in results], name)]
-    if chosen.program is not None:
-        warn_unless_solved(f"`{chosen.name}`", chosen.status)
-    return chosen
+    return results[_only([result.name for result in results], name)]
 
 
-def warn_unless_solved(result: str, status: str) -> None:
-    if status != "solved":
-        note(f"warning: {result} has status {status}, so its program may be wrong")
+def code_for_using(result: str, status: str) -> int:
+    """The least exit code of a command that goes on to use a result's program."""
+    if status == "solved":
+        return DONE
+    note(f"{result} has status {status}, not solved, so its program may be wrong")
+    return UNSOLVED
 
 
 def pick_fitted(records: Sequence[Record], name: str | None) -> dict[str, Any]:

@@ -55,6 +55,7 @@ CHECKPOINT_SECONDS = 1.0  # the least time between checkpoints within a round
 @click.option("--resume", is_flag=True, help="Go on from the last checkpoint of the same command.")
 @options.plugins
 @search_options.search_settings
+@search_options.certainty
 @search_options.guidance
 @options.verbose
 @search_options.compression_method

@@ -28,15 +28,16 @@ class Request(NamedTuple):
     max_steps: int | None
 
 
-def answering(request: Request) -> Answering:
+def answering(request: Request) -> tuple[Answering, str]:
+    """With the model's status."""
     from synth.neural.model_file import opened_model
 
     kind = FITTED
     if request.record is None:
         with opened_model(request.path, *RUNNERS) as file:
             kind = file.header["kind"]
-    answer: Answering = import_module(RUNNERS[kind]).answering(request)
-    return answer
+    found: tuple[Answering, str] = import_module(RUNNERS[kind]).answering(request)
+    return found
 
 
 def function_library(text: str) -> options.Decorator:

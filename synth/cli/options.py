@@ -12,6 +12,7 @@ from synth.base.writing import check_writable
 from synth.cli.redirection import ELSEWHERE, check_not_redirected
 from synth.domains.builtin import OPTIONS
 from synth.search.machine import cores
+from synth.solving.result import MIN_CONFIDENCE
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -82,6 +83,22 @@ def output_to(text: str, metavar: str = "FILE", required: bool = False) -> Decor
 
 def grammar_for(text: str) -> Decorator:
     return click.option("--grammar", metavar="NAME|PATH", help=text)
+
+
+def min_confidence(text: str) -> Decorator:
+    def checked(context: click.Context, option: click.Parameter, value: float) -> float:
+        if not 0 <= value <= 1:  # click's own range lets `nan` by
+            raise click.BadParameter(f"{value:g} is not a chance, from 0 to 1")
+        return value
+
+    return click.option(
+        "--min-confidence",
+        default=MIN_CONFIDENCE,
+        show_default=True,
+        metavar="P",
+        callback=checked,
+        help=text,
+    )
 
 
 grammar = grammar_for("Use exactly this grammar.")

@@ -14,6 +14,7 @@ from synth.base.json_text import json_line
 from synth.cli.terminal import BAD_INPUT, DONE, UNSOLVED, Span, complain, is_fancy, note, say, table
 from synth.formats.results import result_to_json
 from synth.solving.catalog import is_path, learned_path
+from synth.solving.confidence.calibration import SURE
 from synth.solving.result import Result
 
 ENTRIES_SHOWN = 8
@@ -57,8 +58,10 @@ def _print_remarks(result: Result, top: int, stream: TextIO | None) -> None:
     for other in result.alternatives:
         show("  or ", (other.program, "cyan"), (f"  ({other.bits:.1f} bits)", "dim"))
         show(f"     {other.message}")
-    if result.next_line is not None:
+    if result.next_line is not None and top > 1:
         show(("  fill in next: ", "bold"), f"line {result.next_line}, where the answers disagree most")
+    elif result.question and not (result.columns or result.alternatives) and (result.confidence or 0) < SURE:
+        show(("  question: ", "bold"), result.question["message"])
     if top > 1 and result.fits and not result.alternatives and result.next_line is None:
         show(
             "  no answer was found that differs on "
@@ -86,6 +89,8 @@ def _figures(result: Result) -> Iterator[str]:
         if result.tests:
             yield f"{result.tests_passed} of {plural(result.tests, 'test')}"
         yield f"{result.bits:.1f} bits"
+    if result.confidence is not None and result.sygus is None and result.status != "overfit":
+        yield f"confidence {min(result.confidence, 0.99):.2f}"
     yield f"{plural(result.candidates, 'candidate')} in {result.seconds:.2f} s"
     for name, times in result.raised.items():
         yield f"`{name}` raised {plural(times, 'time')}"

@@ -1,7 +1,7 @@
 """`synth run`."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +12,9 @@ from synth.base.files import decode
 from synth.base.json_text import json_line, read_json
 from synth.base.reader import Reader
 from synth.base.task import Options
+from synth.base.written import Written
 from synth.cli import models, options
-from synth.cli.arguments import Answering, pick_fitted, pick_result, read_arguments
+from synth.cli.arguments import Answering, code_for_using, pick_fitted, pick_result, read_arguments
 from synth.cli.redirection import check_not_redirected
 from synth.cli.terminal import BAD_INPUT, DONE, UNSOLVED, complain, put, say
 from synth.domains.builtin import BUILT_IN
@@ -44,6 +45,7 @@ FORMATS = [format_ for kind in BUILT_IN.value_types for format_ in kind.formats]
 @click.option("--each", metavar="FILE", help="Run once for each line, which is a JSON array of arguments.")
 @click.option("--format", "format_", type=click.Choice(["text", "json", *FORMATS]), help="[default: text]")
 @options.table_options
+@options.min_confidence("With --csv: leave a cell empty if it is less sure than this.")
 @models.sizes
 @models.function_library("For a fitted model: take its neural functions from this file.")
 @click.option("--trace", is_flag=True, help="For a controller: show its tree of calls.")
@@ -61,6 +63,7 @@ def run(
     each: str | None,
     format_: str | None,
     table: options.Table | None,
+    min_confidence: float,
     as_json: bool,
     **for_models: Any,
 ) -> int:
@@ -68,7 +71,7 @@ def run(
 
     RESULT is what `solve --json`, `fit` or `imitate train` wrote; JSON may come from -, standard input.
     Each ARG is JSON; plain names need no quotes, as in [a, b, c]. Where a graph is expected, an ARG may name
-    a graph file.
+    a graph file. If the result is not solved, the exit code is 1.
     """
     _check_usage(words, program, grammar, task_options, each)
     if table is not None and (each or format_ or as_json or len(words) > (program is None)):
@@ -78,7 +81,7 @@ def run(
     if as_json and format_ not in (None, "json"):
         raise click.UsageError(f"--json and --format {format_} disagree")
     format_ = "json" if as_json else format_ or "text"
-    columns: Mapping[str, Any] = {}
+    result, code = None, DONE
     if program is not None:
         with located(Place("--program")):
             its_grammar = _grammar_of(program, grammar, Catalog(plugins))
@@ -95,22 +98,32 @@ def run(
             with located(Place(source_name(source))):
                 record = pick_fitted(records, name) if records else None
                 request = models.Request(Path(source), record, format_ == "json", plugins, **for_models)
-                answer = models.answering(request)
-            return _apply(answer, words, each, format_)
+                answer, status = models.answering(request)
+            return max(code_for_using("this result", status), _apply(answer, words, each, format_))
         with located(Place(source_name(source))):
             result = pick_result(records, name)
-            runnable, columns = Runnable.from_result(result, Catalog(plugins)), result.columns or {}
+            runnable = Runnable.from_result(result, Catalog(plugins))
+        code = code_for_using(f"`{result.name}`", result.status)
     if any(for_models.values()):
         raise click.UsageError(
             "--size, --library, --trace and --max-steps are for what `fit` and `imitate` save"
         )
     if table is not None:
         from synth.cli.tables import fill_table
+        from synth.formats.tables.vetting import Vetting
 
+        columns = (result and result.columns) or {}
         if (column := table.column or columns.get("output")) is None:
             raise click.UsageError("name the column to fill in with --output, and those to read with --input")
-        return fill_table(table, runnable, table.inputs or columns.get("inputs", ()), column)
-    return _apply(lambda given, separator: _text(runnable(given), format_, separator), words, each, format_)
+        vetting = Vetting(result, runnable, min_confidence) if result and min_confidence else None
+        return max(
+            code, fill_table(table, runnable, table.inputs or columns.get("inputs", ()), column, vetting)
+        )
+
+    def applied(given: Sequence[Written], separator: str) -> str:
+        return _text(runnable(given), format_, separator)
+
+    return max(code, _apply(applied, words, each, format_))
 
 
 def _is_model_file(source: str) -> bool:

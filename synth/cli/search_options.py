@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from synth.cli.options import COUNT, DURATION, FILE, SIZE, Command, number
+from synth.cli.options import COUNT, DURATION, FILE, SIZE, Command, min_confidence, number
 from synth.cli.terminal import note
 from synth.domains.builtin import twins
 from synth.kernel.steps import MAX_ARITY
@@ -128,6 +128,17 @@ def guidance(command: Command) -> Command:
     return with_guide
 
 
+def certainty(command: Command) -> Command:
+    """Add --min-confidence to the options of `search_settings`, which goes above it."""
+
+    @min_confidence("An answer that is less likely to be right is unsure, and a table's cell is left empty.")
+    @wraps(command)
+    def with_certainty(settings: Settings, min_confidence: float, **rest: Any) -> Any:
+        return command(settings=replace(settings, min_confidence=min_confidence), **rest)
+
+    return with_certainty
+
+
 def answer_options(command: Command) -> Command:
     """Add what `solve` may ask of an answer to the options of `search_settings`, which goes above it."""
 
@@ -167,6 +178,8 @@ def scheduler(command: Command) -> Command:
             return command(cluster=None, **rest)
         from synth.solving.cluster import Cluster
 
+        if rest.get("ask"):
+            raise click.UsageError("--ask solves one task at a time, here; leave --scheduler out")
         if rest.get("table"):
             raise click.UsageError("a table is one task, which runs here; leave --scheduler out")
         with closing(Cluster(scheduler, note)) as cluster:

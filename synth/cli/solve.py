@@ -39,12 +39,16 @@ if TYPE_CHECKING:
 @options.grammar
 @options.plugins
 @search_options.search_settings
+@search_options.certainty
 @search_options.answer_options
 @search_options.guidance
 @options.verbose
 @options.jobs
 @search_options.scheduler
 @options.table_options
+@click.option(
+    "--ask", is_flag=True, help="On a terminal: ask for the output that would settle most, and go on."
+)
 @options.as_json
 @click.option(
     "--in-order", is_flag=True, help="Print results in the order of the tasks, not as each is ready."
@@ -63,6 +67,7 @@ def solve(
     jobs: int,
     cluster: "Cluster | None",
     table: options.Table | None,
+    ask: bool,
     as_json: bool,
     in_order: bool,
     save: bool | None,
@@ -70,27 +75,36 @@ def solve(
     """Find a program for each task.
 
     TASKS are YAML, JSON, JSON Lines, .synth or SyGuS .sl files, folders of them, or - for standard input.
-    An unsolved task says why, and shows the nearest program and what it gets wrong.
+    An unsolved task says why, and shows the nearest program and what it gets wrong. An answer that probably
+    fits by luck is unsure, and does not count as solved.
 
     With --csv, the rows whose --output cell is filled are the examples, and every other column is an input.
     """
     options.check_tasks_or_table(sources, table)
     choice = GrammarChoice(Catalog(plugins), grammar)
+    if ask:
+        from synth.cli.asking import check_can_ask, solve_by_asking
+
+        check_can_ask((table.file,) if table else sources)
     if table is not None:
         from synth.cli.tables import solve_table
 
         save, settings = table.file != "-" if save is None else save, settings.on_cores(jobs)
-        return solve_table(table, choice, settings, as_json=as_json, save=save, verbose=verbose)
+        return solve_table(table, choice, settings, as_json=as_json, save=save, verbose=verbose, ask=ask)
     tasks = read_tasks(sources, choice.expected, settings.limits)
     arriving = any(not Path(source).is_file() and not Path(source).is_dir() for source in sources)
     finished: list[Result] = []
     with LiveProgress() as progress:
         try:
-            with closing(
-                cluster.solve_all(tasks, choice.settle, settings)
-                if cluster
-                else solve_all(tasks, choice.settle, settings, jobs, progress.update, arriving)
-            ) as results:
+            if ask:  # all are read first, since their files may change
+                results = (
+                    (at, solve_by_asking(t, choice, settings, jobs)) for at, t in enumerate(list(tasks))
+                )
+            elif cluster:
+                results = cluster.solve_all(tasks, choice.settle, settings)
+            else:
+                results = solve_all(tasks, choice.settle, settings, jobs, progress.update, arriving)
+            with closing(results):
                 for result in _ready(results, progress, save, in_order):
                     print_result(result, as_json, top=settings.top)
                     if verbose:

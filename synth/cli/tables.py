@@ -19,17 +19,19 @@ from synth.cli.progress import LiveProgress
 from synth.cli.redirection import is_same_file
 from synth.cli.report import exit_code, print_expected, print_result
 from synth.cli.terminal import DONE, UNSOLVED, harmless, note
+from synth.cli.unfilled import Unfilled
 from synth.formats.calls import Runnable
 from synth.formats.results import forget_outdated, save_record
 from synth.formats.sources import default_name, source_name
 from synth.formats.tables.filling import filled_in, needed_columns
 from synth.formats.tables.narrowing import Narrowing
 from synth.formats.tables.sheets import open_sheet
-from synth.formats.tables.tasks import TableTask, tasks_in, unlike_the_examples
+from synth.formats.tables.tasks import TableTask, tasks_in
+from synth.formats.tables.vetting import Vetting
 from synth.kernel.steps import UNLIMITED
 from synth.language.grammar import Grammar
 from synth.language.sketch import Sketch
-from synth.solving.catalog import Catalog, GrammarChoice
+from synth.solving.catalog import GrammarChoice
 from synth.solving.overrun import within
 from synth.solving.result import Result
 from synth.solving.selection import solve_best_of
@@ -45,6 +47,7 @@ def solve_table(
     as_json: bool,
     save: bool,
     verbose: bool,
+    ask: bool,
 ) -> int:
     """The table is read more than once: the examples may be anywhere in it."""
     source, original = source_name(table.file), table.file
@@ -53,11 +56,19 @@ def solve_table(
             with click.open_file(table.file, "rb") as stream, Path(folder, "table").open("wb") as copy:
                 shutil.copyfileobj(stream, copy)
             table = table._replace(file=copy.name)
-        found = table_tasks(table, choice, settings.sketch, settings, source)
-        is_chosen = bool(table.inputs) or len(found[0][0].inputs) == 1
-        way, result = _solved(found, settings, is_chosen)
-        if result.fits:
-            result = _with_warning(result, table, way, choice.catalog, source)
+        while True:
+            found = table_tasks(table, choice, settings.sketch, settings, source)
+            way, wide, result = _solved(found, settings, bool(table.inputs) or len(found[0][0].inputs) == 1)
+            if not (ask and wide.fits):
+                break
+            from synth.cli.asking import with_a_cell_asked_for
+
+            print_result(result, False, sys.stderr)
+            if not (
+                answered := with_a_cell_asked_for(table, way, wide, choice.catalog, settings, Path(folder))
+            ):
+                break
+            table = answered
         print_result(result, as_json, sys.stdout if as_json else sys.stderr, settings.top)
         if verbose:
             print_expected(result)
@@ -70,14 +81,18 @@ def solve_table(
             note(f"warning: the result was not saved: {error}")
         if not result.fits or (as_json and table.destination is None):
             return exit_code([result.status])
-        runnable = Runnable.from_result(result, choice.catalog)
-        return fill_table(table, runnable, way.inputs, way.output, original)
+        runnable = Runnable.from_result(wide, choice.catalog)
+        vetting = (
+            Vetting(wide, runnable, settings.min_confidence, result) if settings.min_confidence else None
+        )
+        code = fill_table(table, runnable, way.inputs, way.output, vetting, original)
+        return max(code, exit_code([result.status]))
 
 
 def _solved(
     found: Sequence[tuple[TableTask, Grammar, str | None]], settings: Settings, is_chosen: bool
-) -> tuple[TableTask, Result]:
-    """Over only the columns that the answer reads. Unless the user chose them, the others may be private."""
+) -> tuple[TableTask, Result, Result]:
+    """The task, its result, and one over only the columns that the answer reads: others may be private."""
     problems = [(way.task, grammar, replace(settings, sketch=sketch)) for way, grammar, sketch in found]
     with LiveProgress() as progress:
 
@@ -90,23 +105,16 @@ def _solved(
     # With no frontier, a limit cut the program's check short, so it must not be run again.
     is_shown = result.frontier and (result.fits or is_chosen or 2 * result.passed > result.examples)
     if result.program is None or not is_shown:
-        return way, Narrowing(way, grammar, None).without_program(result)
+        return way, result, Narrowing(way, grammar, None).without_program(result)
     narrowing = Narrowing(way, grammar, result.program)
     if (holed := narrowing.sketch(result.program, sketch)) is None:
-        return narrowing.way, narrowing.result(result, settings.seed)
+        return way, result, narrowing.result(result, settings.seed)
     if not result.fits:
-        return way, Narrowing(way, grammar, None).without_program(result)
+        return way, result, Narrowing(way, grammar, None).without_program(result)
     # The answer took a constant from a column that it does not read, so that part is found again.
     timeout = settings.limits.timeout
     rest = replace(settings.limits, timeout=timeout and max(timeout - result.seconds, timeout / 4))
     return _solved([(narrowing.way, grammar, holed)], replace(settings, limits=rest), is_chosen=True)
-
-
-def _with_warning(result: Result, table: Table, way: TableTask, catalog: Catalog, source: str) -> Result:
-    columns = needed_columns(Runnable.from_result(result, catalog), way.inputs)
-    with open_sheet(table.file, [way.output, *columns], source, table.encoding) as sheet:
-        warning = unlike_the_examples(sheet, columns, way.output)
-    return replace(result, warnings=(*result.warnings, warning)) if warning else result
 
 
 def table_tasks(
@@ -117,7 +125,7 @@ def table_tasks(
     with open_sheet(table.file, [table.column, *table.inputs], source, table.encoding) as sheet:
         own = [kind for domain in dict.fromkeys(choice.expected(None).plugins or ()) for kind in domain.types]
         name, limits = default_name(source), replace(settings.limits, timeout=None)
-        read = partial(tasks_in, sheet, name, table.inputs, table.column, settings.top > 1, own)
+        read = partial(tasks_in, sheet, name, table.inputs, table.column, own)
         # A table of any length is to be filled, so the time that its rows take is not counted.
         ways = within(limits, "its examples were being read", Place(source), read)
     found, faults = [], []
@@ -136,36 +144,41 @@ def table_tasks(
 
 
 def fill_table(
-    table: Table, runnable: Runnable, inputs: Sequence[str], output: str, original: str | None = None
+    table: Table,
+    runnable: Runnable,
+    inputs: Sequence[str],
+    output: str,
+    vetting: Vetting | None,
+    original: str | None = None,
 ) -> int:
     """With `original`, the argument that the user gave, the table has been solved and may be a copy."""
     argument, needed = original or table.file, needed_columns(runnable, inputs)
     wanted = [output, *needed] if original or not needed else needed
-    failed, defused, first_defused = 0, 0, 0
+    unfilled, defused, first_defused = Unfilled(source_name(argument)), 0, 0
     with (
         _destination(table, argument) as write,
         open_sheet(table.file, wanted, source_name(argument), table.encoding) as sheet,
     ):
         on_terminal = table.destination is None and sys.stdout.isatty()
         encode = codecs.getincrementalencoder(sheet.encoding)().encode
-        for text, line, fault, is_defused in filled_in(sheet, runnable, inputs, output, table.raw):
+        for piece in filled_in(sheet, runnable, inputs, output, table.raw, vetting):
+            text = piece.text
             try:
                 write(harmless(text.replace("\r\n", "\n")).encode() if on_terminal else encode(text))
             except UnicodeEncodeError as error:
-                raise _unwritable(error, table.encoding, Place(sheet.source, line)) from None
-            if is_defused:
-                defused, first_defused = defused + 1, first_defused or line
-            if fault is not None:
-                failed += 1
-                note(str(fault))
+                raise _unwritable(error, table.encoding, Place(sheet.source, piece.line)) from None
+            if piece.is_defused:
+                defused, first_defused = defused + 1, first_defused or piece.line
+            if piece.error or piece.doubt:
+                unfilled.count_in(piece)
+                unfilled.mention(piece)
     if defused:
         note(
             f"put a `'` in front of {plural(defused, 'cell')}, first on line {first_defused}, "
             "which a spreadsheet would take for a formula; --raw leaves it out"
         )
-    if failed:
-        note(f"{plural(failed, 'row')} could not be filled in")
-    return UNSOLVED if failed else DONE
+    unfilled.report(bool(vetting and vetting.is_unsure), can_learn=original is not None)
+    return UNSOLVED if unfilled.count else DONE
 
 
 def _unwritable(error: UnicodeEncodeError, encoding: str, place: Place) -> SynthError:

@@ -26,6 +26,7 @@ USUAL_OPTIONS = {option.name: False for option in OPTIONS}
 PLAIN = TEXTS  # what a value is taken for, unless it is plainly something else
 SIMPLEST = INTEGERS  # where any type would do
 TRUTH = BOOLEANS  # of a condition
+LOOKUP = "lookup"  # the primitive that a table of keys and outputs is written with
 LAST_GRAMMAR = "lists"  # for a task whose types name no other
 
 

@@ -22,7 +22,7 @@ from synth.formats.watching import Record
 from synth.learning.fingerprints import digest, fingerprint
 from synth.learning.versions import replaces, source_of
 from synth.solving.catalog import Expected, is_path
-from synth.solving.result import Candidate, Definition, OtherAnswer, Result
+from synth.solving.result import Candidate, Definition, OtherAnswer, Result, Rival
 
 FORMAT = 1
 FITTED = "fitted"  # the `kind` of what `synth fit` prints and saves
@@ -37,6 +37,7 @@ def result_to_json(result: Result) -> dict[str, Any]:
     return record | {
         "warnings": list(result.warnings),
         "alternatives": [asdict(alternative) for alternative in result.alternatives],
+        "rivals": [asdict(rival) for rival in result.rivals],
         "given_up": list(result.given_up),
         "plugins": list(result.plugins),
         "definitions": [asdict(definition) for definition in result.definitions],
@@ -115,6 +116,10 @@ _COUNTS = ("passed", "examples", "tests_passed", "tests", "candidates", "bits_re
 _CONVERTERS: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(_COUNTS, int),
     "bits": float,
+    "confidence": float,
+    "evidence": _values(float),
+    "question": lambda question: {key: question[key] for key in ("inputs", "outputs", "line", "message")},
+    "rivals": _each(lambda rival: Rival(str(rival["program"]), float(rival["odds"]))),
     "seconds": float,
     "warnings": _each(str),
     "plugins": _each(str),

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from synth.learning.learner import Learner
-from synth.solving.result import Result
+from synth.solving.result import Result, better_of
 
 
 def learn(learner: Learner, state: State, rounds: int) -> Generator[State]:
@@ -20,7 +20,7 @@ def learn(learner: Learner, state: State, rounds: int) -> Generator[State]:
         for index, result in learner.explore(state.text, state.own_entries, done=state.explored):
             yield (state := replace(state, explored=state.explored | {index: result}))
         text, own_entries, results = learner.compress(state.start, state.results, state.explored)
-        settled = text == state.text and all(result.fits for result in results)
+        settled = text == state.text and all(r.fits and r.status != "unsure" for r in results)
         state = State(state.start, text, state.rounds, results, own_entries=own_entries, settled=settled)
         yield (state := _evaluated(learner, state, state.rounds_done + 1, began))
 
@@ -70,5 +70,8 @@ class State:
     def best_so_far(self) -> list[Result]:
         """The last round's results, with what the round under way has added to them."""
         best = dict(enumerate(self.results))
-        best |= {i: new for i, new in self.explored.items() if i not in best or new.fits > best[i].fits}
+        best |= {
+            i: better_of(best[i], new) if i in best and new.fits else best.get(i, new)
+            for i, new in self.explored.items()
+        }
         return [best[index] for index in sorted(best)]

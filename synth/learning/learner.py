@@ -15,9 +15,9 @@ from synth.language.terms import Name
 from synth.learning.compress import compress
 from synth.learning.fingerprints import fingerprint
 from synth.learning.grammar_file import GrammarFile
-from synth.learning.lessons import Lesson, lessons_from, programs_of
+from synth.learning.lessons import Lesson, lessons_from
 from synth.learning.method import Method
-from synth.learning.retiring import Evidence, without_refuted
+from synth.learning.retiring import Verdict, without_refuted
 from synth.learning.rewriter import Rewriter
 from synth.search.limits import Stop
 from synth.search.outcome import Outcome
@@ -25,7 +25,8 @@ from synth.solving.batch import solve_all
 from synth.solving.catalog import GrammarChoice, learned_path
 from synth.solving.cluster import Cluster
 from synth.solving.conclusion import conclude, ranked, readable
-from synth.solving.result import Result
+from synth.solving.confidence.evidence import Evidence, Support
+from synth.solving.result import Result, better_of
 from synth.solving.solve import Update
 from synth.solving.strategy import Settings
 from synth.solving.verifier import Verifier
@@ -79,7 +80,7 @@ class Learner:
         results = []
         for index, (task, new) in enumerate(zip(self.tasks, latest, strict=True)):
             assert new.task is not None
-            key, search = fingerprint(new.task), earlier[index] if earlier and earlier[index].fits else new
+            key, search = fingerprint(new.task), better_of(earlier[index], new) if earlier else new
             results.append(self._restated(task, by_task[key], grammar, own.get(key), search))
         return file.text, own, results
 
@@ -101,14 +102,14 @@ class Learner:
         self, task: Task, lesson: Lesson, grammar: Grammar, own: str | None, search: Result
     ) -> Result:
         """A task's best programs in the new grammar. If it is an entry, that entry's body comes first."""
+        if own is None and (search.memorised or search.status == "unsure"):  # it stands as search left it
+            return search
         later = list(grammar.entries)[list(grammar.entries).index(own) :] if own else []
         rewriter = Rewriter(grammar.reweighted(dict.fromkeys(later, 0.0)))
         rewritten = (rewriter.rewritten(program, task.type) for program in lesson.programs)
         programs = [rewriter.cheapest(program, task.type)[1] for program in rewritten]
         if own is not None:
             programs.insert(0, grammar.entries[own].body or Name(own))
-        elif search.memorised:  # it is no lesson, but it is still the answer
-            programs += dict(programs_of(replace(search, memorised=False), grammar, self.file.catalog))
         verifier = Verifier.plain(task, grammar)
         scored = verifier.scored(readable(p, task.type, grammar, self.settings.combinators) for p in programs)
         first = scored[:1] if own else ranked(scored)[:1]
@@ -117,7 +118,14 @@ class Learner:
         reason = None if search.fits else (search.message or "").split("\n")[0]
         outcome = Outcome(stop, [], search.candidates, search.seconds, reason=reason)
         frontier = verifier.confirmed([*first, *rest])[: self.settings.programs_kept]
-        return replace(conclude(verifier, outcome, frontier, verifier.contradiction()[0]), guide=search.guide)
+        contradiction, evidence = verifier.contradiction()[0], None
+        if search.evidence:  # a shorter way to write the program is no new reason to believe it
+            evidence = Evidence(**search.evidence)
+        elif frontier and frontier[0].fits:
+            support = Support(verifier)
+            evidence = support.with_tests(support.evidence(frontier[0].program, frontier[0].bits))
+        result = conclude(verifier, outcome, frontier, contradiction, evidence, self.settings.min_confidence)
+        return replace(result, guide=search.guide)
 
     def _solve(
         self, tasks: Sequence[Task], settle: Callable[[Task], tuple[Task, Grammar]]
@@ -165,7 +173,7 @@ def learning(
     with locked(path, on_wait):
         grammar = choice.settle(tasks[0])[1]  # another run may have made the learned file meanwhile
         found = GrammarFile.growing_from(grammar, path, choice.catalog)
-        file, warnings = without_refuted(found, [Evidence(task) for task in tasks], settings.limits)
+        file, warnings = without_refuted(found, [Verdict(task) for task in tasks], settings.limits)
         method = method.suited_to(grammar, beam=settings.beam is not None)
         learned_from = set(map(fingerprint, tasks))
         if both := ", ".join(task.name for task in held_out if fingerprint(task) in learned_from):

@@ -45,7 +45,7 @@ def lessons_from(
         if original is not None:
             tests = tuple(dict.fromkeys((*lesson.task.tests, *original.tests)))
             lesson.task = replace(lesson.task, tests=tests)
-        elif result.status == "overfit":
+        if result.status == "unsure" or (result.status == "overfit" and original is None):
             continue
         # Only the answer was run on the tests, and on the examples that the result leaves out.
         only_answer = result.examples > len(result.task.examples) or (result.tests and original is None)
@@ -70,6 +70,8 @@ def without_slips(result: Result, catalog: Catalog) -> Task:
 def programs_of(result: Result, grammar: Grammar, catalog: Catalog) -> Iterator[tuple[Term, float]]:
     """A result's programs in the words of a grammar. Definitions that it lacks are written out."""
     assert result.task is not None
+    if result.memorised:
+        return  # a list of the examples teaches nothing
     own = catalog.of_result(result)
     programs = [own.read_program(candidate.program, result.task.type) for candidate in result.frontier]
     # The user may have renamed an entry, or given its name to another, so names alone prove nothing.
@@ -84,7 +86,5 @@ def programs_of(result: Result, grammar: Grammar, catalog: Catalog) -> Iterator[
         else:
             raise SynthError(f"it uses `{entry.name}`, which the grammar `{grammar.name}` lacks")
     for program, candidate in zip(programs, result.frontier, strict=True):
-        if result.memorised:
-            return  # a list of the examples teaches nothing
         translated = replace_names(program, words)
         yield (translated if grammar.lambdas else to_combinators(translated)), candidate.likelihood

@@ -14,7 +14,7 @@ from synth.learning.grammar_file import GrammarFile
 from synth.learning.lessons import lessons_from, programs_of, without_slips
 from synth.learning.method import Method
 from synth.learning.naming import new_name
-from synth.learning.retiring import Evidence, without_refuted
+from synth.learning.retiring import Verdict, without_refuted
 from synth.learning.versions import current
 from synth.search.limits import Limits
 from synth.solving.catalog import Catalog, learned_path
@@ -69,7 +69,7 @@ def _update(before: GrammarFile, results: Sequence[Result], method: Method) -> R
             continue
         usable.append(result)
         overfit = programs[0] if programs and result.status == "overfit" else None
-        evidence.append(Evidence(without_slips(result, catalog), overfit))
+        evidence.append(Verdict(without_slips(result, catalog), overfit))
     if not usable:
         raise SynthError(warnings[0])
     after, notes = without_refuted(before, evidence, Limits())
@@ -97,6 +97,8 @@ def _update(before: GrammarFile, results: Sequence[Result], method: Method) -> R
 def _cautions(additions: Sequence[Addition], results: Sequence[Result], start: Start) -> Iterator[str]:
     for name in dict.fromkeys(result.name for result in results if result.status == "overfit"):
         yield f"the program for `{name}` fails its tests, so it gets no entry; add an example and solve again"
+    for name in dict.fromkeys(result.name for result in results if result.status == "unsure"):
+        yield f"the program for `{name}` is unsure, so it gets no entry; add examples and solve again"
     for entry, task, _, _ in additions:
         if task is not None and (old := new_name([task.name], ())) in start.learned:
             yield f"`{entry.name}` solves `{task.name}`, and `{old}` does not; delete that if it is stale"

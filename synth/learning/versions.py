@@ -70,7 +70,7 @@ def _inputs(task: Task) -> list[str]:
 
 
 def replaces(new: Result, old: Result) -> bool:
-    """Whether it is for a later version of the same task, or has another verdict from its tests."""
+    """Whether it is for a later version of the same task, or has another verdict on its program."""
     assert new.task is not None and old.task is not None
     is_alike = (new.name, new.type, new.output_column) == (old.name, old.type, old.output_column)
     if not is_alike or not _share_an_input(new.task, old.task):

@@ -46,7 +46,7 @@ class Agenda:
         turn.is_over, part = True, turn.subgoal
         if part and not turn.goal and (examples := part.examples(task.examples, task.evaluator)):
             turn.goal = Goal(
-                task.productions.inner, part.type, examples, task.watch, task.seed, False, (task, part)
+                task.productions.inner, part.type, examples, task.watch, task.seed, part_of=(task, part)
             )
         if goal := turn.goal:  # or else the subgoal contradicts itself
             turn.answers = turn.answers or search(goal, self._budget)

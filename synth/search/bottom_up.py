@@ -22,12 +22,12 @@ from synth.search.tuning import TUNING
 
 
 def bottom_up(problem: Problem, limits: Limits, sketch: Sketch | None = None) -> Outcome:
-    semantics, type_, examples, seed, advice, on_progress, is_whole = problem
+    semantics, type_, examples, seed, advice, on_progress, risk_of, is_whole = problem
     watch = Watch(limits)
     productions = Productions(semantics, type_, examples, sketch)
     priced = [productions, productions.priced_by(advice.costs)] if advice else [productions]
     goals = [Goal(each, type_, examples, watch, seed, is_whole) for each in priced]
-    budget = Budget(limits.budget or UNLIMITED, goals[0], guided=advice is not None)
+    budget = Budget(limits.budget or UNLIMITED, goals[0], risk_of, guided=advice is not None)
     watch.on_report = lambda: on_progress(budget.spent, watch.seconds, goals[-1].cost_reached, _ranked(goals))
     try:
         stop = _collect(goals, budget)

@@ -1,15 +1,19 @@
 """The candidates that a task's goals may spend between them. Each answer cuts it down."""
 
+from synth.kernel.steps import UNLIMITED
 from synth.language.terms import Term
 from synth.search.goal import Goal
-from synth.search.overfitting import Risk, is_memorised, patience, patience_if_whole, risk_of
+from synth.search.overfitting import Risk, RiskOf, is_memorised, patience, patience_if_whole
+from synth.search.tuning import TUNING
 
 Answer = tuple[Term, Risk]
 
 
 class Budget:
-    def __init__(self, limit: int, task: Goal, guided: bool) -> None:
-        self._limit, self._task, self._guided = limit, task, guided
+    def __init__(self, limit: int, task: Goal, risk_of: RiskOf, guided: bool) -> None:
+        self._limit, self._task, self._risk_of, self._guided = limit, task, risk_of, guided
+        is_endless = limit == UNLIMITED and not task.watch.limits.timeout
+        self._most_once_answered = TUNING.most_patience if is_endless else int(limit * TUNING.share_to_search)
         self.goals: list[Goal] = []
 
     @property
@@ -23,12 +27,17 @@ class Budget:
     def cut_for(self, program: Term, deduced: bool) -> Answer:
         """Leave only what it is worth spending on a shorter answer than this."""
         task, own, spent = self._task, self._task.productions, self.spent
-        memorised = deduced and is_memorised(program, len(task.examples), own.grammar, own.semantics)
-        risk = risk_of(bits := own.costs.bits(program, task.type), memorised, task.examples)
-        # A pruned search holds functions back, so a shorter answer may be at any level.
-        to_gain = bits - max(goal.cost_reached for goal in self.goals if not goal.part_of) * (not own.prunes)
-        more = patience(risk, to_gain, deduced, self._guided, spent)
+        bits, risk = own.costs.bits(program, task.type), Risk.LOW
+        if (deduced or self._guided) and not task.is_whole:
+            risk = self._risk_of(program, bits, task.examples)
         if task.is_whole and deduced:
-            more = patience_if_whole(bits, memorised, spent)
+            more = patience_if_whole(bits, is_memorised(program, len(task.examples), own.semantics), spent)
+        else:
+            reached = max(goal.cost_reached for goal in self.goals if not goal.part_of)
+            # A pruned search holds functions back, so a shorter answer may be at any level.
+            more = patience(risk, bits - reached * (not own.prunes), deduced, self._guided, spent)
+        if risk is not Risk.LOW:  # some is kept for comparing it with other answers
+            task.watch.end_at(TUNING.share_to_search)
+            more = min(more, max(self._most_once_answered - spent, 0))
         self._limit = min(self._limit, spent + more)
         return program, risk

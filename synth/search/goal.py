@@ -25,7 +25,7 @@ class Goal:
     examples: Sequence[Example]
     watch: Watch
     seed: int
-    is_whole: bool  # its examples are the whole specification
+    is_whole: bool = False  # its examples are the whole specification
     part_of: tuple[Goal, Subgoal] | None = None
     is_wide: bool = False  # it uses all the examples from the start, to split them into cases
 

@@ -46,16 +46,20 @@ class Watch:
     def __init__(self, limits: Limits, on_report: Callable[[], None] = lambda: None) -> None:
         self.limits, self.on_report = limits, on_report
         self._start = time.monotonic()
-        self._next_report = SECONDS_BETWEEN_REPORTS
+        self._timeout, self._next_report = limits.timeout, SECONDS_BETWEEN_REPORTS
         self._next_memory_check = 0.0 if limits.max_memory else SECONDS_BEFORE_MEMORY_MATTERS
 
     @property
     def seconds(self) -> float:
         return time.monotonic() - self._start
 
+    def end_at(self, share: float) -> None:
+        """Of the timeout."""
+        self._timeout = self.limits.timeout and share * self.limits.timeout
+
     def tick(self, coming_bytes: int = 0) -> None:
         seconds = self.seconds
-        if self.limits.timeout and seconds > self.limits.timeout:
+        if self._timeout and seconds > self._timeout:
             raise Stopped(Stop.TIMEOUT)
         if seconds >= self._next_memory_check or coming_bytes > 1 << 20:
             room = (self.limits.max_memory or default_memory()) - memory_in_use() - coming_bytes

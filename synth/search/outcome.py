@@ -9,6 +9,7 @@ from synth.language.semantics import Semantics
 from synth.language.terms import Term
 from synth.search.guide import Advice
 from synth.search.limits import Stop
+from synth.search.overfitting import RiskOf
 from synth.search.productions import Tally
 
 CREDIT_POWER = 5  # the paper's authors sharpened the mean credit so
@@ -25,6 +26,7 @@ class Problem(NamedTuple):
     seed: int
     advice: Advice | None
     on_progress: OnProgress
+    risk_of: RiskOf
     is_whole: bool = False  # the examples are the whole specification
 
 

@@ -1,7 +1,7 @@
-"""How far a program that fits can be believed. One that is not much shorter than its examples may be luck."""
+"""How long search goes on past an answer that may be luck, and how long an answer it will consider."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import IntEnum
 from math import log2
 
@@ -9,7 +9,6 @@ from synth.base.rules import Branches
 from synth.base.task import SAMPLE_SIZE, Example, spread
 from synth.kernel.steps import UNLIMITED
 from synth.language.cost import constant_bits
-from synth.language.grammar import Grammar
 from synth.language.semantics import Semantics
 from synth.language.terms import Lambda, Name, Term, spine, uses, without_lambdas
 from synth.search.goal import Goal
@@ -19,17 +18,23 @@ Examples = Sequence[Example]
 
 
 class Risk(IntEnum):
-    LOW = 0  # at most half as long as the outputs that it explains
+    """That an answer is wrong. Whoever sets the problem judges it."""
+
+    LOW = 0
     MEDIUM = 1
-    HIGH = 2  # longer than they are, or memorised
+    HIGH = 2
+    UNSURE = 3  # it would not count as solved
 
 
-def risk_of(bits: float, memorised: bool, examples: Examples) -> Risk:
-    share = bits / _evidence(examples)
-    return Risk.HIGH if memorised or share > 1 else Risk.MEDIUM if share > 0.5 else Risk.LOW
+RiskOf = Callable[[Term, float, Examples], Risk]  # from a program, its bits and the examples that it fits
 
 
-def is_memorised(program: Term, examples: int, grammar: Grammar, semantics: Semantics) -> bool:
+def is_a_branch(term: Term, semantics: Semantics) -> bool:
+    entry = semantics.grammar.entries.get(term.name) if isinstance(term, Name) else None
+    return entry is not None and Branches() in semantics.rules_of(entry)
+
+
+def is_memorised(program: Term, examples: int, semantics: Semantics) -> bool:
     """Whether it merely lists the examples: it has more than two cases for every three of them."""
 
     def branches(term: Term) -> int:
@@ -37,8 +42,7 @@ def is_memorised(program: Term, examples: int, grammar: Grammar, semantics: Sema
         head, arguments = spine(term)
         if isinstance(head, Lambda) and arguments:  # a `let`
             return sum(map(branches, (head.body, *arguments)))
-        entry = grammar.entries.get(head.name) if isinstance(head, Name) else None
-        return (entry is not None and Branches() in semantics.rules_of(entry)) + sum(map(branches, arguments))
+        return is_a_branch(head, semantics) + sum(map(branches, arguments))
 
     body, inputs = without_lambdas(program)
     if (cases := 1 + branches(body)) == 1:
@@ -102,14 +106,6 @@ def _may_be_long(goal: Goal) -> bool:
 def slip_bits(failed: Sequence[int], examples: Examples) -> float:
     """Of saying which outputs a program gets wrong, and how."""
     return sum(log2(len(examples)) + min(_evidence([examples[at]]), TUNING.slip_bits) for at in failed)
-
-
-def warnings_about(bits: float, memorised: bool, examples: Examples) -> list[str]:
-    if memorised:
-        return ["the program does little more than list the examples; add more, unless you want a table"]
-    if bits > TUNING.short_bits and risk_of(bits, memorised, examples) is Risk.HIGH:
-        return ["the program is longer than the outputs it explains, so it may fit by luck; add examples"]
-    return []
 
 
 def _evidence(examples: Examples) -> float:

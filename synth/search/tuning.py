@@ -105,14 +105,15 @@ class Tuning(NamedTuple):
     pairing_share: float = 0.12  # of the candidates so far
     climbing_share: float = 0.15
 
-    # Overfitting. A triple is for low, medium and high risk.
+    # Overfitting. A tuple has a number for each `Risk`.
     most_bits_an_example: int = 32  # outputs are mostly made of their inputs, so a long one says little more
-    short_bits: int = 50  # a program this short can be checked by eye
     slip_bits: int = 10  # a wrong output is mostly a small edit of the right one
     most_patience_if_enumerated: int = 500_000
-    patience_if_deduced: tuple[int, ...] = (100_000, 600_000, 2_500_000)
-    patience_a_bit: tuple[int, ...] = (4_000, 20_000, 2_500_000)
-    patience_if_guided: tuple[int, ...] = (0, 5_000, 30_000)  # a guide skips short programs it finds odd
+    patience_if_deduced: tuple[int, ...] = (100_000, 600_000, 2_500_000, 10**15)
+    patience_a_bit: tuple[int, ...] = (4_000, 20_000, 2_500_000, 10**15)
+    patience_if_guided: tuple[int, ...] = (0, 5_000, 30_000, 30_000)  # it skips programs that it finds odd
+    most_patience: int = 30_000_000  # where there is no limit
+    share_to_search: float = 0.85  # of a limit, once there is an answer at some risk
     patience_if_whole: int = 1_000  # for each bit of an answer, if the examples are the whole specification
     patience_if_whole_but_memorised: int = 4_000
     table_outputs: int = 12  # a task with so few, and unsolved after `table_effort`, may be a lookup table
@@ -131,7 +132,18 @@ class Tuning(NamedTuple):
     fold_growth: int = 4
     most_rounds: int = 10
     most_fold_choices: int = 10
-    # With --top.
+    # Lookups.
+    key_examples: int = 48
+    key_budget: int = 30_000
+    keys_tried: int = 3_000
+    # Other answers. With --top the effort is 1.
+    effort_if_doubtful: float = 0.12
+    effort_if_sure: float = 0.02
+    rivals_compared: int = 8
+    plausible_bits: float = 12.0  # past the answer
+    bits_to_halve_the_odds: float = 2.0  # a grammar's bits overstate how much likelier the shorter one is
+    bits_if_always_alone: float = 20.0  # charged to a program that no other agrees with
+    bits_if_always_odd: float = 5.0  # and to one that fails, or gives outputs unlike the examples'
     whole_budget: int = 300_000
     part_budget: int = 40_000
     most_parts: int = 10
@@ -139,7 +151,6 @@ class Tuning(NamedTuple):
     variant_examples: int = 12
     variant_probes: int = 24
     most_rivals: int = 250
-    least_compared: int = 8  # answers, to choose a row by
     padding_bits: float = 8.0  # nearly any answer can be wrapped in `trim` or `abs`, which tells little
 
 

@@ -39,6 +39,7 @@ def variants(
     examples: Sequence[Example],
     trials: Sequence[Example],
     shared: SharedLimits,
+    effort: float,
 ) -> Iterator[Variant]:
     """They pass some of the examples, and have yet to be tried on the rest. `trials` tell functions apart."""
     parameters, _ = types.signature(type_)
@@ -53,7 +54,8 @@ def variants(
         if shared.stop or fails or result not in productions.types:
             continue
         search = partial(_ways, productions, types.function(parameters, result), goals, trials)
-        for way in shared.run(search, TUNING.whole_budget if part is body else TUNING.part_budget).programs:
+        budget = int(effort * (TUNING.whole_budget if part is body else TUNING.part_budget))
+        for way in shared.run(search, budget).programs:
             other = without_lambdas(way)[0]
             yield Variant(in_lambdas(rebuilt(other), len(parameters)), part in terms.subterms(other))
 

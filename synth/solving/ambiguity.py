@@ -1,67 +1,110 @@
 """Answers that fit the examples and differ elsewhere, and the input most worth adding."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from math import log2
-from typing import NamedTuple
+from functools import cached_property
+from math import inf, log2
+from typing import Any, NamedTuple
 
-from synth.base.task import FAILED, Example, Failure, Value
+from synth.base.task import Example, Failure, Value
 from synth.language.printer import show_program
 from synth.language.terms import Term
 from synth.search.productions import Productions
 from synth.search.shared_limits import SharedLimits
 from synth.search.tuning import TUNING
 from synth.search.variants import Variant, variants
+from synth.solving.confidence.likeness import Likeness
 from synth.solving.result import OtherAnswer
 from synth.solving.trials import trials_like
 from synth.solving.verifier import Scored, Verifier
 
+LEAST_NATURAL = 10  # trials. With fewer, the odd ones count too
+TELLING_ENOUGH = 0.7  # of the most that any trial tells; a more natural one is then preferred
+MOST_OUTPUTS = 3  # in a question
 
-class Rival(NamedTuple):
+
+class Tried(NamedTuple):
     scored: Scored
+    price: float  # its bits, and more if it only pads another
     values: list[Value]  # on each trial
 
 
 class Ambiguity:
     def __init__(self, verifier: Verifier, best: Scored, seed: int) -> None:
-        """Programs are compared on the task's unlabelled inputs or, with none, on some like its examples'."""
+        """Programs are compared on the task's unlabelled inputs, and then on some like its examples'."""
         self.verifier, self.task = verifier, verifier.task
-        self.trials = self.task.unlabelled or trials_like(self.task, verifier.semantics, seed)
+        self.trials = [*self.task.unlabelled, *trials_like(self.task, verifier.semantics, seed)]
         self._output = verifier.semantics[self.task.output_type]
-        self.best = self._rival(best)
-        self.rivals: list[Rival] = []
+        self.best = self._tried(best, best.bits)
+        self.rivals: list[Tried] = []
 
     def explore(
-        self, known: Sequence[Term], wanted: int, shared: SharedLimits, admit: Callable[[Term], Term | None]
+        self,
+        known: Sequence[Term],
+        wanted: int,
+        shared: SharedLimits,
+        admit: Callable[[Term], Term | None],
+        effort: float = 1.0,
+        within_bits: float = inf,
     ) -> None:
         """`admit` gives a program as it will be shown, or None if it may not be an answer."""
         verifier, task, best = self.verifier, self.task, self.best.scored.program
         productions = Productions(verifier.semantics, task.type, task.examples)
         found = [Variant(program, False) for program in known]
-        found += variants(best, task.type, productions, task.examples, self.trials, shared)
+        if effort:
+            found += variants(best, task.type, productions, task.examples, self.trials, shared, effort)
         prices: dict[Term, float] = {}
-        for program, is_padded in found:
-            if (shown := admit(program)) is not None:
-                price = productions.costs.bits(shown, task.type) + TUNING.padding_bits * is_padded
-                prices[shown] = max(round(price, 6), prices.get(shown, 0))
-        wanted = max(wanted, TUNING.least_compared * bool(task.unlabelled))
-        for program in sorted(prices, key=prices.__getitem__)[: TUNING.most_rivals]:
-            if len(self.rivals) < wanted and not verifier.failures(program, most=0):
-                self.consider(program)
+        for program, is_padded in dict.fromkeys(found):
+            price = productions.costs.bits(program, task.type) + TUNING.padding_bits * is_padded
+            prices[program] = max(round(price, 6), prices.get(program, 0))
+        for program in sorted(prices, key=prices.__getitem__)[
+            : int(TUNING.most_rivals * effort) + len(known)
+        ]:
+            is_dear = prices[program] > self.best.price + within_bits and self.rivals
+            if len(self.rivals) >= wanted or is_dear:
+                break
+            if (shown := admit(program)) not in (None, best) and not verifier.failures(program, most=0):
+                self.consider(shown or program, prices[program])
         self.rivals.sort(key=lambda rival: rival.scored.is_memorised)
 
-    def consider(self, program: Term) -> None:
+    def consider(self, program: Term, price: float | None = None) -> None:
         """Keep a program that fits, if it behaves as none so far does."""
-        rival = self._rival(self.verifier.scored([program])[0])
-        if all(next(self._disputes(rival, other), None) is not None for other in (self.best, *self.rivals)):
-            self.rivals.append(rival)
+        values = [self._value(program, trial) for trial in self.trials]
+        if all(next(self._disputes(values, t.values), None) is not None for t in (self.best, *self.rivals)):
+            (scored,) = self.verifier.scored([program])
+            self.rivals.append(Tried(scored, scored.bits if price is None else price, values))
 
-    def alternative(self, rival: Rival) -> OtherAnswer:
-        at = next(self._disputes(rival, self.best))
+    def odds(self, tried: Tried) -> float:
+        """Of its being the program that was meant, beside the answer's."""
+        return float(2 ** min((self.best.price - tried.price) / TUNING.bits_to_halve_the_odds, 16))
+
+    def dissent(self, tried: Tried | None = None) -> float:
+        """The share of the programs, by their odds, that disagree with one on the mean trial."""
+        ours, everyone = (tried or self.best).values, [self.best, *self.rivals]
+        against = sum(
+            self.odds(other) * sum(self._differ(ours[at], other.values[at]) for at in self._natural)
+            for other in everyone
+        )
+        return against / sum(map(self.odds, everyone)) / max(len(self._natural), 1)
+
+    def prefer_the_consensus(self) -> Scored:
+        """Make the answer the program that is short, agrees with the others, and gives usual outputs."""
+        usual = Likeness(self._output, [example.output for example in self.task.sample().examples])
+
+        def charge(tried: Tried) -> float:
+            values = [tried.values[at] for at in self._natural]
+            odd = sum(isinstance(value, Failure) or bool(usual.oddity(value)) for value in values)
+            oddness = TUNING.bits_if_always_odd * odd / max(len(values), 1)
+            return round(tried.price + TUNING.bits_if_always_alone * self.dissent(tried) + oddness, 6)
+
+        everyone = [self.best, *self.rivals]
+        self.best = min(everyone, key=lambda tried: (tried.scored.is_memorised, charge(tried)))
+        self.rivals = [tried for tried in everyone if tried is not self.best]
+        return self.best.scored
+
+    def alternative(self, rival: Tried) -> OtherAnswer:
+        at = next(self._disputes(rival.values, self.best.values))
         trial, values, show = self.trials[at], (rival.values[at], self.best.values[at]), self.verifier.show
         theirs, ours = ("fails" if isinstance(v, Failure) else f"gives {show(v, trial)}" for v in values)
-        inputs = ", ".join(show(value, trial) for value in trial.inputs)
-        where = f"line {trial.line}, {inputs}," if trial.line else inputs
         output, instead = (
             None if isinstance(value, Failure) else self._output.to_json(value, trial.names)
             for value in values
@@ -72,24 +115,58 @@ class Ambiguity:
             self.verifier.semantics.vocabulary.inputs_to_json(trial),
             output,
             instead,
-            f"on {where} it {theirs}, and the answer {ours}",
+            f"on {self._where(trial)}{',' * bool(trial.line)} it {theirs}, and the answer {ours}",
         )
 
-    def most_telling(self) -> Example | None:
-        """The trial whose output is least certain, with each answer weighted by its rank."""
+    def question(self) -> dict[str, Any] | None:
+        """The most natural of the trials whose output is least certain. The user's own inputs come first."""
+        for positions in (self._natural, range(len(self.trials)) if not self.task.unlabelled else ()):
+            doubts = {at: _entropy([odds for _, odds in self._outputs(at)]) for at in positions}
+            if most := max(doubts.values(), default=0):
+                enough = most if self.task.unlabelled else TELLING_ENOUGH * most
+                return self._question(next(at for at, doubt in doubts.items() if doubt >= enough))
+        return None
 
-        def uncertainty(at: int) -> float:
-            weights: defaultdict[Value, float] = defaultdict(float)
-            for rank, rival in enumerate([self.best, *self.rivals], start=1):
-                value = rival.values[at]
-                weights[FAILED if isinstance(value, Failure) else value] += 1 / rank
-            total = sum(weights.values())
-            return -sum(weight / total * log2(weight / total) for weight in weights.values())
+    def _question(self, at: int) -> dict[str, Any]:
+        trial, (first, *others) = self.trials[at], self._outputs(at)
+        values = [value for value, _ in (first, *sorted(others, key=lambda pair: -pair[1]))][:MOST_OUTPUTS]
+        choices = " or ".join(self.verifier.show(value, trial) for value in values)
+        return {
+            "inputs": self.verifier.semantics.vocabulary.inputs_to_json(trial),
+            "outputs": [self._output.to_json(value, trial.names) for value in values],
+            "line": trial.line,
+            "message": f"on {self._where(trial)}, is it {choices}?",
+        }
 
-        return self.trials[max(range(len(self.trials)), key=uncertainty)] if self.rivals else None
+    def _outputs(self, at: int) -> list[tuple[Value, float]]:
+        """The different values on a trial, the answer's first, with the odds of each."""
+        found: list[tuple[Value, float]] = []
+        for tried in (self.best, *self.rivals):
+            if not isinstance(value := tried.values[at], Failure):
+                same = next((n for n, (other, _) in enumerate(found) if not self._differ(value, other)), None)
+                if same is None:
+                    found.append((value, self.odds(tried)))
+                else:
+                    found[same] = found[same][0], found[same][1] + self.odds(tried)
+        return found
 
-    def _rival(self, scored: Scored) -> Rival:
-        return Rival(scored, [self._value(scored.program, trial) for trial in self.trials])
+    @cached_property
+    def _natural(self) -> Sequence[int]:
+        """The trials that stand for further inputs: the user's own, or else those that are not odd."""
+        task, semantics = self.task, self.verifier.semantics
+        if task.unlabelled:
+            return range(len(task.unlabelled))
+        columns = zip(*(example.inputs for example in task.sample().examples), strict=True)
+        usual = [Likeness(semantics[t], column) for t, column in zip(task.input_types, columns, strict=True)]
+        natural = [at for at, t in enumerate(self.trials) if not any(map(Likeness.oddity, usual, t.inputs))]
+        return natural if len(natural) >= LEAST_NATURAL else range(len(self.trials))
+
+    def _where(self, trial: Example) -> str:
+        inputs = ", ".join(self.verifier.show(value, trial) for value in trial.inputs)
+        return f"line {trial.line}, {inputs}" if trial.line else inputs
+
+    def _tried(self, scored: Scored, price: float) -> Tried:
+        return Tried(scored, price, [self._value(scored.program, trial) for trial in self.trials])
 
     def _value(self, program: Term, trial: Example) -> Value:
         """One that cannot be written counts as a failure."""
@@ -100,12 +177,20 @@ class Ambiguity:
             return failure
         return value
 
-    def _disputes(self, one: Rival, other: Rival) -> Iterator[int]:
+    def _differ(self, ours: Value, theirs: Value) -> bool:
+        fails = isinstance(ours, Failure) or isinstance(theirs, Failure)
+        return not (fails or ours == theirs or self._output.matches(ours, theirs))
+
+    def _disputes(self, one: Sequence[Value], other: Sequence[Value]) -> Iterator[int]:
         """The trials on which two differ. That only one fails counts just for the user's own inputs."""
-        for at, (ours, theirs) in enumerate(zip(one.values, other.values, strict=True)):
-            failures = isinstance(ours, Failure) + isinstance(theirs, Failure)
-            if failures:
-                if failures == 1 and self.task.unlabelled:
-                    yield at
-            elif not self.verifier.matches(ours, theirs):
+        for at, (ours, theirs) in enumerate(zip(one, other, strict=True)):
+            is_own = at < len(self.task.unlabelled)
+            if self._differ(ours, theirs) or (
+                is_own and isinstance(ours, Failure) != isinstance(theirs, Failure)
+            ):
                 yield at
+
+
+def _entropy(odds: Sequence[float]) -> float:
+    total = sum(odds)
+    return round(-sum(each / total * log2(each / total) for each in odds if each), 9)

@@ -10,6 +10,7 @@ from synth.base.errors import SynthError
 from synth.base.task import Task
 from synth.language.grammar import Grammar
 from synth.search.machine import default_memory, memory_in_use
+from synth.search.tuning import TUNING
 from synth.solving.overrun import RanOut, within
 from synth.solving.result import Result
 from synth.solving.solve import Update, solve_task
@@ -96,7 +97,8 @@ def _work(
         return solve_task(task, grammar, settings, report)
     glance = replace(settings, limits=replace(settings.limits, timeout=GLANCE_SECONDS))
     result = solve_task(replace(task, seconds_spent=0), grammar, glance)
-    return result if result.seconds < GLANCE_SECONDS and result.status != "timeout" else None
+    is_unhurried = result.seconds < TUNING.share_to_search * GLANCE_SECONDS and result.status != "timeout"
+    return result if is_unhurried else None
 
 
 def settled(

@@ -15,8 +15,9 @@ from synth.language.printer import show_program
 from synth.language.terms import Lambda, Term, eta_reduce, with_parameters
 from synth.search.limits import Stop
 from synth.search.outcome import Outcome, likelihood
-from synth.search.overfitting import warnings_about
 from synth.solving.catalog import dependencies, label
+from synth.solving.confidence.calibration import confidence, main_doubt
+from synth.solving.confidence.evidence import Evidence
 from synth.solving.result import Candidate, Result
 from synth.solving.verifier import Scored, Verifier
 
@@ -41,16 +42,20 @@ def ranked(programs: Sequence[Scored]) -> list[Scored]:
 
 
 def conclude(
-    verifier: Verifier, outcome: Outcome, frontier: Sequence[Scored], contradiction: str | None
+    verifier: Verifier,
+    outcome: Outcome,
+    frontier: Sequence[Scored],
+    contradiction: str | None,
+    evidence: Evidence | None = None,
+    min_confidence: float = 0.0,
 ) -> Result:
+    """`evidence` is for the first program, if that fits, and if it passes the tests."""
     task, grammar = verifier.task, verifier.grammar
     tests = verifier.credits(frontier[0].program, task.tests) if frontier else []
     status, message = _verdict(outcome, frontier, tests, verifier)
     found = [Candidate(show_program(s.program), round(s.bits, 3), likelihood(s.credits)) for s in frontier]
     memorised = bool(frontier) and frontier[0].fits and frontier[0].is_memorised
     warnings = (*task.notes, *outcome.notes, *_plugin_warnings(outcome))
-    if frontier and frontier[0].fits:
-        warnings += tuple(warnings_about(frontier[0].bits, memorised, task.examples))
     if outcome.stop is not Stop.SOLVED:
         warnings += tuple(stranded_primitives(grammar))
     result = Result(
@@ -75,7 +80,35 @@ def conclude(
         task=task.sample(),
         frontier=tuple(found),
     )
+    if result.fits and task.is_whole:
+        result = replace(result, confidence=1.0)
+    elif result.fits and evidence:
+        result = with_confidence(result, evidence, min_confidence)
     return with_dependencies(result, grammar, [scored.program for scored in frontier])
+
+
+def with_confidence(result: Result, evidence: Evidence, least: float) -> Result:
+    """The one place where an answer becomes unsure."""
+    belief = 0.0 if result.status == "overfit" else confidence(evidence)
+    figures = {name: round(float(value), 4) for name, value in evidence._asdict().items()}
+    result = replace(result, confidence=belief, evidence=figures)
+    if result.status != "solved" or belief >= least:
+        return result
+    message = f"the program fits the examples, but {main_doubt(evidence)}; add examples"
+    return replace(result, status="unsure", message=message)
+
+
+def with_slip(result: Result, whole: Task, at: int, message: str) -> Result:
+    """From the result for the other examples. Only the user can say which is right, so it is not solved."""
+    advice = "the program leaves it out; mend it, or if it is right add another example like it"
+    return replace(
+        result,
+        status="unsure" if result.status == "solved" else result.status,
+        message="\n".join(filter(None, [message, advice, result.message])),
+        examples=len(whole.examples),
+        given_up=(at + 1,),
+        task=whole.sample(),
+    )
 
 
 def with_dependencies(result: Result, grammar: Grammar, programs: Sequence[Term]) -> Result:

@@ -17,7 +17,7 @@ from synth.language.printer import show_program
 from synth.language.terms import Term
 from synth.search.limits import Stop
 from synth.search.outcome import Outcome, Problem
-from synth.search.overfitting import Risk, risk_of, slip_bits
+from synth.search.overfitting import Risk, slip_bits
 from synth.search.shared_limits import SharedLimits
 from synth.search.tuning import TUNING
 from synth.solving.result import Result
@@ -49,14 +49,14 @@ class Tolerant:
         shared, chance = SharedLimits(self._settings.limits), Random(problem.seed)
         for round_ in count():
             budget, could_go_further = TUNING.fold_budget * TUNING.fold_growth**round_, False
-            for kept in _subsets(self._examples, self._errors, chance):
+            for kept in subsets(self._examples, self._errors, chance):
                 search = partial(run_search, problem._replace(examples=kept), self._settings)
                 before, outcome = shared.candidates, shared.run(search, budget)
                 could_go_further |= outcome.stop is Stop.SOLVED or shared.candidates - before >= budget
                 self._consider(outcome.programs)
                 if shared.stop:
                     break
-            if shared.stop or not could_go_further or round_ >= self._last_round():
+            if shared.stop or not could_go_further or round_ >= self._last_round(problem):
                 break
         if not self._answers:
             nearest = sorted(self._misses, key=self._misses.__getitem__)[:1]
@@ -88,12 +88,13 @@ class Tolerant:
             bits = round(scored.bits + slip_bits(failed, examples), 6)
             self._answers[program] = _Answer(scored.is_memorised, bits, tuple(failed))
 
-    def _last_round(self) -> int:
+    def _last_round(self, problem: Problem) -> int:
         """A deduced answer may fit by luck, so a long one waits a round more for a shorter."""
         if not self._answers:
             return TUNING.most_rounds
-        best = min(self._answers.values())
-        return 1 if risk_of(best.bits, best.is_memorised, self._examples) is Risk.LOW else 2
+        program, best = min(self._answers.items(), key=lambda pair: pair[1])
+        kept = [example for at, example in enumerate(self._examples) if at not in best.given_up]
+        return 1 if problem.risk_of(program, best.bits, kept) is Risk.LOW else 2
 
 
 def confessions(verifier: Verifier, program: Term, given_up: Sequence[int]) -> list[str]:
@@ -102,7 +103,7 @@ def confessions(verifier: Verifier, program: Term, given_up: Sequence[int]) -> l
     return lines + [f"and {len(given_up) - MOST_SHOWN:,} more"] * (len(given_up) > MOST_SHOWN)
 
 
-def _subsets(examples: Sequence[Example], errors: int, chance: Random) -> Iterator[Sequence[Example]]:
+def subsets(examples: Sequence[Example], errors: int, chance: Random) -> Iterator[Sequence[Example]]:
     """All the examples, and then each choice of folds. Of examples with one input, only the first."""
     folds = errors + 1
     while folds < len(examples) and comb(folds + 1, errors) <= TUNING.most_fold_choices:

@@ -7,6 +7,8 @@ from typing import Any
 from synth.base.task import HasOptions, Options, Task
 from synth.domains.builtin import USUAL_OPTIONS
 
+MIN_CONFIDENCE = 0.25  # below it an answer is unsure
+
 
 @dataclass(frozen=True)
 class Definition:
@@ -34,6 +36,14 @@ class OtherAnswer:
     message: str
 
 
+@dataclass(frozen=True)
+class Rival:
+    """A plausible program that fits, and differs from the answer somewhere."""
+
+    program: str
+    odds: float  # of its being the one that was meant, beside the answer's
+
+
 @dataclass(frozen=True, kw_only=True)
 class Result(HasOptions):
     """Its attributes have the names and meanings of the keys of `synth solve --json`."""
@@ -43,6 +53,7 @@ class Result(HasOptions):
     type: str | None = None
     grammar: str | None = None
     program: str | None = None
+    confidence: float | None = None  # the chance that it is right on further inputs, if it fits
     passed: int = 0
     examples: int = 0
     tests_passed: int = 0
@@ -52,6 +63,7 @@ class Result(HasOptions):
     seconds: float = 0.0
     bits_reached: int = 0  # how long the programs had grown when search ended
     message: str | None = None
+    question: Mapping[str, Any] | None = None
     alternatives: tuple[OtherAnswer, ...] = ()
     next_line: int | None = None  # the line of a table that is most worth filling in
     given_up: tuple[int, ...] = ()  # examples, counted from 1
@@ -60,6 +72,8 @@ class Result(HasOptions):
     columns: Mapping[str, Any] | None = None
     guide: Mapping[str, Any] | None = None  # what the network expected, if one was asked
     warnings: tuple[str, ...] = ()
+    evidence: Mapping[str, float] | None = field(default=None, repr=False)
+    rivals: tuple[Rival, ...] = field(default=(), repr=False)
     raised: Mapping[str, int] = field(default_factory=dict)
     definitions: tuple[Definition, ...] = ()
     plugins: tuple[str, ...] = ()
@@ -75,4 +89,9 @@ class Result(HasOptions):
     @property
     def fits(self) -> bool:
         """Whether the program passes every example that was not given up, whatever the tests say."""
-        return self.status in ("solved", "overfit")
+        return self.status in ("solved", "unsure", "overfit")
+
+
+def better_of(earlier: Result, later: Result) -> Result:
+    """For one task. An answer stands, unless it was unsure and another has come."""
+    return earlier if earlier.fits and not (earlier.status == "unsure" and later.fits) else later

@@ -28,7 +28,7 @@ def solve_best_of(
         brief = replace(limits, budget=budget, timeout=limits.timeout and limits.timeout / parts)
         tried = [solved(at, brief) for at in range(len(choices))]
     candidates, seconds = sum(r.candidates for r in tried), sum(r.seconds for r in tried)
-    if good := [at for at, result in enumerate(tried) if result.fits and not result.memorised]:
+    if good := [at for at, result in enumerate(tried) if result.status == "solved" and not result.memorised]:
         best = min(good, key=lambda at: tried[at].bits or 0)
         return best, replace(tried[best], candidates=candidates, seconds=round(seconds, 4))
     timeout = limits.timeout and max(limits.timeout - seconds, limits.timeout / 4)

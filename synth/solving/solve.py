@@ -1,20 +1,23 @@
 """Solving one task: search, then check and rank what it found."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
+from functools import cached_property, partial
 from typing import NamedTuple
 
-from synth.base.task import Task
+from synth.base.task import Example, Task
 from synth.language.grammar import Grammar
 from synth.language.printer import show_program
 from synth.language.semantics import Semantics
+from synth.language.sketch import Sketch
 from synth.language.terms import Term
-from synth.search.guide import Advice
 from synth.search.outcome import Outcome, Problem
+from synth.search.overfitting import Risk
 from synth.search.shared_limits import SharedLimits
 from synth.search.tuning import TUNING
 from synth.solving.conclusion import conclude, ranked, readable, with_dependencies
+from synth.solving.confidence.calibration import confidence, is_plainly_sure, risk
+from synth.solving.confidence.evidence import Support
 from synth.solving.noise import Tolerant
 from synth.solving.overrun import Overrun
 from synth.solving.restricted import Restricted
@@ -52,81 +55,137 @@ def solve_task(
     result = None if frontier is None else overrun.checking(partial(solver.result, outcome, frontier))
     if frontier is None or result is None or overrun.primitive:
         return overrun.result(solver.verifier, outcome, frontier or [])
-    if settings.top > 1 and result.fits:
-        with_others = overrun.checking(partial(solver.with_alternatives, result, frontier))
-        return with_others or replace(result, warnings=(*result.warnings, NO_ROOM_FOR_OTHERS))
+    for further in (solver.reconsidered, solver.with_alternatives):
+        if (better := overrun.checking(partial(further, result))) is None:
+            return replace(result, warnings=(*result.warnings, *[NO_ROOM_FOR_OTHERS] * result.fits))
+        result = better
     return result
 
 
-@dataclass
 class _Solver:
     """The steps of solving, any of which a limit may cut short."""
 
-    verifier: Verifier  # after the search, of the examples that were not given up
-    settings: Settings
-    on_update: Callable[[Update], None] | None
-    advice: Advice | None = None
-    contradiction: str | None = None
-    tolerant: Tolerant | None = None
-    _best: tuple[Term | None, str | None] = (None, None)
+    def __init__(
+        self, verifier: Verifier, settings: Settings, on_update: Callable[[Update], None] | None
+    ) -> None:
+        self.verifier = verifier  # after the search, of the examples that were not given up
+        self._settings, self._on_update = settings, on_update
+        self._tolerant: Tolerant | None = None
+        self._best: tuple[Term | None, str | None] = (None, None)
 
     def search(self) -> Outcome:
-        verifier, settings, limits = self.verifier, self.settings, self.settings.limits
+        verifier, settings, limits = self.verifier, self._settings, self._settings.limits
         contradiction, examples = verifier.contradiction()
         given = verifier.semantics, verifier.task.type, examples
-        self.advice = settings.guide.advise(*given) if settings.guide else None
-        problem = Problem(*given, settings.seed, self.advice, self._on_progress, verifier.task.is_whole)
+        advice = settings.guide.advise(*given) if settings.guide else None
+        self._support, self._contradiction = Support(verifier), None
+        self._problem = Problem(
+            *given, settings.seed, advice, self._on_progress, self._risk_of, verifier.task.is_whole
+        )
         if contradiction and verifier.surplus() > settings.allowed_errors:
-            self.contradiction, most = contradiction, TUNING.budget_if_contradictory
+            self._contradiction, most = contradiction, TUNING.budget_if_contradictory
             limits = replace(limits, budget=min(limits.budget or most, most))
         elif settings.allowed_errors:
-            self.tolerant = Tolerant(settings, verifier)
-            outcome = self.tolerant.run(problem)
-            self.verifier = verifier.without(set(self.tolerant.given_up))
+            self._tolerant = Tolerant(settings, verifier)
+            outcome = self._tolerant.run(self._problem)
+            self.verifier = verifier.without(set(self._tolerant.given_up))
+            self._support = Support(self.verifier)
             return outcome
-        return run_search(problem, settings, limits)
+        return run_search(self._problem, settings, limits)
 
     def frontier(self, outcome: Outcome) -> list[Scored]:
         scored = self.verifier.scored(map(self._shown, outcome.programs))
-        if self.advice and len(scored) > 1:
-            appeal = self.advice.appeal([each.program for each in scored])
+        if (advice := self._problem.advice) and len(scored) > 1:
+            appeal = advice.appeal([each.program for each in scored])
             scored = [each._replace(appeal=bits) for each, bits in zip(scored, appeal, strict=True)]
         verified = outcome.verified and self._shown(outcome.verified)
-        return self.verifier.confirmed(ranked(scored), verified)[: self.settings.programs_kept]
+        return self.verifier.confirmed(ranked(scored), verified)[: self._settings.programs_kept]
 
     def result(self, outcome: Outcome, frontier: Sequence[Scored]) -> Result:
-        result, advice = conclude(self.verifier, outcome, frontier, self.contradiction), self.advice
-        if self.tolerant and self.tolerant.given_up:
-            result = self.tolerant.confessed(result, frontier[0].program, self._shown)
-        return replace(result, guide={"model": advice.model, "odds": advice.odds}) if advice else result
+        self._outcome, self._frontier, self._evidence = outcome, frontier, None
+        if frontier and frontier[0].fits and not (self.verifier.task.is_whole or self._contradiction):
+            self._evidence = self._support.evidence(frontier[0].program, frontier[0].bits)
+        evidence, least = (
+            self._evidence and self._support.with_tests(self._evidence),
+            self._settings.min_confidence,
+        )
+        return self._annotated(
+            conclude(self.verifier, outcome, frontier, self._contradiction, evidence, least)
+        )
 
-    def with_alternatives(self, result: Result, frontier: Sequence[Scored]) -> Result:
+    def reconsidered(self, result: Result) -> Result:
+        task, settings = self.verifier.task, self._settings
+        is_settled = (
+            self._evidence and is_plainly_sure(self._evidence) and not (task.unlabelled or settings.asks)
+        )
+        if is_settled or task.is_whole or self._contradiction:
+            return result
+        from synth.solving.confidence.second_look import SecondLook
+
+        look = SecondLook(self._problem, self._support, settings, self._admitted)
+        given = self._outcome, self._frontier
+        result = look.at_a_fit(*given) if result.fits else look.at_a_miss(result, *given)
+        self.verifier, self._frontier = look.verifier, look.frontier
+        return self._annotated(result) if result.fits else result
+
+    def with_alternatives(self, result: Result) -> Result:
+        settings, known = self._settings, [each.program for each in self._frontier]
+        if settings.top == 1 or not result.fits:
+            return result
         from synth.solving.ambiguity import Ambiguity
 
-        settings, grammar, known = self.settings, self.verifier.grammar, [each.program for each in frontier]
-        sketch = settings.sketch_for(self.verifier.task.type, grammar)
-
-        def admit(program: Term) -> Term | None:
-            return self._shown(program) if sketch is None or sketch.matches(program) else None
-
-        shared = SharedLimits(settings.limits, result.candidates, result.seconds)
-        ambiguity = Ambiguity(self.verifier, frontier[0], settings.seed)
-        ambiguity.explore(known, settings.top - 1, shared, admit)
-        rivals, telling = ambiguity.rivals[: settings.top - 1], ambiguity.most_telling()
+        grammar, shared = (
+            self.verifier.grammar,
+            SharedLimits(settings.limits, result.candidates, result.seconds),
+        )
+        known += [grammar.read_program(rival.program) for rival in result.rivals]
+        ambiguity = Ambiguity(self.verifier, self._frontier[0], settings.seed)
+        ambiguity.explore(known, settings.top - 1, shared, self._admitted)
+        rivals, question = ambiguity.rivals, result.question or ambiguity.question()
         return replace(
             with_dependencies(result, grammar, [*known, *(rival.scored.program for rival in rivals)]),
             alternatives=tuple(map(ambiguity.alternative, rivals)),
-            next_line=telling.line if telling else None,
+            question=question,
+            next_line=question["line"] if question else None,
             candidates=shared.candidates,
             seconds=round(shared.seconds, 4),
             warnings=(*result.warnings, *[NO_ROOM_FOR_OTHERS] * bool(shared.stop)),
         )
 
+    def _annotated(self, result: Result) -> Result:
+        if self._tolerant and self._tolerant.given_up:
+            result = self._tolerant.confessed(result, self._frontier[0].program, self._shown)
+        advice = self._problem.advice
+        return replace(result, guide={"model": advice.model, "odds": advice.odds}) if advice else result
+
+    def _risk_of(self, program: Term, bits: float, examples: Sequence[Example]) -> Risk:
+        is_all = examples is self._problem.examples
+        support = self._support if is_all else Support(self.verifier.with_examples(examples))
+        found = risk(support.evidence(program, bits), self._settings.min_confidence)
+        return Risk.HIGH if found is Risk.UNSURE and self._has_a_lookup else found
+
+    @cached_property
+    def _has_a_lookup(self) -> bool:
+        """One that would count as solved, and so is to fall back on."""
+        from synth.solving.confidence.lookups import lookups
+
+        found = (
+            self._support.evidence(lookup, 0) for lookup, _ in lookups(self.verifier, computes_keys=False)
+        )
+        return any(confidence(evidence) >= self._settings.min_confidence for evidence in found)
+
+    def _admitted(self, program: Term) -> Term | None:
+        return self._shown(program) if self._sketch is None or self._sketch.matches(program) else None
+
+    @cached_property
+    def _sketch(self) -> Sketch | None:
+        return self._settings.sketch_for(self.verifier.task.type, self.verifier.grammar)
+
     def _shown(self, program: Term) -> Term:
-        return readable(program, self.verifier.task.type, self.verifier.grammar, self.settings.combinators)
+        return readable(program, self.verifier.task.type, self.verifier.grammar, self._settings.combinators)
 
     def _on_progress(self, candidates: int, seconds: float, cost: int, programs: list[Term]) -> None:
-        if self.on_update is not None:
+        if self._on_update is not None:
             if programs and programs[0] is not self._best[0]:  # a deep tree is slow to print
                 self._best = programs[0], show_program(self._shown(programs[0]))
-            self.on_update(Update(self.verifier.task.name, candidates, seconds, cost, self._best[1]))
+            self._on_update(Update(self.verifier.task.name, candidates, seconds, cost, self._best[1]))

@@ -17,6 +17,7 @@ from synth.search.outcome import Outcome, Problem
 from synth.search.paper.beam import BeamSettings, beam_search
 from synth.search.shared_limits import SharedLimits
 from synth.search.tuning import TUNING
+from synth.solving.result import MIN_CONFIDENCE
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ class Settings:
     sketch: str | None = None
     allowed_errors: int = 0
     top: int = 1
+    min_confidence: float = MIN_CONFIDENCE
+    asks: bool = False  # a question is wanted even about an answer that is sure
     cores: int = 1  # for each task
 
     def check(self, task: Task, grammar: Grammar) -> None:

@@ -11,11 +11,11 @@ EXAMPLES_VARIED = 20
 
 
 def trials_like(task: Task, semantics: Semantics, seed: int) -> list[Example]:
-    """With no outputs. The most natural come first: with nothing empty, changed least, and small."""
+    """With no outputs. The most natural come first: with nothing empty, in a known shape, and small."""
     chance, known = Random(seed), {example.inputs for example in task.examples}
     bases = [example.inputs for example in spread(task.examples, EXAMPLES_VARIED) if example.inputs]
     kinds = [semantics[type_] for type_ in task.input_types]
-    found: dict[Example, tuple[bool, int, int]] = {}
+    found: dict[Example, tuple[bool, bool, int, int]] = {}
     for _ in range(3 * TRIALS * bool(bases)):
         inputs = list(base := chance.choice(bases))
         for _ in range(changes := chance.choice((1, 1, 2, 3))):
@@ -25,7 +25,9 @@ def trials_like(task: Task, semantics: Semantics, seed: int) -> list[Example]:
         for leaf in dict.fromkeys(kind.leaf for kind in kinds):
             trial = leaf.renamed(trial, base)
         if trial.inputs not in known and len(found) < TRIALS:
-            found.setdefault(trial, (_has_a_blank(trial.inputs), changes, size(*trial.inputs)))
+            is_reshaped = any(k.shape(a) != k.shape(b) for k, a, b in zip(kinds, base, inputs, strict=True))
+            is_reshaped &= not any(kind.element for kind in kinds)  # a shorter list is no less natural
+            found.setdefault(trial, (_has_a_blank(trial.inputs), is_reshaped, changes, size(*trial.inputs)))
     return sorted(found, key=found.__getitem__)
 
 

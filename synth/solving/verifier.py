@@ -9,6 +9,7 @@ from math import inf, log2
 from typing import NamedTuple
 
 from synth.base.task import Example, Failure, Task, Value
+from synth.base.values import LONGEST_SHOWN
 from synth.language.cost import CostModel
 from synth.language.evaluator import Evaluator
 from synth.language.grammar import Grammar
@@ -49,7 +50,7 @@ class Verifier:
         """On a sample of the examples, if they are very many. See `confirmed`."""
         task, costs = self.task, CostModel(self.grammar, self.task.examples)
         sample, distinct = task.sample().examples, len({e.inputs for e in task.examples})
-        lists = partial(is_memorised, examples=distinct, grammar=self.grammar, semantics=self.semantics)
+        lists = partial(is_memorised, examples=distinct, semantics=self.semantics)
         return [
             Scored(p, self.credits(p, sample), costs.bits(p, task.type), lists(p))
             for p in dict.fromkeys(programs)
@@ -129,11 +130,18 @@ class Verifier:
         return len(self.task.examples) - sum(max(map(len, groups)) for groups in outputs.values())
 
     def without(self, positions: Container[int]) -> "Verifier":
-        kept = tuple(example for at, example in enumerate(self.task.examples) if at not in positions)
-        return Verifier(replace(self.task, examples=kept), self.semantics)
+        return self.with_examples([e for at, e in enumerate(self.task.examples) if at not in positions])
+
+    def with_examples(self, examples: Iterable[Example]) -> "Verifier":
+        return Verifier(replace(self.task, examples=tuple(examples)), self.semantics)
 
     def show(self, value: Value, example: Example) -> str:
         return self.semantics.vocabulary.of(value).brief(value, example.names)
+
+    def quote(self, value: Value, example: Example) -> str:
+        """As the user would type it."""
+        text = self.semantics.vocabulary.of(value).render(value, example.names, separator="; ")
+        return f"`{text}`" if len(text) <= LONGEST_SHOWN else self.show(value, example)
 
 
 def mention(kind: str, index: int, example: Example) -> str:

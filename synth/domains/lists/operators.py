@@ -87,6 +87,12 @@ def replace_at(index: int, value: Value, values: Values) -> Values:
     return tuple(items)
 
 
+def lookup(keys: Values, values: Values, key: Value) -> Value:
+    if key not in keys[: len(values)]:
+        raise Failure(f"`lookup` has no key {key!r:.60}")
+    return values[keys.index(key)]
+
+
 def hashable(value: Value) -> Value:
     return frozenset(enumerate(map(hashable, value))) if isinstance(value, list) else value
 
@@ -146,6 +152,7 @@ PRIMITIVES = [
     Primitive("removeAt", "int -> list[a] -> list[a]", remove_at),
     Primitive("replaceAt", "int -> a -> list[a] -> list[a]", replace_at),
     Primitive("indexOf", "a -> list[a] -> int", lambda x, xs: xs.index(x) if x in xs else -1),
+    Primitive("lookup", "list[a] -> list[b] -> a -> b", lookup),
     Primitive("occurrences", "a -> list[a] -> int", lambda x, xs: xs.count(x)),
     Primitive(
         "unique",

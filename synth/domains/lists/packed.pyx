@@ -210,6 +210,11 @@ cdef Value index_of(Machine* machine, Value* arguments, int _) noexcept nogil:
     return from_integer(first_place(arguments[0], items(arguments[1]), length(arguments[1])))
 
 
+cdef Value lookup(Machine* machine, Value* arguments, int _) noexcept nogil:
+    cdef Py_ssize_t at = first_place(arguments[2], items(arguments[0]), length(arguments[0]))
+    return items(arguments[1])[at] if 0 <= at < length(arguments[1]) else FAIL
+
+
 cdef Value occurrences(Machine* machine, Value* arguments, int _) noexcept nogil:
     cdef Py_ssize_t i, count = 0
     for i in range(length(arguments[1])):
@@ -346,6 +351,7 @@ def twins():
         "removeAt": native(change_at, 0),
         "replaceAt": native(change_at, 1),
         "indexOf": native(index_of, 0),
+        "lookup": native(lookup, 0),
         "occurrences": native(occurrences, 0),
         "unique": native(unique, 0),
         "range": native(generate, False),

@@ -131,6 +131,12 @@ class Lists(BuiltInType):
             return value == expected
         return len(value) == len(expected) and all(map(self.item.matches, value, expected))
 
+    def shape(self, value: Items) -> int:
+        return len(value)
+
+    def traits(self, value: Items) -> frozenset[str]:
+        return frozenset().union(*map(self.item.traits, value)) if value else frozenset(["no items"])
+
     stem = "list"
 
     def encoder(self) -> Encoder:

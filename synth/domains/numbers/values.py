@@ -68,6 +68,9 @@ class Integers(BuiltInType):
     def mutated(self, value: int, other: int, chance: Random) -> int:
         return chance.choice([value + 1, value - 1, value + chance.randint(-5, 5), value // 2, -value, other])
 
+    def traits(self, value: int) -> frozenset[str]:
+        return frozenset(["a minus sign"] * (value < 0))
+
     can_be_made, habits, samples, stem = True, Habits(repeats=True), (3, 1, 4, 2, 5, 9, 2, 6), "n"
 
     def encoder(self) -> Encoder:

@@ -2,8 +2,10 @@
 
 import re
 import string
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from math import log2
 from random import Random
 from types import FunctionType, MethodDescriptorType
@@ -18,6 +20,7 @@ from synth.domains.strings.constants import suggested_texts
 from synth.kernel.steps import MAX_LENGTH
 
 QUOTING_BITS, LONGEST_QUOTED = 7.0, 10_000
+WORDS = ("jo", "ash", "ivy", "reed", "hope", "robin", "hazel", "summer", "juniper", "rosemary", "clementine")
 TOKEN = re.compile(r"[^\W\d_]+|\d+|.", re.DOTALL)
 
 
@@ -69,19 +72,31 @@ class Texts(BuiltInType):
         words = [at for at, token in enumerate(tokens) if token.isalnum()] or [0]
         word, marks = tokens[at := chance.choice(words)], [token for token in tokens if not token.isalnum()]
         borrowed = chance.choice([t for t in TOKEN.findall(f"{value} {other}") if t.isalnum()] or ["a"])
-        extra = chance.choice(string.digits if word.isdecimal() else "aeinorst")
+        fresh = _another_like(word, chance)
         tokens[at] = chance.choice(
             [
-                word + (extra.upper() if word.isupper() else extra),
-                word[:-1] or word,
-                word[: chance.randint(1, 4)],
+                *[fresh] * 3,
                 borrowed,
-                word + chance.choice(marks or [" "]) + borrowed,
-                word + chance.choice("-. '") + borrowed,
+                word + chance.choice(marks or [" "]) + chance.choice([borrowed, fresh, fresh]),
+                word + chance.choice("-. '") + fresh,
                 chance.choice([word.lower(), word.upper(), word.title()]),
             ]
         )
         return "".join(tokens[: chance.choice(words) + 1] if chance.random() < 0.1 else tokens)
+
+    def shape(self, value: str) -> str:
+        """`Ab Cd-12` and `Émile Zola-7` have one."""
+        return re.sub(
+            r"[^\W_]+",
+            lambda run: "0" if run[0].isdecimal() else "Aa"[run[0][0].islower()] + "aA"[run[0].isupper()],
+            value[:LONGEST_QUOTED],
+        )
+
+    def traits(self, value: str) -> frozenset[str]:
+        found = {_trait(character) for character in set(value)}
+        if value != value.strip():
+            found.add("a space at its start or end")
+        return frozenset(found or ["nothing in it"])
 
     can_be_made, samples, stem = True, ("Ada Lovelace", " ", "a", "Alan M. Turing", "1912-06-23"), "text"
 
@@ -95,6 +110,22 @@ class Texts(BuiltInType):
 
         is_one_field = is_item or style.chance.random() < 0.15
         return text_maker(style.chance, 1 if is_one_field else style.chance.randint(2, 6))
+
+
+def _another_like(word: str, chance: Random) -> str:
+    """A number about as long, or a word with the same capitals."""
+    if word.isdecimal():
+        length = max(1, min(len(word), 40) + chance.choice([-1, 0, 0, 1]))
+        return "".join(chance.choices(string.digits, k=length))
+    other = chance.choice(WORDS)
+    return other.upper() if word.isupper() else other if word.islower() else other.title()
+
+
+@lru_cache(4096)
+def _trait(character: str) -> str:
+    if character.isalpha() or unicodedata.category(character).startswith("M"):
+        return "letters"
+    return "digits" if character.isdecimal() else "a space" if character == " " else f"`{character}`"
 
 
 def is_punctuation(character: str) -> bool:

@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from synth.base import types
 from synth.base.errors import Place, SynthError, plural
-from synth.base.task import FAILED, Example
+from synth.base.task import FAILED, Example, Value
+from synth.base.values import ValueType
 from synth.domains.builtin import PLAIN
-from synth.formats.calls import Runnable
+from synth.formats.calls import ProgramFailed, Runnable
 from synth.formats.tables.headers import columns_called
 from synth.formats.tables.sheets import Row, Sheet
+from synth.formats.tables.vetting import Doubt, Vetting
 from synth.language.terms import Term, uses, with_parameters, without_lambdas
 
 FORMULA_SIGNS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")  # and their full-width forms
@@ -24,6 +26,7 @@ class Piece(NamedTuple):
     line: int
     error: SynthError | None = None  # why its cell could not be filled
     is_defused: bool = False
+    doubt: Doubt | None = None  # if it was left empty, and an example might mend that
 
 
 def needed_columns(runnable: Runnable, inputs: Sequence[str]) -> list[str]:
@@ -37,21 +40,42 @@ def needed_columns(runnable: Runnable, inputs: Sequence[str]) -> list[str]:
 
 
 def filled_in(
-    sheet: Sheet, runnable: Runnable, inputs: Sequence[str], output: str, raw: bool
+    sheet: Sheet, runnable: Runnable, inputs: Sequence[str], output: str, raw: bool, vetting: Vetting | None
 ) -> Iterator[Piece]:
     parameters, result = types.signature(runnable.type)
     kinds = [runnable.semantics[PLAIN.type if isinstance(p, types.Variable) else p] for p in parameters]
     if not all(kind.fits_a_cell for kind in (*kinds, runnable.semantics[result].leaf)):
         raise SynthError(f"a cell cannot hold the values of this program, which has type {runnable.type}")
     needed = needed_columns(runnable, inputs)
-    positions = [sheet.position(name) if name in needed else None for name in inputs]
+    read = [(at, name) for at, name in enumerate(inputs) if name in needed]
+    # A rival's column, or one that tells a row from an example, may be missing or hold anything.
+    positions = [
+        sheet.position(name)
+        if name in needed or (vetting and len(columns_called(name, sheet.names)) == 1)
+        else None
+        for name in inputs
+    ]
     is_new = not columns_called(output, sheet.names)
     target = len(sheet.names) if is_new else sheet.position(output)
 
-    def computed(row: Row) -> str:
-        pairs = zip(positions, kinds, strict=True)
-        cells = tuple([FAILED if at is None else kind.from_cell(row.cells[at]) for at, kind in pairs])
-        return runnable.on(Example(cells, None)).render()
+    def value(row: Row, name: str, at: int | None, kind: ValueType) -> Value:
+        try:
+            return FAILED if at is None else kind.from_cell(row.cells[at])
+        except SynthError:
+            if name in needed:
+                raise
+            return FAILED
+
+    def filled(row: Row) -> Piece:
+        cells = tuple([value(row, *column) for column in zip(inputs, positions, kinds, strict=True)])
+        text = (computed := runnable.on(Example(cells, None))).render()
+        if vetting and (doubt := vetting.doubt(cells, computed, read)):
+            return Piece(left_empty(row), row.line, doubt=doubt)
+        cell = text if raw else defused(text)
+        return Piece(sheet.with_cell(row, target, cell), row.line, is_defused=cell != text)
+
+    def left_empty(row: Row) -> str:
+        return sheet.with_cell(row, target, "") if is_new else row.text
 
     header = sheet.with_cell(sheet.header, target, output) if is_new else sheet.header.text
     yield Piece(sheet.preamble + header, sheet.header.line)
@@ -62,12 +86,11 @@ def filled_in(
             yield Piece(row.text, row.line, SynthError(overflow, Place(sheet.source, row.line)))
         else:
             try:
-                text = computed(row)
-                cell = text if raw else defused(text)
-                yield Piece(sheet.with_cell(row, target, cell), row.line, is_defused=cell != text)
+                yield filled(row)
             except SynthError as error:
-                unfilled = sheet.with_cell(row, target, "") if is_new else row.text
-                yield Piece(unfilled, row.line, SynthError(error.cause, Place(sheet.source, row.line)))
+                fault = SynthError(error.cause, Place(sheet.source, row.line))
+                doubt = Doubt(None, error.cause) if vetting and isinstance(error, ProgramFailed) else None
+                yield Piece(left_empty(row), row.line, fault, doubt=doubt)
 
 
 def defused(text: str) -> str:

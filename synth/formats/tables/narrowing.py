@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
+from typing import Any
 
 from synth.base import types
 from synth.base.task import Example, Task, Value
@@ -14,6 +15,7 @@ from synth.language.syntax import HOLE, parse_program
 from synth.language.terms import Lambda, Literal, Name, Term, Var, names, replace_leaves
 from synth.search.limits import Stop
 from synth.search.outcome import Outcome
+from synth.solving.ambiguity import Ambiguity
 from synth.solving.conclusion import conclude, with_dependencies
 from synth.solving.noise import confessions
 from synth.solving.result import Result
@@ -51,8 +53,6 @@ class Narrowing:
 
     def result(self, wide: Result, seed: int) -> Result:
         """For the result whose program this is. Any text in that may quote any cell, so none is taken."""
-        from synth.solving.ambiguity import Ambiguity
-
         if len(self._kept) == len(self._wide.inputs):
             return wide
         assert wide.program is not None
@@ -68,10 +68,22 @@ class Narrowing:
             for rival in rivals:
                 ambiguity.consider(rival)
             result = replace(result, alternatives=tuple(map(ambiguity.alternative, ambiguity.rivals)))
-        lines = [*confessions(self._verifier, best, given_up), result.message]
+        discreet = [rival for rival in wide.rivals if self._is_discreet(rival.program)]
+        plausible = [self._written(rival.program) for rival in discreet]
+        shown = [replace(r, program=show_program(p)) for r, p in zip(discreet, plausible, strict=True)]
+        is_unsure = wide.status == "unsure"  # its message quotes only the answer's value
+        lines = (
+            [wide.message] if is_unsure else [*confessions(self._verifier, best, given_up), result.message]
+        )
         cut_short = [NO_ROOM_FOR_OTHERS] * (NO_ROOM_FOR_OTHERS in wide.warnings)
         return replace(
-            with_dependencies(result, self._grammar, [best, *others, *rivals]),
+            with_dependencies(result, self._grammar, [best, *others, *rivals, *plausible]),
+            status=wide.status if wide.fits else result.status,
+            confidence=wide.confidence,
+            evidence=wide.evidence,
+            memorised=wide.memorised,
+            rivals=tuple(shown),
+            question=self._question(verifier, answer, plausible or rivals, seed),
             message="\n".join(filter(None, lines)) or None,
             warnings=(*result.warnings, *cut_short, *self._about_hidden(hidden)),
             given_up=wide.given_up,
@@ -90,6 +102,16 @@ class Narrowing:
         (at,) = self._verifier.failures(term := self._term(program), most=0)
         example = self.task.examples[at]
         return self._verifier.fault(term, example, mention("example", at, example))
+
+    def _question(
+        self, verifier: Verifier, answer: Scored, rivals: Sequence[Term], seed: int
+    ) -> dict[str, Any] | None:
+        if not rivals:
+            return None
+        ambiguity = Ambiguity(verifier, answer, seed)
+        for rival in rivals:
+            ambiguity.consider(rival)
+        return ambiguity.question()
 
     def _concluded(self, wide: Result, verifier: Verifier, frontier: Sequence[Scored]) -> Result:
         stop = next((stop for stop in Stop if stop.value == wide.status), Stop.SOLVED)

@@ -1,7 +1,6 @@
 """A column of a table as a task."""
 
 import re
-from collections import Counter
 from collections.abc import Container, Sequence
 from dataclasses import replace
 from functools import reduce
@@ -9,7 +8,7 @@ from itertools import count
 from typing import NamedTuple
 
 from synth.base import types
-from synth.base.errors import Place, SynthError, plural
+from synth.base.errors import Place, SynthError
 from synth.base.task import MAX_INPUTS, Example, Task, Value
 from synth.base.values import ValueType
 from synth.domains.builtin import BUILT_IN, PLAIN, USUAL_OPTIONS
@@ -21,7 +20,6 @@ from synth.language.terms import Lambda, Name, instantiate, names, uses, without
 from synth.solving.result import Result
 
 FIRST_UNFILLED, MOST_UNFILLED = 100, 400
-MOST_SHAPES = 10_000
 
 
 class TableTask(NamedTuple):
@@ -37,6 +35,7 @@ class TableTask(NamedTuple):
             result,
             program=result.program and self._renamed(result.program),
             alternatives=tuple(replace(a, program=self._renamed(a.program)) for a in result.alternatives),
+            rivals=tuple(replace(r, program=self._renamed(r.program)) for r in result.rivals),
             columns={"inputs": self.inputs, "output": self.output},
         )
 
@@ -69,45 +68,11 @@ class TableTask(NamedTuple):
         return found
 
 
-def _shape(text: str) -> str:
-    """`Ab Cd-12` and `Émile Zola-7` have one shape."""
-    return re.sub(
-        r"[^\W_]+",
-        lambda run: "0" if run[0].isdecimal() else "Aa"[run[0][0].islower()] + "aA"[run[0].isupper()],
-        text,
-    )
-
-
-def unlike_the_examples(sheet: Sheet, inputs: Sequence[str], output: str) -> str | None:
-    """A warning about the rows to fill that no example resembles, where a program is only a guess."""
-    target, given = sheet.position(output), [sheet.position(name) for name in inputs]
-    known, counts, firsts = set(), Counter[tuple[int, str]](), dict[tuple[int, str], Row]()
-    for row in sheet.rows():
-        for at in given if row.cells else ():
-            kind = at, _shape(row.cells[at])
-            if row.cells[target].strip():
-                known.add(kind)
-            elif kind in counts or len(counts) < MOST_SHAPES:
-                counts[kind] += 1
-                firsts.setdefault(kind, row)
-    strange = [(kind, count) for kind, count in counts.most_common() if kind not in known]
-    if not strange:
-        return None
-    (at, _), row = strange[0][0], firsts[strange[0][0]]
-    total = sum(count for (column, _), count in strange if column == at)
-    rows = "at least " * (len(counts) == MOST_SHAPES) + plural(total, "row")
-    return (
-        f"in {rows}, `{sheet.names[at]}` is unlike any example in its words, capitals or punctuation; "
-        f"check line {row.line} (`{row.cells[at][:40]}`), and fill it in if it is wrong"
-    )
-
-
 def tasks_in(
     sheet: Sheet,
     name: str,
     inputs: Sequence[str],
     output: str,
-    samples_unfilled: bool = False,
     own: Sequence[ValueType] = (),
 ) -> list[TableTask]:
     """Every cell as text; and, if the column suits another type, as a function of the others that do.
@@ -133,9 +98,9 @@ def tasks_in(
                 raise SynthError(overflow, Place(sheet.source, row.line))
             cells[target] = undefused(cells[target])
             filled.append(row)
-        elif samples_unfilled and len(unfilled) < MOST_UNFILLED and not sheet.overflow(row):
+        elif len(unfilled) < MOST_UNFILLED and not sheet.overflow(row):
             key = "\0".join(cells[at] for at in given)
-            unfilled.setdefault(key if len(unfilled) < FIRST_UNFILLED else _shape(key), row)
+            unfilled.setdefault(key if len(unfilled) < FIRST_UNFILLED else PLAIN.shape(key), row)
         for kind, columns in suited.items():
             # Any other odd cell in a row to be filled makes only that row fail.
             odd = {at for at in columns if is_example and not kind.suits(cells[at])}
@@ -162,6 +127,7 @@ def tasks_in(
             tuple(example(row, kinds[target].from_cell(row.cells[target])) for row in filled),
             options=USUAL_OPTIONS,
             place=Place(sheet.source),
+            is_table=True,
             notes=notes,
             unlabelled=tuple(
                 example(row, None)

@@ -77,7 +77,7 @@ class _Best:
 
 class Beam:
     def __init__(self, problem: Problem, settings: BeamSettings, limits: Limits) -> None:
-        semantics, type_, examples, _, advice, on_progress, _ = problem
+        semantics, type_, examples, _, advice, on_progress, *_ = problem
         self.advice, grammar = advice, semantics.grammar
         if advice:
             grammar = grammar.reweighted({name: grammar.weight(name) * n for name, n in advice.odds.items()})

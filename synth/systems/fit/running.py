@@ -9,7 +9,7 @@ from synth.base.errors import SynthError, plural
 from synth.base.json_text import json_line
 from synth.base.reader import Reader
 from synth.base.written import Written
-from synth.cli.arguments import Answering, warn_unless_solved
+from synth.cli.arguments import Answering
 from synth.cli.models import Request
 from synth.cli.terminal import note
 from synth.systems.fit import model as m
@@ -19,11 +19,10 @@ from synth.systems.fit.fitted_files import load_fitted, nested
 from synth.systems.fit.sizes import check_size_names
 
 
-def answering(request: Request) -> Answering:
+def answering(request: Request) -> tuple[Answering, str]:
     fitted, status = load_fitted(request.path, request.record, request.library)
     if request.trace or request.max_steps:
         raise click.UsageError("--trace and --max-steps are for what `imitate train` saves")
-    warn_unless_solved("this result", status)
     model, warned = fitted.sized.model, False
     check_size_names(model, request.sizes)
     reader = ExampleReader(model)
@@ -43,7 +42,7 @@ def answering(request: Request) -> Answering:
         shown = {name: _shown(value, model.declarations[name]) for name, value in outputs.items()}
         return separator.join(f"{name}: " * (len(shown) > 1) + text for name, text in shown.items())
 
-    return answer
+    return answer, status
 
 
 def _by_name(model: m.Model, arguments: Sequence[Written]) -> dict[str, Written]:

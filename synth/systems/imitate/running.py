@@ -16,7 +16,7 @@ from synth.systems.imitate.trace_files import steps_to_json
 from synth.systems.imitate.traces import Call
 
 
-def answering(request: Request) -> Answering:
+def answering(request: Request) -> tuple[Answering, str]:
     controller = Controller.load(request.path)
     if request.sizes or request.library:
         raise click.UsageError("--size and --library are for what `fit` saves")
@@ -38,7 +38,7 @@ def answering(request: Request) -> Answering:
         rows = rows if all(isinstance(row, str) for row in rows) else [json_line(output)]
         return separator.join([*tree, *rows])
 
-    return answer
+    return answer, "solved"
 
 
 def _call_tree(steps: Iterable[str | Call], indent: str = "") -> Iterator[str]:

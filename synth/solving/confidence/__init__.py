@@ -1,0 +1,1 @@
+"""How far an answer can be believed, and what would settle it. `calibration.py` decides."""

@@ -16,7 +16,8 @@ from scipy.special import expit, log_expit
 
 from synth.solving.confidence.evidence import Evidence
 
-WEIGHED = [name for name in Evidence._fields if name not in ("tests", "is_lookup", "recurrence")]
+WEIGHED = [name for name in Evidence._fields if name not in ("domain", "tests", "is_lookup", "recurrence")]
+OWN = ["base", "surplus"]  # each domain adds to these, since its outputs' bits are counted in its own way
 PENALTY = 0.25  # on each weight's square
 TESTS_SHOWN, LEAST_HIDDEN = (1, 2, 4, 8), 4
 
@@ -30,12 +31,16 @@ def fitted(features: np.ndarray, right: np.ndarray, offset: np.ndarray | float =
     return minimize(loss, np.zeros(features.shape[1]), jac=True).x
 
 
-def main(data: Path) -> dict[str, float]:
+def main(data: Path) -> dict[str, dict[str, float]]:
     # A budget makes it repeat exactly. With no least confidence, no task waits for the budget to end.
     tasks = [task for _, task in practice_tasks(data)]
     runs = graded(tasks, "--budget", "2M", "--timeout", 0, "--min-confidence", 0)
     answers = [(result["evidence"], passes) for result, passes in runs if result["evidence"] and passes]
-    features = np.array([[1, *(evidence[name] for name in WEIGHED)] for evidence, _ in answers])
+    names = [("all", name) for name in ("base", *WEIGHED)]
+    names += [(domain, name) for domain in sorted({e["domain"] for e, _ in answers}) for name in OWN]
+    features = np.array(
+        [[e.get(name, 1) * (domain in ("all", e["domain"])) for domain, name in names] for e, _ in answers]
+    )
     weights = fitted(features, np.array([all(passes) for _, passes in answers]))
     # What passing some tests says of the others.
     tested = np.array(
@@ -48,7 +53,10 @@ def main(data: Path) -> dict[str, float]:
     )
     (of_tests,) = fitted(tested[:, 1:2], tested[:, 2], tested[:, 0])
     print(f"{len(answers)} answers to {len(tasks)} tasks, {sum(all(p) for _, p in answers)} of them right")
-    return dict(zip(["base", *WEIGHED, "tests"], np.round([*weights, of_tests], 2).tolist(), strict=True))
+    found: dict[str, dict[str, float]] = {}
+    for (domain, name), weight in zip([*names, ("all", "tests")], [*weights, of_tests], strict=True):
+        found.setdefault(domain, {})[name] = round(float(weight), 2)
+    return found
 
 
 if __name__ == "__main__":

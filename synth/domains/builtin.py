@@ -114,3 +114,9 @@ def twins(words: Vocabulary = BUILT_IN) -> Mapping[str, object] | None:
         return {name: twin for domain in words.domains for name, twin in domain.twins().items()}
     except ImportError:
         return None
+
+
+def home_grammar(type_: Type) -> str:
+    """The built-in grammar for tasks of a type."""
+    kinds = (kind for kind in BUILT_IN.value_types if kind.is_among(types.leaves(type_)))
+    return next(filter(None, (kind.grammar for kind in kinds)), LAST_GRAMMAR)

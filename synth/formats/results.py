@@ -117,7 +117,7 @@ _CONVERTERS: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(_COUNTS, int),
     "bits": float,
     "confidence": float,
-    "evidence": _values(float),
+    "evidence": dict,
     "question": lambda question: {key: question[key] for key in ("inputs", "outputs", "line", "message")},
     "rivals": _each(lambda rival: Rival(str(rival["program"]), float(rival["odds"]))),
     "seconds": float,

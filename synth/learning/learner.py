@@ -25,7 +25,7 @@ from synth.solving.batch import solve_all
 from synth.solving.catalog import GrammarChoice, learned_path
 from synth.solving.cluster import Cluster
 from synth.solving.conclusion import conclude, ranked, readable
-from synth.solving.confidence.evidence import Evidence, Support
+from synth.solving.confidence.evidence import Support
 from synth.solving.result import Result, better_of
 from synth.solving.solve import Update
 from synth.solving.strategy import Settings
@@ -119,12 +119,12 @@ class Learner:
         outcome = Outcome(stop, [], search.candidates, search.seconds, reason=reason)
         frontier = verifier.confirmed([*first, *rest])[: self.settings.programs_kept]
         contradiction, evidence = verifier.contradiction()[0], None
-        if search.evidence:  # a shorter way to write the program is no new reason to believe it
-            evidence = Evidence(**search.evidence)
-        elif frontier and frontier[0].fits:
+        if search.status != "solved" and frontier and frontier[0].fits:
             support = Support(verifier)
             evidence = support.with_tests(support.evidence(frontier[0].program, frontier[0].bits))
         result = conclude(verifier, outcome, frontier, contradiction, evidence, self.settings.min_confidence)
+        if search.status == result.status == "solved":  # a shorter way to write it is no reason to believe it
+            result = replace(result, confidence=search.confidence, evidence=search.evidence)
         return replace(result, guide=search.guide)
 
     def _solve(

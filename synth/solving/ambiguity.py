@@ -86,6 +86,12 @@ class Ambiguity:
         )
         return against / sum(map(self.odds, everyone)) / max(len(self._natural), 1)
 
+    def failures(self) -> float:
+        """The share of the trials on which the answer has no value."""
+        return sum(isinstance(self.best.values[at], Failure) for at in self._natural) / max(
+            len(self._natural), 1
+        )
+
     def prefer_the_consensus(self) -> Scored:
         """Make the answer the program that is short, agrees with the others, and gives usual outputs."""
         usual = Likeness(self._output, [example.output for example in self.task.sample().examples])

@@ -12,7 +12,7 @@ from synth.base.errors import Place, SynthError, located, unknown
 from synth.base.files import bundled, read_text
 from synth.base.task import Task
 from synth.base.types import Type
-from synth.domains.builtin import BUILT_IN, LAST_GRAMMAR
+from synth.domains.builtin import BUILT_IN, LAST_GRAMMAR, home_grammar
 from synth.language import statements
 from synth.language.grammar import Entry, Grammar, built_in_entries, new_grammar
 from synth.language.plugins import as_grammar, installed_domain, load_plugin
@@ -76,9 +76,7 @@ class Catalog:
     def reference_for(self, task: Task) -> str:
         if task.grammar is not None:
             return task.grammar
-        kinds = [
-            kind for kind in BUILT_IN.value_types if kind.grammar and kind.is_among(types.leaves(task.type))
-        ]
+        kinds = [kind for kind in BUILT_IN.value_types if kind.is_among(types.leaves(task.type))]
         if owners := self.owners(task.type):
             return owners[0].name
         if self._plugins and not any(kind.usual_task for kind in kinds):
@@ -87,7 +85,7 @@ class Catalog:
                     f"name one of the domains with `grammar:` or --grammar: {', '.join(self._plugins)}"
                 )
             return next(iter(self._plugins))
-        return (kinds[0].grammar if kinds else None) or LAST_GRAMMAR
+        return home_grammar(task.type)
 
     @property
     def domains(self) -> list[Domain]:

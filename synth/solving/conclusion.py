@@ -90,8 +90,8 @@ def conclude(
 def with_confidence(result: Result, evidence: Evidence, least: float) -> Result:
     """The one place where an answer becomes unsure."""
     belief = 0.0 if result.status == "overfit" else confidence(evidence)
-    figures = {name: round(float(value), 4) for name, value in evidence._asdict().items()}
-    result = replace(result, confidence=belief, evidence=figures)
+    figures = {name: round(float(v), 4) for name, v in evidence._asdict().items() if name != "domain"}
+    result = replace(result, confidence=belief, evidence={"domain": evidence.domain, **figures})
     if result.status != "solved" or belief >= least:
         return result
     message = f"the program fits the examples, but {main_doubt(evidence)}; add examples"

@@ -7,7 +7,7 @@ from typing import Any
 from synth.base.task import HasOptions, Options, Task
 from synth.domains.builtin import USUAL_OPTIONS
 
-MIN_CONFIDENCE = 0.25  # below it an answer is unsure
+MIN_CONFIDENCE = 0.3  # below it an answer is unsure
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class Result(HasOptions):
     columns: Mapping[str, Any] | None = None
     guide: Mapping[str, Any] | None = None  # what the network expected, if one was asked
     warnings: tuple[str, ...] = ()
-    evidence: Mapping[str, float] | None = field(default=None, repr=False)
+    evidence: Mapping[str, Any] | None = field(default=None, repr=False)
     rivals: tuple[Rival, ...] = field(default=(), repr=False)
     raised: Mapping[str, int] = field(default_factory=dict)
     definitions: tuple[Definition, ...] = ()

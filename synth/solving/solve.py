@@ -10,13 +10,13 @@ from synth.language.grammar import Grammar
 from synth.language.printer import show_program
 from synth.language.semantics import Semantics
 from synth.language.sketch import Sketch
-from synth.language.terms import Term
+from synth.language.terms import Term, subterms
 from synth.search.outcome import Outcome, Problem
-from synth.search.overfitting import Risk
+from synth.search.overfitting import Risk, is_a_branch
 from synth.search.shared_limits import SharedLimits
 from synth.search.tuning import TUNING
 from synth.solving.conclusion import conclude, ranked, readable, with_dependencies
-from synth.solving.confidence.calibration import confidence, is_plainly_sure, risk
+from synth.solving.confidence.calibration import confidence, is_sure, risk
 from synth.solving.confidence.evidence import Support
 from synth.solving.noise import Tolerant
 from synth.solving.overrun import Overrun
@@ -115,9 +115,7 @@ class _Solver:
 
     def reconsidered(self, result: Result) -> Result:
         task, settings = self.verifier.task, self._settings
-        is_settled = (
-            self._evidence and is_plainly_sure(self._evidence) and not (task.unlabelled or settings.asks)
-        )
+        is_settled = self._is_plainly_sure() and not (task.unlabelled or settings.asks)
         if is_settled or task.is_whole or self._contradiction:
             return result
         from synth.solving.confidence.second_look import SecondLook
@@ -151,6 +149,14 @@ class _Solver:
             seconds=round(shared.seconds, 4),
             warnings=(*result.warnings, *[NO_ROOM_FOR_OTHERS] * bool(shared.stop)),
         )
+
+    def _is_plainly_sure(self) -> bool:
+        """With no step that could be there for a slip, or for one key of a table."""
+        evidence = self._evidence
+        if evidence is None or not is_sure(evidence, self._outcome.candidates):
+            return False
+        terms = subterms(self._frontier[0].program)
+        return not (evidence.thin_steps or any(is_a_branch(term, self.verifier.semantics) for term in terms))
 
     def _annotated(self, result: Result) -> Result:
         if self._tolerant and self._tolerant.given_up:

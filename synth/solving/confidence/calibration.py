@@ -3,30 +3,34 @@
 import json
 from collections.abc import Mapping
 from functools import cache
-from math import tanh
+from math import log, tanh
 
 from synth.base.files import bundled, read_text
 from synth.search.overfitting import Risk
 from synth.solving.confidence.evidence import Evidence
 
 SURE = 0.9  # from here on no other answer is looked for
-RISKS = ((0.8, Risk.LOW), (0.5, Risk.MEDIUM))
-DISSENT_TO_HALVE = 1 / 12  # the share of the plausible programs that halves the confidence in one value
+SURE_IF_QUICK, QUICK = 0.8, 50_000  # candidates. Looking would take longer than the search did
+MOST_IF_MEMORISED = 0.2  # before any tests
+RISKS = ((0.75, Risk.LOW), (0.5, Risk.MEDIUM))
+DISSENT_TO_HALVE = 1 / 11  # the share of the plausible programs that halves the confidence in one value
 DOUBTS = {
     "surplus": "it is not much shorter than the outputs that it explains",
     "cases": "it has too many cases for so few examples",
     "thin_steps": "some of its steps serve only one example",
-    "rare_constants": "it quotes text that only one example has",
     "is_constant": "it ignores its input",
     "ignores_an_input": "it ignores an input",
     "has_one_example": "one example leaves too much open",
     "dissent": "other programs fit as well, and disagree with it",
+    "failures": "it fails on inputs much like them",
 }
 
 
 @cache
-def weights() -> Mapping[str, float]:
-    return dict(json.loads(read_text(bundled("models") / "confidence.json")))
+def weights(domain: str) -> Mapping[str, float]:
+    """Those that all domains share, and any that a domain adds to them."""
+    fitted = json.loads(read_text(bundled("models") / "confidence.json"))
+    return {name: weight + fitted.get(domain, {}).get(name, 0) for name, weight in fitted["all"].items()}
 
 
 def confidence(evidence: Evidence) -> float:
@@ -35,13 +39,15 @@ def confidence(evidence: Evidence) -> float:
 
 
 def rule_holds(evidence: Evidence) -> float:
-    log_odds = sum(weight * getattr(evidence, name, 1) for name, weight in weights().items())
-    return 0.0 if evidence.is_lookup else (1 + tanh(log_odds / 2)) / 2
+    own = weights(evidence.domain)
+    log_odds = sum(weight * getattr(evidence, name, 1) for name, weight in own.items() if name != "tests")
+    if evidence.is_memorised:
+        log_odds = min(log_odds, log(MOST_IF_MEMORISED / (1 - MOST_IF_MEMORISED)))
+    return 0.0 if evidence.is_lookup else (1 + tanh((log_odds + own["tests"] * evidence.tests) / 2)) / 2
 
 
-def is_plainly_sure(evidence: Evidence) -> bool:
-    """With no case or step that could be there for a slip, or for one key of a table."""
-    return confidence(evidence) >= SURE and not (evidence.cases or evidence.thin_steps)
+def is_sure(evidence: Evidence, candidates: int) -> bool:
+    return confidence(evidence) >= (SURE_IF_QUICK if candidates < QUICK else SURE)
 
 
 def in_one_value(overall: float, dissent: float) -> float:
@@ -59,6 +65,8 @@ def risk(evidence: Evidence, min_confidence: float) -> Risk:
 def main_doubt(evidence: Evidence) -> str:
     if evidence.is_lookup:
         return "it only lists them, and too few of its keys recur"
-    shortfalls = {name: weights()[name] * getattr(evidence, name) for name in DOUBTS}
-    shortfalls["surplus"] -= weights()["surplus"]  # none at all is a doubt too
+    if evidence.is_memorised and not evidence.is_constant:
+        return "it does little more than list them"
+    own = weights(evidence.domain)
+    shortfalls = {name: own[name] * (getattr(evidence, name) - (name == "surplus")) for name in DOUBTS}
     return DOUBTS[min(shortfalls, key=shortfalls.__getitem__)]

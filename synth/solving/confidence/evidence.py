@@ -6,36 +6,39 @@ from functools import cached_property
 from math import asinh, log2
 from typing import NamedTuple
 
-from synth.base.task import SAMPLE_SIZE, Example, Value, spread
-from synth.domains.builtin import LOOKUP
+from synth.base.task import SAMPLE_SIZE, Value, spread
+from synth.domains.builtin import LOOKUP, home_grammar
 from synth.language import combinators, terms
 from synth.language.terms import Literal, Name, Term, in_lambdas, spine, subterms, without_lambdas
-from synth.search.overfitting import is_a_branch
+from synth.search.overfitting import is_a_branch, is_memorised
 from synth.solving.confidence.information import surprises
 from synth.solving.confidence.steps import WELL_SUPPORTED, Step, steps_of
 from synth.solving.verifier import Verifier
 
-MOST_BITS_AN_EXAMPLE = 48  # outputs are mostly made of their inputs, so a long one says little more
+MOST_BITS_AN_EXAMPLE = 32  # outputs are mostly made of their inputs, so a long one says little more
 BITS_A_TEST = 4  # an output that says less, such as a truth value, is part of a test
-EXAMPLES_A_CASE = 8  # with more than these, a case counts for less
+EXAMPLES_A_CASE = 12
 
 
 class Evidence(NamedTuple):
-    """The calibration weighs all but the last two. Counts and bits are on logarithmic scales."""
+    """Counts and bits are on logarithmic scales."""
 
+    domain: str  # by the name of its grammar
     surplus: float  # the outputs' bits less the program's
-    length: float
-    cases: float
+    cases: float  # past the second
     thin_steps: float  # those that only an example or two need
-    rare_constants: float  # texts that only one example has
+    rereadings: float  # of each input. A patchwork of coincidences goes back to it for each piece
+    odd_constants: float  # numbers and the like that the grammar does not list
     is_constant: float
     ignores_an_input: float
     has_one_example: float
-    variety: float  # the share of the examples whose inputs have a shape of their own
-    dissent: float = 0.0  # of the plausible programs on other inputs, if they were compared
+    is_memorised: float
+    is_lookup: float
+    recurrence: float  # the chance that further inputs only repeat the examples'
+    # On other inputs, if the answer had a second look.
+    dissent: float = 0.0  # of the plausible programs
+    failures: float = 0.0
     tests: float = 0.0  # that it passes
-    is_lookup: float = 0.0
-    recurrence: float = 0.0  # the chance that further inputs are only repeats of the examples'
 
 
 class Support:
@@ -51,21 +54,23 @@ class Support:
         """It does not read the tests."""
         count, semantics = len(self._distinct), self._semantics
         body, inputs = without_lambdas(program := self._plain(program))
-        read = sum(terms.uses(body, index) > 0 for index in range(inputs))
+        readings = [terms.uses(body, index) for index in range(inputs)]
         branches = sum(is_a_branch(part, semantics) for part in subterms(body))
         needs = [len(step.needed_by) for step in self.steps(program)]
         thin = sum(1 / max(need, 1) ** 2 for need in needs if need < min(count, WELL_SUPPORTED))
-        key = self._key(body)
+        # With many examples for each case, a large program is no sign of luck.
+        scarcity, key = min(1, EXAMPLES_A_CASE * (1 + branches) / count) ** 2, self._key(body)
         return Evidence(
+            domain=home_grammar(self._task.type),
             surplus=asinh((self._information - bits) / 10),
-            length=log2(1 + bits),
-            cases=log2(1 + branches) * min(1, EXAMPLES_A_CASE * (1 + branches) / count),
+            cases=log2(max(1, branches)) * scarcity,
             thin_steps=log2(1 + thin * len(self._sample) / count),
-            rare_constants=log2(1 + sum(map(self._is_rare, subterms(body)))),
-            is_constant=inputs > 0 and not read,
-            ignores_an_input=0 < read < inputs and not self._task.is_table,
+            rereadings=log2(max(1, sum(readings) / max(1, sum(map(bool, readings))))) * scarcity,
+            odd_constants=log2(1 + sum(map(self._is_odd, subterms(body)))) * scarcity,
+            is_constant=inputs > 0 and not any(readings),
+            ignores_an_input=any(readings) and not all(readings) and not self._task.is_table,
             has_one_example=count == 1,
-            variety=self._variety,
+            is_memorised=is_memorised(program, count, semantics),
             is_lookup=key is not None,
             recurrence=self._recurrence(key and in_lambdas(key, inputs)),
         )
@@ -93,12 +98,6 @@ class Support:
         bits = [min(each, MOST_BITS_AN_EXAMPLE) for each in surprises(self._distinct, self._output)]
         return sum(bits) * len(self._distinct) / len(bits)
 
-    @cached_property
-    def _variety(self) -> float:
-        kinds = [self._semantics[type_] for type_ in self._task.input_types]
-        shapes = {tuple(k.shape(v) for k, v in zip(kinds, e.inputs, strict=True)) for e in self._sample}
-        return len(shapes) / len(self._sample)
-
     def _plain(self, program: Term) -> Term:
         program = terms.with_parameters(program, len(self._task.input_types))
         entries = self._semantics.grammar.entries
@@ -108,19 +107,9 @@ class Support:
         written_out = terms.replace_names(program, {name: body for name, body in bodies.items() if body})
         return terms.normalise(written_out) if bodies else program
 
-    def _is_rare(self, part: Term) -> bool:
-        if (
-            not isinstance(part, Literal)
-            or not (kind := self._semantics[part.type]).is_sequence
-            or kind.element
-        ):
-            return False
-
-        def has_it(example: Example) -> bool:
-            values = (*example.inputs, example.output)
-            return any(type(value) is type(part.value) and part.value in value for value in values)
-
-        return sum(map(has_it, self._sample)) <= 1
+    def _is_odd(self, part: Term) -> bool:
+        is_scalar = isinstance(part, Literal) and not self._semantics[part.type].is_sequence
+        return is_scalar and part not in self._semantics.grammar.constants
 
     def _key(self, body: Term) -> Term | None:
         head, arguments = spine(body)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
+from math import sqrt
 from random import Random
 
 from synth.language.printer import show_program
@@ -14,7 +15,7 @@ from synth.search.shared_limits import SharedLimits
 from synth.search.tuning import TUNING
 from synth.solving.ambiguity import Ambiguity
 from synth.solving.conclusion import conclude, with_dependencies, with_slip
-from synth.solving.confidence.calibration import SURE, confidence, rule_holds
+from synth.solving.confidence.calibration import confidence, is_sure, rule_holds
 from synth.solving.confidence.evidence import Evidence, Support
 from synth.solving.confidence.lookups import leaves_of, lookups
 from synth.solving.confidence.slips import LEAST_EXAMPLES, Slip, find_slip
@@ -49,10 +50,12 @@ class SecondLook:
         elif lookup := self._may_replace and self._lookup_in_its_place():
             self.frontier = [lookup]
         ambiguity, evidence = None, self._evidence(self.frontier[0])
-        is_doubtful = confidence(evidence) < SURE
+        is_doubtful = not is_sure(evidence, outcome.candidates)
         if (is_doubtful or whole.unlabelled or settings.asks) and not evidence.is_lookup:
             ambiguity = self._compared(shared, is_doubtful)
-            evidence = self._evidence(self.frontier[0])._replace(dissent=ambiguity.dissent() * is_doubtful)
+            evidence = self._evidence(self.frontier[0])
+            if is_doubtful:  # so that the figure does not depend on whether a question was wanted
+                evidence = evidence._replace(dissent=ambiguity.dissent(), failures=sqrt(ambiguity.failures()))
         spent = outcome._replace(candidates=shared.candidates, seconds=shared.seconds)
         result = self._with_rivals(self._concluded(spent, evidence), ambiguity)
         return with_slip(result, whole, slip.at, slip.message) if slip else result

@@ -9,7 +9,7 @@ from conftest import ROOT, TASKS, cli, needs_kernel, records, write
 
 import synth
 from synth.domains.builtin import vocabulary
-from synth.solving.noise import _subsets
+from synth.solving.noise import subsets
 
 pytestmark = needs_kernel
 
@@ -172,9 +172,9 @@ def test_no_example_is_given_up_needlessly_nor_too_many():
 @pytest.mark.parametrize(("count", "errors"), [(2, 1), (5, 2), (9, 3), (12, 1), (8, 6)])
 def test_some_subset_avoids_any_bad_examples(count, errors):
     examples = synth.solve(task_for(abs, range(count)), budget=1).task.examples
-    subsets = [set(subset) for subset in _subsets(examples, errors, Random(0))]
+    kept = [set(subset) for subset in subsets(examples, errors, Random(0))]
     for bad in combinations(examples, errors):
-        assert any(subset and subset.isdisjoint(bad) for subset in subsets)
+        assert any(subset and subset.isdisjoint(bad) for subset in kept)
 
 
 def missed(task, program, *options):

@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import select
 import signal
 import subprocess
 import time
@@ -77,6 +78,8 @@ def test_results_come_out_before_the_input_ends_and_pass_slow_tasks():
     with start("solve", "-", "--json", "--jobs", 2, "--timeout", 0) as process:
         process.stdin.write(lines(HOPELESS, HOPELESS, HOPELESS, CHAIN | {"name": "quick"}))
         process.stdin.flush()
+        if not select.select([process.stdout], [], [], 60)[0]:  # the slow ones would never end
+            os.killpg(process.pid, signal.SIGKILL)
         assert json.loads(process.stdout.readline())["name"] == "quick"
         workers = psutil.Process(process.pid).children()
         os.killpg(process.pid, signal.SIGINT)

@@ -97,8 +97,8 @@ def test_the_bundled_tasks_are_right_on_their_tests(path):
 def test_a_lookup_table_is_an_answer_but_is_flagged():
     table = {"M": "male", "F": "female", "X": "other", "?": "unknown"}
     result = synth.solve({"examples": [{"input": k, "output": v} for k, v in table.items()]}, budget=100_000)
-    assert (result.status, result.memorised) == ("solved", True)
-    assert "list the examples" in result.warnings[0]
+    assert (result.status, result.memorised) == ("unsure", True)
+    assert "only lists them" in result.message
     assert synth.run(result, "F") == "female"
 
 

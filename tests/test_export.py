@@ -126,7 +126,7 @@ def test_each_primitive_inside_random_programs(name):
     chance, entry, values = Random(name), built_in_entries()[name], 0
     result = types.signature(entry.type)[1]
     type_ = types.function(DATA, types.substitute(result, dict.fromkeys(types.variables(result), INT)))
-    for depth in (1, 1, 1, 2, 2, 3):
+    for depth in (1, 1, 1, 2, 2, 3, *[1] * 12 * (name == "lookup")):  # a random key is seldom there
         program = random_term(chance, EVERYTHING, type_, depth, (), entry)
         values += assert_agree(
             Runnable(program, type_, EVERYTHING, USUAL_OPTIONS), random_rows(chance, type_, 25)

@@ -52,7 +52,7 @@ def test_a_definition_of_any_arity_is_searched(arity, compiled):
     names = [f"p{number}" for number in range(arity)]
     grammar = f"primitive add weight 0\ndefine many {' '.join(names)} = add {names[0]} {names[-1]}"
     result = solved(grammar, task((1, 2), (5, 10)), compiled)
-    assert (result.status, synth.run(result, 21), result.warnings) == ("solved", 42, ())
+    assert (result.fits, synth.run(result, 21), result.warnings) == (True, 42, ())
 
 
 @pytest.mark.parametrize("compiled", ENGINES)

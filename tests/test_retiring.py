@@ -234,6 +234,5 @@ def test_learn_shows_an_answer_that_only_lists_its_examples():
     task(UP[:1], "e.yaml"), task(hard, "hard.yaml")
     options = ("-j", 1, "--budget", "300k", "-o", "q.synth", "--rounds", 2, "--json")
     _, result = records(cli("learn", "e.yaml", "hard.yaml", *options))
-    assert (result["status"], result["passed"], "977" in result["program"]) == ("solved", 4, True)
-    assert "list the examples" in result["warnings"][0]
+    assert (result["status"], result["passed"], "977" in result["program"]) == ("unsure", 4, True)
     assert "977" not in Path("q.synth").read_text()

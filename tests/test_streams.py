@@ -38,7 +38,7 @@ def run(*arguments, command=SYNTH, **streams):
 
 
 def test_a_table_is_filled_though_nobody_reads_standard_error(closed):
-    table = write("p.csv", "name,short\nada,a\nbob,b\ncy,\n")
+    table = write("p.csv", "name,short\nann,a\nboris,b\ncy,\n")
     done = run("solve", "--csv", table, "--output", "short", stderr=closed)
     assert (done.returncode, done.stdout.split()[-1]) == (0, "cy,c")
 

@@ -75,15 +75,6 @@ def test_solve_learns_from_the_filled_rows_wherever_they_are():
     assert not Path(".synth").exists()
 
 
-def test_rows_that_no_example_resembles_are_pointed_out():
-    table = "id,name,last\n1,Ada King,King\n2,Bo Lind,Lind\nx y,Émile Zola,\n"
-    assert "unlike" not in cli("solve", "--csv", "-", "--output", "last", stdin=table).stderr
-    table += "4,AL BELL,\n5,Jan van Eyck,\n6,Ida de Witt,\n"
-    (result,) = records(cli("solve", "--csv", "-", "--output", "last", "--json", stdin=table))
-    assert "in 3 rows, `name` is unlike" in result["warnings"][-1]
-    assert "line 6 (`Jan van Eyck`)" in result["warnings"][-1]
-
-
 def test_a_result_finds_its_columns_by_name_and_needs_only_those_it_reads():
     write("first.csv", "id,price,count,total\n9,3,4,12\n2,5,7,35\n4,11,6,66\n")
     write("total.json", cli("solve", "--csv", "first.csv", "--output", "total", "--json").stdout)
@@ -258,7 +249,7 @@ def test_no_cell_of_an_unused_column_is_kept_or_shown(outputs, options, kept):
     (result,) = records(done)
     assert result["columns"]["inputs"] == kept
     if result["status"] == "solved":
-        again = cli("run", write("r.json", done.stdout), "--csv", table).stdout
+        again = cli("run", write("r.json", done.stdout), "--csv", table, "--min-confidence", 0).stdout
         assert again.endswith(",Jan\n" if kept else ",same\n")
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
+from math import inf
 from random import Random
 from typing import Any, ClassVar, NamedTuple, Protocol
 
@@ -321,6 +322,11 @@ class ValueType:
     def traits(self, value: Value) -> frozenset[str]:
         """What a person would notice in it, in words. A value is odd if they are unlike the examples'."""
         return frozenset()
+
+    @property
+    def count(self) -> float:
+        """How many values it has. Examples may show them all."""
+        return inf
 
     def shape(self, value: Value) -> Hashable:
         """Equal for values that differ only in their details."""

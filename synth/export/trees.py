@@ -78,6 +78,8 @@ def simplified(tree: Any) -> Any:
             return ast.Compare(left, [OPPOSITES[type(test)]()], right)
         case ast.Call(ast.Name("list"), [ast.GeneratorExp(item, loops)]):
             return ast.ListComp(item, loops)
+        case ast.Call(ast.Name("sorted"), [ast.Call(ast.Name("sorted"), _, []) as inner], []):
+            return inner
         case ast.Call(ast.Name("map" | "filter" as name), [ast.Lambda(own, body), *lists]):
             each = ", ".join(parameter.arg for parameter in own.args)
             loop = f"__f for {each} in __xs" if name == "map" else f"{each} for {each} in __xs if __f"

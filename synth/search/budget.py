@@ -1,6 +1,5 @@
 """The candidates that a task's goals may spend between them. Each answer cuts it down."""
 
-from synth.kernel.steps import UNLIMITED
 from synth.language.terms import Term
 from synth.search.goal import Goal
 from synth.search.overfitting import Risk, RiskOf, is_memorised, patience, patience_if_whole
@@ -12,8 +11,6 @@ Answer = tuple[Term, Risk]
 class Budget:
     def __init__(self, limit: int, task: Goal, risk_of: RiskOf, guided: bool) -> None:
         self._limit, self._task, self._risk_of, self._guided = limit, task, risk_of, guided
-        is_endless = limit == UNLIMITED and not task.watch.limits.timeout
-        self._most_once_answered = TUNING.most_patience if is_endless else int(limit * TUNING.share_to_search)
         self.goals: list[Goal] = []
 
     @property
@@ -36,8 +33,9 @@ class Budget:
             reached = max(goal.cost_reached for goal in self.goals if not goal.part_of)
             # A pruned search holds functions back, so a shorter answer may be at any level.
             more = patience(risk, bits - reached * (not own.prunes), deduced, self._guided, spent)
-        if risk is not Risk.LOW:  # some is kept for comparing it with other answers
+        if risk is not Risk.LOW:  # some time is kept for comparing it with other answers
             task.watch.end_at(TUNING.share_to_search)
-            more = min(more, max(self._most_once_answered - spent, 0))
+        if not (task.watch.limits.timeout or task.watch.limits.budget):
+            more = min(more, TUNING.most_patience)
         self._limit = min(self._limit, spent + more)
         return program, risk

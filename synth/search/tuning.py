@@ -113,7 +113,7 @@ class Tuning(NamedTuple):
     patience_a_bit: tuple[int, ...] = (4_000, 20_000, 2_500_000, 10**15)
     patience_if_guided: tuple[int, ...] = (0, 5_000, 30_000, 30_000)  # it skips programs that it finds odd
     most_patience: int = 30_000_000  # where there is no limit
-    share_to_search: float = 0.85  # of a limit, once there is an answer at some risk
+    share_to_search: float = 0.85  # of the timeout, once there is an answer at some risk
     patience_if_whole: int = 1_000  # for each bit of an answer, if the examples are the whole specification
     patience_if_whole_but_memorised: int = 4_000
     table_outputs: int = 12  # a task with so few, and unsolved after `table_effort`, may be a lookup table

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import islice, permutations
 from typing import NamedTuple
 
 from synth.base import types
@@ -18,7 +18,7 @@ from synth.kernel.steps import UNLIMITED, Derivation, LimitReached
 from synth.language import terms
 from synth.language.evaluator import Evaluator
 from synth.language.inference import Inference
-from synth.language.terms import Lambda, Term, apply, in_lambdas, spine, without_lambdas
+from synth.language.terms import Lambda, Term, Var, apply, in_lambdas, spine, without_lambdas
 from synth.search.banks import Banks, Policy
 from synth.search.limits import Limits, Stop, Stopped, Watch
 from synth.search.outcome import Outcome
@@ -46,6 +46,9 @@ def variants(
     evaluator = Evaluator(productions.semantics)
     body = without_lambdas(terms.with_parameters(program, len(parameters)))[0]
     examples = spread(examples, TUNING.variant_examples)
+    yield from (
+        Variant(in_lambdas(other, len(parameters)), False) for other in _on_other_inputs(body, parameters)
+    )
     for part, rebuilt in islice(_parts(body, lambda whole: whole), TUNING.most_parts):
         function, inference = in_lambdas(part, len(parameters)), Inference(productions.grammar.types)
         result = inference.unifier.resolve(inference.type_of(part, [("x", each) for each in parameters]))
@@ -58,6 +61,17 @@ def variants(
         for way in shared.run(search, budget).programs:
             other = without_lambdas(way)[0]
             yield Variant(in_lambdas(rebuilt(other), len(parameters)), part in terms.subterms(other))
+
+
+def _on_other_inputs(body: Term, parameters: Sequence[Type]) -> Iterator[Term]:
+    """Banks keep only one of two inputs that are equal in every example."""
+    for (old, old_type), (new, new_type) in permutations(enumerate(reversed(parameters)), 2):
+
+        def swapped(leaf: Term, depth: int, old: int = old, new: int = new) -> Term:
+            return Var(new + depth) if leaf == Var(old + depth) else leaf
+
+        if old_type == new_type and terms.uses(body, old):
+            yield terms.replace_leaves(body, swapped)
 
 
 def _parts(term: Term, rebuilt: Callable[[Term], Term]) -> Iterator[tuple[Term, Callable[[Term], Term]]]:

@@ -14,11 +14,12 @@ from synth.search.tuning import TUNING
 from synth.search.variants import Variant, variants
 from synth.solving.confidence.likeness import Likeness
 from synth.solving.result import OtherAnswer
-from synth.solving.trials import trials_like
+from synth.solving.trials import is_trivial, trials_like
 from synth.solving.verifier import Scored, Verifier
 
 LEAST_NATURAL = 10  # trials. With fewer, the odd ones count too
 TELLING_ENOUGH = 0.7  # of the most that any trial tells; a more natural one is then preferred
+WORTH_ASKING = 0.1  # bits of doubt about an output
 MOST_OUTPUTS = 3  # in a question
 
 
@@ -29,10 +30,15 @@ class Tried(NamedTuple):
 
 
 class Ambiguity:
-    def __init__(self, verifier: Verifier, best: Scored, seed: int) -> None:
-        """Programs are compared on the task's unlabelled inputs, and then on some like its examples'."""
+    def __init__(self, verifier: Verifier, best: Scored, seed: int, looks_further: bool = False) -> None:
+        """Programs are compared on the task's unlabelled inputs or, with none, on some like its examples'.
+
+        If it `looks_further`, on both, since a table's answer may be run on other tables.
+        """
         self.verifier, self.task = verifier, verifier.task
-        self.trials = [*self.task.unlabelled, *trials_like(self.task, verifier.semantics, seed)]
+        self.trials = list(self.task.unlabelled)
+        if looks_further or not self.trials:
+            self.trials += trials_like(self.task, verifier.semantics, seed)
         self._output = verifier.semantics[self.task.output_type]
         self.best = self._tried(best, best.bits)
         self.rivals: list[Tried] = []
@@ -60,7 +66,7 @@ class Ambiguity:
             : int(TUNING.most_rivals * effort) + len(known)
         ]:
             is_dear = prices[program] > self.best.price + within_bits and self.rivals
-            if len(self.rivals) >= wanted or is_dear:
+            if len(self.rivals) >= wanted + sum(map(self._differs_only_further, self.rivals)) or is_dear:
                 break
             if (shown := admit(program)) not in (None, best) and not verifier.failures(program, most=0):
                 self.consider(shown or program, prices[program])
@@ -124,12 +130,14 @@ class Ambiguity:
             f"on {self._where(trial)}{',' * bool(trial.line)} it {theirs}, and the answer {ours}",
         )
 
-    def question(self) -> dict[str, Any] | None:
-        """The most natural of the trials whose output is least certain. The user's own inputs come first."""
-        for positions in (self._natural, range(len(self.trials)) if not self.task.unlabelled else ()):
+    def question(self, least: float = WORTH_ASKING) -> dict[str, Any] | None:
+        """The most natural of the trials whose output is least certain, or else one of the user's own."""
+        own, natural = self.task.unlabelled, self._natural
+        telling = [at for at in natural if not any(map(is_trivial, self.trials[at].inputs))]
+        for positions in [natural] if own else [telling, natural, range(len(self.trials))]:
             doubts = {at: _entropy([odds for _, odds in self._outputs(at)]) for at in positions}
-            if most := max(doubts.values(), default=0):
-                enough = most if self.task.unlabelled else TELLING_ENOUGH * most
+            if (most := max(doubts.values(), default=0)) > least:
+                enough = most if own else TELLING_ENOUGH * most
                 return self._question(next(at for at, doubt in doubts.items() if doubt >= enough))
         return None
 
@@ -166,6 +174,9 @@ class Ambiguity:
         usual = [Likeness(semantics[t], column) for t, column in zip(task.input_types, columns, strict=True)]
         natural = [at for at, t in enumerate(self.trials) if not any(map(Likeness.oddity, usual, t.inputs))]
         return natural if len(natural) >= LEAST_NATURAL else range(len(self.trials))
+
+    def _differs_only_further(self, tried: Tried) -> bool:
+        return 0 < len(self.task.unlabelled) <= next(self._disputes(tried.values, self.best.values), 0)
 
     def _where(self, trial: Example) -> str:
         inputs = ", ".join(self.verifier.show(value, trial) for value in trial.inputs)

@@ -10,13 +10,13 @@ from synth.base.errors import SynthError
 from synth.base.task import Task
 from synth.language.grammar import Grammar
 from synth.search.machine import default_memory, memory_in_use
-from synth.search.tuning import TUNING
 from synth.solving.overrun import RanOut, within
 from synth.solving.result import Result
-from synth.solving.solve import Update, solve_task
+from synth.solving.solve import NO_ROOM_FOR_OTHERS, Update, solve_task
 from synth.solving.strategy import Settings
 
 GLANCE_SECONDS = 0.3  # each task first gets this long, so that quick ones are not kept waiting
+GLANCE_AND_CHECK = 1.5  # with all that comes after its search
 ROOM_FOR_A_SEARCH = 24 << 20  # rather than give a worker less, run fewer
 
 
@@ -95,10 +95,12 @@ def _work(
         return BadTask(task.name, error).result()
     if not hurry or settings.beam or 0 < (settings.limits.timeout or 0) < 10 * GLANCE_SECONDS:
         return solve_task(task, grammar, settings, report)
-    glance = replace(settings, limits=replace(settings.limits, timeout=GLANCE_SECONDS))
-    result = solve_task(replace(task, seconds_spent=0), grammar, glance)
-    is_unhurried = result.seconds < TUNING.share_to_search * GLANCE_SECONDS and result.status != "timeout"
-    return result if is_unhurried else None
+    limits = replace(settings.limits, timeout=GLANCE_AND_CHECK)
+    result = solve_task(
+        replace(task, seconds_spent=0), grammar, replace(settings, limits=limits, hurry=GLANCE_SECONDS)
+    )
+    is_whole = result.status != "timeout" and NO_ROOM_FOR_OTHERS not in result.warnings
+    return result if is_whole and result.seconds < GLANCE_AND_CHECK else None
 
 
 def settled(

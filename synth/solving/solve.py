@@ -49,7 +49,7 @@ def solve_task(
     verifier = Verifier(task, Semantics(grammar, task.options, settings.compiled, settings.cores))
     settings = replace(settings, limits=settings.limits.less(task.seconds_spent))
     overrun, solver = Overrun(settings.limits), _Solver(verifier, settings, on_update)
-    if (outcome := overrun.searching(solver.search)) is None:
+    if (outcome := overrun.searching(solver.search)) is None or _was_hurried(outcome, settings):
         return overrun.result(verifier, None, [])
     frontier = overrun.checking(partial(solver.frontier, outcome))
     result = None if frontier is None else overrun.checking(partial(solver.result, outcome, frontier))
@@ -60,6 +60,10 @@ def solve_task(
             return replace(result, warnings=(*result.warnings, *[NO_ROOM_FOR_OTHERS] * result.fits))
         result = better
     return result
+
+
+def _was_hurried(outcome: Outcome, settings: Settings) -> bool:
+    return settings.hurry is not None and outcome.seconds >= TUNING.share_to_search * settings.hurry
 
 
 class _Solver:
@@ -75,6 +79,7 @@ class _Solver:
 
     def search(self) -> Outcome:
         verifier, settings, limits = self.verifier, self._settings, self._settings.limits
+        limits = replace(limits, timeout=settings.hurry or limits.timeout)
         contradiction, examples = verifier.contradiction()
         given = verifier.semantics, verifier.task.type, examples
         advice = settings.guide.advise(*given) if settings.guide else None
@@ -86,7 +91,7 @@ class _Solver:
             self._contradiction, most = contradiction, TUNING.budget_if_contradictory
             limits = replace(limits, budget=min(limits.budget or most, most))
         elif settings.allowed_errors:
-            self._tolerant = Tolerant(settings, verifier)
+            self._tolerant = Tolerant(replace(settings, limits=limits), verifier)
             outcome = self._tolerant.run(self._problem)
             self.verifier = verifier.without(set(self._tolerant.given_up))
             self._support = Support(self.verifier)
@@ -139,7 +144,7 @@ class _Solver:
         known += [grammar.read_program(rival.program) for rival in result.rivals]
         ambiguity = Ambiguity(self.verifier, self._frontier[0], settings.seed)
         ambiguity.explore(known, settings.top - 1, shared, self._admitted)
-        rivals, question = ambiguity.rivals, result.question or ambiguity.question()
+        rivals, question = ambiguity.rivals, result.question or ambiguity.question(least=0)
         return replace(
             with_dependencies(result, grammar, [*known, *(rival.scored.program for rival in rivals)]),
             alternatives=tuple(map(ambiguity.alternative, rivals)),

@@ -33,6 +33,7 @@ class Settings:
     top: int = 1
     min_confidence: float = MIN_CONFIDENCE
     asks: bool = False  # a question is wanted even about an answer that is sure
+    hurry: float | None = None  # seconds. A search that needs more ends as if time had run out
     cores: int = 1  # for each task
 
     def check(self, task: Task, grammar: Grammar) -> None:

@@ -31,5 +31,10 @@ def trials_like(task: Task, semantics: Semantics, seed: int) -> list[Example]:
     return sorted(found, key=found.__getitem__)
 
 
+def is_trivial(value: Value) -> bool:
+    """Programs often part on such an input, and that tells little."""
+    return value == "" or (type(value) is tuple and (len(value) < 2 or all(map(is_trivial, value))))
+
+
 def _has_a_blank(value: Value) -> bool:
     return value in ("", ()) or (type(value) is tuple and any(map(_has_a_blank, value)))

@@ -127,6 +127,10 @@ class BitVectors(BuiltInType):
 
         return BitVectorCodec(BitVector, self.width)
 
+    @property
+    def count(self) -> float:
+        return float(2**self.width)
+
     def mutated(self, value: BitVector, other: BitVector, chance: Random) -> BitVector:
         flipped = value.number ^ 1 << chance.randrange(value.width)
         return value._replace(number=chance.choice([flipped, chance.getrandbits(value.width), other.number]))

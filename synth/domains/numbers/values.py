@@ -84,7 +84,7 @@ class Integers(BuiltInType):
 
 
 class Booleans(BuiltInType):
-    holds, variable_names = bool, "pqrb"
+    holds, variable_names, count = bool, "pqrb", 2
 
     def parse(self, written: Written, context: Context) -> bool:
         return context.reader.truth(written)

@@ -83,7 +83,7 @@ class Narrowing:
             evidence=wide.evidence,
             memorised=wide.memorised,
             rivals=tuple(shown),
-            question=self._question(verifier, answer, plausible or rivals, seed),
+            question=self._question(verifier, answer, [*plausible, *rivals] * bool(wide.question), seed),
             message="\n".join(filter(None, lines)) or None,
             warnings=(*result.warnings, *cut_short, *self._about_hidden(hidden)),
             given_up=wide.given_up,
@@ -111,7 +111,7 @@ class Narrowing:
         ambiguity = Ambiguity(verifier, answer, seed)
         for rival in rivals:
             ambiguity.consider(rival)
-        return ambiguity.question()
+        return ambiguity.question(least=0)
 
     def _concluded(self, wide: Result, verifier: Verifier, frontier: Sequence[Scored]) -> Result:
         stop = next((stop for stop in Stop if stop.value == wide.status), Stop.SOLVED)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from math import asinh, log2
+from math import asinh, log2, prod
 from typing import NamedTuple
 
 from synth.base.task import SAMPLE_SIZE, Value, spread
@@ -86,7 +86,8 @@ class Support:
         repeats = (len(tests) - len(fresh)) / (len(tests) + 1)
         if evidence.is_lookup:  # it has passed them, so their keys are among its own
             repeats = len(tests) / (len(tests) + 1)
-        return evidence._replace(tests=log2(1 + worth), recurrence=max(evidence.recurrence, repeats**2))
+        recurrence = max(repeats, (len(known) + len(fresh)) / self._possible) ** 2
+        return evidence._replace(tests=log2(1 + worth), recurrence=max(evidence.recurrence, recurrence))
 
     def steps(self, program: Term) -> list[Step]:
         if self._steps[0] != program:
@@ -97,6 +98,11 @@ class Support:
     def _information(self) -> float:
         bits = [min(each, MOST_BITS_AN_EXAMPLE) for each in surprises(self._distinct, self._output)]
         return sum(bits) * len(self._distinct) / len(bits)
+
+    @property
+    def _possible(self) -> float:
+        """How many different inputs there are."""
+        return prod(self._semantics[type_].count for type_ in self._task.input_types)
 
     def _plain(self, program: Term) -> Term:
         program = terms.with_parameters(program, len(self._task.input_types))
@@ -119,7 +125,7 @@ class Support:
     def _recurrence(self, key: Term | None) -> float:
         """Of whole inputs or, if it is more, of a lookup's key."""
         task, known = self._task, {example.inputs for example in self._distinct}
-        chances = [_seen_again([example.inputs for example in task.examples])]
+        chances = [_seen_again([example.inputs for example in task.examples]), len(known) / self._possible]
         if task.unlabelled:
             chances.append(sum(row.inputs in known for row in task.unlabelled) / len(task.unlabelled))
         if key is not None:

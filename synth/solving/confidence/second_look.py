@@ -125,7 +125,7 @@ class SecondLook:
     def _compared(self, shared: SharedLimits, is_doubtful: bool) -> Ambiguity:
         """With the rivals, of which one may become the answer."""
         settings, known = self._settings, [scored.program for scored in self.frontier]
-        ambiguity = Ambiguity(self.verifier, self.frontier[0], settings.seed)
+        ambiguity = Ambiguity(self.verifier, self.frontier[0], settings.seed, looks_further=True)
         effort = 0 if settings.beam else TUNING.effort_if_doubtful if is_doubtful else TUNING.effort_if_sure
         ambiguity.explore(known, TUNING.rivals_compared, shared, self._admit, effort, TUNING.plausible_bits)
         if self._may_replace and is_doubtful and not settings.guide:

@@ -140,7 +140,7 @@ def test_a_slip_that_was_once_fitted_is_not_learned():
     task = task_for(lambda xs: [2 * x for x in xs], LISTS)
     task["examples"][1]["output"][2] = 15
     write("twice.json", json.dumps(task))
-    assert cli("solve", "twice.json").returncode == 0
+    assert cli("solve", "twice.json", "--min-confidence", 0).returncode == 0
     assert "a longer program fits every example" in cli("solve", "twice.json", "--allow-errors", 1).stdout
     cli("compress")
     (result,) = records(cli("solve", "twice.json", "--allow-errors", 1, "--json"))

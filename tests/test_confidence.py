@@ -111,6 +111,12 @@ def test_a_sure_answer_asks_nothing():
             "Al Bo",
             "Al",
         ),
+        (
+            [([n, 1, 9, n + 3], sorted([n, 1, 9, n + 3])[: 4 - (n == 6)]) for n in (20, 9, 31, 6, 12)],
+            "[1, 6, 9, 9]",
+            [2, 1],
+            [1, 2],
+        ),
         ([(12, 36), (50, 150), (71, 213), (94, 228), (33, 99), (8, 24)], "282", 94, 282),
     ],
 )
@@ -265,6 +271,7 @@ def asked(typed, *arguments):
         ("t.yaml", "examples: [{input: Ada Lovelace, output: Ada}]\n"),
         ("t.json", json.dumps(task([("Ada Lovelace", "Ada")]), indent=2)),
         ("t.jsonl", "\n" + json.dumps(task([("Ada Lovelace", "Ada")])) + "\n"),
+        ("t.jsonl", json.dumps(task([("Ada Lovelace", "Ada")])) + "\n"),
         ("t.synth", 'task t : str -> str\n  "Ada Lovelace" => "Ada"\n  test "A B" => "A"\n'),
         ("t.yaml", "examples:\n  - {input: [a, b], output: a -- b}\n"),
         ("t.synth", "task t : list[graph] -> graph\n  [a, b] => { a -- b }\n"),
@@ -298,3 +305,42 @@ def test_ask_fills_in_a_row_of_a_table():
 def test_ask_needs_a_terminal():
     done = cli("solve", TASKS / "hmm.yaml", "--ask")
     assert (done.returncode, "terminal" in done.stderr) == (2, True)
+
+
+def test_rows_that_repeat_an_example_say_nothing_for_the_others():
+    assert filled("x,out\nNY,New York\nNY,\nCA,\n")[0] == ["New York", "New York", ""]
+
+
+def test_a_constant_in_disguise_fills_nothing():
+    assert filled("x,out\n60,95\n22,\n7,\n")[0] == ["95", "", ""]
+
+
+def test_one_repeated_key_shows_which_column_a_lookup_is_on():
+    codes = [*STATES, "NY", *STATES]
+    rows = [f"{at},{code},{STATES[code] * (at < 4)}" for at, code in enumerate(codes)]
+    assert filled("\n".join(["id,code,out", *rows, ""]))[0][4:] == list(STATES.values())
+
+
+def test_a_row_is_not_odd_if_any_of_many_examples_is_like_it():
+    rows = [f"{name}{'x' * (n % 9)},{name.split()[0]}" for n, name in enumerate(NAMES * 50)]
+    rows.insert(7, "Ann Smith-Jones,Ann")
+    assert filled("\n".join(["name,out", *rows, "Bo Lind-Berg,", ""]))[0][-1] == "Bo"
+
+
+def test_an_answer_under_a_high_bar_gets_a_question_and_no_made_up_reason():
+    result = solved(first_names(NAMES), min_confidence=0.999)
+    assert "--min-confidence" in result.message and result.question
+
+
+def test_typos_that_are_no_sure_slip_still_dispute_the_cells():
+    assert filled("name,out\nAda King,Ada\nAlan Turing,Alan\nEmmy Noether,Emy\nAnna Ray,\n")[0][-1] == ""
+
+
+def test_a_program_that_cuts_at_a_mark_minds_only_that_mark():
+    head = "mail,out\nann@bbc.uk,bbc.uk\nboris@acme.com,acme.com\ncy@mit.edu,mit.edu\ndee@ox.org,ox.org\n"
+    assert filled(head + "jo.b_9@ibm.com,\na@b@c.de,\n")[0][4:] == ["ibm.com", ""]
+
+
+def test_digits_in_other_groups_are_odd():
+    head = "code,out\n5524-93-75,75/93/5524\n1999-82-61,61/82/1999\n7031-47-29,29/47/7031\n"
+    assert filled(head + "15-03-2024,\n2021-11-05,\n")[0][3:] == ["", "05/11/2021"]

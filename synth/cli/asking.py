@@ -1,6 +1,7 @@
 """`solve --ask`: put synth's question to the user, and solve again with the answer."""
 
 import os
+import re
 import sys
 from collections.abc import Mapping
 from dataclasses import replace
@@ -25,7 +26,7 @@ from synth.cli.unfilled import Unfilled
 from synth.domains.builtin import PLAIN
 from synth.formats.amending import add_example
 from synth.formats.calls import Runnable
-from synth.formats.tables.filling import filled_in, needed_columns
+from synth.formats.tables.filling import copy_with_cell, filled_in, needed_columns
 from synth.formats.tables.sheets import open_sheet
 from synth.formats.tables.tasks import TableTask
 from synth.formats.tables.vetting import Vetting
@@ -44,7 +45,10 @@ def check_can_ask(sources: tuple[str, ...]) -> None:
 def prompt(text: str) -> str:
     """It is empty if the user has had enough."""
     print(text, end="", file=sys.stderr, flush=True)
-    return sys.stdin.readline().rstrip("\r\n")
+    try:
+        return sys.stdin.readline().rstrip("\r\n")
+    except KeyboardInterrupt:  # what has been typed so far is still to be used
+        return ""
 
 
 def solve_by_asking(task: Task | BadTask, choice: GrammarChoice, settings: Settings, jobs: int) -> Result:
@@ -76,7 +80,7 @@ def with_a_cell_asked_for(
 ) -> Table | None:
     """A copy of the table in that folder, with the row that would settle most filled in by the user."""
     runnable, unfilled = Runnable.from_result(result, catalog), Unfilled()
-    vetting = Vetting(result, runnable, settings.min_confidence, result)
+    vetting = Vetting(replace(result, task=way.task), runnable, settings.min_confidence, result)
     opened = partial(open_sheet, table.file, [way.output, *way.inputs], None, table.encoding)
     with opened() as sheet:
         for piece in filled_in(sheet, runnable, way.inputs, way.output, table.raw, vetting):
@@ -84,22 +88,19 @@ def with_a_cell_asked_for(
     if unfilled.most_telling is None:
         return None
     (line, _), copy = unfilled.most_telling, folder / f"answered-{os.urandom(4).hex()}"
-    with opened() as sheet, copy.open("w", encoding=sheet.encoding, newline="") as file:
-        file.write(sheet.preamble + sheet.header.text)
-        for row in sheet.rows():
-            if row.line != line:
-                file.write(row.text)
-                continue
-            shown = needed_columns(runnable, way.inputs) or way.inputs
-            cells = ", ".join(f"{name} `{row.cells[sheet.position(name)]}`" for name in shown)
-            say(("  question: ", "bold"), f"line {line} has {cells}", stream=sys.stderr)
-            if not (typed := prompt(f"type its `{harmless(way.output)}`; an empty line stops: ")).strip():
-                return None
-            try:
-                file.write(sheet.with_cell(row, sheet.position(way.output), typed))
-            except UnicodeEncodeError:
-                complain(f"{table.encoding} cannot hold that; save the table as UTF-8")
-                return None
+    with opened() as sheet:
+        row = next(row for row in sheet.rows() if row.line == line)
+        read = needed_columns(runnable, way.inputs)
+        cells = "".join(f", {name} `{row.cells[sheet.position(name)]}`" for name in read)
+    say(("  question: ", "bold"), f"line {line}{cells}", stream=sys.stderr)
+    if not (typed := prompt(f"type its `{harmless(way.output)}`; an empty line stops: ")).strip():
+        return None
+    try:
+        with opened() as sheet:
+            copy_with_cell(sheet, line, way.output, typed, copy)
+    except UnicodeEncodeError:
+        complain(f"{table.encoding} cannot hold that; save the table as UTF-8")
+        return None
     return table._replace(file=str(copy))
 
 
@@ -122,6 +123,8 @@ def _asked(question: Mapping[str, Any], task: Task, semantics: Semantics) -> Exa
     choices = {f"#{number}": each for number, each in enumerate(offered, start=1)}
     while typed := prompt("type the output, or #1 for the first; an empty line stops: "):
         try:
+            if re.fullmatch(r"#\d", typed.strip()) and typed.strip() not in choices:
+                raise SynthError(f"the choices are {', '.join(choices)}")
             return choices.get(typed.strip()) or example(_written(typed, output.type == PLAIN.type))
         except SynthError as error:
             complain(error.cause)

@@ -30,7 +30,7 @@ from synth.solving.cluster import Cluster
 from synth.solving.strategy import Settings
 
 TERMINATED = 128 + signal.SIGTERM
-HEADINGS = ("round", "fit examples", "pass tests too", "new entries", "seconds")
+HEADINGS = ("round", "fit examples", "solved", "new entries", "seconds")
 HELD_OUT_HEADINGS = ("held-out solved", "their candidates")
 CHECKPOINT_SECONDS = 1.0  # the least time between checkpoints within a round
 

@@ -63,7 +63,6 @@ def solve_table(
                 break
             from synth.cli.asking import with_a_cell_asked_for
 
-            print_result(result, False, sys.stderr)
             if not (
                 answered := with_a_cell_asked_for(table, way, wide, choice.catalog, settings, Path(folder))
             ):
@@ -83,7 +82,9 @@ def solve_table(
             return exit_code([result.status])
         runnable = Runnable.from_result(wide, choice.catalog)
         vetting = (
-            Vetting(wide, runnable, settings.min_confidence, result) if settings.min_confidence else None
+            Vetting(replace(wide, task=way.task), runnable, settings.min_confidence, result)
+            if settings.min_confidence
+            else None
         )
         code = fill_table(table, runnable, way.inputs, way.output, vetting, original)
         return max(code, exit_code([result.status]))

@@ -89,7 +89,7 @@ def _edits(text: str, last: int, suffix: str, pair: Pair, as_a_line: str) -> Ite
                     if lines[last - 1].lstrip().startswith("{") and not offset
                     else " "
                 )
-                yield f"{head},{gap}{_as_json(pair)}{tail}"
+                yield from (f"{head},{each}{_as_json(pair)}{tail}" for each in (gap, " "))
             else:
                 yield with_line(
                     len(re.findall(r"\r\n?|\n", head.rstrip())) + 1, f"{' ' * column}- {_as_json(pair)}"

@@ -6,13 +6,13 @@ from synth.kernel.store cimport Seen
 from synth.kernel.values cimport Value
 
 cdef enum TestKind:
-    EQUAL, AMONG, BETWEEN, WITHIN_TEXT, WITHIN_LIST, SIZED, ABSORBED
+    EQUAL, AMONG, WITHIN_TEXT, WITHIN_LIST, SIZED, ABSORBED
 
 cdef struct RowTest:
     TestKind kind
     int row
     Value whole
-    int64_t least, most  # an integer's bounds, or a sequence's in bytes
+    int64_t least, most  # of a sequence, in bytes
     bint at_start
 
 

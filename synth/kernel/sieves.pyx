@@ -4,7 +4,7 @@ cimport cython
 from libc.string cimport memset
 
 from synth.kernel.machine cimport perform
-from synth.kernel.values cimport FAIL, Blob, find_text, fold_hash, hash_of, items, length, mix, text_at, to_integer
+from synth.kernel.values cimport FAIL, Blob, find_text, fold_hash, hash_of, items, length, mix, text_at
 
 from synth.kernel import steps
 
@@ -59,8 +59,6 @@ cdef class Sieve:
             test.kind, test.whole = ABSORBED, runtime.pack(given.whole, type)
             if self.absorber == NULL:
                 self.absorber = runtime.prepare(given.step)
-        elif isinstance(given.values, range):
-            test.kind, test.least, test.most = BETWEEN, given.values.start, given.values.stop - 1
         elif len(given.values) == 1:
             test.kind, test.whole = EQUAL, hash_of(runtime.pack(next(iter(given.values)), type))
         else:
@@ -86,8 +84,6 @@ cdef class Sieve:
             return hash_of(value) == test.whole
         if test.kind == AMONG:
             return self.allowed.has(keyed(test.row, value))
-        if test.kind == BETWEEN:
-            return test.least <= to_integer(value) <= test.most
         if test.kind == ABSORBED:
             pair[0], pair[1] = value, test.whole
             return hash_of(perform(&self.runtime.machine, self.absorber, pair, NULL)) == hash_of(test.whole)

@@ -43,7 +43,7 @@ def _evaluated(learner: Learner, state: State, number: int, began: float) -> Sta
 class Round(NamedTuple):
     number: int  # 0 stands for the starting grammar, and is there only to score held-out tasks
     fit: int  # tasks whose examples are all passed
-    right: int  # those whose tests are passed too
+    right: int  # those that are solved: not unsure, and passing any tests
     entries: int
     held_out_right: int
     held_out_candidates: int

@@ -17,7 +17,7 @@ from synth.learning.fingerprints import fingerprint
 from synth.learning.grammar_file import GrammarFile
 from synth.learning.lessons import Lesson, lessons_from
 from synth.learning.method import Method
-from synth.learning.retiring import Verdict, without_refuted
+from synth.learning.retiring import Standing, without_refuted
 from synth.learning.rewriter import Rewriter
 from synth.search.limits import Stop
 from synth.search.outcome import Outcome
@@ -173,7 +173,7 @@ def learning(
     with locked(path, on_wait):
         grammar = choice.settle(tasks[0])[1]  # another run may have made the learned file meanwhile
         found = GrammarFile.growing_from(grammar, path, choice.catalog)
-        file, warnings = without_refuted(found, [Verdict(task) for task in tasks], settings.limits)
+        file, warnings = without_refuted(found, [Standing(task) for task in tasks], settings.limits)
         method = method.suited_to(grammar, beam=settings.beam is not None)
         learned_from = set(map(fingerprint, tasks))
         if both := ", ".join(task.name for task in held_out if fingerprint(task) in learned_from):

@@ -19,7 +19,7 @@ from synth.solving.overrun import RanOut, within
 from synth.solving.verifier import Verifier
 
 
-class Verdict(NamedTuple):
+class Standing(NamedTuple):
     """A task as it now stands. A result has lost its tests, and tells only which program failed them."""
 
     task: Task
@@ -27,7 +27,7 @@ class Verdict(NamedTuple):
 
 
 def without_refuted(
-    file: GrammarFile, evidence: Sequence[Verdict], limits: Limits
+    file: GrammarFile, evidence: Sequence[Standing], limits: Limits
 ) -> tuple[GrammarFile, list[str]]:
     """And what to tell the user."""
     notes = []
@@ -43,7 +43,7 @@ def without_refuted(
 
 
 def _refuted(
-    file: GrammarFile, evidence: Sequence[Verdict], limits: Limits
+    file: GrammarFile, evidence: Sequence[Standing], limits: Limits
 ) -> Iterator[tuple[TaskEntry, Task]]:
     entries = file.task_entries()
     if not entries:

@@ -14,7 +14,7 @@ from synth.learning.grammar_file import GrammarFile
 from synth.learning.lessons import lessons_from, programs_of, without_slips
 from synth.learning.method import Method
 from synth.learning.naming import new_name
-from synth.learning.retiring import Verdict, without_refuted
+from synth.learning.retiring import Standing, without_refuted
 from synth.learning.versions import current
 from synth.search.limits import Limits
 from synth.solving.catalog import Catalog, learned_path
@@ -60,7 +60,7 @@ def compress_results(
 
 def _update(before: GrammarFile, results: Sequence[Result], method: Method) -> Report:
     catalog, grammar = before.catalog, before.grammar()
-    usable, evidence, warnings = [], [], []
+    usable, standings, warnings = [], [], []
     for result in results:
         try:
             programs = [program for program, _ in programs_of(result, grammar, catalog)]
@@ -69,10 +69,10 @@ def _update(before: GrammarFile, results: Sequence[Result], method: Method) -> R
             continue
         usable.append(result)
         overfit = programs[0] if programs and result.status == "overfit" else None
-        evidence.append(Verdict(without_slips(result, catalog), overfit))
+        standings.append(Standing(without_slips(result, catalog), overfit))
     if not usable:
         raise SynthError(warnings[0])
-    after, notes = without_refuted(before, evidence, Limits())
+    after, notes = without_refuted(before, standings, Limits())
     warnings += notes
     start = after.start()
     # Results come in the order that they were ready, which must make no difference.

@@ -96,7 +96,7 @@ class Canvas:
 
     def curves(self, corner: complex, rounds: Sequence[Round]) -> None:
         learning = [row for row in rounds if row.number]
-        solved = {"fit the examples": (learning, "fit"), "pass the tests too": (learning, "right")}
+        solved = {"fit the examples": (learning, "fit"), "solved": (learning, "right")}
         charts = {"tasks solved": solved, "learned entries": {"": (learning, "entries")}}
         if any(row.held_out_candidates for row in rounds):
             solved["held out"] = (list(rounds), "held_out_right")

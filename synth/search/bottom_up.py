@@ -7,7 +7,7 @@ can only delay an answer.
 from contextlib import closing
 
 from synth.base.types import index_of
-from synth.kernel.steps import MAX_ARITY, UNLIMITED
+from synth.kernel.steps import EXACT, MAX_ARITY, UNLIMITED
 from synth.language.printer import show_program
 from synth.language.sketch import Sketch
 from synth.language.terms import Term
@@ -54,6 +54,7 @@ def bottom_up(problem: Problem, limits: Limits, sketch: Sketch | None = None) ->
         tuple(notes),
         _what_was_tried(goals[0], budget) if stop is Stop.EXHAUSTED else None,
         goals[-1].verified or goals[0].verified,
+        _nearly(goals[0]),
     )
 
 
@@ -82,6 +83,14 @@ def _ranked(goals: list[Goal]) -> list[Term]:
         )
     misses = sorted((miss for goal in goals for miss in goal.near_misses.items()), key=lambda miss: -miss[1])
     return list(dict(misses))[: TUNING.frontier_size]
+
+
+def _nearly(task: Goal) -> list[Term]:
+    if not task.answers or task.is_whole or len(task.in_use) < 3:
+        return []
+    least, most_bits = EXACT * (1 - 1 / len(task.in_use)) - 1, min(task.answers.values()) - TUNING.slip_bits
+    close = (program for program, rating in task.near_misses.items() if rating >= least)
+    return [program for program in close if task.productions.costs.bits(program, task.type) <= most_bits]
 
 
 def _what_was_tried(task: Goal, budget: Budget) -> str:

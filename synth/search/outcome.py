@@ -40,6 +40,7 @@ class Outcome(NamedTuple):
     notes: tuple[str, ...] = ()
     reason: str | None = None  # why there is no answer, if the strategy knows better than `stop` says
     verified: Term | None = None  # a program that the reference evaluator has run on every example
+    nearly: Sequence[Term] = ()  # beside an answer: far shorter programs that fail just one example
 
 
 def likelihood(credits: Sequence[float]) -> float:

@@ -20,6 +20,7 @@ from synth.solving.verifier import Scored, Verifier
 LEAST_NATURAL = 10  # trials. With fewer, the odd ones count too
 TELLING_ENOUGH = 0.7  # of the most that any trial tells; a more natural one is then preferred
 WORTH_ASKING = 0.1  # bits of doubt about an output
+MOSTLY = 0.9
 MOST_OUTPUTS = 3  # in a question
 
 
@@ -73,7 +74,7 @@ class Ambiguity:
         self.rivals.sort(key=lambda rival: rival.scored.is_memorised)
 
     def consider(self, program: Term, price: float | None = None) -> None:
-        """Keep a program that fits, if it behaves as none so far does."""
+        """Keep a program, if it behaves as none so far does."""
         values = [self._value(program, trial) for trial in self.trials]
         if all(next(self._disputes(values, t.values), None) is not None for t in (self.best, *self.rivals)):
             (scored,) = self.verifier.scored([program])
@@ -98,6 +99,12 @@ class Ambiguity:
             len(self._natural), 1
         )
 
+    def is_constant(self) -> bool:
+        """Whether the answer gives the examples' one output on most trials, whatever it seems to read."""
+        first, *others = (example.output for example in self.task.sample().examples)
+        same = sum(self.best.values[at] == first for at in self._natural)
+        return same > MOSTLY * len(self._natural) and all(output == first for output in others)
+
     def prefer_the_consensus(self) -> Scored:
         """Make the answer the program that is short, agrees with the others, and gives usual outputs."""
         usual = Likeness(self._output, [example.output for example in self.task.sample().examples])
@@ -109,7 +116,7 @@ class Ambiguity:
             return round(tried.price + TUNING.bits_if_always_alone * self.dissent(tried) + oddness, 6)
 
         everyone = [self.best, *self.rivals]
-        self.best = min(everyone, key=lambda tried: (tried.scored.is_memorised, charge(tried)))
+        self.best = min(everyone, key=lambda t: (not t.scored.fits, t.scored.is_memorised, charge(t)))
         self.rivals = [tried for tried in everyone if tried is not self.best]
         return self.best.scored
 
@@ -135,7 +142,8 @@ class Ambiguity:
         own, natural = self.task.unlabelled, self._natural
         telling = [at for at in natural if not any(map(is_trivial, self.trials[at].inputs))]
         for positions in [natural] if own else [telling, natural, range(len(self.trials))]:
-            doubts = {at: _entropy([odds for _, odds in self._outputs(at)]) for at in positions}
+            answered = (at for at in positions if not isinstance(self.best.values[at], Failure))
+            doubts = {at: _entropy([odds for _, odds in self._outputs(at)]) for at in answered}
             if (most := max(doubts.values(), default=0)) > least:
                 enough = most if own else TELLING_ENOUGH * most
                 return self._question(next(at for at, doubt in doubts.items() if doubt >= enough))

@@ -99,8 +99,8 @@ def _work(
     result = solve_task(
         replace(task, seconds_spent=0), grammar, replace(settings, limits=limits, hurry=GLANCE_SECONDS)
     )
-    is_whole = result.status != "timeout" and NO_ROOM_FOR_OTHERS not in result.warnings
-    return result if is_whole and result.seconds < GLANCE_AND_CHECK else None
+    is_finished = result.status != "timeout" and NO_ROOM_FOR_OTHERS not in result.warnings
+    return result if is_finished and result.seconds < GLANCE_AND_CHECK else None
 
 
 def settled(

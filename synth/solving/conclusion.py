@@ -88,9 +88,9 @@ def conclude(
 
 
 def with_confidence(result: Result, evidence: Evidence, least: float) -> Result:
-    """The one place where an answer becomes unsure."""
     belief = 0.0 if result.status == "overfit" else confidence(evidence)
     figures = {name: round(float(v), 4) for name, v in evidence._asdict().items() if name != "domain"}
+    figures["untested"] = confidence(evidence._replace(tests=0))
     result = replace(result, confidence=belief, evidence={"domain": evidence.domain, **figures})
     if result.status != "solved" or belief >= least:
         return result

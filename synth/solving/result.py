@@ -93,5 +93,6 @@ class Result(HasOptions):
 
 
 def better_of(earlier: Result, later: Result) -> Result:
-    """For one task. An answer stands, unless it was unsure and another has come."""
-    return earlier if earlier.fits and not (earlier.status == "unsure" and later.fits) else later
+    """For one task. An answer stands, unless it was unsure and a surer has come. The tests have no say."""
+    old, new = ((result.evidence or {}).get("untested", float(result.fits)) for result in (earlier, later))
+    return earlier if earlier.fits and (old >= MIN_CONFIDENCE or new <= old) else later

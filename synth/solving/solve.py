@@ -158,7 +158,11 @@ class _Solver:
     def _is_plainly_sure(self) -> bool:
         """With no step that could be there for a slip, or for one key of a table."""
         evidence = self._evidence
-        if evidence is None or not is_sure(evidence, self._outcome.candidates):
+        if (
+            evidence is None
+            or self._outcome.nearly
+            or not is_sure(evidence, self._outcome.candidates, self._settings.min_confidence)
+        ):
             return False
         terms = subterms(self._frontier[0].program)
         return not (evidence.thin_steps or any(is_a_branch(term, self.verifier.semantics) for term in terms))

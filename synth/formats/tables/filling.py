@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from synth.base import types
@@ -91,6 +92,13 @@ def filled_in(
                 fault = SynthError(error.cause, Place(sheet.source, row.line))
                 doubt = Doubt(None, error.cause) if vetting and isinstance(error, ProgramFailed) else None
                 yield Piece(left_empty(row), row.line, fault, doubt=doubt)
+
+
+def copy_with_cell(sheet: Sheet, line: int, column: str, cell: str, copy: Path) -> None:
+    with copy.open("w", encoding=sheet.encoding, newline="") as file:
+        file.write(sheet.preamble + sheet.header.text)
+        for row in sheet.rows():
+            file.write(sheet.with_cell(row, sheet.position(column), cell) if row.line == line else row.text)
 
 
 def defused(text: str) -> str:

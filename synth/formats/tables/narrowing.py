@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
-from typing import Any
 
 from synth.base import types
 from synth.base.task import Example, Task, Value
@@ -64,9 +63,7 @@ class Narrowing:
         result = self._concluded(wide, verifier, [answer, *rest])
         hidden = [other.program for other in wide.alternatives if not self._is_discreet(other.program)]
         if rivals := [self._written(a.program) for a in wide.alternatives if a.program not in hidden]:
-            ambiguity = Ambiguity(verifier, answer, seed)
-            for rival in rivals:
-                ambiguity.consider(rival)
+            ambiguity = _compared(verifier, answer, rivals, seed)
             result = replace(result, alternatives=tuple(map(ambiguity.alternative, ambiguity.rivals)))
         discreet = [rival for rival in wide.rivals if self._is_discreet(rival.program)]
         plausible = [self._written(rival.program) for rival in discreet]
@@ -83,7 +80,7 @@ class Narrowing:
             evidence=wide.evidence,
             memorised=wide.memorised,
             rivals=tuple(shown),
-            question=self._question(verifier, answer, [*plausible, *rivals] * bool(wide.question), seed),
+            question=wide.question and _compared(verifier, answer, [*plausible, *rivals], seed).question(0),
             message="\n".join(filter(None, lines)) or None,
             warnings=(*result.warnings, *cut_short, *self._about_hidden(hidden)),
             given_up=wide.given_up,
@@ -102,16 +99,6 @@ class Narrowing:
         (at,) = self._verifier.failures(term := self._term(program), most=0)
         example = self.task.examples[at]
         return self._verifier.fault(term, example, mention("example", at, example))
-
-    def _question(
-        self, verifier: Verifier, answer: Scored, rivals: Sequence[Term], seed: int
-    ) -> dict[str, Any] | None:
-        if not rivals:
-            return None
-        ambiguity = Ambiguity(verifier, answer, seed)
-        for rival in rivals:
-            ambiguity.consider(rival)
-        return ambiguity.question(least=0)
 
     def _concluded(self, wide: Result, verifier: Verifier, frontier: Sequence[Scored]) -> Result:
         stop = next((stop for stop in Stop if stop.value == wide.status), Stop.SOLVED)
@@ -191,3 +178,10 @@ class Narrowing:
             and not occurs(part.value, self.task)
             and occurs(part.value, self._wide.task)
         ]
+
+
+def _compared(verifier: Verifier, answer: Scored, rivals: Sequence[Term], seed: int) -> Ambiguity:
+    ambiguity = Ambiguity(verifier, answer, seed)
+    for rival in rivals:
+        ambiguity.consider(rival)
+    return ambiguity

@@ -1,15 +1,19 @@
 """Whether a computed cell can be trusted: the plausible programs agree on it, and its row is not odd."""
 
+import re
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from synth.base.task import Example, Failure, Value
+from synth.base.task import SAMPLE_SIZE, Example, Failure, Value, spread
 from synth.base.values import ValueType
 from synth.formats.calls import Output, Runnable
 from synth.language.evaluator import Evaluator
+from synth.language.terms import Literal, Term, subterms
 from synth.solving.confidence.calibration import in_one_value
 from synth.solving.confidence.likeness import Likeness
 from synth.solving.result import Result
+
+DIGITS = re.compile(r"\d+")
 
 
 class Doubt(NamedTuple):
@@ -23,9 +27,7 @@ class Vetting:
         semantics, self._least = runnable.semantics, least
         self._may_quote = shown is None or len(shown.rivals) == len(result.rivals)
         has_every_column = shown is not None or not result.columns  # so a repeat of an example is certain
-        self._confidence = result.confidence or 0.0
-        if result.confidence is None and result.status == "solved" and not result.memorised:
-            self._confidence = 1.0  # it was stored without one
+        self._confidence = _on_new_inputs(result)
         self._rivals = [
             (Evaluator(semantics), runnable.grammar.read_program(rival.program, runnable.type), rival.odds)
             for rival in result.rivals
@@ -35,7 +37,7 @@ class Vetting:
         examples = task.examples if task else ()
         self._known = {e.inputs for e in examples} if has_every_column and result.fits else set()
         self._columns = [
-            _Column(semantics[type_], semantics[task.output_type], examples, at)
+            _Column(semantics[type_], semantics[task.output_type], examples, at, runnable.program)
             for at, type_ in enumerate(task.input_types if task else ())
             if task
         ]
@@ -60,7 +62,7 @@ class Vetting:
         if against and in_one_value(self._confidence, dissent) < self._least:
             ours, theirs = (output.kind.brief(value, ()) for value in (output.value, values[against[0]]))
             theirs = theirs if self._may_quote else "something else, perhaps from another column"
-            return Doubt(f"programs that fit the examples give {ours} or {theirs}", against)
+            return Doubt(f"plausible programs give {ours} or {theirs}", against)
         for at, name in read if self._columns else ():
             if oddity := self._columns[at].oddity(cells[at]):
                 return Doubt(f"`{name}` {oddity}", (at, oddity))
@@ -68,23 +70,61 @@ class Vetting:
 
 
 class _Column:
-    def __init__(self, kind: ValueType, output: ValueType, examples: Sequence[Example], at: int) -> None:
-        self._kind, values = kind, [example.inputs[at] for example in examples]
+    def __init__(
+        self, kind: ValueType, output: ValueType, examples: Sequence[Example], at: int, program: Term
+    ) -> None:
+        self._kind, values = kind, list({example.inputs[at] for example in examples})
         self._likeness, self._shapes = Likeness(kind, values), set(map(kind.shape, values))
-        results = (output.render(example.output, ()).casefold() for example in examples)
-        pairs = list(zip((kind.render(value, ()).casefold() for value in values), results, strict=True))
+        self._digits = {_digit_groups(kind.render(value, ())) for value in values}
+        sample = spread(examples, SAMPLE_SIZE)
+        pairs = [
+            (kind.render(e.inputs[at], ()).casefold(), output.render(e.output, ()).casefold()) for e in sample
+        ]
         # What is passed on whole is not being taken apart, so its parts matter less.
-        self._is_copied = kind.is_sequence and all(cell in result for cell, result in pairs)
+        self._is_copied = all(cell in result for cell, result in pairs)
         self._keeps_words = all(_letters(cell) in _letters(result) for cell, result in pairs)
+        quoted = (
+            part.value for part in subterms(program) if isinstance(part, Literal) and part.type == kind.type
+        )
+        counts = {
+            mark: {v.count(mark) for v in values} for mark in quoted if kind.is_sequence and _is_a_mark(mark)
+        }
+        self._anchors = {mark: times for mark, (times, *others) in counts.items() if times and not others}
 
     def oddity(self, value: Value) -> str | None:
-        if self._is_copied and value:
+        if not self._kind.is_sequence or (self._is_copied and value):
             return None
         if self._keeps_words:
             return self._likeness.novelty(value)
+        groups = _digit_groups(value)
+        if len(self._digits) == 1 and len(groups) > 1 and groups not in self._digits and any(self._digits):
+            return "has its digits in other groups than the examples"
+        # A program that cuts at a mark minds little else.
+        if self._anchors and all(value.count(mark) == times for mark, times in self._anchors.items()):
+            return self._likeness.lack(value)
         is_reshaped = len(self._shapes) == 1 and self._kind.shape(value) not in self._shapes
-        return self._likeness.oddity(value) or "has other words or capitals than the examples" * is_reshaped
+        return (
+            self._likeness.oddity(value)
+            or "is laid out unlike the examples, in its words or capitals" * is_reshaped
+        )
+
+
+def _is_a_mark(text: str) -> bool:
+    return bool(text.strip()) and not _letters(text)
+
+
+def _digit_groups(text: str) -> tuple[int, ...]:
+    return tuple(map(len, DIGITS.findall(text)))
 
 
 def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, text))
+
+
+def _on_new_inputs(result: Result) -> float:
+    """That inputs recur says nothing for one that is new. A lookup fails on that by itself."""
+    if result.confidence is None:  # it does not fit, or was stored without one
+        return float(result.status == "solved" and not result.memorised)
+    evidence = result.evidence or {}
+    repeats = 0 if evidence.get("is_lookup") else min(evidence.get("recurrence", 0), 0.99)
+    return float(max(result.confidence - repeats, 0) / (1 - repeats))

@@ -14,9 +14,11 @@ SURE_IF_QUICK, QUICK = 0.8, 50_000  # candidates. Looking would take longer than
 MOST_IF_MEMORISED = 0.2  # before any tests
 RISKS = ((0.75, Risk.LOW), (0.5, Risk.MEDIUM))
 DISSENT_TO_HALVE = 1 / 11  # the share of the plausible programs that halves the confidence in one value
+NOTABLE = 0.3  # in log odds
 DOUBTS = {
     "surplus": "it is not much shorter than the outputs that it explains",
     "cases": "it has too many cases for so few examples",
+    "unpaid_cases": "its cases are longer than the outputs that they explain",
     "thin_steps": "some of its steps serve only one example",
     "is_constant": "it ignores its input",
     "ignores_an_input": "it ignores an input",
@@ -40,14 +42,15 @@ def confidence(evidence: Evidence) -> float:
 
 def rule_holds(evidence: Evidence) -> float:
     own = weights(evidence.domain)
-    log_odds = sum(weight * getattr(evidence, name, 1) for name, weight in own.items() if name != "tests")
+    weighed = (name for name in own if name not in ("base", "tests"))
+    log_odds = own["base"] + sum(own[name] * getattr(evidence, name) for name in weighed)
     if evidence.is_memorised:
         log_odds = min(log_odds, log(MOST_IF_MEMORISED / (1 - MOST_IF_MEMORISED)))
     return 0.0 if evidence.is_lookup else (1 + tanh((log_odds + own["tests"] * evidence.tests) / 2)) / 2
 
 
-def is_sure(evidence: Evidence, candidates: int) -> bool:
-    return confidence(evidence) >= (SURE_IF_QUICK if candidates < QUICK else SURE)
+def is_sure(evidence: Evidence, candidates: int, min_confidence: float) -> bool:
+    return confidence(evidence) >= max(SURE_IF_QUICK if candidates < QUICK else SURE, min_confidence)
 
 
 def in_one_value(overall: float, dissent: float) -> float:
@@ -64,9 +67,10 @@ def risk(evidence: Evidence, min_confidence: float) -> Risk:
 
 def main_doubt(evidence: Evidence) -> str:
     if evidence.is_lookup:
-        return "it only lists them, and too few of its keys recur"
+        return "it only lists them, and too few of them repeat a key"
     if evidence.is_memorised and not evidence.is_constant:
         return "it does little more than list them"
     own = weights(evidence.domain)
     shortfalls = {name: own[name] * (getattr(evidence, name) - (name == "surplus")) for name in DOUBTS}
-    return DOUBTS[min(shortfalls, key=shortfalls.__getitem__)]
+    worst = min(shortfalls, key=shortfalls.__getitem__)
+    return DOUBTS[worst] if shortfalls[worst] < -NOTABLE else "its confidence is below --min-confidence"

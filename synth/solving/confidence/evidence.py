@@ -26,6 +26,7 @@ class Evidence(NamedTuple):
     domain: str  # by the name of its grammar
     surplus: float  # the outputs' bits less the program's
     cases: float  # past the second
+    unpaid_cases: float  # how far a program with cases falls short of any surplus
     thin_steps: float  # those that only an example or two need
     rereadings: float  # of each input. A patchwork of coincidences goes back to it for each piece
     odd_constants: float  # numbers and the like that the grammar does not list
@@ -62,8 +63,9 @@ class Support:
         scarcity, key = min(1, EXAMPLES_A_CASE * (1 + branches) / count) ** 2, self._key(body)
         return Evidence(
             domain=home_grammar(self._task.type),
-            surplus=asinh((self._information - bits) / 10),
+            surplus=(surplus := asinh((self._information - bits) / 10)),
             cases=log2(max(1, branches)) * scarcity,
+            unpaid_cases=max(0, -surplus) * bool(branches),
             thin_steps=log2(1 + thin * len(self._sample) / count),
             rereadings=log2(max(1, sum(readings) / max(1, sum(map(bool, readings))))) * scarcity,
             odd_constants=log2(1 + sum(map(self._is_odd, subterms(body)))) * scarcity,
@@ -124,27 +126,27 @@ class Support:
 
     def _recurrence(self, key: Term | None) -> float:
         """Of whole inputs or, if it is more, of a lookup's key."""
-        task, known = self._task, {example.inputs for example in self._distinct}
-        chances = [_seen_again([example.inputs for example in task.examples]), len(known) / self._possible]
-        if task.unlabelled:
-            chances.append(sum(row.inputs in known for row in task.unlabelled) / len(task.unlabelled))
-        if key is not None:
-            keys = [self.verifier.value(key, example) for example in task.examples]
-            chances.append(_seen_again(keys) * self._is_the_key(key, keys))
-        return max(chances) ** 2
+        examples, rows, known = self._task.examples, self._task.unlabelled, {e.inputs for e in self._distinct}
+        whole = _seen_again([example.inputs for example in examples], [row.inputs for row in rows])
+        chance = max(whole, len(known) / self._possible) ** 2
+        if key is None:
+            return chance
+        keys, others = ([self.verifier.value(key, each) for each in given] for given in (examples, rows))
+        return max(chance, _seen_again(keys, others) ** 2 * self._is_the_key(key, keys))
 
     def _is_the_key(self, key: Term, keys: Sequence[Value]) -> float:
         """The chance that it settles the output by more than luck, from the outputs that it foretold."""
         examples, seen, foretold = self._task.examples, set(), 0.0
         counts = Counter(example.output for example in examples)
         for example, value in zip(examples, keys, strict=True):
-            foretold += log2(len(examples) / counts[example.output]) * (value in seen)
+            foretold += log2((len(examples) - 1) / (counts[example.output] - 1)) if value in seen else 0
             seen.add(value)
-        choosing = log2(len(self._task.input_types)) + (terms.size(without_lambdas(key)[0]) - 1) / 2
+        choosing = log2(len(self._task.input_types)) + (terms.size(without_lambdas(key)[0]) + 1) / 2
         return float(1 / (1 + 2 ** min(choosing - foretold, 64)))
 
 
-def _seen_again(keys: Sequence[Value]) -> float:
-    """Good and Turing's estimate, as if one more key had been new."""
-    lone = sum(times == 1 for times in Counter(keys).values())
-    return 1 - (lone + 1) / (len(keys) + 1)
+def _seen_again(keys: Sequence[Value], wanted: Sequence[Value]) -> float:
+    """The share of those that are `wanted`, or else Good and Turing's estimate with one more key as new."""
+    counts = Counter(keys)
+    lone = sum(times == 1 for times in counts.values())
+    return max(1 - (lone + 1) / (len(keys) + 1), sum(key in counts for key in wanted) / (len(wanted) or 1))

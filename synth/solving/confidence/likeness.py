@@ -13,11 +13,12 @@ class Likeness:
 
     def oddity(self, value: Value) -> str | None:
         """How it differs from them all, if it does."""
-        traits = self._kind.traits(value)
-        if traits <= self._known and (lacking := self._common - traits):
-            return f"lacks {min(lacking)}, which every example has"
-        return None if traits <= self._known else self.novelty(value)
+        return self.novelty(value) or self.lack(value)
+
+    def lack(self, value: Value) -> str | None:
+        lacking = self._common - self._kind.traits(value)
+        return f"lacks {min(lacking)}, which the examples have" if lacking else None
 
     def novelty(self, value: Value) -> str | None:
         new = self._kind.traits(value) - self._known
-        return f"has {min(new)}, unlike every example" if new else None
+        return f"has {min(new)}, unlike the examples" if new else None

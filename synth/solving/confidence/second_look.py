@@ -18,7 +18,7 @@ from synth.solving.conclusion import conclude, with_dependencies, with_slip
 from synth.solving.confidence.calibration import confidence, is_sure, rule_holds
 from synth.solving.confidence.evidence import Evidence, Support
 from synth.solving.confidence.lookups import leaves_of, lookups
-from synth.solving.confidence.slips import LEAST_EXAMPLES, Slip, find_slip
+from synth.solving.confidence.slips import LEAST_EXAMPLES, MOST_TYPOS, Slip, find_slip, price_with_typos
 from synth.solving.noise import subsets
 from synth.solving.result import Result, Rival
 from synth.solving.strategy import Settings, run_search
@@ -45,17 +45,21 @@ class SecondLook:
     def at_a_fit(self, outcome: Outcome, frontier: Sequence[Scored]) -> Result:
         self.frontier, whole, settings = list(frontier), self.verifier.task, self._settings
         shared = SharedLimits(settings.limits, outcome.candidates, outcome.seconds)
-        if slip := self._may_replace and self._slip(shared):
+        if slip := self._may_replace and self._slip(outcome, shared):
             self._support, self.frontier = Support(self.verifier.without({slip.at})), [slip.program]
         elif lookup := self._may_replace and self._lookup_in_its_place():
             self.frontier = [lookup]
         ambiguity, evidence = None, self._evidence(self.frontier[0])
-        is_doubtful = not is_sure(evidence, outcome.candidates)
+        is_doubtful = not is_sure(evidence, outcome.candidates, settings.min_confidence)
         if (is_doubtful or whole.unlabelled or settings.asks) and not evidence.is_lookup:
-            ambiguity = self._compared(shared, is_doubtful)
+            ambiguity = self._compared(outcome, shared, is_doubtful)
             evidence = self._evidence(self.frontier[0])
             if is_doubtful:  # so that the figure does not depend on whether a question was wanted
-                evidence = evidence._replace(dissent=ambiguity.dissent(), failures=sqrt(ambiguity.failures()))
+                evidence = evidence._replace(
+                    dissent=ambiguity.dissent(),
+                    failures=sqrt(ambiguity.failures()),
+                    is_constant=evidence.is_constant or ambiguity.is_constant(),
+                )
         spent = outcome._replace(candidates=shared.candidates, seconds=shared.seconds)
         result = self._with_rivals(self._concluded(spent, evidence), ambiguity)
         return with_slip(result, whole, slip.at, slip.message) if slip else result
@@ -78,7 +82,7 @@ class SecondLook:
         evidence, least = self._support.with_tests(evidence), self._settings.min_confidence
         return conclude(self.verifier, outcome, self.frontier, None, evidence, least)
 
-    def _slip(self, shared: SharedLimits) -> Slip | None:
+    def _slip(self, outcome: Outcome, shared: SharedLimits) -> Slip | None:
         """Mostly the bend is one step of the answer. If not, a search without that example finds the rest."""
         best, examples = self.frontier[0], self._problem.examples
 
@@ -93,10 +97,16 @@ class SecondLook:
 
         if len(examples) < LEAST_EXAMPLES:
             return None
-        slip = among(step.without for step in self._support.steps(best.program) if len(step.needed_by) < 2)
+        slip = among(self._shorter(outcome, most_failed=1))
         return (
             among(searched()) if not slip and rule_holds(self._evidence(best)) < WORTH_LEAVING_OUT else slip
         )
+
+    def _shorter(self, outcome: Outcome, most_failed: int) -> Iterator[Term]:
+        """Programs that may fail only a few examples: the answer less a step, and search's near misses."""
+        steps = self._support.steps(self.frontier[0].program)
+        yield from (step.without for step in steps if len(step.needed_by) <= most_failed)
+        yield from outcome.nearly
 
     def _lookup_in_its_place(self) -> Scored | None:
         """A tree of cases would make up a value for a key that it never saw."""
@@ -106,7 +116,8 @@ class SecondLook:
         for lookup, keys in self._lookups() if is_a_table or own < least else ():
             belief = confidence(self._evidence(lookup))
             has_a_case_a_key = 3 * len(leaves) > 2 * keys and (is_a_table or len(leaves) > 2)
-            if (belief >= least and (belief > own or has_a_case_a_key)) or (has_a_case_a_key and own < least):
+            is_likelier = belief >= least and belief > own
+            if is_likelier or (has_a_case_a_key and (own < least or belief >= least)):
                 return lookup
         return None
 
@@ -115,19 +126,24 @@ class SecondLook:
         found = [(self._admit(program), keys) for program, keys in lookups(self.verifier)]
         scored = [(self.verifier.scored([program])[0], keys) for program, keys in found if program]
 
-        def rank(pair: tuple[Scored, int]) -> tuple[float, int, int]:
+        def rank(pair: tuple[Scored, int]) -> tuple[float, int, int, float]:
             rows, lookup = self.verifier.task.unlabelled, pair[0]
             unknown = sum(isinstance(self.verifier.value(lookup.program, row), Exception) for row in rows)
-            return -confidence(self._evidence(lookup)), unknown, pair[1]
+            return -confidence(self._evidence(lookup)), unknown, pair[1], lookup.bits
 
         return [(lookup._replace(is_memorised=True), keys) for lookup, keys in sorted(scored, key=rank)]
 
-    def _compared(self, shared: SharedLimits, is_doubtful: bool) -> Ambiguity:
+    def _compared(self, outcome: Outcome, shared: SharedLimits, is_doubtful: bool) -> Ambiguity:
         """With the rivals, of which one may become the answer."""
         settings, known = self._settings, [scored.program for scored in self.frontier]
         ambiguity = Ambiguity(self.verifier, self.frontier[0], settings.seed, looks_further=True)
         effort = 0 if settings.beam else TUNING.effort_if_doubtful if is_doubtful else TUNING.effort_if_sure
         ambiguity.explore(known, TUNING.rivals_compared, shared, self._admit, effort, TUNING.plausible_bits)
+        for program in filter(None, map(self._admit, self._shorter(outcome, MOST_TYPOS))):
+            if self._may_replace and (
+                price := price_with_typos(self.verifier, program, self.frontier[0].bits)
+            ):
+                ambiguity.consider(program, price)
         if self._may_replace and is_doubtful and not settings.guide:
             best = ambiguity.prefer_the_consensus()
             others = [scored for scored in self.frontier if scored.program != best.program]

@@ -1,10 +1,10 @@
 """One example that is probably mistyped: all the others fit a far shorter program."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from synth.base.task import Example, Failure
+from synth.base.task import Example, Failure, Value
 from synth.language.terms import Term
 from synth.solving.confidence.calibration import rule_holds
 from synth.solving.confidence.evidence import Support
@@ -13,7 +13,8 @@ from synth.solving.verifier import Scored, Verifier, mention
 
 LEAST_EXAMPLES = 4
 LEAST_CONFIDENCE = 0.5  # in the shorter program, from the other examples
-BITS_SAVED_IF_A_TYPO, BITS_SAVED = 12, 30
+BITS_SAVED_IF_A_TYPO, BITS_SAVED = 14, 22
+MOST_TYPOS = 2
 MOST_MISTYPED, LONGEST_COMPARED = 2, 2_000  # characters
 
 
@@ -29,6 +30,18 @@ def find_slip(verifier: Verifier, programs: Iterable[Term], bits_to_beat: float 
     return min(filter(None, slips), key=lambda slip: slip.program.bits, default=None)
 
 
+def price_with_typos(verifier: Verifier, program: Term, bits_to_beat: float) -> float | None:
+    """Of a program that would fit but for a typo or two, if that leaves it plausible."""
+    examples, failed = verifier.task.examples, verifier.failures(program, MOST_TYPOS)
+    if not 0 < len(failed) <= min(MOST_TYPOS, len(examples) // 3):
+        return None
+    others = verifier.without(failed)
+    if not all(_is_a_typo(program, examples[at], others) for at in failed):
+        return None
+    price = others.scored([program])[0].bits + BITS_SAVED_IF_A_TYPO * len(failed)
+    return max(price, bits_to_beat) if price <= bits_to_beat + BITS_SAVED_IF_A_TYPO / 2 else None
+
+
 def _slip(verifier: Verifier, program: Term, bits_to_beat: float | None) -> Slip | None:
     examples = verifier.task.examples
     if len(examples) < LEAST_EXAMPLES or len(failed := verifier.failures(program, most=1)) != 1:
@@ -36,20 +49,19 @@ def _slip(verifier: Verifier, program: Term, bits_to_beat: float | None) -> Slip
     example, others = examples[failed[0]], verifier.without(failed)
     if isinstance(value := verifier.value(program, example), Failure) or _is_a_special_case(example, others):
         return None
-    kind, (scored,) = verifier.semantics[verifier.task.output_type], others.scored([program])
-    is_a_typo = _differs_little(kind.show(value, example.names), kind.show(example.output, example.names))
+    (scored,), is_a_typo = others.scored([program]), _is_a_typo(program, example, others)
     if bits_to_beat is None:
         is_worth_it = is_a_typo
     else:
         is_worth_it = bits_to_beat - scored.bits >= (BITS_SAVED_IF_A_TYPO if is_a_typo else BITS_SAVED)
-    if not is_worth_it or rule_holds(Support(others).evidence(program, scored.bits)) < LEAST_CONFIDENCE:
+    if not is_worth_it:
         return None
-    meant = verifier.quote(value, example)
-    return Slip(
-        failed[0],
-        scored,
-        f"{mention('example', failed[0], example)} looks like a slip: did you mean {meant}?",
-    )
+    evidence = Support(others).evidence(program, scored.bits)
+    if evidence.unpaid_cases or rule_holds(evidence) < LEAST_CONFIDENCE:  # any table is shorter less a row
+        return None
+    meant, typed = verifier.quote(value, example), verifier.show(example.output, example)
+    label = mention("example", failed[0], example)
+    return Slip(failed[0], scored, f"{label} looks like a slip: did you mean {meant}? It has {typed}")
 
 
 def _is_a_special_case(example: Example, others: Verifier) -> bool:
@@ -61,10 +73,20 @@ def _is_a_special_case(example: Example, others: Verifier) -> bool:
     )
 
 
-def _differs_little(one: str, other: str) -> bool:
-    if max(len(one), len(other)) > LONGEST_COMPARED:
+def _is_a_typo(program: Term, example: Example, others: Verifier) -> bool:
+    """Whether the program's value is a character or two from the output, or one item of a long list."""
+    value, kind = others.value(program, example), others.semantics[others.task.output_type]
+    if isinstance(value, Failure) or _is_a_special_case(example, others):
         return False
-    same = sum(
-        block.size for block in SequenceMatcher(None, one, other, autojunk=False).get_matching_blocks()
+    if kind.element and len(value) > 2 and _distance(value, example.output) == 1:
+        return True
+    return _distance(*(kind.show(each, example.names) for each in (value, example.output))) <= MOST_MISTYPED
+
+
+def _distance(one: Sequence[Value], other: Sequence[Value]) -> int:
+    longest = max(len(one), len(other))
+    if longest > LONGEST_COMPARED:
+        return longest
+    return longest - sum(
+        block.size for block in SequenceMatcher(None, one, other, False).get_matching_blocks()
     )
-    return max(len(one), len(other)) - same <= MOST_MISTYPED

@@ -20,8 +20,8 @@ from multiprocessing import get_context
 from pathlib import Path
 from typing import NamedTuple
 
+from synth.base.terms import Apply, Term, subterms
 from synth.formats.corpus import compression_to_json, corpus_from_json, parse_stitch, show_stitch
-from synth.language.terms import Apply, Term, subterms
 from synth.learning.corpus import BEAM_WIDTH, STITCH_COSTS, compress_corpus
 
 CORPORA = ("nuts-bolts", "dials", "furniture", "wheels", "bridge", "city", "castle", "house")

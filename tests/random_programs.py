@@ -1,9 +1,9 @@
 """Seeded random graphs and well-typed programs."""
 
 from synth.base import types
+from synth.base.terms import Apply, Lambda, Name, Var, apply
 from synth.domains.graphs.graph import Graph
 from synth.domains.graphs.values import GRAPH
-from synth.language.terms import Apply, Lambda, Name, Var, apply
 
 GRAPHS = types.list_of(GRAPH)
 ROWS = types.list_of(GRAPHS)

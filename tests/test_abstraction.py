@@ -9,8 +9,8 @@ from itertools import product
 
 import pytest
 
+from synth.base.terms import Apply, Lambda, Name, Var, apply, names, shift, subterms, uses
 from synth.formats.corpus import parse_stitch, show_stitch
-from synth.language.terms import Apply, Lambda, Name, Var, apply, names, shift, subterms, uses
 from synth.learning import abstraction
 from synth.learning.abstraction import choosing, plain
 from synth.learning.abstraction.choosing import fastest_search

@@ -11,12 +11,12 @@ from conftest import cli, needs_kernel, records, write
 
 import synth
 from synth.base.task import Failure
+from synth.base.terms import Name
 from synth.domains.smtlib.functions import DERIVED
 from synth.domains.smtlib.operators import OPERATORS
 from synth.domains.smtlib.sexpressions import literal, read_expressions, spelled
 from synth.language.evaluator import Evaluator
 from synth.language.semantics import Semantics
-from synth.language.terms import Name
 from synth.search.limits import Limits
 from synth.search.tuning import Tuning
 from synth.solving.catalog import Catalog

@@ -10,8 +10,8 @@ import pytest
 from conftest import ROOT, SAMPLES, SYNTH, TASKS, cli, needs_kernel, records, write
 
 import synth
+from synth.base.terms import Name
 from synth.language.cost import Choice
-from synth.language.terms import Name
 from synth.language.unfolding import Unfolder
 from synth.learning.naming import new_name
 from synth.learning.sharing import with_lets

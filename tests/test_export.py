@@ -17,6 +17,7 @@ import synth
 from synth.base import types
 from synth.base.errors import SynthError
 from synth.base.json_text import from_plain
+from synth.base.terms import Apply, Lambda, Literal, Name, Var, apply
 from synth.domains.builtin import USUAL_OPTIONS, vocabulary
 from synth.domains.graphs.values import GRAPH
 from synth.domains.numbers.values import BOOL, INT
@@ -24,7 +25,6 @@ from synth.domains.strings.values import CHARACTER_CLASSES, STR
 from synth.export.module import module_text
 from synth.formats.calls import ProgramFailed, Runnable
 from synth.language.grammar import built_in_entries, new_grammar
-from synth.language.terms import Apply, Lambda, Literal, Name, Var, apply
 from synth.solving.catalog import Catalog
 
 EVERYTHING = new_grammar("all", built_in_entries().values())

@@ -10,6 +10,7 @@ from random_programs import GRAPHS, random_program
 from synth import Graph, SynthError
 from synth.base import types
 from synth.base.task import Failure
+from synth.base.terms import Lambda, subterms
 from synth.domains.builtin import USUAL_OPTIONS
 from synth.domains.graphs.drawing import Drawing, Node
 from synth.domains.graphs.notation import parse_graph
@@ -20,7 +21,6 @@ from synth.language.evaluator import Evaluator
 from synth.language.printer import show_program
 from synth.language.semantics import Semantics
 from synth.language.syntax import parse_file, parse_program, parse_type
-from synth.language.terms import Lambda, subterms
 from synth.solving.catalog import Catalog
 from synth.solving.conclusion import readable
 

@@ -12,9 +12,9 @@ from conftest import SAMPLES, SYNTH, TASKS, cli, needs_kernel, records, write
 import synth
 from synth.base import types
 from synth.base.errors import SynthError
+from synth.base.terms import Apply, Name
 from synth.language.cost import CostModel
 from synth.language.syntax import parse_type
-from synth.language.terms import Apply, Name
 from synth.search.limits import Limits, Watch
 from synth.search.paper.expressions import Expressions
 from synth.solving.catalog import Catalog

@@ -11,12 +11,12 @@ import pytest
 from conftest import SAMPLES, TASKS, cli, records, write
 
 import synth
+from synth.base.terms import Name
 from synth.domains.builtin import USUAL_OPTIONS
 from synth.formats.material import read_material
 from synth.formats.results import RECORDS, save_record
 from synth.language.evaluator import Evaluator
 from synth.language.semantics import Semantics
-from synth.language.terms import Name
 from synth.solving.catalog import Catalog
 
 LEARNED = Path("grammars", "lists.learned.synth")

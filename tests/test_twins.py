@@ -10,6 +10,7 @@ from test_kernel import run_on_engine
 from synth import BitVector
 from synth.base import types
 from synth.base.task import FAILED, Failure
+from synth.base.terms import Name
 from synth.domains.builtin import USUAL_OPTIONS, bulk, twins
 from synth.domains.graphs.values import GRAPH
 from synth.domains.numbers.values import BOOL, INT
@@ -17,7 +18,6 @@ from synth.domains.strings.values import CHARACTER_CLASSES, CLASSES, STR
 from synth.language.evaluator import Evaluator
 from synth.language.grammar import built_in_entries, new_grammar
 from synth.language.semantics import Semantics
-from synth.language.terms import Name
 
 GRAMMAR = new_grammar("all", built_in_entries().values())
 EDGES = [2**61 - 1, 1 - 2**61, 2**31, -(2**31), 2**30, 3037000500, 2**32 - 5, 1518500249**2, 1024, 1025]

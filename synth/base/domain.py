@@ -7,6 +7,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import NamedTuple, TypeVar
 
 from synth.base.rules import Rule
+from synth.base.tactics import Tactic
 from synth.base.task import Options, Value
 from synth.base.values import ValueType
 
@@ -39,6 +40,13 @@ class Primitive:
     rules: Sequence[Rule] = ()  # what deduction may know of it
     lazy: bool = False  # it is `if`, which is called even when an argument has failed
     exported: Callable[..., Value] | None = None  # where `function` would not work on Python's lists
+    is_enumerated: bool = True  # if not, only a tactic uses it, and it costs the banks nothing
+
+
+def deduced(
+    name: str, type_: str, function: Callable[..., Value], exported: Callable[..., Value] | None = None
+) -> Primitive:
+    return Primitive(name, type_, function, exported=exported, is_enumerated=False)
 
 
 class Option(NamedTuple):
@@ -57,5 +65,6 @@ class Domain:
     types: Sequence[ValueType] = ()
     _: KW_ONLY
     twins: Callable[[], Mapping[str, object]] = dict  # compiled primitives, by name
+    tactics: Sequence[Tactic] = ()
     options: Sequence[Option] = ()
     variant: Callable[[Options], Domain] | None = None  # the same domain, under a task's options

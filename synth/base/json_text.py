@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from itertools import repeat
 from typing import Any
 
@@ -81,6 +82,8 @@ def from_plain(value: Any, depth: int = 0) -> Written:
         return Written({str(key): from_plain(item, depth + 1) for key, item in value.items()})
     if isinstance(value, list | tuple):
         return Written([from_plain(item, depth + 1) for item in value])
+    if isinstance(value, Decimal):
+        return Written(float(value), None, str(value))
     if value is None or isinstance(value, bool | int | float | str):
         return _scalar(value, None)
     raise SynthError(f"{value!r:.40} is not a JSON value")
@@ -179,7 +182,19 @@ def read_json_objects(text: str, place: Place) -> Iterator[Written]:
 
 def json_line(value: Any) -> str:
     """Readable, but with nothing in it that some reader would take for the end of a line."""
-    text = json.dumps(value, ensure_ascii=False)
+    try:
+        text = json.dumps(value, ensure_ascii=False)
+    except TypeError:
+        text = _with_decimals(value)
     for character in "\x85\u2028\u2029":
         text = text.replace(character, f"\\u{ord(character):04x}")
     return text
+
+
+def _with_decimals(value: Any) -> str:
+    """The standard encoder has no way to write a number with more digits than a float has."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_with_decimals(k)}: {_with_decimals(v)}" for k, v in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_with_decimals, value))}]"
+    return str(value) if isinstance(value, Decimal) else json.dumps(value, ensure_ascii=False)

@@ -18,21 +18,25 @@ from synth.solving.catalog import Catalog
     """python3 hmm.py '["a", "b", "c"]'""",
 )
 @click.argument("source", metavar="RESULT")
-@click.option("--to", type=click.Choice(["python"]), default="python", show_default=True, expose_value=False)
+@click.option("--to", type=click.Choice(["python", "jq"]), default="python", show_default=True)
 @options.result_name
 @options.file_output
 @options.plugins
-def export(source: str, name: str | None, output: Path | None, plugins: tuple[str, ...]) -> int:
-    """Write a result's program as a Python module.
+def export(source: str, to: str, name: str | None, output: Path | None, plugins: tuple[str, ...]) -> int:
+    """Write a result's program as a Python module or a jq filter.
 
     The module needs only the standard library. Its function `solve` takes and gives JSON values, as
-    `synth run --json` does. If the result is not solved, the exit code is 1.
+    `synth run --json` does. A filter reads a task's one input as it is, and several as an array.
+    If the result is not solved, the exit code is 1.
     """
+    from synth.export.jq import exported_to_jq
     from synth.export.module import exported
 
     options.check_output(output, [source, *plugins])
     with located(Place(source_name(source))):
-        text = exported(result := chosen_result(source, name), Catalog(plugins))
+        text = (exported_to_jq if to == "jq" else exported)(
+            result := chosen_result(source, name), Catalog(plugins)
+        )
     code = code_for_using(f"`{result.name}`", result.status)
     put(text, output)
     return code

@@ -112,6 +112,9 @@ result_name = click.option("--name", help="Pick this task's result from a file o
 training_seed = number("--seed", "The same seed gives the same model.", 0, least=0)
 verbose = click.option("--verbose", "-v", is_flag=True, help="With --neural: show what the network expected.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, one value a line.")
+lines = click.option(
+    "--lines", metavar="FILE", help="Apply the program to each line, which is text or one JSON value."
+)
 jobs = click.option(
     "--jobs",
     "-j",

@@ -8,22 +8,20 @@ from typing import Any
 import click
 
 from synth.base.errors import Place, SynthError, located, unknown
-from synth.base.files import decode
 from synth.base.json_text import json_line, read_json
 from synth.base.reader import Reader
 from synth.base.task import Options
+from synth.base.terms import names
 from synth.base.written import Written
 from synth.cli import models, options
 from synth.cli.arguments import Answering, code_for_using, pick_fitted, pick_result, read_arguments
-from synth.cli.redirection import check_not_redirected
-from synth.cli.terminal import BAD_INPUT, DONE, UNSOLVED, complain, put, say
+from synth.cli.terminal import DONE, UNSOLVED, complain, put
 from synth.domains.builtin import BUILT_IN
 from synth.formats.calls import Output, ProgramFailed, Runnable
 from synth.formats.results import is_fitted
-from synth.formats.sources import numbered_lines, read_records, source_name
+from synth.formats.sources import read_records, source_name
 from synth.language.grammar import Grammar
 from synth.language.syntax import parse_program
-from synth.language.terms import names
 from synth.solving.catalog import DEFAULTS, Catalog
 
 FORMATS = [format_ for kind in BUILT_IN.value_types for format_ in kind.formats]
@@ -43,6 +41,7 @@ FORMATS = [format_ for kind in BUILT_IN.value_types for format_ in kind.formats]
 @options.task_options("With --program")
 @options.plugins
 @click.option("--each", metavar="FILE", help="Run once for each line, which is a JSON array of arguments.")
+@options.lines
 @click.option("--format", "format_", type=click.Choice(["text", "json", *FORMATS]), help="[default: text]")
 @options.table_options
 @options.min_confidence("With --csv: leave a cell empty if it is less sure than this.")
@@ -61,6 +60,7 @@ def run(
     task_options: Options,
     plugins: tuple[str, ...],
     each: str | None,
+    lines: str | None,
     format_: str | None,
     table: options.Table | None,
     min_confidence: float,
@@ -74,6 +74,10 @@ def run(
     a graph file. If the result is not solved, the exit code is 1.
     """
     _check_usage(words, program, grammar, task_options, each)
+    if lines is not None and (each or table or format_ in FORMATS or len(words) > (program is None)):
+        raise click.UsageError("--lines takes the place of arguments, --each, --csv and the graph formats")
+    if lines == "-" and words == ("-",):
+        raise click.UsageError("the result and --lines cannot both come from standard input")
     if table is not None and (each or format_ or as_json or len(words) > (program is None)):
         raise click.UsageError("--csv takes the place of arguments, --each, --format and --json")
     if table is not None and table.file == "-" and words == ("-",):
@@ -91,8 +95,10 @@ def run(
         options.check_output(table.destination if table else None, [source])
         records = [] if _is_model_file(source) else list(read_records([source], "results"))
         if all(is_fitted(record.content) for record in records):
-            if table is not None or format_ in FORMATS:
-                raise click.UsageError("--csv and the graph formats are for the results of `synth solve`")
+            if table is not None or lines or format_ in FORMATS:
+                raise click.UsageError(
+                    "--csv, --lines and the graph formats are for the results of `synth solve`"
+                )
             if for_models["trace"] and each and format_ != "json":
                 raise click.UsageError("with --each, --trace needs --json")
             with located(Place(source_name(source))):
@@ -119,6 +125,11 @@ def run(
         return max(
             code, fill_table(table, runnable, table.inputs or columns.get("inputs", ()), column, vetting)
         )
+
+    if lines is not None:
+        from synth.cli.lines import run_lines
+
+        return max(code, run_lines(runnable, lines, format_ == "json"))
 
     def applied(given: Sequence[Written], separator: str) -> str:
         return _text(runnable(given), format_, separator)
@@ -171,20 +182,17 @@ def _grammar_of(program: str, asked: str | None, catalog: Catalog) -> Grammar:
 
 
 def _run_each(answer: Answering, file: str, format_: str) -> int:
-    check_not_redirected(file)
-    code = DONE
-    for number, line in numbered_lines(file):
-        place = Place(source_name(file), number)
-        try:
-            if text := decode(line, place).strip():
-                arguments = Reader(None).items(read_json(text, place), "a JSON array of arguments")
-                put(answer(arguments, "; ") + "\n")
-        except SynthError as error:
-            complain(f"{place}: {error.cause}")
-            if format_ not in FORMATS:
-                say(json_line({"error": error.cause}) if format_ == "json" else "")
-            code = max(code, UNSOLVED if isinstance(error, ProgramFailed) else BAD_INPUT)
-    return code
+    from synth.cli.lines import each_line
+
+    def answered(line: str, place: Place) -> str | None:
+        if not line.strip():
+            return None
+        return answer(Reader(None).items(read_json(line, place), "a JSON array of arguments"), "; ")
+
+    def failed(error: SynthError) -> str | None:
+        return json_line({"error": error.cause}) if format_ == "json" else None if format_ in FORMATS else ""
+
+    return each_line(file, answered, failed)
 
 
 def _text(output: Output, format_: str, separator: str) -> str:

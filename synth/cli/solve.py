@@ -1,8 +1,10 @@
 """`synth solve`."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
 
 @options.command(
     "synth solve tasks/ising.yaml",
+    "synth solve -e 'Ada Lovelace' 'Lovelace, A.' -e 'Alan Turing' 'Turing, A.'",
     "synth solve tasks/graphs/paper --timeout 30",
     "synth solve tasks/hmm.yaml --json | jq -r .program",
     "synth solve examples/first-name.yaml --top 3",
@@ -36,6 +39,16 @@ if TYPE_CHECKING:
     "synth solve examples/majority.yaml --plugin examples/circuits.py",
 )
 @click.argument("sources", metavar="[TASKS]...", nargs=-1)
+@click.option(
+    "--example",
+    "-e",
+    "pairs",
+    nargs=2,
+    multiple=True,
+    metavar="IN OUT",
+    help="An example, in place of TASKS. May be repeated.",
+)
+@options.lines
 @options.grammar
 @options.plugins
 @search_options.search_settings
@@ -56,10 +69,12 @@ if TYPE_CHECKING:
 @click.option(
     "--save/--no-save",
     default=None,
-    help="Keep results under ./.synth/.  [default: unless from standard input]",
+    help="Keep results under ./.synth/.  [default: unless from standard input or -e]",
 )
 def solve(
     sources: tuple[str, ...],
+    pairs: tuple[tuple[str, str], ...],
+    lines: str | None,
     grammar: str | None,
     plugins: tuple[str, ...],
     settings: Settings,
@@ -80,7 +95,11 @@ def solve(
 
     With --csv, the rows whose --output cell is filled are the examples, and every other column is an input.
     """
-    options.check_tasks_or_table(sources, table)
+    if pairs and (sources or table):
+        raise click.UsageError("-e takes the place of TASKS and --csv")
+    if lines is not None and (table or (lines == "-" and ("-" in sources or ask))):
+        raise click.UsageError("--lines cannot go with --csv, or share standard input with TASKS or --ask")
+    options.check_tasks_or_table(sources or ("-e",) * bool(pairs), table)
     choice = GrammarChoice(Catalog(plugins), grammar)
     if ask:
         from synth.cli.asking import check_can_ask, solve_by_asking
@@ -92,6 +111,14 @@ def solve(
         save, settings = table.file != "-" if save is None else save, settings.on_cores(jobs)
         return solve_table(table, choice, settings, as_json=as_json, save=save, verbose=verbose, ask=ask)
     tasks = read_tasks(sources, choice.expected, settings.limits)
+    if pairs:
+        from synth.formats.pairs import task_of_pairs
+
+        tasks, save = iter([task_of_pairs(pairs, choice.expected)]), bool(save)
+    if lines is not None:
+        if len(only := list(islice(tasks, 2))) > 1:
+            raise click.UsageError("--lines applies the answer to one task, and there are several")
+        tasks = iter(only)
     arriving = any(not Path(source).is_file() and not Path(source).is_dir() for source in sources)
     finished: list[Result] = []
     with LiveProgress() as progress:
@@ -106,7 +133,10 @@ def solve(
                 results = solve_all(tasks, choice.settle, settings, jobs, progress.update, arriving)
             with closing(results):
                 for result in _ready(results, progress, save, in_order):
-                    print_result(result, as_json, top=settings.top)
+                    is_aside = lines is not None  # standard output is for the lines
+                    print_result(
+                        result, as_json and not is_aside, sys.stderr if is_aside else None, settings.top
+                    )
                     if verbose:
                         print_expected(result)
                     finished.append(replace(result, task=None, frontier=()))
@@ -121,7 +151,13 @@ def solve(
             raise
     if len(finished) > 1 and not as_json:
         print_summary(finished)
-    return exit_code(result.status for result in finished)
+    code = exit_code(result.status for result in finished)
+    if lines is not None and finished[0].fits:
+        from synth.cli.lines import run_lines
+        from synth.formats.calls import Runnable
+
+        return max(code, run_lines(Runnable.from_result(finished[0], choice.catalog), lines, as_json))
+    return code
 
 
 def _ready(

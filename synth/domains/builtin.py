@@ -1,17 +1,24 @@
 """The built-in domains. A new one is added here, and nowhere else outside its folder."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
-from typing import Any, get_args
+from importlib import import_module
+from typing import Any, cast, get_args
 
 from synth.base import types
 from synth.base.domain import Domain, Primitive
 from synth.base.opaque import Opaque
+from synth.base.tactics import Request, Tactic
 from synth.base.task import Example, Options, Value
+from synth.base.terms import Term
 from synth.base.types import Constructed, Type
 from synth.base.values import ValueType
 from synth.domains.bitvectors.operators import BITVECTORS
+from synth.domains.dates.operators import DATES
+from synth.domains.decimals.operators import DECIMAL_NUMBERS
 from synth.domains.graphs.operators import GRAPHS
+from synth.domains.json.operators import JSON
+from synth.domains.json.values import JSON_VALUES
 from synth.domains.lists.operators import LISTS
 from synth.domains.lists.values import Lists
 from synth.domains.numbers.operators import NUMBERS
@@ -20,10 +27,18 @@ from synth.domains.smtlib.operators import SMTLIB
 from synth.domains.strings.operators import STRINGS
 from synth.domains.strings.values import TEXTS
 
-DOMAINS = (GRAPHS, LISTS, NUMBERS, STRINGS, BITVECTORS, SMTLIB)
+
+def _everyday(request: Request) -> Iterator[Term]:
+    """It is loaded only for a task that gets so far."""
+    return cast(Tactic, import_module("synth.domains.everyday.deducer").programs_for)(request)
+
+
+EVERYDAY = Domain("everyday", [], tactics=[_everyday])
+DOMAINS = (GRAPHS, LISTS, NUMBERS, JSON, DECIMAL_NUMBERS, DATES, STRINGS, BITVECTORS, SMTLIB, EVERYDAY)
 OPTIONS = [option for domain in DOMAINS for option in domain.options]
 USUAL_OPTIONS = {option.name: False for option in OPTIONS}
 PLAIN = TEXTS  # what a value is taken for, unless it is plainly something else
+ANYTHING = JSON_VALUES  # for values that have no one type
 SIMPLEST = INTEGERS  # where any type would do
 TRUTH = BOOLEANS  # of a condition
 LOOKUP = "lookup"  # the primitive that a table of keys and outputs is written with

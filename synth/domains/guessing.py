@@ -9,7 +9,7 @@ from synth.base.reader import SAY_SO, Reader, describe
 from synth.base.types import Type
 from synth.base.values import Column, ValueType
 from synth.base.written import Written, leaves
-from synth.domains.builtin import BUILT_IN, PLAIN
+from synth.domains.builtin import ANYTHING, BUILT_IN, PLAIN
 
 
 @dataclass
@@ -77,11 +77,13 @@ def column_type(reader: Reader, column: Column, claimant: ValueType | None, note
     """With the claimant's type inside any lists, if there is one. Of empty lists, it holds a variable."""
     lists = [written for written in column if type(written.value) is list]
     if lists and len(lists) < len(column):
+        if claimant is None and not any(written.is_bare and type(written.value) is str for written in column):
+            return ANYTHING.type
         odd = next(written for written in column if (type(written.value) is list) != (column[0] is lists[0]))
         raise _mixture(reader, odd, "lists" if column[0] is lists[0] else "not lists")
     if lists:
-        items = [item for written in lists for item in written.value]
-        return types.list_of(column_type(reader, items, claimant, notes))
+        element = column_type(reader, [item for written in lists for item in written.value], claimant, notes)
+        return element if element == ANYTHING.type else types.list_of(element)  # so that its parts have paths
     if not column:
         return types.Variable(0)
     return (claimant or recognised(column) or _as_text(reader, column, notes)).type
@@ -106,14 +108,7 @@ def _as_text(reader: Reader, column: Column, notes: list[str]) -> ValueType:
         where = f" on line {first.line}" if first.line else ""
         notes.append(f"{describe(first)}{where} was read as text, since {why}; {SAY_SO}")
         return PLAIN
-    odd, kind = next(
-        pair for pair in zip(column, kinds, strict=True) if pair[1] is None or pair[1] is not kinds[0]
-    )
-    if kind is None or kinds[0] is None:
-        raise reader.error(
-            f"{describe(odd)} is not an integer, a boolean or text; quote it to make it text", odd
-        )
-    raise _mixture(reader, odd, f"of type {kinds[0].name}")
+    return ANYTHING
 
 
 def _mixture(reader: Reader, odd: Written, others: str) -> SynthError:

@@ -12,6 +12,7 @@ from typing import Any
 from synth.base import types
 from synth.base.errors import SynthError, located
 from synth.base.json_text import from_plain
+from synth.base.terms import Lambda, Name, Term
 from synth.base.types import Type
 from synth.base.values import ValueType
 from synth.base.writing import sealed
@@ -27,7 +28,6 @@ from synth.language import combinators
 from synth.language.grammar import Grammar
 from synth.language.longform import Call, Form, Function, NoLongForm, long_form, subforms
 from synth.language.printer import show_definition, show_program
-from synth.language.terms import Lambda, Name, Term
 from synth.solving.catalog import Catalog
 from synth.solving.result import Result
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from synth.base import types
 from synth.base.errors import SynthError, located
+from synth.base.terms import Literal, Name
 from synth.base.types import Type
 from synth.export.references import References, each
 from synth.export.trees import filled, identifier, is_literal, mentioned, simplified, with_lets_lifted
@@ -17,7 +18,6 @@ from synth.language.grammar import Meaning
 from synth.language.inference import names_for
 from synth.language.longform import Call, Form, Function, Let
 from synth.language.semantics import Semantics
-from synth.language.terms import Literal, Name
 
 
 class MustInline(Exception):

@@ -7,6 +7,7 @@ from synth.base import types
 from synth.base.errors import SynthError, located, plural
 from synth.base.reader import Reader
 from synth.base.task import Example, Failure, Options, Value
+from synth.base.terms import Term
 from synth.base.types import Type
 from synth.base.values import Context, ValueType
 from synth.base.written import Written
@@ -16,7 +17,6 @@ from synth.language.evaluator import Evaluator
 from synth.language.grammar import Grammar
 from synth.language.semantics import Semantics
 from synth.language.syntax import parse_type
-from synth.language.terms import Term
 from synth.solving.catalog import Catalog
 from synth.solving.result import Result
 
@@ -48,6 +48,9 @@ class Runnable:
         self.program, self.type, self.grammar = program, type_, grammar
         self.semantics = Semantics(grammar, options)
         self._evaluator = Evaluator(self.semantics)
+        parameters = types.signature(type_)[0]
+        is_plain = len(parameters) == 1 and not types.variables(parameters[0])
+        self._one_kind = self.semantics[parameters[0]] if is_plain else None
         with located(None, f"a program of type {type_} cannot be run"):
             check_task_type(type_, grammar.plugins)
 
@@ -66,6 +69,11 @@ class Runnable:
     def example(self, arguments: Sequence[Written]) -> Example:
         """With no output."""
         context, unifier = Context(Reader(None), {}, {}, is_input=True, is_argument=True), types.Unifier()
+        if self._one_kind is not None and len(arguments) == 1:  # as in a stream of a million lines
+            try:
+                return Example((self._one_kind.parse(arguments[0], context),), None, tuple(context.numbers))
+            except SynthError:
+                context.numbers.clear()  # it is read again below, and the error gets its place
         parameters = types.signature(unifier.instantiate(self.type))[0]
         if len(arguments) != len(parameters):
             takes = f"it takes {plural(len(parameters), 'argument')}, not {len(arguments)}"

@@ -9,7 +9,7 @@ from typing import Any
 
 from synth.base.errors import Place, SynthError, located, other_format, plural
 from synth.base.files import read_text
-from synth.language.terms import Apply, Lambda, Name, Term, Var, names, spine
+from synth.base.terms import Apply, Lambda, Name, Term, Var, names, spine
 from synth.learning.abstraction.model import Abstraction
 from synth.learning.corpus import Compression, Corpus, NamedAbstraction
 

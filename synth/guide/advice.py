@@ -10,6 +10,7 @@ from statistics import fmean
 import numpy as np
 
 from synth.base.task import Example
+from synth.base.terms import Literal, Term, names
 from synth.base.types import Type
 from synth.guide.encoding import encode
 from synth.guide.model import Model, marks
@@ -19,7 +20,6 @@ from synth.language.cost import Choice, CostModel
 from synth.language.grammar import DEFAULT_SPECIAL_WEIGHTS, Grammar
 from synth.language.longform import NoLongForm, long_form
 from synth.language.semantics import Semantics
-from synth.language.terms import Literal, Term, names
 from synth.neural.arrays import PLAIN, Array, Layers, Pointers, log_softmax
 from synth.search.guide import Advice
 from synth.search.productions import offered_constants
@@ -91,7 +91,7 @@ class Adviser:
         shown = {
             name: round(DOUBT + (1 - DOUBT) * costs.odds_anywhere[name], 2)
             for name, entry in self.grammar.entries.items()
-            if entry.weight and name in costs.odds_anywhere
+            if entry.is_enumerated and name in costs.odds_anywhere
         }
         return Advice(self.label, costs, shown, partial(self._appeal, task, type_))
 

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from synth.base import types
 from synth.base.rules import Commutes
 from synth.base.task import Example, Failure, Options, Value
+from synth.base.terms import Lambda, Term, subterms, uses
 from synth.base.types import Type
 from synth.base.values import Style, ValueType
 from synth.domains.builtin import BUILT_IN, DOMAINS, bulk, size
@@ -20,7 +21,6 @@ from synth.kernel.steps import UNLIMITED, Abstract, Derivation, LimitReached
 from synth.language.evaluator import Evaluator
 from synth.language.grammar import Grammar
 from synth.language.semantics import Semantics
-from synth.language.terms import Lambda, Term, subterms, uses
 from synth.search.banks import Banks, Policy, Scope
 from synth.search.levels import Bank
 from synth.search.productions import Productions, to_term

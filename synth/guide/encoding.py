@@ -10,8 +10,8 @@ import numpy as np
 
 from synth.base.features import ALIKE, EQUAL, MOST_COMPARED, MOST_ITEMS, Features, Part, how_often, roughly
 from synth.base.task import Example, Options, Value, spread
+from synth.base.terms import Literal
 from synth.domains.builtin import Vocabulary, vocabulary
-from synth.language.terms import Literal
 from synth.neural.arrays import FLOAT, Array
 from synth.neural.ggnn import edge_rows
 

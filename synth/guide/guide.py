@@ -8,12 +8,12 @@ from pathlib import Path
 from synth.base.errors import SynthError, some_of
 from synth.base.files import bundled
 from synth.base.task import Example
+from synth.base.terms import Name
 from synth.base.types import Type
 from synth.guide.advice import Adviser
 from synth.guide.model import Model, known_marks, marks
 from synth.language.grammar import Grammar
 from synth.language.semantics import Semantics
-from synth.language.terms import Name
 from synth.search.guide import Advice
 from synth.solving.catalog import label
 
@@ -43,7 +43,9 @@ class Ranker:
         """A model suits if it knows each primitive that search may use, itself or through a definition."""
         mend = f"train one with `synth train --grammar {label(grammar)} -o MODEL.npz`, and pass it as --model"
         mark = marks(grammar)
-        used = grammar.needed_by(Name(entry.name) for entry in grammar.entries.values() if entry.weight)
+        used = grammar.needed_by(
+            Name(entry.name) for entry in grammar.entries.values() if entry.is_enumerated
+        )
         needed = {entry.name: mark[entry.name] for entry in used if entry.meaning}
         if self._path is not None:
             model = self._models[self._path]

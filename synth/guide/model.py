@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from synth.base.errors import SynthError
+from synth.base.terms import Apply, Lambda, Name, Var, subterms
 from synth.guide.network import Column, Design
 from synth.language import combinators
 from synth.language.grammar import Grammar
-from synth.language.terms import Apply, Lambda, Name, Var, subterms
 from synth.neural.arrays import FLOAT, Array, Weights
 from synth.neural.model_file import opened_model, save_model
 

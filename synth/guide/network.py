@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from synth.base.features import EDGE_TYPES
+from synth.base.terms import Literal
 from synth.guide.encoding import Encoding, Flags, Packed, table
 from synth.language.cost import Choice, CostModel
-from synth.language.terms import Literal
 from synth.neural import ggnn
 from synth.neural.arrays import FLOAT, Array, Layers, Pointers, Shapes, affine_shapes, within
 

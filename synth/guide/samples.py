@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from synth.base.terms import Literal, Term, subterms
 from synth.guide.dreams import Solved
 from synth.guide.encoding import Encoding, Packed, encode
 from synth.guide.network import Rivals, Situation
@@ -15,7 +16,6 @@ from synth.language.cost import CostModel
 from synth.language.grammar import Grammar
 from synth.language.longform import NoLongForm, long_form
 from synth.language.semantics import Semantics
-from synth.language.terms import Literal, Term, subterms
 from synth.neural.arrays import FLOAT, Array
 from synth.search.productions import offered_constants
 

@@ -8,6 +8,7 @@ from random import Random
 
 from synth.base import types
 from synth.base.errors import SynthError
+from synth.base.terms import Name, Term, replace_names
 from synth.base.types import Type
 from synth.domains.builtin import BUILT_IN, SIMPLEST
 from synth.guide.dreams import Solved, dreams
@@ -15,7 +16,6 @@ from synth.guide.encoding import EXAMPLES_ENCODED
 from synth.guide.model import marks
 from synth.guide.samples import Sample, Sampler
 from synth.language.grammar import Grammar
-from synth.language.terms import Name, Term, replace_names
 from synth.learning.lessons import Lesson
 from synth.search.executor import Died, Pool
 from synth.solving.spawning import for_workers
@@ -59,7 +59,7 @@ def _can_draw(type_: Type) -> bool:
 def _usual_types(grammar: Grammar) -> list[Type]:
     """Task types, with repeats for the likelier: from what the grammar's entries take, to what they make."""
     taken, made = Counter[Type](), Counter[Type]()
-    entries = [entry for entry in grammar.entries.values() if entry.weight]
+    entries = [entry for entry in grammar.entries.values() if entry.is_enumerated]
     scalars = Counter(part for e in entries for part in types.parts(e.type) if BUILT_IN[part].can_be_made)
     commonest = scalars.most_common(1)[0][0] if scalars else SIMPLEST.type
     for entry in entries:

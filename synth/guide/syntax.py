@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from synth.base.features import ALIKE, EQUAL, HOLDS, Features
+from synth.base.terms import Literal, Name
 from synth.guide.encoding import Packed
 from synth.language.longform import Form, Function, Let
-from synth.language.terms import Literal, Name
 
 LET_BODY = ALIKE
 

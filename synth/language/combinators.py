@@ -1,6 +1,6 @@
 """The paper's notation: programs without variables, in S, K, I, B and C."""
 
-from synth.language.terms import Apply, Lambda, Name, Term, Var, apply, shift, uses
+from synth.base.terms import Apply, Lambda, Name, Term, Var, apply, shift, uses
 
 DEFINITIONS = {
     "I": r"\x -> x",

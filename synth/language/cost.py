@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from synth.base import types
 from synth.base.task import SAMPLE_SIZE, Example, Value, spread
+from synth.base.terms import Apply, Literal, Name, Term
 from synth.base.types import Type, Unifier
 from synth.domains.builtin import BUILT_IN
 from synth.language import combinators
 from synth.language.grammar import CONSTANT, LET, LISTED, VARIABLE, Grammar
 from synth.language.longform import Call, Form, Function, Let, NoLongForm, bare_name, long_form
-from synth.language.terms import Apply, Literal, Name, Term
 
 FUNCTION_FORM_BITS = 1.0  # a function argument is a lambda or a bare name
 APPLICATION_PROBABILITY = 0.35  # the paper's, for grammars without lambdas
@@ -37,7 +37,7 @@ class CostModel:
     def __init__(self, grammar: Grammar, examples: Sequence[Example] = ()) -> None:
         self.grammar = grammar
         self._pricing = cache(lambda type_: BUILT_IN[type_].pricing(spread(examples, SAMPLE_SIZE)))
-        self._usable = [entry for entry in grammar.entries.values() if entry.weight]
+        self._usable = [entry for entry in grammar.entries.values() if entry.is_enumerated]
         self._options: dict[tuple[Type, bool], tuple[str, ...]] = {}
         self._totals: dict[tuple[str, ...], float] = {}
         self._latest: tuple[Term | None, Type | None, float] = None, None, 0.0
@@ -53,7 +53,9 @@ class CostModel:
         if choice.options not in self._totals:
             self._totals[choice.options] = sum(map(self.grammar.weight, choice.options))
         total, weight = self._totals[choice.options], self.grammar.weight(choice.chosen)
-        return choice.extra_bits + (log2(total / weight) if weight else log2(1 + total / HIDDEN_WEIGHT))
+        if not weight or choice.chosen not in choice.options:  # it takes no share from those that are
+            return choice.extra_bits + log2(1 + total / (weight or HIDDEN_WEIGHT))
+        return choice.extra_bits + log2(total / weight)
 
     def choices(self, program: Term, type_: Type) -> list[Choice]:
         if self.grammar.lambdas:

@@ -10,9 +10,9 @@ from operator import itemgetter
 
 from synth.base import types
 from synth.base.task import Failure, Value
+from synth.base.terms import Apply, Lambda, Name, Term, Var, spine
 from synth.language.grammar import Entry
 from synth.language.semantics import Semantics
-from synth.language.terms import Apply, Lambda, Name, Term, Var, spine
 
 Environment = tuple[Value, ...]
 Wrap = Callable[[Entry, Callable[..., Value]], Callable[..., Value]]

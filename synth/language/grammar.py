@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from synth.base.domain import Domain, Primitive
 from synth.base.errors import SynthError, unknown
+from synth.base.terms import Literal, Name, Term, depth, names, replace_names
 from synth.base.types import Type, leaves
 from synth.base.values import ValueType
 from synth.base.written import MAX_NESTING
@@ -16,7 +17,6 @@ from synth.domains.builtin import BUILT_IN
 from synth.language import combinators
 from synth.language.inference import infer
 from synth.language.syntax import parse_program, parse_type
-from synth.language.terms import Literal, Name, Term, depth, names, replace_names
 
 VARIABLE = "@variable"
 LET = "@let"
@@ -47,6 +47,10 @@ class Entry:
     weight: float = 1.0
     meaning: Meaning | None = None
     body: Term | None = None
+
+    @property
+    def is_enumerated(self) -> bool:
+        return bool(self.weight) and (self.meaning is None or self.meaning.primitive.is_enumerated)
 
 
 def primitive_entry(primitive: Primitive, domain: Domain | None = None) -> Entry:
@@ -85,7 +89,7 @@ class Grammar:
     @cached_property
     def base_types(self) -> set[Type]:
         """Those that the entries which search uses mention."""
-        return {leaf for entry in self.entries.values() if entry.weight for leaf in leaves(entry.type)}
+        return {leaf for entry in self.entries.values() if entry.is_enumerated for leaf in leaves(entry.type)}
 
     @property
     def speciality(self) -> ValueType | None:

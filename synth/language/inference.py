@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from synth.base import types
 from synth.base.errors import SynthError, unknown
+from synth.base.terms import Apply, Lambda, Literal, Name, Term, Var, uses
 from synth.base.types import Type, Unifier
 from synth.domains.builtin import BUILT_IN
 from synth.language.printer import show_program
 from synth.language.syntax import HOLE
-from synth.language.terms import Apply, Lambda, Literal, Name, Term, Var, uses
 
 
 def infer(term: Term, known: Mapping[str, Type], expected: Type | None = None) -> Type:

@@ -6,11 +6,11 @@ from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from synth.base import types
+from synth.base.terms import Lambda, Literal, Name, Term, Var, apply, instantiate, shift, spine, uses
 from synth.base.types import Type
 from synth.domains.builtin import SIMPLEST
 from synth.language.grammar import Grammar
 from synth.language.inference import Inference
-from synth.language.terms import Lambda, Literal, Name, Term, Var, apply, instantiate, shift, spine, uses
 
 
 class Call(NamedTuple):

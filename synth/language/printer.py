@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import count
 
+from synth.base.terms import Apply, Lambda, Literal, Name, Term, Var, names, spine
 from synth.domains.builtin import BUILT_IN
-from synth.language.terms import Apply, Lambda, Literal, Name, Term, Var, names, spine
 
 
 def show_program(term: Term, scope: Sequence[str] = ()) -> str:

@@ -6,11 +6,7 @@ from functools import reduce
 
 from synth.base import types
 from synth.base.errors import SynthError
-from synth.base.types import Type
-from synth.language.grammar import Entry, Grammar
-from synth.language.inference import Inference, infer
-from synth.language.syntax import HOLE
-from synth.language.terms import (
+from synth.base.terms import (
     Apply,
     Lambda,
     Name,
@@ -24,6 +20,10 @@ from synth.language.terms import (
     with_parameters,
     without_lambdas,
 )
+from synth.base.types import Type
+from synth.language.grammar import Entry, Grammar
+from synth.language.inference import Inference, infer
+from synth.language.syntax import HOLE
 
 
 class Sketch:

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from synth.base.terms import Literal, Term
 from synth.base.types import Type
 from synth.base.written import Written
-from synth.language.terms import Literal, Term
 
 FORMAT = 1
 

@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from synth.base import types
 from synth.base.errors import Misread, Place, SynthError, other_format, unknown
+from synth.base.terms import Apply, Lambda, Literal, Name, Term, Var, replace_leaves
 from synth.base.types import Type
 from synth.base.written import (
     MAX_DEPTH,
@@ -26,7 +27,6 @@ from synth.domains.builtin import BUILT_IN
 from synth.domains.guessing import recognised
 from synth.language import statements, tokens
 from synth.language.statements import Statement
-from synth.language.terms import Apply, Lambda, Literal, Name, Term, Var, replace_leaves
 from synth.language.tokens import BRACED, NAME, NEGATIVE, NUMBER, STRING, WORD, Scanner, Token, Unexpected
 
 HOLE = "?"  # it parses as a name, which only a sketch knows
@@ -327,6 +327,8 @@ def _integer(token: Token) -> int:
 
 
 def _number(token: Token) -> Written:
+    if re.fullmatch(r"-?[0-9]{1,400}\.[0-9]{1,400}", token):
+        return Written(float(token), token.line, str(token))
     return Written(_integer(token), token.line)
 
 

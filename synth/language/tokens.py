@@ -11,7 +11,7 @@ LIST_OPENING = re.compile(r"(?:[lL]ist *)?\[")
 NUMBER = re.compile(r"\d+(?:\.\d+)?(?:[eE][+-]?\d+)?(?!\w)")
 NUMERAL = re.compile(r"0(?:x[0-9a-fA-F]+|b[01]+)(?!\w)")
 INDEX = re.compile(r"\[(?:[1-9][0-9]{0,8}|0|[a-z])\]")
-NEGATIVE = re.compile(r"-\d+(?!\w)")
+NEGATIVE = re.compile(r"-\d+(?:\.\d+)?(?!\w)")
 STRING = re.compile(r'"(?:[^"\\\n]|\\.)*"')
 BRACED = re.compile(rf'\{{(?:[^{{}}"#]|{STRING.pattern}|#[^\n]*\n|(?<=\S)#)*+\}}')
 # A whole block: its first line and the indented ones after it. systems/fit/model.lark has its syntax.

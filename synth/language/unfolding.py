@@ -2,9 +2,9 @@
 
 from collections.abc import Container, Mapping
 
+from synth.base.terms import Term, depth, eta_reduce, normalise, replace_names, size
 from synth.base.written import MAX_NESTING
 from synth.language.grammar import Grammar
-from synth.language.terms import Term, depth, eta_reduce, normalise, replace_names, size
 
 LARGEST_FORM = 1000  # each definition can double the last, so a larger one is left as a name
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from synth.base.task import Task
+from synth.base.terms import Term, eta_reduce, names, normalise, replace_names
 from synth.language.grammar import Entry, Grammar
-from synth.language.terms import Term, eta_reduce, names, normalise, replace_names
 from synth.learning.draft import Draft, Weighted, posterior_programs
 from synth.learning.inventing import add_abstractions
 from synth.learning.lessons import Lesson

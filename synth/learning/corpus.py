@@ -7,7 +7,7 @@ from itertools import count
 from typing import NamedTuple
 
 from synth.base.errors import SynthError
-from synth.language.terms import Term, names
+from synth.base.terms import Term, names
 from synth.learning.abstraction.choosing import (
     ROUNDING,
     Candidate,

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from synth.base.task import Task
+from synth.base.terms import Term, names
 from synth.base.types import Type
 from synth.language.grammar import Entry, Grammar
-from synth.language.terms import Term, names
 from synth.learning.lessons import Lesson
 from synth.learning.rewriter import Rewriter
 from synth.search.outcome import CREDIT_POWER

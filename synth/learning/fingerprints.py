@@ -8,8 +8,8 @@ import json
 
 from synth.base import types
 from synth.base.task import Task, Value
+from synth.base.terms import Apply, Literal, Name, Term, Var, subterms
 from synth.domains.builtin import BUILT_IN
-from synth.language.terms import Apply, Literal, Name, Term, Var, subterms
 
 
 def fingerprint(thing: Term | Task) -> str:
@@ -22,7 +22,7 @@ def fingerprint(thing: Term | Task) -> str:
 
 
 def digest(content: object, length: int = 10) -> str:
-    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:length]
+    return hashlib.sha256(json.dumps(content, default=str).encode()).hexdigest()[:length]
 
 
 def _node(term: Term) -> object:

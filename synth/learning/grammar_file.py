@@ -17,12 +17,12 @@ from typing import NamedTuple
 
 from synth.base.errors import SynthError
 from synth.base.files import bundled, read_text
+from synth.base.terms import Name, eta_reduce, names, normalise, replace_names
 from synth.base.writing import write
 from synth.language import statements
 from synth.language.grammar import DEFAULT_SPECIAL_WEIGHTS, Grammar
 from synth.language.printer import show_definition
 from synth.language.syntax import parse_file
-from synth.language.terms import Name, eta_reduce, names, normalise, replace_names
 from synth.learning.compress import Addition, Growth, Start
 from synth.learning.fingerprints import fingerprint
 from synth.learning.rewriter import Rewriter

@@ -5,19 +5,18 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
-from synth.base import types
+from synth.base import terms, types
 from synth.base.errors import SynthError
 from synth.base.task import FAILED, Failure, Task, Value
+from synth.base.terms import Lambda, Literal, Name, Term, Var, eta_reduce, names
 from synth.base.types import Type
 from synth.domains.builtin import USUAL_OPTIONS
-from synth.language import terms
 from synth.language.cost import constant_bits
 from synth.language.evaluator import Evaluator
 from synth.language.grammar import Entry
 from synth.language.inference import infer
 from synth.language.longform import NoLongForm, long_form
 from synth.language.semantics import Semantics
-from synth.language.terms import Lambda, Literal, Name, Term, Var, eta_reduce, names
 from synth.learning.abstraction.model import Abstraction, Costs
 from synth.learning.abstraction.on_terms import best_abstraction, rewrite
 from synth.learning.draft import Draft, Weighted

@@ -9,9 +9,9 @@ from synth.base.errors import SynthError
 from synth.base.files import read_text
 from synth.base.locking import OnWait, locked
 from synth.base.task import Task
+from synth.base.terms import Name
 from synth.base.writing import check_writable, kept_as
 from synth.language.grammar import Grammar
-from synth.language.terms import Name
 from synth.learning.compress import compress
 from synth.learning.fingerprints import fingerprint
 from synth.learning.grammar_file import GrammarFile

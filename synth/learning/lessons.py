@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from synth.base.errors import SynthError, located
 from synth.base.task import Task
+from synth.base.terms import Name, Term, replace_names
 from synth.language.combinators import to_combinators
 from synth.language.grammar import Grammar
-from synth.language.terms import Name, Term, replace_names
 from synth.learning.fingerprints import fingerprint
 from synth.solving.catalog import Catalog
 from synth.solving.result import Result

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from synth.base import types
 from synth.base.task import Task
-from synth.language.terms import Name, Term
+from synth.base.terms import Name, Term
 from synth.learning.grammar_file import GrammarFile, TaskEntry
 from synth.learning.naming import new_name
 from synth.learning.rewriter import Rewriter

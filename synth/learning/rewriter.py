@@ -1,12 +1,12 @@
 """Rewriting a program to be as short as a grammar allows."""
 
 from synth.base.errors import SynthError
+from synth.base.terms import Apply, Term, eta_reduce, names, replace_names, uses, without_lambdas
 from synth.base.types import Type
 from synth.language import combinators
 from synth.language.cost import CostModel
 from synth.language.grammar import Grammar
 from synth.language.inference import infer
-from synth.language.terms import Apply, Term, eta_reduce, names, replace_names, uses, without_lambdas
 from synth.language.unfolding import Unfolder
 from synth.learning.abstraction.forest import Forest
 from synth.learning.abstraction.model import Costs

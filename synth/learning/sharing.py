@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from synth.base import types
 from synth.base.errors import SynthError
+from synth.base.terms import Apply, Lambda, Name, Term, Var, shift, size, spine, uses
 from synth.language.grammar import Grammar
 from synth.language.inference import infer
-from synth.language.terms import Apply, Lambda, Name, Term, Var, shift, size, spine, uses
 
 
 def with_lets(program: Term, grammar: Grammar) -> Term:

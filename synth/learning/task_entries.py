@@ -4,8 +4,8 @@ from collections.abc import Container, Iterable, Sequence
 
 from synth.base import types
 from synth.base.task import Task
+from synth.base.terms import Apply, Name, Term, without_lambdas
 from synth.language.grammar import Entry, Grammar
-from synth.language.terms import Apply, Name, Term, without_lambdas
 from synth.learning.draft import Draft
 from synth.learning.fingerprints import fingerprint
 from synth.learning.lessons import Lesson

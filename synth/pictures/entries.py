@@ -7,6 +7,7 @@ from itertools import count
 from synth.base import types
 from synth.base.errors import plural
 from synth.base.task import Options
+from synth.base.terms import Literal, Name, Term, apply, names
 from synth.base.types import Type
 from synth.domains.builtin import BUILT_IN, SIMPLEST
 from synth.formats.calls import Output
@@ -16,7 +17,6 @@ from synth.language.evaluator import Evaluator
 from synth.language.grammar import Entry, Grammar
 from synth.language.printer import show_program
 from synth.language.semantics import Semantics
-from synth.language.terms import Literal, Name, Term, apply, names
 from synth.pictures.plates import Panel, Plate
 from synth.solving.catalog import label
 

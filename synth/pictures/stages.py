@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from itertools import count
 
+from synth.base import terms
 from synth.base.task import Example, Value
+from synth.base.terms import Lambda, Literal, Name, Term, apply, instantiate
 from synth.base.types import Variable
 from synth.domains.builtin import size
 from synth.formats.calls import Output, Runnable
-from synth.language import combinators, terms
+from synth.language import combinators
 from synth.language.evaluator import Evaluator
 from synth.language.printer import show_program
-from synth.language.terms import Lambda, Literal, Name, Term, apply, instantiate
 from synth.pictures.plates import Panel, Plate
 from synth.solving.result import Result
 

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 from synth.base import types
 from synth.base.rules import Consults
 from synth.base.task import FAILED, Example, Value
+from synth.base.terms import Term
 from synth.base.types import Type
 from synth.kernel.steps import (
     UNLIMITED,
@@ -25,7 +26,6 @@ from synth.kernel.steps import (
 )
 from synth.language.cost import FUNCTION_FORM_BITS
 from synth.language.grammar import LET, VARIABLE
-from synth.language.terms import Term
 from synth.search.engine import Group, Handle, new_engine
 from synth.search.levels import Bank, Compounds, Levels, Paced, Source
 from synth.search.probes import Probes

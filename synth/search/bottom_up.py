@@ -4,24 +4,30 @@ With a guide there are two agendas. The grammar's own keeps a share of the candi
 can only delay an answer.
 """
 
+from collections.abc import Iterable, Sequence
 from contextlib import closing
+from dataclasses import replace
 
-from synth.base.types import index_of
+from synth.base.task import Example
+from synth.base.terms import Term
+from synth.base.types import Type, index_of
 from synth.kernel.steps import EXACT, MAX_ARITY, UNLIMITED
 from synth.language.printer import show_program
 from synth.language.sketch import Sketch
-from synth.language.terms import Term
 from synth.search.agenda import Agenda
-from synth.search.budget import Budget
+from synth.search.budget import Answer, Budget
 from synth.search.goal import Goal
 from synth.search.limits import Limits, Stop, Stopped, Watch
 from synth.search.outcome import Outcome, Problem
-from synth.search.overfitting import Risk
+from synth.search.overfitting import Risk, is_memorised
 from synth.search.productions import Productions
+from synth.search.tactics import Tactics
 from synth.search.tuning import TUNING
 
 
-def bottom_up(problem: Problem, limits: Limits, sketch: Sketch | None = None) -> Outcome:
+def bottom_up(
+    problem: Problem, limits: Limits, sketch: Sketch | None = None, tactics: bool = True
+) -> Outcome:
     semantics, type_, examples, seed, advice, on_progress, risk_of, is_whole = problem
     watch = Watch(limits)
     productions = Productions(semantics, type_, examples, sketch)
@@ -29,8 +35,16 @@ def bottom_up(problem: Problem, limits: Limits, sketch: Sketch | None = None) ->
     goals = [Goal(each, type_, examples, watch, seed, is_whole) for each in priced]
     budget = Budget(limits.budget or UNLIMITED, goals[0], risk_of, guided=advice is not None)
     watch.on_report = lambda: on_progress(budget.spent, watch.seconds, goals[-1].cost_reached, _ranked(goals))
+
+    def plain(leaf_type: Type, leaves: Sequence[Example], most: int) -> tuple[list[Term], int]:
+        leaf = Problem(semantics, leaf_type, leaves, seed, None, lambda *_: watch.tick(), lambda *_: Risk.LOW)
+        left = limits.timeout and max(limits.timeout - watch.seconds, 1e-3)
+        found = bottom_up(leaf, replace(limits, timeout=left, budget=most), tactics=False)
+        is_a_rule = found.stop is Stop.SOLVED and not is_memorised(found.programs[0], len(leaves), semantics)
+        return found.programs if is_a_rule else [], found.candidates
+
     try:
-        stop = _collect(goals, budget)
+        stop = _collect(goals, budget, Tactics(goals[0], budget, plain) if tactics and not is_whole else None)
     except Stopped as stopped:
         stop = stopped.reason
     except MemoryError:
@@ -58,20 +72,27 @@ def bottom_up(problem: Problem, limits: Limits, sketch: Sketch | None = None) ->
     )
 
 
-def _collect(goals: list[Goal], budget: Budget) -> Stop:
+def _collect(goals: list[Goal], budget: Budget, tactics: Tactics | None) -> Stop:
     agendas = [Agenda(goal, budget) for goal in goals]
-    plain, guided, risk_of_best = agendas[0], agendas[-1], Risk.LOW
+    plain, guided, risk_of_best = agendas[0], agendas[-1], None
+
+    def keep(answers: Iterable[Answer]) -> None:
+        nonlocal risk_of_best
+        for program, risk in answers:
+            for goal in goals:
+                goal.answers[program] = goal.productions.costs.bits(program, goal.type)
+            if plain.task.answers[program] == min(plain.task.answers.values()):
+                risk_of_best = risk
+
     with closing(plain), closing(guided):
         while budget.left > 0 and not (plain.is_over or guided.task.is_exhausted):
-            if risk_of_best is Risk.LOW:
+            keep(tactics.if_due(risk_of_best) if tactics else ())
+            if not risk_of_best:
                 is_guided_turn = guided.spent <= TUNING.head_start + TUNING.guided_share * plain.spent
             else:  # the guide may have passed a shorter answer over, so the shares are swapped
                 is_guided_turn = TUNING.guided_share * guided.spent <= plain.spent
-            for program, risk in (guided if is_guided_turn and not guided.is_over else plain).next_level():
-                for goal in goals:
-                    goal.answers[program] = goal.productions.costs.bits(program, goal.type)
-                if plain.task.answers[program] == min(plain.task.answers.values()):
-                    risk_of_best = risk
+            keep((guided if is_guided_turn and not guided.is_over else plain).next_level())
+        keep(tactics.if_due(risk_of_best, is_last_chance=True) if tactics else ())
     return Stop.EXHAUSTED if any(goal.is_exhausted for goal in goals) else Stop.BUDGET
 
 

@@ -1,6 +1,6 @@
 """The candidates that a task's goals may spend between them. Each answer cuts it down."""
 
-from synth.language.terms import Term
+from synth.base.terms import Term
 from synth.search.goal import Goal
 from synth.search.overfitting import Risk, RiskOf, is_memorised, patience, patience_if_whole
 from synth.search.tuning import TUNING
@@ -12,10 +12,15 @@ class Budget:
     def __init__(self, limit: int, task: Goal, risk_of: RiskOf, guided: bool) -> None:
         self._limit, self._task, self._risk_of, self._guided = limit, task, risk_of, guided
         self.goals: list[Goal] = []
+        self._elsewhere = 0
+
+    def spend(self, candidates: int) -> None:
+        """On a search that is no goal's."""
+        self._elsewhere += candidates
 
     @property
     def spent(self) -> int:
-        return sum(goal.spent for goal in self.goals)
+        return self._elsewhere + sum(goal.spent for goal in self.goals)
 
     @property
     def left(self) -> int:
@@ -30,7 +35,7 @@ class Budget:
         if task.is_whole and deduced:
             more = patience_if_whole(bits, is_memorised(program, len(task.examples), own.semantics), spent)
         else:
-            reached = max(goal.cost_reached for goal in self.goals if not goal.part_of)
+            reached = max((goal.cost_reached for goal in self.goals if not goal.part_of), default=0)
             # A pruned search holds functions back, so a shorter answer may be at any level.
             more = patience(risk, bits - reached * (not own.prunes), deduced, self._guided, spent)
         if risk is not Risk.LOW:  # some time is kept for comparing it with other answers

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from synth.base.task import SAMPLE_SIZE, Example, spread
+from synth.base.terms import Term
 from synth.base.types import Type, signature
 from synth.domains.builtin import size
 from synth.language.evaluator import Evaluator
-from synth.language.terms import Term
 from synth.search.banks import Banks
 from synth.search.deduction.subgoals import Subgoal
 from synth.search.limits import Watch

@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from synth.base.task import Example
+from synth.base.terms import Term
 from synth.base.types import Type
 from synth.language.cost import CostModel
 from synth.language.grammar import Grammar
 from synth.language.semantics import Semantics
-from synth.language.terms import Term
 
 # For each of some programs, the bits to take off its length. They differ by a few bits at most.
 Appeal = Callable[[Sequence[Term]], Sequence[float]]

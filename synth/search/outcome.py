@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from synth.base.task import Example
+from synth.base.terms import Term
 from synth.base.types import Type
 from synth.language.semantics import Semantics
-from synth.language.terms import Term
 from synth.search.guide import Advice
 from synth.search.limits import Stop
 from synth.search.overfitting import RiskOf

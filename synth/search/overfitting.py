@@ -7,10 +7,10 @@ from math import log2
 
 from synth.base.rules import Branches
 from synth.base.task import SAMPLE_SIZE, Example, spread
+from synth.base.terms import Lambda, Name, Term, spine, uses, without_lambdas
 from synth.kernel.steps import UNLIMITED
 from synth.language.cost import constant_bits
 from synth.language.semantics import Semantics
-from synth.language.terms import Lambda, Name, Term, spine, uses, without_lambdas
 from synth.search.goal import Goal
 from synth.search.tuning import TUNING
 

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from synth.base.task import Example
+from synth.base.terms import Term
 from synth.kernel.steps import EXACT, UNLIMITED, Derivation, LimitReached
 from synth.language.grammar import LET
-from synth.language.terms import Term
 from synth.search.banks import Banks, Policy
 from synth.search.budget import Answer, Budget
 from synth.search.deduction.combining import combine

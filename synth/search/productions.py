@@ -10,6 +10,7 @@ from typing import NamedTuple
 from synth.base import types
 from synth.base.rules import Commutes, Inverts, Rule, Undoes
 from synth.base.task import Example, Value, spread
+from synth.base.terms import Apply, Literal, Name, Term, Var, apply, in_lambdas, uses, without_lambdas
 from synth.base.types import Type
 from synth.kernel.steps import (
     Abstract,
@@ -31,7 +32,6 @@ from synth.language.plugin_calls import Raised
 from synth.language.semantics import Semantics
 from synth.language.sketch import Sketch
 from synth.language.syntax import HOLE
-from synth.language.terms import Apply, Literal, Name, Term, Var, apply, in_lambdas, uses, without_lambdas
 from synth.search.engine import ROOM_TO_GROW
 
 EXAMPLES_FOR_CONSTANTS = 50
@@ -85,7 +85,9 @@ class Productions:
         self._prices: dict[tuple[Type, int], Prices] = {}
         self._definitions = {name for name, entry in grammar.entries.items() if entry.body is not None}
 
-        entries = [e for e in grammar.entries.values() if e.weight and e.name not in combinators.DEFINITIONS]
+        entries = [
+            e for e in grammar.entries.values() if e.is_enumerated and e.name not in combinators.DEFINITIONS
+        ]
         entries += [sketch.entry] if sketch else []
         candidates = _data_types([task_type, *(entry.type for entry in entries)])
         instances = [

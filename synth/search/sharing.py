@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 
-from synth.language.terms import (
+from synth.base.terms import (
     Apply,
     Lambda,
     Term,

@@ -96,6 +96,16 @@ class Tuning(NamedTuple):
     lists_seen: int = 20_000
     most_lists: int = 24
     most_subgoals: int = 8
+    # Tactics.
+    first_tactics: int = 12_000  # candidates
+    last_tactics: int = 300_000
+    quick_tactic_work: int = 3_000  # ticks
+    thorough_tactic_work: int = 60_000
+    tactic_examples: int = 12
+    tactic_size: int = 4_000  # of their inputs
+    tactic_rounds: int = 6
+    tactic_searches: tuple[int, int] = (0, 10)  # in a quick turn, and in a thorough one
+    tactic_budget: int = 60_000  # of each
     # Combining.
     first_combining: int = 100_000
     any_combined: int = 6  # fits come in no order of cost, and past so many only a smaller one counts

@@ -11,14 +11,13 @@ from functools import partial
 from itertools import islice, permutations
 from typing import NamedTuple
 
-from synth.base import types
+from synth.base import terms, types
 from synth.base.task import Example, Failure, spread
+from synth.base.terms import Lambda, Term, Var, apply, in_lambdas, spine, without_lambdas
 from synth.base.types import Type
 from synth.kernel.steps import UNLIMITED, Derivation, LimitReached
-from synth.language import terms
 from synth.language.evaluator import Evaluator
 from synth.language.inference import Inference
-from synth.language.terms import Lambda, Term, Var, apply, in_lambdas, spine, without_lambdas
 from synth.search.banks import Banks, Policy
 from synth.search.limits import Limits, Stop, Stopped, Watch
 from synth.search.outcome import Outcome

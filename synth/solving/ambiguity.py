@@ -6,8 +6,8 @@ from math import inf, log2
 from typing import Any, NamedTuple
 
 from synth.base.task import Example, Failure, Value
+from synth.base.terms import Term
 from synth.language.printer import show_program
-from synth.language.terms import Term
 from synth.search.productions import Productions
 from synth.search.shared_limits import SharedLimits
 from synth.search.tuning import TUNING

@@ -11,6 +11,7 @@ from synth.base.domain import Domain
 from synth.base.errors import Place, SynthError, located, unknown
 from synth.base.files import bundled, read_text
 from synth.base.task import Task
+from synth.base.terms import Term
 from synth.base.types import Type
 from synth.domains.builtin import BUILT_IN, LAST_GRAMMAR, home_grammar
 from synth.language import statements
@@ -18,7 +19,6 @@ from synth.language.grammar import Entry, Grammar, built_in_entries, new_grammar
 from synth.language.plugins import as_grammar, installed_domain, load_plugin
 from synth.language.printer import show_program
 from synth.language.syntax import parse_file, parse_program, parse_type
-from synth.language.terms import Term
 from synth.solving.result import Definition, Result
 
 LOCAL_FOLDER = Path("grammars")

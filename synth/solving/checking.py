@@ -6,9 +6,9 @@ from typing import Any
 
 from synth.base.errors import Place, located
 from synth.base.task import Task
+from synth.base.terms import Term
 from synth.language.cost import CostModel
 from synth.language.grammar import Grammar
-from synth.language.terms import Term
 from synth.solving.catalog import label
 from synth.solving.diagnosis import diagnose
 from synth.solving.overrun import within

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from synth.base.errors import plural
 from synth.base.task import Task
+from synth.base.terms import Lambda, Term, eta_reduce, with_parameters
 from synth.base.types import Type, leaves, match, parts, signature, sort_of
 from synth.domains.builtin import BUILT_IN
 from synth.language.combinators import to_combinators
@@ -12,7 +13,6 @@ from synth.language.grammar import Grammar
 from synth.language.inference import name_variables
 from synth.language.plugins import stranded_primitives
 from synth.language.printer import show_program
-from synth.language.terms import Lambda, Term, eta_reduce, with_parameters
 from synth.search.limits import Stop
 from synth.search.outcome import Outcome, likelihood
 from synth.solving.catalog import dependencies, label

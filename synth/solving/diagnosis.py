@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from synth.base import types
+from synth.base.terms import Literal, Term, eta_reduce
 from synth.domains.builtin import BUILT_IN
 from synth.language import combinators
 from synth.language.combinators import to_combinators
 from synth.language.grammar import LET
 from synth.language.longform import Form, Function, Let, NoLongForm, long_form, subforms
 from synth.language.printer import show_program
-from synth.language.terms import Literal, Term, eta_reduce
 from synth.search.productions import Productions, offered_constants
 from synth.solving.ambiguity import Ambiguity
 from synth.solving.result import Result

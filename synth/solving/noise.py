@@ -13,8 +13,8 @@ from random import Random
 from typing import NamedTuple
 
 from synth.base.task import Example
+from synth.base.terms import Term
 from synth.language.printer import show_program
-from synth.language.terms import Term
 from synth.search.limits import Stop
 from synth.search.outcome import Outcome, Problem
 from synth.search.overfitting import Risk, slip_bits

@@ -6,11 +6,7 @@ from synth.base import types
 from synth.base.errors import located
 from synth.base.restriction import Alternative, Fixed, Parameter
 from synth.base.task import Task
-from synth.base.types import Type
-from synth.language.grammar import CONSTANT, LET, Entry, built_in_entries, new_grammar
-from synth.language.printer import show_program
-from synth.language.syntax import is_name, parse_program
-from synth.language.terms import (
+from synth.base.terms import (
     Apply,
     Lambda,
     Literal,
@@ -24,6 +20,10 @@ from synth.language.terms import (
     uses,
     without_lambdas,
 )
+from synth.base.types import Type
+from synth.language.grammar import CONSTANT, LET, Entry, built_in_entries, new_grammar
+from synth.language.printer import show_program
+from synth.language.syntax import is_name, parse_program
 from synth.solving.catalog import SMTLIB, dependencies
 from synth.solving.conclusion import readable
 from synth.solving.result import Result

@@ -6,11 +6,11 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 from synth.base.task import Example, Task
+from synth.base.terms import Term, subterms
 from synth.language.grammar import Grammar
 from synth.language.printer import show_program
 from synth.language.semantics import Semantics
 from synth.language.sketch import Sketch
-from synth.language.terms import Term, subterms
 from synth.search.outcome import Outcome, Problem
 from synth.search.overfitting import Risk, is_a_branch
 from synth.search.shared_limits import SharedLimits

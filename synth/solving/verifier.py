@@ -9,12 +9,12 @@ from math import inf, log2
 from typing import NamedTuple
 
 from synth.base.task import Example, Failure, Task, Value
+from synth.base.terms import Term
 from synth.base.values import LONGEST_SHOWN
 from synth.language.cost import CostModel
 from synth.language.evaluator import Evaluator
 from synth.language.grammar import Grammar
 from synth.language.semantics import Semantics
-from synth.language.terms import Term
 from synth.search.outcome import likelihood
 from synth.search.overfitting import is_memorised
 

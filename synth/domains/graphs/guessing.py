@@ -8,11 +8,18 @@ from pathlib import Path
 from synth.base.errors import Place, SynthError
 from synth.base.reader import SAY_SO, Reader
 from synth.base.values import Column
-from synth.base.written import Braced, leaves
+from synth.base.written import Braced, Written, leaves
 from synth.domains.graphs.drawing import Drawing
 from synth.domains.graphs.formats.files import FOREIGN_SUFFIXES, READABLE, holds_a_graph
 from synth.domains.graphs.notation import parse_graph
-from synth.domains.graphs.reading import graph_file, read_drawing
+from synth.domains.graphs.reading import (
+    GRAPH_KEYS,
+    NOTATION,
+    graph_file,
+    is_node_link,
+    names_a_graph_file,
+    read_drawing,
+)
 from synth.domains.numbers.values import INTEGERS
 
 
@@ -48,9 +55,27 @@ def _node_names(reader: Reader, column: Column, is_input: bool) -> set[str]:
     return names
 
 
+def are_graphs(column: Column) -> bool:
+    """By their look. An object with any other key than a graph's is JSON."""
+    objects = [written.value for written in column if isinstance(written.value, dict)]
+    is_written = any(isinstance(written.value, Drawing | Braced) for written in column)
+    return is_written or (any(objects) and all(map(_is_a_graph, objects)))
+
+
+def _is_a_graph(fields: dict[str, Written]) -> bool:
+    lists = [fields[key].value for key in ("nodes", "latent", "edges", "links") if key in fields]
+    if fields.keys() == {"file"}:
+        return names_a_graph_file(fields["file"].text)
+    if not lists:
+        return all(NOTATION.search(key) and item.value is None for key, item in fields.items())
+    return all(type(each) is list for each in lists) and (
+        len(lists) > 1 or is_node_link(fields) or fields.keys() <= set(GRAPH_KEYS)
+    )
+
+
 def outputs_are_graphs(reader: Reader, columns: Sequence[Column], notes: list[str]) -> bool:
     outputs = leaves(columns[-1])
-    if any(isinstance(leaf.value, dict | Drawing | Braced) for leaf in outputs):
+    if are_graphs(outputs):
         return True
     texts = [leaf for leaf in outputs if isinstance(leaf.value, str)]
     files = [graph_file(reader, leaf) for leaf in texts]

@@ -18,12 +18,12 @@ from synth.base.reader import Reader
 from synth.base.task import Example, Failure, Value, found_in
 from synth.base.types import Constructed, Type
 from synth.base.values import BuiltInType, Column, Context, Habits, Maker, Names, Style
-from synth.base.written import Braced, Written
+from synth.base.written import Written
 from synth.domains.graphs.drawing import Drawing, draw, name_nodes
 from synth.domains.graphs.exported import read_graph, write_graph
 from synth.domains.graphs.formats.files import FOREIGN_SUFFIXES, SUFFIXES, WRITERS
 from synth.domains.graphs.graph import Edge, Graph
-from synth.domains.graphs.guessing import node_columns, outputs_are_graphs
+from synth.domains.graphs.guessing import are_graphs, node_columns, outputs_are_graphs
 from synth.domains.graphs.matching import aligned, have_same_nodes, matches
 from synth.domains.graphs.reading import check_names, read_drawing
 from synth.domains.graphs.target import GraphTarget
@@ -58,7 +58,7 @@ class Graphs(BuiltInType):
         return drawing.numbered(numbers, bool(self.directed))
 
     def recognises(self, column: Column) -> bool:
-        return any(isinstance(written.value, dict | Drawing | Braced) for written in column)
+        return are_graphs(column)
 
     def claims(
         self, reader: Reader, columns: Sequence[Column], is_certain: bool, notes: list[str]

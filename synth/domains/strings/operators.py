@@ -12,6 +12,7 @@ from synth.base.rules import Joins, Slices
 from synth.base.task import Failure
 from synth.base.written import MAX_DIGITS
 from synth.domains.lists.operators import check_length
+from synth.domains.strings import fields
 from synth.domains.strings.values import CHARACTER_CLASSES, TEXTS, is_punctuation
 
 PAST_THE_END = 64  # how far beyond its end a slice is still looked for
@@ -131,4 +132,4 @@ def _twins() -> dict[str, object]:
     return twins()
 
 
-STRINGS = Domain("strings", PRIMITIVES, [TEXTS, CHARACTER_CLASSES], twins=_twins)
+STRINGS = Domain("strings", PRIMITIVES + fields.PRIMITIVES, [TEXTS, CHARACTER_CLASSES], twins=_twins)

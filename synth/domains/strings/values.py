@@ -16,10 +16,14 @@ from synth.base.task import Example
 from synth.base.types import Constructed, Type
 from synth.base.values import BuiltInType, Column, Context, Maker, Names, Style
 from synth.base.written import Written
+from synth.domains.dates.operators import MONTHS_IN, SECONDS
 from synth.domains.strings.constants import suggested_texts
 from synth.kernel.steps import MAX_LENGTH
 
 QUOTING_BITS, LONGEST_QUOTED = 7.0, 10_000
+BORROWING_BITS = 12  # for digits that a lone example's input has too, and that are probably its own
+DATE_WORDS, DATE_WORD_BITS = {"dmy", "mdy", "ymd", *SECONDS, *MONTHS_IN}, 3.0
+DATE_CODE, CODE_SAVING = re.compile(r"%[-^]?[A-Za-z]"), 5  # a code is one choice among few
 WORDS = ("jo", "ash", "ivy", "reed", "hope", "robin", "hazel", "summer", "juniper", "rosemary", "clementine")
 TOKEN = re.compile(r"[^\W\d_]+|\d+|.", re.DOTALL)
 
@@ -44,8 +48,20 @@ class Texts(BuiltInType):
         texts = {" ".join(value for value in e.inputs if isinstance(value, str)) for e in examples}
         counts = Counter(w for text in texts for w in set(re.findall(r"[^\W\d_]{2,}", text[:LONGEST_QUOTED])))
         words = {word for word, count in counts.items() if count > 1}
+        words.update(
+            *(v.words() for e in examples for v in e.inputs if hasattr(v, "words"))
+        )  # an object's keys
         quoting = QUOTING_BITS + log2(len(words) or 1)
-        return lambda value: min(self.bits(value), quoting) if value in words else self.bits(value)
+
+        def price(value: str) -> float:
+            if value in DATE_WORDS:
+                return min(DATE_WORD_BITS, self.bits(value))
+            if len(texts) == 1 and any(run in text for text in texts for run in re.findall(r"\d+", value)):
+                return self.bits(value) + BORROWING_BITS
+            spelled = self.bits(value) - CODE_SAVING * len(DATE_CODE.findall(value))
+            return min(spelled, quoting) if value in words else spelled
+
+        return price
 
     def constants(self, examples: Sequence[Example]) -> list[str]:
         return suggested_texts(examples)

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from synth.base import types
 from synth.base.errors import Place, SynthError, plural
 from synth.base.task import FAILED, Example, Value
+from synth.base.terms import Term, uses, with_parameters, without_lambdas
 from synth.base.values import ValueType
 from synth.domains.builtin import PLAIN
 from synth.formats.calls import ProgramFailed, Runnable
 from synth.formats.tables.headers import columns_called
 from synth.formats.tables.sheets import Row, Sheet
 from synth.formats.tables.vetting import Doubt, Vetting
-from synth.language.terms import Term, uses, with_parameters, without_lambdas
 
 FORMULA_SIGNS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")  # and their full-width forms
 HARMLESS_NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
 
-from synth.base import types
+from synth.base import terms, types
 from synth.base.task import Example, Task, Value
+from synth.base.terms import Lambda, Literal, Name, Term, Var, names, replace_leaves
 from synth.formats.tables.tasks import TableTask
-from synth.language import combinators, terms
+from synth.language import combinators
 from synth.language.grammar import Grammar
 from synth.language.printer import show_program
 from synth.language.syntax import HOLE, parse_program
-from synth.language.terms import Lambda, Literal, Name, Term, Var, names, replace_leaves
 from synth.search.limits import Stop
 from synth.search.outcome import Outcome
 from synth.solving.ambiguity import Ambiguity

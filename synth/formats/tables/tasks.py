@@ -10,13 +10,13 @@ from typing import NamedTuple
 from synth.base import types
 from synth.base.errors import Place, SynthError
 from synth.base.task import MAX_INPUTS, Example, Task, Value
+from synth.base.terms import Lambda, Name, instantiate, names, uses, without_lambdas
 from synth.base.values import ValueType
 from synth.domains.builtin import BUILT_IN, PLAIN, USUAL_OPTIONS
 from synth.formats.tables.filling import undefused
 from synth.formats.tables.sheets import Row, Sheet
 from synth.language.printer import show_program
 from synth.language.syntax import is_name, parse_program
-from synth.language.terms import Lambda, Name, instantiate, names, uses, without_lambdas
 from synth.solving.result import Result
 
 FIRST_UNFILLED, MOST_UNFILLED = 100, 400

@@ -5,10 +5,10 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from synth.base.task import SAMPLE_SIZE, Example, Failure, Value, spread
+from synth.base.terms import Literal, Term, subterms
 from synth.base.values import ValueType
 from synth.formats.calls import Output, Runnable
 from synth.language.evaluator import Evaluator
-from synth.language.terms import Literal, Term, subterms
 from synth.solving.confidence.calibration import in_one_value
 from synth.solving.confidence.likeness import Likeness
 from synth.solving.result import Result

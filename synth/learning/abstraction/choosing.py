@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from synth.language.terms import Var
+from synth.base.terms import Var
 from synth.learning.abstraction import plain
 from synth.learning.abstraction.forest import Forest
 from synth.learning.abstraction.model import Costs

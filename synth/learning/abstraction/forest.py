@@ -5,7 +5,7 @@ Nothing here recurses: a program may be a spine of thousands of applications.
 
 from collections.abc import Iterable, Sequence
 
-from synth.language.terms import Apply, Lambda, Term, Var, subterms
+from synth.base.terms import Apply, Lambda, Term, Var, subterms
 from synth.learning.abstraction.model import Costs
 
 SYMBOL, VARIABLE, LAMBDA, APPLY = range(4)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from synth.language.terms import Apply, Lambda, Term, Var, subterms
+from synth.base.terms import Apply, Lambda, Term, Var, subterms
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from synth.language.terms import Name, Term
+from synth.base.terms import Name, Term
 from synth.learning.abstraction.choosing import (
     ROUNDING,
     Candidate,

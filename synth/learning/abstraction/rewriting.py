@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from synth.language.terms import Name, Var
+from synth.base.terms import Name, Var
 from synth.learning.abstraction.forest import APPLY, LAMBDA, NOTHING, VARIABLE, Forest
 
 

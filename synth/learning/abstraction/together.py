@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from synth.language.terms import Name
+from synth.base.terms import Name
 from synth.learning.abstraction.forest import NOTHING, Forest
 from synth.learning.abstraction.rewriting import Definition, expand_nodes, matches, rewrite_nodes
 

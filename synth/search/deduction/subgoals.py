@@ -7,10 +7,10 @@ from typing import NamedTuple
 from synth.base import types
 from synth.base.rules import Elementwise
 from synth.base.task import SAMPLE_SIZE, Example, Failure, Value, spread
+from synth.base.terms import Lambda, Name, Term, apply, in_lambdas
 from synth.base.types import Type
 from synth.kernel.steps import Need, Sized
 from synth.language.evaluator import Evaluator
-from synth.language.terms import Lambda, Name, Term, apply, in_lambdas
 from synth.search.deduction.context import Context, Finder, Found, Use
 from synth.search.tuning import TUNING
 

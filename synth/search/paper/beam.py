@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 from synth.base import types
 from synth.base.task import FAILED, Failure, Value
+from synth.base.terms import Apply, Lambda, Term, Var, uses
 from synth.base.types import Type
 from synth.domains.builtin import bulk
 from synth.language import combinators
 from synth.language.cost import CostModel
 from synth.language.evaluator import Evaluator, call
 from synth.language.grammar import Entry
-from synth.language.terms import Apply, Lambda, Term, Var, uses
 from synth.language.unfolding import Unfolder
 from synth.search.engine import ROOM_TO_GROW
 from synth.search.limits import Limits, Stop, Stopped, Watch

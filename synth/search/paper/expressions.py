@@ -6,9 +6,9 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from synth.base import types
+from synth.base.terms import Apply, Name, Term, spine
 from synth.base.types import Type, Unifier
 from synth.language.cost import APPLICATION_BITS, LEAF_BITS, Choice, CostModel
-from synth.language.terms import Apply, Name, Term, spine
 from synth.search.limits import Watch
 
 ARGUMENTS_TO_REDUCE = {"I": 1, "K": 2, "B": 3, "C": 3}  # not S, which can shorten by sharing its argument

@@ -6,10 +6,11 @@ from functools import cached_property
 from math import asinh, log2, prod
 from typing import NamedTuple
 
+from synth.base import terms
 from synth.base.task import SAMPLE_SIZE, Value, spread
+from synth.base.terms import Literal, Name, Term, in_lambdas, spine, subterms, without_lambdas
 from synth.domains.builtin import LOOKUP, home_grammar
-from synth.language import combinators, terms
-from synth.language.terms import Literal, Name, Term, in_lambdas, spine, subterms, without_lambdas
+from synth.language import combinators
 from synth.search.overfitting import is_a_branch, is_memorised
 from synth.solving.confidence.information import surprises
 from synth.solving.confidence.steps import WELL_SUPPORTED, Step, steps_of

@@ -6,10 +6,10 @@ from itertools import islice
 
 from synth.base import types
 from synth.base.task import Example, Failure, Value, spread
+from synth.base.terms import Literal, Name, Term, Var, apply, in_lambdas, spine, without_lambdas
 from synth.base.types import Type
 from synth.domains.builtin import BUILT_IN, LOOKUP, size
 from synth.kernel.steps import LimitReached
-from synth.language.terms import Literal, Name, Term, Var, apply, in_lambdas, spine, without_lambdas
 from synth.search.banks import Banks, Policy
 from synth.search.overfitting import is_a_branch
 from synth.search.productions import Productions

@@ -7,8 +7,8 @@ from itertools import islice
 from math import sqrt
 from random import Random
 
+from synth.base.terms import Literal, Term
 from synth.language.printer import show_program
-from synth.language.terms import Literal, Term
 from synth.search.limits import Stop
 from synth.search.outcome import Outcome, Problem
 from synth.search.shared_limits import SharedLimits

@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from synth.base.task import Example, Failure, Value
-from synth.language.terms import Term
+from synth.base.terms import Term
 from synth.solving.confidence.calibration import rule_holds
 from synth.solving.confidence.evidence import Support
 from synth.solving.confidence.likeness import Likeness
@@ -67,10 +67,14 @@ def _slip(verifier: Verifier, program: Term, bits_to_beat: float | None) -> Slip
 def _is_a_special_case(example: Example, others: Verifier) -> bool:
     """An input unlike all the others may well be there to show another rule."""
     rest = others.task.sample().examples
-    return any(
-        Likeness(others.semantics[type_], [e.inputs[at] for e in rest]).oddity(example.inputs[at])
-        for at, type_ in enumerate(others.task.input_types)
-    )
+    for at, (type_, value) in enumerate(zip(others.task.input_types, example.inputs, strict=True)):
+        kind, column = others.semantics[type_], [each.inputs[at] for each in rest]
+        lengths = {len(kind.show(each)) for each in column}
+        if Likeness(kind, column).oddity(value) or (
+            len(lengths) == 1 and len(kind.show(value)) not in lengths
+        ):
+            return True
+    return False
 
 
 def _is_a_typo(program: Term, example: Example, others: Verifier) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from synth.base.terms import Lambda, Name, Term, apply, spine
 from synth.base.types import Type, signature, variables
 from synth.language.grammar import Grammar
-from synth.language.terms import Lambda, Name, Term, apply, spine
 from synth.solving.verifier import Verifier
 
 MOST_STEPS = 24

@@ -8,9 +8,9 @@ import numpy as np
 
 from synth.base import types
 from synth.base.errors import SynthError
+from synth.base.terms import Lambda, Name, eta_reduce
 from synth.domains.graphs.values import GRAPH
 from synth.language.printer import show_program
-from synth.language.terms import Lambda, Name, eta_reduce
 from synth.solving.catalog import label
 from synth.solving.conclusion import readable
 from synth.systems.discover.baselines import baselines

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from synth.base import types
 from synth.base.task import Example, Value
+from synth.base.terms import Apply, Lambda, Term, instantiate, uses, with_parameters
 from synth.base.types import Type
 from synth.domains.graphs.graph import Graph
 from synth.domains.graphs.values import GRAPH
@@ -16,7 +17,6 @@ from synth.language.cost import CostModel
 from synth.language.evaluator import Evaluator
 from synth.language.grammar import Grammar
 from synth.language.semantics import Semantics
-from synth.language.terms import Apply, Lambda, Term, instantiate, uses, with_parameters
 from synth.search.banks import Banks, Policy
 from synth.search.productions import Productions
 from synth.systems.discover.shapes import LIST, ROWS, Shape

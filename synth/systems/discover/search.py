@@ -8,8 +8,8 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from synth.base.terms import Name, eta_reduce
 from synth.language.grammar import Grammar
-from synth.language.terms import Name, eta_reduce
 from synth.systems.discover.arranging import best_order, grown, likenesses, order_bits
 from synth.systems.discover.data import Array, Data, as_correlation
 from synth.systems.discover.fields import Field, fit_shared

@@ -1,0 +1,1 @@
+"""Dates and times, and how people write them."""

@@ -1,0 +1,1 @@
+"""Exact decimal numbers, and how people write them."""

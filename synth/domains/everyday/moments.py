@@ -1,0 +1,105 @@
+"""The moments in a scope, and the shifts and roundings of them that an output may show."""
+
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+from fractions import Fraction
+
+from synth.base.task import Failure
+from synth.domains.dates.operators import SECONDS
+from synth.domains.dates.reading import date_fields, moment_of
+from synth.domains.everyday.parts import DECIMAL, MOMENT, Part, Scope, once_a_scope
+from synth.domains.everyday.paths import numbers, of_type, paths
+from synth.domains.numbers.values import INT
+from synth.domains.strings.values import STR
+
+BARE_SPELLINGS = ("%Y%m%d%H%M%S", "%Y%m%d%H%M", "%y%m%d", "%H%M", "%H%M%S", "%m", "%B", "%b")
+EPOCHS = ((1, 10**8, 10**10), (1000, 10**11, 10**13))  # in seconds or in milliseconds, from 1973 to 2286
+MINUTES, HOURS = (30, 15, 10, 5, 20, 1, 45, 90), (1, 2, 3, 4, 6, 12)
+
+
+@once_a_scope
+def moments_in(scope: Scope) -> Iterator[Part]:
+    whole = [scope.call("toText", STR, scope.converted(p, INT)) for p in numbers(scope, paths(scope))[:4]]
+    for text in (*of_type(paths(scope), STR)[:12], *whole):
+        if not text.is_whole or max(map(len, text.values), default=0) > 400:
+            continue
+        if date_fields(text.values[0]):
+            orders = dict.fromkeys([scope.order, "mdy", "dmy"])
+            dates = [scope.call("readDate", MOMENT, order, text) for order in orders]
+            # The examples may settle the order. If they do not, the other is tried in a scope of its own.
+            yield next((date for date in dates if date.is_whole), scope.call("readTime", MOMENT, text))
+        if len(text.values[0]) <= 14:
+            for spelling in BARE_SPELLINGS:
+                if not isinstance(
+                    scope.only([0]).call("parseDate", MOMENT, spelling, text.at([0])).values[0], Failure
+                ):
+                    yield scope.call("parseDate", MOMENT, scope.constant(spelling, 12), text)
+    written = [scope.call("numberIn", DECIMAL, ".", text) for text in of_type(paths(scope), STR)[:4]]
+    for amount in (*numbers(scope, paths(scope))[:12], *(part for part in written if part.is_whole)):
+        for scale, least, most in EPOCHS:
+            if min(amount.values) >= 0 and least <= max(amount.values) < most:
+                seconds = amount if scale == 1 else scope.call("over", DECIMAL, amount, Fraction(scale))
+                yield scope.call("fromEpoch", MOMENT, seconds)
+
+
+def has_a_date(moment: Part) -> bool:
+    """A time alone is on the first day of 1900 or 2000, or is shifted from there."""
+    first = moment.values[0].year + (moment.values[0].month == 12)
+    days = (value.timetuple().tm_yday for value in moment.values)
+    return first not in (1900, 2000) or any(2 < day < 365 for day in days)
+
+
+def has_open_order(scope: Scope) -> bool:
+    """Whether some date could be read with the day first or with the month first."""
+    texts = (value for part in of_type(paths(scope), STR)[:12] for value in part.values[:4])
+    return any("a" in date_fields(text) for text in texts if len(text) <= 400)
+
+
+def shifts_to(scope: Scope, moment: Part, outputs: Sequence[str]) -> Iterator[Part]:
+    """If the outputs are dates too, they show the shift."""
+    for order in ("mdy", "dmy"):
+        try:
+            wanted = [moment_of(order, text) for text in outputs]
+        except Failure:
+            continue
+        pairs = list(zip(moment.values, wanted, strict=True))
+        days = {(new.date() - old.date()).days for old, new in pairs}
+        months = {12 * (new.year - old.year) + new.month - old.month for old, new in pairs}
+        minutes = {
+            (new - old.replace(second=0, microsecond=0)) // timedelta(minutes=1) % 1440 for old, new in pairs
+        }
+        for counts, unit, per, larger in (
+            (days, "day", 7, "week"),
+            (months, "month", 12, "year"),
+            (minutes, "minute", 60, "hour"),
+        ):
+            if len(counts) == 1 and (count := min(counts)):
+                for each in (count, count - 1440) if unit == "minute" else (count,):
+                    given = (each // per, larger) if each % per == 0 else (each, unit)
+                    yield scope.call("shift", MOMENT, *given, moment)
+
+
+def roundings_of(scope: Scope, moment: Part) -> Iterator[Part]:
+    """The ends of the stretches that a moment falls in, and the nearer of them."""
+    has_time = any(value.hour or value.minute for value in moment.values)
+    if any(value.utcoffset() for value in moment.values):
+        yield scope.call("inUtc", MOMENT, moment)
+    stretches = [(1, unit) for unit in ("month", "week", "quarter", "year") if has_a_date(moment)]
+    stretches += [(n, unit) for unit, ns in (("hour", HOURS), ("minute", MINUTES)) for n in ns if has_time]
+    for count, unit in stretches:
+        start = scope.call("startOf", MOMENT, count, unit, moment)
+        starts = [start]
+        if unit in ("hour", "minute"):
+            yield scope.call("nearest", MOMENT, count, unit, moment)
+        if unit == "hour" and count <= 2:  # those that start half-way, such as 7 to 9
+            half = (count * 30, "minute") if count == 1 else (1, "hour")
+            earlier = scope.call(
+                "startOf", MOMENT, count, unit, scope.call("shift", MOMENT, -half[0], half[1], moment)
+            )
+            starts.append(scope.call("shift", MOMENT, *half, earlier))
+        for each in starts:
+            yield each
+            yield (end := scope.call("shift", MOMENT, count, unit, each))
+            yield scope.call(
+                "shift", MOMENT, -1, "second" if SECONDS.get(unit, 86400) < 86400 else "day", end
+            )

@@ -1,0 +1,99 @@
+"""Giving the domains' tactics their turns at a task: a quick one early on, and a thorough one later."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+
+from synth.base import types
+from synth.base.tactics import Request, Rows
+from synth.base.task import Example, Value, spread
+from synth.base.terms import Term, names
+from synth.base.types import Type
+from synth.domains.builtin import size
+from synth.language.grammar import LET
+from synth.search.budget import Answer, Budget
+from synth.search.goal import Goal
+from synth.search.overfitting import Risk
+from synth.search.sharing import with_a_let
+from synth.search.tuning import TUNING
+
+# A search with no tactics, of so many candidates at most. It gives its programs, and the candidates spent.
+Plain = Callable[[Type, Sequence[Example], int], tuple[list[Term], int]]
+
+
+class _GiveUp(Exception):
+    """A tactic has had its share of work."""
+
+
+class Tactics:
+    def __init__(self, task: Goal, budget: Budget, plain: Plain) -> None:
+        self._task, self._budget, self._plain, self._searches = task, budget, plain, 0
+        own, self._work = task.productions, 0
+        entries = own.grammar.entries.values()
+        is_used = any(entry.weight and not entry.is_enumerated for entry in entries) and not own.sketch
+        self._tactics = [t for domain in own.semantics.vocabulary.domains for t in domain.tactics] * is_used
+        # No primitive that the banks use looks inside some types, so with those the tactics come first.
+        is_theirs = any(leaf not in own.grammar.base_types for leaf in types.leaves(task.type))
+        self._turns = (
+            [(0, True)] if is_theirs else [(TUNING.first_tactics, False), (TUNING.last_tactics, True)]
+        )
+        self._turns *= bool(self._tactics and types.signature(task.type)[0])
+
+    def if_due(self, risk: Risk | None, is_last_chance: bool = False) -> Iterator[Answer]:
+        """`risk` is that of the best answer so far."""
+        while self._turns and (is_last_chance or self._budget.spent >= self._turns[0][0]):
+            _, is_thorough = self._turns.pop(0)
+            if not (self._task.is_solved or (is_thorough and risk is Risk.LOW)):
+                yield from (
+                    self._budget.cut_for(program, deduced=True) for program in self._programs(is_thorough)
+                )
+
+    def _programs(self, is_thorough: bool) -> Iterator[Term]:
+        """On a few examples, and then with each that a proposal fails."""
+        task, own = self._task, self._task.productions
+        in_use = list(spread(task.examples, TUNING.tactic_examples))
+        if size(*(value for example in in_use for value in example.inputs)) > TUNING.tactic_size:
+            in_use = sorted(in_use, key=lambda example: size(*example.inputs))[:3]
+        for _ in range(TUNING.tactic_rounds):
+            failed, fits = None, False
+            for program in self._proposals(in_use, is_thorough):
+                counterexample = task.counterexample(program)
+                failed, fits = failed or counterexample, fits or not counterexample
+                if counterexample is None:
+                    shares = own.grammar.weight(LET) and own.grammar.lambdas
+                    yield with_a_let(program, partial(own.costs.bits, type_=task.type)) if shares else program
+            if fits or failed is None or failed in in_use:
+                return
+            in_use.append(failed)
+
+    def _proposals(self, examples: Sequence[Example], is_thorough: bool) -> Iterator[Term]:
+        """Those that keep to the grammar."""
+        (inputs, output), entries = types.signature(self._task.type), self._task.productions.grammar.entries
+        rows, outputs = [e.inputs for e in examples], [e.output for e in examples]
+        self._work = TUNING.thorough_tactic_work if is_thorough else TUNING.quick_tactic_work
+        self._searches = TUNING.tactic_searches[is_thorough]
+        request = Request(inputs, rows, output, outputs, is_thorough, self._search, self._tick)
+        with suppress(_GiveUp):
+            for program in dict.fromkeys(program for tactic in self._tactics for program in tactic(request)):
+                used = [entries.get(name) for name in names(program)]
+                if all(
+                    entry and (entry.body or not (entry.meaning and entry.meaning.plugin)) for entry in used
+                ):
+                    yield program
+
+    def _tick(self) -> None:
+        self._task.watch.tick()
+        self._work -= 1
+        if self._work < 0:
+            raise _GiveUp
+
+    def _search(
+        self, inputs: Sequence[Type], rows: Rows, output: Type, outputs: Sequence[Value]
+    ) -> tuple[Term, float] | None:
+        examples, type_ = list(dict.fromkeys(map(Example, rows, outputs))), types.function(inputs, output)
+        if self._searches <= 0 or self._budget.left <= 0 or len(set(rows)) < len(examples):
+            return None
+        programs, spent = self._plain(type_, examples, min(TUNING.tactic_budget, self._budget.left))
+        self._budget.spend(spent)
+        self._searches -= 1
+        return (programs[0], self._task.productions.costs.bits(programs[0], type_)) if programs else None

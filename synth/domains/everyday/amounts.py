@@ -123,7 +123,10 @@ class _Wanted:
         pairs = list(zip(part.values, self.values, strict=True))
         for slack in (Fraction(0), self.unit / 2, self.unit):
             ends = [sorted(((y - slack) / x, (y + slack) / x)) for x, y in pairs if x]
-            low, high = max((end[0] for end in ends), default=1), min((end[1] for end in ends), default=0)
+            low, high = (
+                max((end[0] for end in ends), default=Fraction(1)),
+                min((end[1] for end in ends), default=Fraction(0)),
+            )
             if low <= high and not low <= 0 <= high:
                 factor = simplest(low, high, (low + high) / 2)
                 divisor = simplest(1 / high, 1 / low, 2 / (low + high))

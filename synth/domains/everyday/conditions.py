@@ -12,7 +12,7 @@ from synth.domains.everyday.amounts import amounts_in, simplest
 from synth.domains.everyday.parts import DECIMAL, JSON, Part, Scope, once_a_scope
 from synth.domains.everyday.paths import basics, inside, numbers, objects, of_type, paths
 from synth.domains.numbers.values import BOOL, INT
-from synth.domains.strings.values import STR
+from synth.domains.strings.values import CHARACTER_CLASSES, STR
 
 MOST_PARTS, MOST_VALUES, MOST_THRESHOLDS, MOST_WORDS = 10, 12, 40, 16
 WORD = re.compile(r"[^\W\d_]{2,}|[^\w\s]")
@@ -89,6 +89,7 @@ def _on_text(scope: Scope, text: Part) -> Iterator[Part]:
     common = [
         word for word, times in counts.most_common() if times < scope.rows and (times > 1 or len(word) == 1)
     ]
+    yield scope.call("has", BOOL, scope.call("digit", CHARACTER_CLASSES.type), text)
     for word in common[:MOST_WORDS]:
         for name in ("contains", "startsWith", "endsWith"):
             yield scope.call(name, BOOL, scope.constant(word, 6 + len(word)), text)

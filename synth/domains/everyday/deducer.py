@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from itertools import chain, islice
 
 from synth.base.tactics import Request
@@ -24,6 +25,7 @@ from synth.domains.numbers.values import BOOL, INT
 from synth.domains.strings.values import STR
 
 Wanted = Sequence[Data]  # a value for each row
+Way = Callable[[Scope, Wanted], Iterator[Part | None]]
 MOST_CASES, MOST_LISTS_TRIED, MOST_FIELDS, LONGEST_TUPLE, MOST_SEARCHED = 5, 5, 60, 8, 3
 PLAINLY_BEST = 30  # the cost below which no other way is looked for
 NUMBERS = (int, float, Decimal)
@@ -50,10 +52,10 @@ def part_for(scope: Scope, wanted: Wanted, cases: int = MOST_CASES) -> Part | No
     keys = tuple(map(key_of, wanted))
     if (part_for, keys, cases) not in scope.memo:
         best = None
-        for way in (_read_off, _built, _found, _by_cases, _searched):
+        ways: list[Way] = [_read_off, _built, _found, partial(_by_cases, cases=cases), _searched]
+        for way in ways:
             scope.request.tick()
-            found = _by_cases(scope, wanted, cases) if way is _by_cases else way(scope, wanted)
-            best = cheapest([best, *(part for part in found if part and part.keys == keys)])
+            best = cheapest([best, *(part for part in way(scope, wanted) if part and part.keys == keys)])
             if best and (best.cost <= PLAINLY_BEST or way is not _read_off):
                 break
         scope.memo[part_for, keys, cases] = best
@@ -136,7 +138,7 @@ def _found(scope: Scope, wanted: Wanted) -> Iterator[Part | None]:
 
 def _stands_in_the_input(scope: Scope, wanted: Wanted) -> bool:
     rows = zip(wanted, *(items.keys for items in lists(scope)[:3]), strict=True)
-    return all(any(key_of(value) in items for items in others) for value, *others in rows)  # type: ignore[operator]
+    return all(any(key_of(value) in items for items in others) for value, *others in rows)
 
 
 def _record(scope: Scope, wanted: Wanted) -> Part | None:
@@ -365,6 +367,8 @@ def _by_cases(scope: Scope, wanted: Wanted, cases: int) -> Iterator[Part | None]
     for kinds in (keys, list(map(_skeleton, wanted))):
         if len(set(kinds)) <= min(cases, scope.rows * 2 // 3):
             groups += [[each == kind for each in kinds] for kind in dict.fromkeys(kinds)]
+    ((commonest, times),) = Counter(keys).most_common(1)
+    groups += [[each == commonest for each in keys]] * (times > 1)
     splits = {}
     for group in groups:
         within = (test for test in tests if all(map(bool.__le__, test.values, group)))
@@ -384,7 +388,7 @@ def _by_cases(scope: Scope, wanted: Wanted, cases: int) -> Iterator[Part | None]
 def _skeleton(value: Data) -> Hashable:
     if type(value) is str:
         return re.sub(r"-?\d[\d,.]*", "0", value)
-    return frozenset(value) if type(value) is dict else float if type(value) in NUMBERS else type(value)
+    return frozenset(value) if type(value) is dict else type(value) in NUMBERS or type(value).__name__
 
 
 def _shared_type(wanted: Wanted, one: Part, other: Part) -> Type:

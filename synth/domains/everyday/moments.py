@@ -12,8 +12,20 @@ from synth.domains.everyday.paths import numbers, of_type, paths
 from synth.domains.numbers.values import INT
 from synth.domains.strings.values import STR
 
-BARE_SPELLINGS = ("%Y%m%d%H%M%S", "%Y%m%d%H%M", "%y%m%d", "%H%M", "%H%M%S", "%m", "%B", "%b")
+# With their widths, if those are fixed.
+BARE_SPELLINGS = {
+    "%Y%m%d%H%M%S": 14,
+    "%Y%m%d%H%M": 12,
+    "%y%m%d": 6,
+    "%H%M": 4,
+    "%H%M%S": 6,
+    "%m": 2,
+    "%B": 0,
+    "%b": 0,
+}
 EPOCHS = ((1, 10**8, 10**10), (1000, 10**11, 10**13))  # in seconds or in milliseconds, from 1973 to 2286
+# Some stretches start half-way, as 7 to 9 does.
+OFFSETS = {(1, "hour"): (30, "minute"), (90, "minute"): (30, "minute"), (2, "hour"): (1, "hour")}
 MINUTES, HOURS = (30, 15, 10, 5, 20, 1, 45, 90), (1, 2, 3, 4, 6, 12)
 
 
@@ -28,12 +40,12 @@ def moments_in(scope: Scope) -> Iterator[Part]:
             dates = [scope.call("readDate", MOMENT, order, text) for order in orders]
             # The examples may settle the order. If they do not, the other is tried in a scope of its own.
             yield next((date for date in dates if date.is_whole), scope.call("readTime", MOMENT, text))
-        if len(text.values[0]) <= 14:
-            for spelling in BARE_SPELLINGS:
-                if not isinstance(
-                    scope.only([0]).call("parseDate", MOMENT, spelling, text.at([0])).values[0], Failure
-                ):
-                    yield scope.call("parseDate", MOMENT, scope.constant(spelling, 12), text)
+        if all(len(value) <= 14 and value.isalnum() for value in text.values):
+            for spelling, width in BARE_SPELLINGS.items():
+                if all(width - 1 <= len(value) <= width for value in text.values) or not width:
+                    is_short = any(len(value) < width for value in text.values)
+                    padded = scope.call("padLeft", STR, width, "0", text) if is_short else text
+                    yield scope.call("parseDate", MOMENT, scope.constant(spelling, 12), padded)
     written = [scope.call("numberIn", DECIMAL, ".", text) for text in of_type(paths(scope), STR)[:4]]
     for amount in (*numbers(scope, paths(scope))[:12], *(part for part in written if part.is_whole)):
         for scale, least, most in EPOCHS:
@@ -91,12 +103,16 @@ def roundings_of(scope: Scope, moment: Part) -> Iterator[Part]:
         starts = [start]
         if unit in ("hour", "minute"):
             yield scope.call("nearest", MOMENT, count, unit, moment)
-        if unit == "hour" and count <= 2:  # those that start half-way, such as 7 to 9
-            half = (count * 30, "minute") if count == 1 else (1, "hour")
+        if offset := OFFSETS.get((count, unit)):
             earlier = scope.call(
-                "startOf", MOMENT, count, unit, scope.call("shift", MOMENT, -half[0], half[1], moment)
+                "startOf", MOMENT, count, unit, scope.call("shift", MOMENT, -offset[0], offset[1], moment)
             )
-            starts.append(scope.call("shift", MOMENT, *half, earlier))
+            starts.append(scope.call("shift", MOMENT, *offset, earlier))
+        if unit in ("hour", "minute"):  # rounded up
+            just_before = scope.call("shift", MOMENT, -1, "second", moment)
+            yield scope.call(
+                "shift", MOMENT, count, unit, scope.call("startOf", MOMENT, count, unit, just_before)
+            )
         for each in starts:
             yield each
             yield (end := scope.call("shift", MOMENT, count, unit, each))

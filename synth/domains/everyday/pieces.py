@@ -54,7 +54,8 @@ def splittings(scope: Scope) -> Iterator[Part]:
 def _fields(scope: Scope) -> Iterator[Part]:
     yield from texts_in(scope)
     for text in texts_in(scope)[:MOST_SPLIT]:
-        yield scope.call("left", STR, 1, text)
+        if not any(value[:1].isdecimal() for value in text.values):  # an initial
+            yield scope.call("left", STR, 1, text)
         for mark in marks_of(text):
             yield from (
                 scope.call(name, STR, mark, text) for name in ("before", "after", "afterLast", "beforeLast")

@@ -99,7 +99,7 @@ def of_lengths(scope: Scope, lengths: list[int]) -> list[Part]:
 
 def filtered_groups(scope: Scope, lengths: list[int]) -> list[Part]:
     """Those that take a filter and then a grouping."""
-    found = []
+    found: list[Part] = []
     for items in lists(scope)[:2]:
         for kept in filters(scope, items):
             scope.request.tick()

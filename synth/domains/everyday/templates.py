@@ -83,7 +83,8 @@ def _fields(moments: Sequence[Part], outputs: Sequence[str]) -> list[Piece]:
         for code, cost in CODES.items() if has_a_date(moment) else TIME_CODES.items():
             if format_date(code, moment.values[0]) in outputs[0]:
                 texts = [format_date(code, value) for value in moment.values]
-                pieces += [Piece(texts, cost, moment, code)] * _stands_in(texts, outputs)
+                is_made_up = code[-1] in "SL" and not "".join(texts).strip("0")
+                pieces += [Piece(texts, cost + 12 * is_made_up, moment, code)] * _stands_in(texts, outputs)
     return pieces
 
 
@@ -139,7 +140,7 @@ def _assembled(scope: Scope, way: Sequence[Piece]) -> Part:
         pieces = [piece for _, piece in run]
         if isinstance(owner, Part):
             pattern = "".join(piece.code or piece.texts[0].replace("%", "%%") for piece in pieces)
-            pattern = _in_one_style(pattern, owner)
+            pattern = _in_one_style(pattern, owner, "".join(piece.code or "" for piece in way))
             parts.append(scope.call("formatDate", STR, scope.constant(pattern, 2 * len(pattern)), owner))
         else:
             parts.append(pieces[0].part or scope.constant("".join(piece.texts[0] for piece in pieces)))
@@ -149,11 +150,11 @@ def _assembled(scope: Scope, way: Sequence[Piece]) -> Part:
     return whole
 
 
-def _in_one_style(pattern: str, moment: Part) -> str:
+def _in_one_style(pattern: str, moment: Part, codes: str) -> str:
     """Where the examples leave it open: an ISO week has its own year, and words go with unpadded numbers."""
     changes = [("%Y", "%G")] * bool(re.search("%-?V", pattern) and not re.search("%-?[dmbB]", pattern))
     changes += [("%d", "%-d"), ("%m", "%-m")] * bool(re.search("%-[dm]|%B", pattern))
-    changes += [("%I", "%-I")]
+    changes += [("%I", "%-I"), *[("%H", "%-H")] * ("%-H" in codes)]
     for old, new in changes:
         changed = pattern.replace(old, new)
         if all(format_date(changed, value) == format_date(pattern, value) for value in moment.values):

@@ -10,7 +10,8 @@ from synth.base.reader import SAY_SO, Reader
 from synth.base.values import Column
 from synth.base.written import Braced, Written, leaves
 from synth.domains.graphs.drawing import Drawing
-from synth.domains.graphs.formats.files import FOREIGN_SUFFIXES, READABLE, holds_a_graph
+from synth.domains.graphs.formats.files import FOREIGN_SUFFIXES, READABLE, holds_a_graph, names_a_graph_file
+from synth.domains.graphs.formats.node_link import is_node_link
 from synth.domains.graphs.notation import parse_graph
 from synth.domains.graphs.reading import (
     GRAPH_KEYS,

@@ -1,7 +1,7 @@
 """Integers and booleans."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from math import log2
 from random import Random
 from typing import Any
@@ -17,6 +17,7 @@ from synth.domains.numbers.constants import suggested_integers
 from synth.kernel.steps import MAX_INTEGER_BITS
 
 CODE = re.compile(r"\+[0-9]+|-?0[0-9]+")  # as an integer, `007` would not come back as it was typed
+BORROWING_BITS = 12  # for digits that a lone example's text has too, and that are probably its own
 WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 
 
@@ -50,6 +51,10 @@ class Integers(BuiltInType):
 
     def bits(self, value: int) -> float:
         return (value < 0) + 1 + 2 * log2(abs(value) + 1)
+
+    def pricing(self, examples: Sequence[Example]) -> Callable[[int], float]:
+        texts = [v for e in examples for v in e.inputs if type(v) is str] if len(examples) == 1 else []
+        return lambda value: self.bits(value) + BORROWING_BITS * any(str(abs(value)) in t for t in texts)
 
     def constants(self, examples: Sequence[Example]) -> list[int]:
         return suggested_integers(examples)

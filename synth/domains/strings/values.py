@@ -17,11 +17,11 @@ from synth.base.types import Constructed, Type
 from synth.base.values import BuiltInType, Column, Context, Maker, Names, Style
 from synth.base.written import Written
 from synth.domains.dates.operators import MONTHS_IN, SECONDS
+from synth.domains.numbers.values import BORROWING_BITS
 from synth.domains.strings.constants import suggested_texts
 from synth.kernel.steps import MAX_LENGTH
 
 QUOTING_BITS, LONGEST_QUOTED = 7.0, 10_000
-BORROWING_BITS = 12  # for digits that a lone example's input has too, and that are probably its own
 DATE_WORDS, DATE_WORD_BITS = {"dmy", "mdy", "ymd", *SECONDS, *MONTHS_IN}, 3.0
 DATE_CODE, CODE_SAVING = re.compile(r"%[-^]?[A-Za-z]"), 5  # a code is one choice among few
 WORDS = ("jo", "ash", "ivy", "reed", "hope", "robin", "hazel", "summer", "juniper", "rosemary", "clementine")

@@ -31,6 +31,7 @@ class Evidence(NamedTuple):
     thin_steps: float  # those that only an example or two need
     rereadings: float  # of each input. A patchwork of coincidences goes back to it for each piece
     odd_constants: float  # numbers and the like that the grammar does not list
+    deduced_steps: float  # of a tactic, which tries few programs, so that fewer fit by luck
     is_constant: float
     ignores_an_input: float
     has_one_example: float
@@ -58,6 +59,7 @@ class Support:
         body, inputs = without_lambdas(program := self._plain(program))
         readings = [terms.uses(body, index) for index in range(inputs)]
         branches = sum(is_a_branch(part, semantics) for part in subterms(body))
+        used = [semantics.grammar.entries[name] for name in terms.names(body)]
         needs = [len(step.needed_by) for step in self.steps(program)]
         thin = sum(1 / max(need, 1) ** 2 for need in needs if need < min(count, WELL_SUPPORTED))
         # With many examples for each case, a large program is no sign of luck.
@@ -70,6 +72,7 @@ class Support:
             thin_steps=log2(1 + thin * len(self._sample) / count),
             rereadings=log2(max(1, sum(readings) / max(1, sum(map(bool, readings))))) * scarcity,
             odd_constants=log2(1 + sum(map(self._is_odd, subterms(body)))) * scarcity,
+            deduced_steps=log2(1 + sum(not e.meaning.primitive.is_enumerated for e in used if e.meaning)),
             is_constant=inputs > 0 and not any(readings),
             ignores_an_input=any(readings) and not all(readings) and not self._task.is_table,
             has_one_example=count == 1,

@@ -22,6 +22,7 @@ from synth.solving.confidence.slips import LEAST_EXAMPLES, MOST_TYPOS, Slip, fin
 from synth.solving.noise import subsets
 from synth.solving.result import Result, Rival
 from synth.solving.strategy import Settings, run_search
+from synth.solving.trials import is_trivial
 from synth.solving.verifier import Scored, Verifier
 
 WORTH_LEAVING_OUT = 0.7  # below this confidence, search runs again without each example in turn
@@ -45,6 +46,8 @@ class SecondLook:
     def at_a_fit(self, outcome: Outcome, frontier: Sequence[Scored]) -> Result:
         self.frontier, whole, settings = list(frontier), self.verifier.task, self._settings
         shared = SharedLimits(settings.limits, outcome.candidates, outcome.seconds)
+        if self._may_replace and not settings.guide:
+            self._prefer_the_likeliest()
         if slip := self._may_replace and self._slip(outcome, shared):
             self._support, self.frontier = Support(self.verifier.without({slip.at})), [slip.program]
         elif lookup := self._may_replace and self._lookup_in_its_place():
@@ -82,6 +85,17 @@ class SecondLook:
         evidence, least = self._support.with_tests(evidence), self._settings.min_confidence
         return conclude(self.verifier, outcome, self.frontier, None, evidence, least)
 
+    def _prefer_the_likeliest(self) -> None:
+        """A few cases that quote the outputs can be shorter than the rule, and are still less likely."""
+        if (own := self._evidence(self.frontier[0])).unpaid_cases:
+            rules = [
+                each
+                for each in self.frontier
+                if each.fits and len(leaves_of(each.program, self.verifier)) == 1
+            ]
+            if rules and rule_holds(self._evidence(rules[0])) > rule_holds(own):
+                self.frontier.insert(0, self.frontier.pop(self.frontier.index(rules[0])))
+
     def _slip(self, outcome: Outcome, shared: SharedLimits) -> Slip | None:
         """Mostly the bend is one step of the answer. If not, a search without that example finds the rest."""
         best, examples = self.frontier[0], self._problem.examples
@@ -113,9 +127,14 @@ class SecondLook:
         best, least = self.frontier[0], self._settings.min_confidence
         leaves, own = leaves_of(best.program, self.verifier), rule_holds(self._evidence(best))
         is_a_table = len(leaves) > 1 and all(isinstance(leaf, Literal) for leaf in leaves)
+        has_a_blank = any(
+            map(is_trivial, (value for e in self._problem.examples for value in e.inputs))
+        )  # or a default
         for lookup, keys in self._lookups() if is_a_table or own < least else ():
             belief = confidence(self._evidence(lookup))
-            has_a_case_a_key = 3 * len(leaves) > 2 * keys and (is_a_table or len(leaves) > 2)
+            has_a_case_a_key = 3 * len(leaves) > 2 * keys and (
+                len(leaves) > 2 or (is_a_table and not has_a_blank)
+            )
             is_likelier = belief >= least and belief > own
             if is_likelier or (has_a_case_a_key and (own < least or belief >= least)):
                 return lookup

@@ -13,7 +13,8 @@ from synth.solving.verifier import Scored, Verifier, mention
 
 LEAST_EXAMPLES = 4
 LEAST_CONFIDENCE = 0.5  # in the shorter program, from the other examples
-BITS_SAVED_IF_A_TYPO, BITS_SAVED = 14, 22
+BITS_SAVED_IF_A_TYPO, BITS_SAVED, BITS_SAVED_IF_NEW = 14, 22, 70
+MOST_SHARE = 0.7  # of the longer program
 MOST_TYPOS = 2
 MOST_MISTYPED, LONGEST_COMPARED = 2, 2_000  # characters
 
@@ -53,7 +54,14 @@ def _slip(verifier: Verifier, program: Term, bits_to_beat: float | None) -> Slip
     if bits_to_beat is None:
         is_worth_it = is_a_typo
     else:
-        is_worth_it = bits_to_beat - scored.bits >= (BITS_SAVED_IF_A_TYPO if is_a_typo else BITS_SAVED)
+        least = (
+            BITS_SAVED_IF_A_TYPO
+            if is_a_typo
+            else BITS_SAVED
+            if _is_misplaced(example, others)
+            else BITS_SAVED_IF_NEW
+        )
+        is_worth_it = scored.bits <= min(bits_to_beat - least, MOST_SHARE * bits_to_beat)
     if not is_worth_it:
         return None
     evidence = Support(others).evidence(program, scored.bits)
@@ -75,6 +83,14 @@ def _is_a_special_case(example: Example, others: Verifier) -> bool:
         ):
             return True
     return False
+
+
+def _is_misplaced(example: Example, others: Verifier) -> bool:
+    """Text that comes from nowhere, such as `N/A`, was probably meant. A wrong field or row was not."""
+    if not others.semantics[others.task.output_type].is_sequence or type(example.output) is tuple:
+        return True
+    near = (value for e in (example, *others.task.sample().examples) for value in (*e.inputs, e.output))
+    return sum(type(value) is type(example.output) and example.output in value for value in near) > 1
 
 
 def _is_a_typo(program: Term, example: Example, others: Verifier) -> bool:

@@ -8,7 +8,7 @@ from synth.base.terms import Term
 from synth.base.types import Type
 
 Rows = Sequence[tuple[Value, ...]]
-# The ordinary search, briefly: from input types, inputs, an output type and outputs, to a program and its bits.
+# A brief ordinary search: from input types, inputs, an output type and outputs, to a program and its bits.
 Search = Callable[[Sequence[Type], Rows, Type, Sequence[Value]], tuple[Term, float] | None]
 
 

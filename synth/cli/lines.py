@@ -39,7 +39,7 @@ def each_line(
 
 
 def run_lines(runnable: Runnable, file: str, as_json: bool) -> int:
-    """A line is the input itself if that is text, and otherwise JSON: an array, if there are several inputs."""
+    """A line is the input if that is text, and otherwise JSON: an array, if there are several inputs."""
     parameters = types.signature(runnable.type)[0]
     is_text = parameters == (PLAIN.type,)
 

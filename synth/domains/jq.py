@@ -66,6 +66,7 @@ FILTERS = {
     "init": "| .[:-1]",
     "take": "| .[:{0}]",
     "drop": "| .[{0}:]",
+    "replaceAt": "| .[{0}] = {1}",
     "reverse": "| reverse",
     "length": "| length",
     "occurrences": "| map(select(. == {0})) | length",
@@ -104,8 +105,8 @@ FILTERS = {
     "dropRight": "| if {0} > 0 then .[:-({0})] else . end",
     "substring": "| .[{0}:{1}]",
     "before": '| if {0} == "" then "" else parts({0})[0] end',
-    "after": '| if {0} == "" then . else parts({0}) | .[(length > 1 | if . then 1 else 0 end):] | join({0}) end',
-    "beforeLast": '| if {0} == "" then . else parts({0}) | (if length > 1 then .[:-1] else . end) | join({0}) end',
+    "after": "| text_after({0})",
+    "beforeLast": "| before_last({0})",
     "afterLast": '| if {0} == "" then "" else parts({0})[-1] end',
     "find": '| if {0} == "" then 0 else parts({0}) | if length > 1 then .[0] | length else -1 end end',
     "split": "| parts({0})",
@@ -121,7 +122,7 @@ FILTERS = {
     "has": "| test({0})",
     "lower": "| to_lower",
     "upper": "| to_upper",
-    "title": '| [scan("\\\\p{{Cased}}+|\\\\P{{Cased}}+") | (.[:1] | to_upper) + (.[1:] | to_lower)] | join("")',
+    "title": r'| [scan("\\p{{Cased}}+|\\P{{Cased}}+") | (.[:1] | to_upper) + (.[1:] | to_lower)] | add // ""',
     "trim": r'| sub("\\A[\\s\\x1c-\\x1f]+"; "") | sub("[\\s\\x1c-\\x1f]+\\z"; "")',
     "padLeft": "| padding({0}; {1}) + .",
     "padRight": "| . + padding({0}; {1})",
@@ -131,6 +132,7 @@ FILTERS = {
     "endsWith": "| endswith({0})",
     "toInt": "| tonumber",
     "toText": "| tostring",
+    "allLike": "| all_like({0})",
     "labelled": "| labelled({0}; {1})",
 }
 # Each after those that it uses.
@@ -139,35 +141,48 @@ HELPERS = {
   | pow(10; [14 - (if . == 0 then 0 else fabs | log10 | floor end), 10] | min) as $scale
   | if $scale < 1 then . else . * $scale | round / $scale end
   | if . - $x | fabs < 1e-13 * ([($x | fabs), 10] | max) then . + 0 else $x end;""",
-    "only": "def only($keys): . as $from | reduce ($keys[] | select(in($from // {}))) as $k ({}; .[$k] = $from[$k]);",
+    "only": """def only($keys): (. // {}) as $from
+  | reduce ($keys[] | select(in($from))) as $key ({}; .[$key] = $from[$key]);""",
     "zip_object": """def zip_object($keys; $values):
   [range([$keys, $values | length] | min) | {($keys[.]): $values[.]}] | add // {};""",
     "parts": 'def parts($mark): if . == "" and $mark != "" then [""] else split($mark) end;',
+    "text_after": """def text_after($mark):
+  if $mark == "" then . else parts($mark) | (if length > 1 then .[1:] else . end) | join($mark) end;""",
+    "before_last": """def before_last($mark):
+  if $mark == "" then . else parts($mark) | (if length > 1 then .[:-1] else . end) | join($mark) end;""",
     "padding": 'def padding($width; $filler): [range($width - length) | $filler] | join("");',
-    "first_of": "def first_of($class): (explode | map([.] | implode | test($class)) | index(true)) // length;",
+    "first_of": 'def first_of($class): (split("") | map(test($class)) | index(true)) // length;',
     "past_last_of": "def past_last_of($class): length - (explode | reverse | implode | first_of($class));",
-    "to_lower": """def to_lower: explode | map(if . >= 192 and . <= 222 and . != 215 then . + 32 else . end) | implode
-  | ascii_downcase | if test("\\\\p{Lu}") then error("jq cannot change the case of \\(.)") else . end;""",
-    "to_upper": """def to_upper: explode | map(if . >= 224 and . <= 254 and . != 247 then . - 32 else . end) | implode
-  | ascii_upcase | if test("\\\\p{Ll}") then error("jq cannot change the case of \\(.)") else . end;""",
+    "to_lower": r"""def to_lower:
+  explode | map(if . >= 192 and . <= 222 and . != 215 then . + 32 else . end) | implode | ascii_downcase
+  | if test("\\p{Lu}") then error("jq cannot change the case of \(.)") else . end;""",
+    "to_upper": r"""def to_upper:
+  explode | map(if . >= 224 and . <= 254 and . != 247 then . - 32 else . end) | implode | ascii_upcase
+  | if test("\\p{Ll}") then error("jq cannot change the case of \(.)") else . end;""",
+    "quoted": r"""def quoted:
+  split("") | map(if test("[!-/:-@\\[-`{-~]") then "\\" + . else . end) | join("");""",
     "labelled": r"""def labelled($name; $stops):
-  def quoted: [scan(".|\n") | if test("[[:punct:]]") then "\\" + . else . end] | join("");
   (if $name | test("\\A[\\p{L}\\p{N}]") then "(?<![\\p{L}\\p{N}])" else "" end) as $start
-  | (if $stops == "" then "[\\s\\S]" else "[^\($stops | quoted)]" end) as $other
-  | [match("\($start)\($name | quoted)(\($other)*)").captures[0].string][0] // "";""",
+  | (if $stops == "" then "[\\s\\S]" else "[^" + ($stops | quoted) + "]" end) as $other
+  | [match($start + ($name | quoted) + "(" + $other + "*)").captures[0].string][0] // "";""",
+    "all_like": r"""def all_like($shape):
+  ($shape | split("") | map({A: "[A-Z]+", a: "[a-z]+", "9": "[0-9]+"}[.] // quoted) | join("")) as $pattern
+  | [match("(?<![A-Za-z0-9])\($pattern)(?![A-Za-z0-9])"; "g").string];""",
     "numbers_in": r"""def numbers_in($point):
   (if $point == "." then "[,'\u2019\u00a0\u202f]" else "[. '\u2019\u00a0\u202f]" end) as $between
   | "[0-9]{1,3}(?:\($between)[0-9]{3})+(?![0-9])|[0-9]+|(?<!\\w)(?=[\($point)][0-9])" as $whole
-  | "(?:(?<![\\w)])[-\u2212][$\u00a3\u20ac\u00a5]?)?(?:\($whole))(?:[\($point)][0-9]+)?(?:[eE][-+]?0*[0-9]{1,2}(?!\\w))?" as $number
-  | [scan($number) | (if test("\\A[-\u2212]") then -1 else 1 end) as $sign | sub("\\A[^0-9.,]+"; "")
+  | "(?:(?<![\\w)])[-\u2212][$\u00a3\u20ac\u00a5]?)?" as $minus
+  | [scan("\($minus)(?:\($whole))(?:[\($point)][0-9]+)?(?:[eE][-+]?0*[0-9]{1,2}(?!\\w))?")
+    | (if test("\\A[-\u2212]") then -1 else 1 end) as $sign | sub("\\A[^0-9.,]+"; "")
     | [splits($between)] | "0" + join("") | sub(","; ".") | tonumber * $sign + 0];""",
     "format_number": r"""def format_number($pattern):
-  ($pattern | [match("\\A(\\+?)([^#0]*)(?:#([^#0])##)?(0+)(?:([.,])(0*)(#*))?").captures[].string // ""])
+  ($pattern | [match("\\A(\\+?)([^#0]*)(?:#([^#0])##)?(0+)(?:([.,])(0*)(#*))?").captures[] | .string // ""])
     as [$plus, $currency, $between, $zeros, $point, $fixed, $optional]
   | ($fixed + $optional | length) as $places | (. < 0) as $is_negative
   | fabs * pow(10; $places) | exact | round | tostring | padding(($zeros | length) + $places; "0") + .
   | (.[length - $places:] | sub("0+\\z"; "") | . + padding($fixed | length; "0")) as $fraction
-  | (if $is_negative and test("[1-9]") then "-" else $plus end) + $currency
-    + (.[:length - $places] | [range((length + 2) % 3 - 2; length; 3) as $at | .[[$at, 0] | max:$at + 3]] | join($between))
+  | (.[:length - $places] | [range((length + 2) % 3 - 2; length; 3) as $at | .[[$at, 0] | max:$at + 3]])
+    as $groups
+  | (if $is_negative and test("[1-9]") then "-" else $plus end) + $currency + ($groups | join($between))
     + (if $fraction == "" then "" else $point + $fraction end);""",
 }

@@ -49,7 +49,7 @@ def filter_for(runnable: Runnable) -> str:
         body = f". as [{names}] | " * bool(arity) + writer.code(form.body, Scope(arity, None))
     used: list[str] = []
     for name in reversed(HELPERS):
-        if any(re.search(rf"\b{name}\b", TEXT.sub("", code)) for code in (body, *used)):
+        if any(re.search(rf"\b{name}\b", code) for code in (TEXT.sub("", body), *used)):
             used.insert(0, HELPERS[name])
     comment = json.dumps(show_program(runnable.program))[1:-1].replace("\\\\", "\\").replace('\\"', '"')
     return "\n".join([f"# Written by synth: {comment} ", *used, body, ""])

@@ -9,7 +9,8 @@ MONTHS = ["January", "February", "March", "April", "May", "June", "July"]
 MONTHS += ["August", "September", "October", "November", "December"]
 MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTHS) + "|Sept"
 TIME = (
-    r"(?<![\d:])(?P<H>\d\d?)(?=:\d| ?[ap]\.?m\b)(?::(?P<M>\d\d?)(?::(?P<S>\d\d?)(?P<f>\.\d{1,9})?)?)?(?!\d)"
+    r"(?:(?<![\d:])|(?<=/\d{4}:))(?P<H>\d\d?)(?=:\d| ?[ap]\.?m\b)"
+    r"(?::(?P<M>\d\d?)(?::(?P<S>\d\d?)(?P<f>\.\d{1,9})?)?)?(?!\d)"
     r"(?: ?(?P<p>[ap])\.?m\b\.?)?(?: ?(?P<z>[-+](?:0\d|1[0-4]):?(?:00|30|45))(?![\d:]))?"
 )
 DATES = [
@@ -52,7 +53,7 @@ def moment_of(order: str, text: str) -> datetime:
         if not fields or ("p" in fields and not 0 <= hour <= 12):
             raise ValueError
         moment = datetime(
-            int(year) + (0 if len(year) > 2 else 2000 if int(year) < 69 else 1900),
+            int(year) + (0 if len(year) > 2 else 2000 if int(year) < 50 else 1900),
             int(month) if month.isdecimal() else starts.index(month[:3].lower()) + 1,
             int(fields.get("d", 1)),
             hour % 12 + 12 * (fields["p"] in "pP") if "p" in fields else hour,

@@ -39,7 +39,7 @@ def median(numbers: tuple[Fraction, ...]) -> Fraction:
 
 
 def numbers_in(point: str, text: str) -> tuple[Fraction, ...]:
-    """Thousands may be set apart. A minus counts unless it joins two words, and may stand before a currency."""
+    """A minus counts unless it joins two words, and may stand before a currency."""
     between = "[,'\u2019\xa0\u202f]" if point == "." else "[. '\u2019\xa0\u202f]"
     whole = f"[0-9]{{1,3}}(?:{between}[0-9]{{3}})+(?![0-9])|[0-9]+"
     sign = "(?<![\\w)])([-\u2212])[$\xa3\u20ac\xa5]?"
@@ -61,7 +61,7 @@ def number_in(point: str, text: str) -> Fraction:
 
 
 def format_number(pattern: str, number: Fraction) -> str:
-    """As in a spreadsheet: `0` is a digit that is always shown, and `#` one that may be, as in `$#,##0.00`."""
+    """As in a spreadsheet: `0` is always shown, and `#` only if need be, as in `$#,##0.00`."""
     parts = re.fullmatch(r"(\+?)([^#0]*)(?:#([^#0])##)?(0+)(?:([.,])(0*)(#*))?", pattern)
     if parts is None:
         raise Failure(f"`{pattern[:40]}` is not a pattern such as #,##0.00")

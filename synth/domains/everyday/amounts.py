@@ -20,6 +20,7 @@ from synth.domains.strings.values import CHARACTER_CLASSES, STR
 MOST_SOURCES, MOST_IN_A_TEXT, MOST_ANSWERS, LARGEST = 8, 4, 4, 10**30
 UNITS = ("day", "hour", "minute", "second", "year", "month", "week")
 BASES = (60, 3600, 24, 86400, 12, 7, 100, 1000, 10, 1440)  # that a quantity is often counted in
+SIZES = (1 << 10, 1 << 20, 1 << 30, 1 << 40, 3600, 86400)  # divisors that are likelier than their digits say
 ROUNDINGS = {"roundTo": (-0.5, 0.5), "floorTo": (0, 1), "ceilTo": (-1, 0)}  # in steps, where the number was
 OPERATORS: dict[str, Callable[[float, float], float]] = {
     "plus": operator.add,
@@ -133,6 +134,9 @@ class _Wanted:
                 # Of two that are as short, dividing by 100 reads better than multiplying by 0.01.
                 ways = [("over", divisor), ("times", factor)][:: 1 if abs(factor) < 1 else -1]
                 yield from (self._with(name, part, n) for name, n in ways if n != 1 and _is_short(n))
+        for size in SIZES if is_a_source else ():
+            if all(abs(x / size - y) <= self.unit for x, y in pairs):
+                yield self.scope.call("over", DECIMAL, part, self.scope.constant(Fraction(size), 6))
         (x0, y0), (x1, y1) = min(pairs), max(pairs)
         if x0 == x1:
             if is_a_source and y0 != x0:
@@ -243,6 +247,34 @@ def _combined(scope: Scope, sources: Sequence[Part]) -> Iterator[list[_Sum]]:
     ]
 
 
+def _weighted_sums(scope: Scope, sources: Sequence[Part], values: Numbers) -> Iterator[Part]:
+    """Such as 60 times the hours, and the minutes. Some rows give the weights, and the others check them."""
+    for parts in (
+        each for count in (2, 3) for each in combinations(sources, count) if count + 2 <= len(values)
+    ):
+        rows = [list(row) for row in zip(*(part.values for part in parts), values, strict=True)]
+        for at in range(len(parts)):  # Gauss and Jordan's elimination
+            rows[at:] = sorted(rows[at:], key=lambda row: not row[at])
+            pivot = rows[at] = [each / (rows[at][at] or 1) for each in rows[at]]
+            rows = [r if r is pivot else [a - r[at] * b for a, b in zip(r, pivot, strict=True)] for r in rows]
+        weights = [row[-1] for row in rows[: len(parts)]]
+        if all(weights) and not any(row[-1] for row in rows[len(parts) :]):
+            terms = [_times(scope, part, weight) for part, weight in zip(parts, weights, strict=True)]
+            if all(terms):
+                yield reduce(lambda a, b: scope.call("plus", DECIMAL, a, b), filter(None, terms))
+
+
+def _times(scope: Scope, part: Part, weight: Fraction) -> Part | None:
+    name, number = ("times", weight) if _is_short(weight) else ("over", 1 / weight)
+    return (
+        part
+        if weight == 1
+        else scope.call(name, DECIMAL, part, scope.constant(number))
+        if _is_short(number)
+        else None
+    )
+
+
 def arithmetic_for(
     scope: Scope, values: Numbers, places: int | None = None, more: Sequence[Part] = ()
 ) -> list[Part]:
@@ -261,6 +293,8 @@ def arithmetic_for(
         found += (each for part in near if part.is_whole for each in wanted.from_part(part, False))
         if found and min(part.cost for part in found) < 45:
             break
+    if min((part.cost for part in found), default=inf) > 30:
+        found += _weighted_sums(scope, sources[:5], wanted.values)
     found.sort(key=lambda part: -part.cost)
     exact = {part.term: part for part in found if part.values == wanted.values}
     return sorted(exact.values(), key=lambda part: part.cost)[:MOST_ANSWERS]

@@ -62,7 +62,7 @@ def _plain(scope: Scope) -> Iterator[Part]:
     for part in (*of_type(parts, STR)[:MOST_PARTS], *numbers(scope, parts)[:MOST_PARTS]):
         for value, times in Counter(part.values).most_common(MOST_VALUES):
             constant = scope.constant(value)
-            constant.cost = constant.cost / 3 if times > 1 or not value else constant.cost + 12
+            constant.cost = min(constant.cost / 3, 7) if times > 1 or not value else constant.cost + 12
             yield scope.call("equal", BOOL, part, constant)
     for one, other in combinations(amounts[:4], 2):
         yield from (scope.call("precedes", BOOL, *pair) for pair in ((one, other), (other, one)))

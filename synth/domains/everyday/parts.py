@@ -16,7 +16,7 @@ from synth.domains.builtin import BUILT_IN
 from synth.domains.dates.operators import MOMENTS
 from synth.domains.decimals.values import DECIMALS
 from synth.domains.json.operators import unwrapped
-from synth.domains.json.values import JSON_VALUES, Json, key_of
+from synth.domains.json.values import JSON_VALUES, Data, Json, key_of
 from synth.domains.numbers.values import BOOL, INT
 from synth.domains.strings.values import STR
 
@@ -24,6 +24,9 @@ JSON, DECIMAL, MOMENT = JSON_VALUES.type, DECIMALS.type, MOMENTS.type
 CALL_COST, KEY_COST = 4.0, 3.0  # roughly in bits. They only put parts in order; the grammar prices the answer
 NO_VALUE = object()  # the key of a failure
 
+MOST_CASES = 5
+
+Solver = Callable[["Scope", Sequence[Data], int], "Part | None"]
 Given = ParamSpec("Given")
 
 
@@ -60,7 +63,10 @@ def key(value: Value) -> Hashable:
 class Scope:
     """Rows, and the variables that have a value on each."""
 
-    def __init__(self, request: Request, variables: Sequence[Part], rows: int, depth: int) -> None:
+    def __init__(
+        self, request: Request, solver: Solver, variables: Sequence[Part], rows: int, depth: int
+    ) -> None:
+        self._solver = solver
         self.request, self.variables, self.rows, self.depth = request, variables, rows, depth
         self.outer: Scope | None = None
         self.outer_rows: Sequence[int] = ()
@@ -69,10 +75,14 @@ class Scope:
         self.is_thorough = False
 
     @staticmethod
-    def of(request: Request) -> Scope:
+    def of(request: Request, solver: Solver) -> Scope:
         columns = zip(request.input_types, zip(*request.inputs, strict=True), strict=True)
         variables = [Part(Name(f"#{at}"), type_, values, 1) for at, (type_, values) in enumerate(columns)]
-        return Scope(request, variables, len(request.inputs), len(variables))
+        return Scope(request, solver, variables, len(request.inputs), len(variables))
+
+    def part_for(self, wanted: Sequence[Data], cases: int = MOST_CASES) -> Part | None:
+        """One that gives these values, as JSON, with at most so many cases."""
+        return self._solver(self, wanted, cases)
 
     def inside(self, items: Part) -> Scope:
         """It has a row for each item of the lists, which is its own variable."""
@@ -89,7 +99,7 @@ class Scope:
         return part
 
     def _like(self, variables: Sequence[Part], rows: int, depth: int) -> Scope:
-        scope = Scope(self.request, variables, rows, depth)
+        scope = Scope(self.request, self._solver, variables, rows, depth)
         scope.order, scope.is_thorough = self.order, self.is_thorough
         return scope
 
@@ -116,7 +126,7 @@ class Scope:
         return made
 
     def over(self, name: str, type_: Type, items: Part, *bodies: Part) -> Part:
-        """A call whose functions have these bodies, from the scope inside the lists. Each sees an item once."""
+        """A call on functions with these bodies, from the scope inside the lists. Each sees an item once."""
         streams, values = [iter(body.values) for body in bodies], []
         for each in items.values:
             own = [list(islice(stream, len(each))) for stream in streams]

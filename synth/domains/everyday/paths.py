@@ -41,7 +41,8 @@ def below(scope: Scope, part: Part, depth: int = DEEPEST) -> Iterator[Part]:
         is_a_tuple = len(lengths) == 1 and max(lengths) <= LONGEST_TUPLE
         for at in range(max(lengths)) if is_a_tuple else POSITIONS:
             item = scope.call(*(("item", JSON) if element == JSON else ("index", element)), at, part)
-            item.cost += 2 * (at != 0) + 2 * (not is_a_tuple)
+            # The first of a group stands for it, but a position in an array of any length is seldom meant.
+            item.cost += 2 * (at != 0) + (0 if is_a_tuple else 2 if scope.outer and depth == DEEPEST else 12)
             yield from below(scope, item, depth - 1 if is_a_tuple else min(depth - 1, 2))
 
 
@@ -65,9 +66,9 @@ def lists(scope: Scope) -> Iterator[Part]:
     arrays = [part for part in paths(scope) if element_of(part.type) and any(part.values)]
     yield from arrays
     for part in objects(paths(scope))[:4]:
-        yield scope.call("keys", list_of(STR), part)
-        yield scope.call("values", list_of(JSON), part)
-        yield scope.call("entries", list_of(JSON), part)
+        is_a_record = len({frozenset(value.data) for value in part.values}) == 1
+        for name, element in (("keys", STR), ("values", JSON), ("entries", JSON)):
+            yield dearer(scope.call(name, list_of(element), part), 12 * is_a_record)
     for part in arrays[:4]:
         for inner in [each for each in paths(inside(scope, part)) if element_of(each.type)][:3]:
             yield dearer(scope.call("concat", inner.type, scope.mapped(part, inner)), -6)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from os.path import commonprefix
+from itertools import takewhile
 
 from synth.base.types import element_of, list_of
 from synth.domains.everyday.parts import JSON, Part, Scope, dearer, distinct, once_a_scope
@@ -99,7 +99,8 @@ def _anchored(scope: Scope, text: Part, outputs: Sequence[str]) -> Iterator[Part
     rows = [(value, output) for value, output in zip(text.values, outputs, strict=True) if output]
     are_inside = bool(rows) and all(output in value for value, output in rows)
     if are_inside:
-        before = commonprefix([value[: value.index(output)][::-1] for value, output in rows])[::-1]
+        backwards = zip(*(value[: value.index(output)][::-1] for value, output in rows), strict=False)
+        before = "".join(each[0] for each in takewhile(lambda each: len(set(each)) == 1, backwards))[::-1]
         labels |= dict.fromkeys(re.findall(r"(?:\w+\W{0,3}|\W)\Z", before))
         shapes = {
             re.sub("[0-9]+", "9", re.sub("[A-Z]+", "A", re.sub("[a-z]+", "a", output))) for _, output in rows

@@ -16,6 +16,7 @@ from synth.domains.numbers.values import BOOL, INT
 from synth.domains.strings.values import CHARACTER_CLASSES, STR
 
 MOST_LISTS, MOST_FILTERS, MOST_KEYS, MOST_ORDERS = 8, 80, 12, 3
+PERIODS = ("%Y", "%Y-%m", "%Y-%m-%d", "%H", "%A", "%B")
 ORDERS = ("orderBy", "orderByDescending")
 
 
@@ -70,14 +71,28 @@ def keys_of(inner: Scope) -> list[Part]:
     return distinct([*found, *moments_in(inner)[:2], *amounts_in(inner)[:MOST_KEYS]]) if inner.rows else []
 
 
+@once_a_scope
+def labels_of(inner: Scope) -> Iterator[Part]:
+    """Texts that an item may be filed under, besides its own."""
+    for amount in of_type(paths(inner), INT, DECIMAL)[:4]:
+        yield inner.call("toText", STR, inner.converted(amount, INT))
+    for moment in moments_in(inner)[:2]:
+        yield from (inner.call("formatDate", STR, pattern, moment) for pattern in PERIODS)
+    for text in of_type(paths(inner), STR)[:4]:
+        yield inner.call("lower", STR, text)
+        yield inner.call("left", STR, 1, text)
+    for items in splittings(inner)[:MOST_LISTS]:
+        yield from (inner.call("index", STR, at, items) for at in (0, 1, 2, 3, -1))
+
+
 def groupings(scope: Scope, items: Part, lengths: Sequence[int]) -> Iterator[Part]:
     """Those that give so many groups, or so many different values."""
     inner = inside(scope, items)
     if not (inner.rows and all(map(int.__le__, lengths, map(len, items.values)))):
         return
-    fields = [each for items in splittings(inner)[:6] for each in below(inner, items, 1) if each.type == STR]
-    months = [inner.call("formatDate", STR, "%Y-%m", moment) for moment in moments_in(inner)[:1]]
-    for key in distinct([*of_type(paths(inner), JSON, STR, INT, DECIMAL)[: 2 * MOST_KEYS], *fields, *months]):
+    for key in distinct(
+        [*of_type(paths(inner), JSON, STR, INT, DECIMAL)[: 2 * MOST_KEYS], *labels_of(inner)]
+    ):
         counts = Counter(row for row, _ in set(zip(inner.outer_rows, key.keys, strict=True)))
         if [counts[row] for row in range(scope.rows)] == lengths:
             yield scope.call("unique", list_of(key.type), scope.mapped(items, key))
@@ -110,7 +125,7 @@ def filtered_groups(scope: Scope, lengths: list[int]) -> list[Part]:
 def anchor(
     scope: Scope, items: Part, wanted: Sequence[Sequence[Data]]
 ) -> tuple[Part, list[list[Hashable]]] | None:
-    """A part of each item that the wanted items have at one path, and its values there. It tells most apart."""
+    """The most telling part of each item that the wanted items have at one path, and its values there."""
     inner, leaves = inside(scope, items), [[dict(leaves_of(item)) for item in row] for row in wanted]
     first = next(chain.from_iterable(leaves), {})
     best, most = None, 1

@@ -13,7 +13,7 @@ from synth.domains.dates.operators import FIELDS, format_date
 from synth.domains.decimals.operators import format_number
 from synth.domains.everyday.amounts import arithmetic_for, in_integers
 from synth.domains.everyday.moments import has_a_date, moments_in, roundings_of, shifts_to
-from synth.domains.everyday.parts import CALL_COST, Part, Scope, dearer, distinct
+from synth.domains.everyday.parts import CALL_COST, MOMENT, Part, Scope, dearer, distinct
 from synth.domains.everyday.pieces import pieces_of_text
 from synth.domains.strings.values import STR
 
@@ -120,14 +120,23 @@ def _cheapest_way(scope: Scope, pieces: Sequence[Piece], outputs: Sequence[str])
 
 def _opening(moment: Part, before: Part | None) -> float:
     """One that is made from the one before, as the end of a stretch is, costs only its own steps."""
-    source = moment
-    while source.call[1] and source is not before:
-        source = source.call[1][-1]
-    return 2 * CALL_COST + moment.cost - (source.cost if source is before else 0)
+    spent = before.cost if before and any(source is before for source in _sources(moment)) else 0
+    return 2 * CALL_COST + moment.cost - spent
+
+
+def _sources(part: Part) -> list[Part]:
+    """Itself, what it is made from, and so on."""
+    return [part, *(_sources(part.call[1][-1]) if part.call[1] else ())]
 
 
 def _assembled(scope: Scope, way: Sequence[Piece]) -> Part:
     """A constant joins the pattern of a date that is beside it."""
+    alike = {s.keys: s for p in way if p.code and p.part for s in _sources(p.part)[1:2] if s.type == MOMENT}
+    # The start of a stretch is the one that its end is made from, though a simpler one may agree with it.
+    way = [
+        piece._replace(part=alike.get(piece.part.keys, piece.part)) if piece.code and piece.part else piece
+        for piece in way
+    ]
     owners = [
         piece.part if piece.code else None if piece.part is None else at for at, piece in enumerate(way)
     ]
@@ -154,6 +163,7 @@ def _in_one_style(pattern: str, moment: Part, codes: str) -> str:
     """Where the examples leave it open: an ISO week has its own year, and words go with unpadded numbers."""
     changes = [("%Y", "%G")] * bool(re.search("%-?V", pattern) and not re.search("%-?[dmbB]", pattern))
     changes += [("%d", "%-d"), ("%m", "%-m")] * bool(re.search("%-[dm]|%B", pattern))
+    changes += [("%H", "%I"), ("%-H", "%-I")] * bool(re.search("%[pP]", codes))
     changes += [("%I", "%-I"), *[("%H", "%-H")] * ("%-H" in codes)]
     for old, new in changes:
         changed = pattern.replace(old, new)
@@ -164,8 +174,9 @@ def _in_one_style(pattern: str, moment: Part, codes: str) -> str:
 
 def _written_numbers(scope: Scope, outputs: Sequence[str]) -> Iterator[Part]:
     """The outputs are parsed for their numbers and the way that each is written. Arithmetic does the rest."""
-    seen, solved = set(), list[Part]()
+    seen = set()
     for point, between in STYLES:
+        solved: list[Part] = []
         whole = rf"\d{{1,3}}(?:{re.escape(between)}\d{{3}})+(?!\d)|\d+" if between else r"\d+"
         number = rf"((?<![\w)])[-+])?([$\xa3\u20ac\xa5]?)({whole})" + (
             rf"(?:{re.escape(point)}(\d+))?" if point else "()"
@@ -183,8 +194,7 @@ def _written_numbers(scope: Scope, outputs: Sequence[str]) -> Iterator[Part]:
             ]
             for pattern, places in _patterns(slot, point, between) if len(values) == len(slot) else ():
                 if _formatted(pattern, values) == texts:
-                    for part in _written(scope, pattern, places, values, solved):
-                        yield part
+                    yield from _written(scope, pattern, places, values, solved)
                     break
 
 

@@ -17,8 +17,6 @@ from synth.domains.graphs.reading import (
     GRAPH_KEYS,
     NOTATION,
     graph_file,
-    is_node_link,
-    names_a_graph_file,
     read_drawing,
 )
 from synth.domains.numbers.values import INTEGERS

@@ -26,6 +26,7 @@ from synth.solving.trials import is_trivial
 from synth.solving.verifier import Scored, Verifier
 
 WORTH_LEAVING_OUT = 0.7  # below this confidence, search runs again without each example in turn
+NEAR_ENOUGH, CLEARLY_LIKELIER = 40, 0.1  # in bits, and in confidence
 Admit = Callable[[Term], Term | None]  # a program as it will be shown, or None if it may not be an answer
 
 
@@ -86,15 +87,15 @@ class SecondLook:
         return conclude(self.verifier, outcome, self.frontier, None, evidence, least)
 
     def _prefer_the_likeliest(self) -> None:
-        """A few cases that quote the outputs can be shorter than the rule, and are still less likely."""
-        if (own := self._evidence(self.frontier[0])).unpaid_cases:
-            rules = [
-                each
-                for each in self.frontier
-                if each.fits and len(leaves_of(each.program, self.verifier)) == 1
-            ]
-            if rules and rule_holds(self._evidence(rules[0])) > rule_holds(own):
-                self.frontier.insert(0, self.frontier.pop(self.frontier.index(rules[0])))
+        """Odd numbers, or cases that quote the outputs, can be shorter than the rule and less likely."""
+        best, own = self.frontier[0], self._evidence(self.frontier[0])
+        for at, other in enumerate(self.frontier) if rule_holds(own) < WORTH_LEAVING_OUT else ():
+            is_a_rule = other.fits and len(leaves_of(other.program, self.verifier)) == 1
+            if not (at and is_a_rule and other.bits < best.bits + NEAR_ENOUGH):
+                continue
+            if own.unpaid_cases or rule_holds(self._evidence(other)) > rule_holds(own) + CLEARLY_LIKELIER:
+                del self.frontier[:at]
+                return
 
     def _slip(self, outcome: Outcome, shared: SharedLimits) -> Slip | None:
         """Mostly the bend is one step of the answer. If not, a search without that example finds the rest."""

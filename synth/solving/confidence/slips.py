@@ -45,6 +45,8 @@ def price_with_typos(verifier: Verifier, program: Term, bits_to_beat: float) -> 
 
 def _slip(verifier: Verifier, program: Term, bits_to_beat: float | None) -> Slip | None:
     examples = verifier.task.examples
+    if verifier.semantics[verifier.task.output_type].count <= 2:  # each truth is one slip from the other
+        return None
     if len(examples) < LEAST_EXAMPLES or len(failed := verifier.failures(program, most=1)) != 1:
         return None
     example, others = examples[failed[0]], verifier.without(failed)

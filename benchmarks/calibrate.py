@@ -17,7 +17,11 @@ from scipy.special import expit, log_expit
 from synth.solving.confidence.evidence import Evidence
 
 WEIGHED = [name for name in Evidence._fields if name not in ("domain", "tests", "is_lookup", "recurrence")]
-OWN = ["base", "surplus"]  # each domain adds to these, since its outputs' bits are counted in its own way
+OWN = [
+    "base",
+    "surplus",
+    "rereadings",
+]  # each domain adds to these, since its outputs' bits are counted in its own way
 PENALTY = 0.25  # on each weight's square
 TESTS_SHOWN, LEAST_HIDDEN = (1, 2, 4, 8), 4
 

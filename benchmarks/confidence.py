@@ -24,7 +24,7 @@ import synth
 from synth.solving.catalog import Catalog
 from synth.solving.verifier import Verifier
 
-EVERYDAY = [f"everyday/{kind}" for kind in ("text", "date", "number", "code", "hopeless")]
+EVERYDAY = [f"everyday/{kind}" for kind in ("json", "text", "date", "number", "code", "hopeless")]
 SUITES = ["lists/lambdabeam100", "strings/prose", "graphs/paper12", "graphs/indexed14", *EVERYDAY]
 ASKED = ["lists/lambdabeam100", "strings/prose", "everyday/text"]
 BINS = (0, 0.1, 0.3, 0.6, 0.8, 0.9, 1.001)

@@ -11,6 +11,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+import questions
 from jobs import JOBS, LIST_EDITS, Job, filled
 
 from synth import read_tasks
@@ -57,9 +58,12 @@ def practice_tasks(data: Path) -> Iterator[tuple[str, Plain]]:
         for count in (2, 3, 5, 8):
             if count >= len(job[0]):
                 yield "jobs", with_examples(_job_task(job, chance), count)
+    for seed, count in enumerate((1, 2, 3, 5), start=1):
+        for task in questions.tasks(count, seed):
+            yield "questions", task
     for task in _lattices(chance):
         yield "lattices", task
-    for _ in range(60):
+    for _ in range(90):
         yield "noise", with_examples(_noise(chance), chance.choice([1, 2, 2, 3, 3, 4, 5, 6, 8, 12]))
 
 
@@ -134,6 +138,8 @@ def _noise(chance: Random) -> Plain:
         lambda: f"{word().title()} {word().title()}",
         lambda: f"{chance.randint(1, 99)}.{chance.randint(10, 99)}",
         word,
+        lambda: chance.randint(0, 9_999) / 100,
+        lambda: {"id": chance.randint(0, 99), "name": word(), "cost": chance.randint(0, 999) / 10},
     ]
     labels = [lambda: chance.random() < 0.5, lambda: chance.choice(["red", "green", "blue"])]
     given, wanted = chance.choice(kinds), chance.choice(kinds + labels)

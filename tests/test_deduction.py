@@ -66,6 +66,7 @@ DEDUCED = {
 def test_deduction_finds_what_the_banks_alone_do_not(name, monkeypatch):
     assert synth.solve(DEDUCED[name], budget=300_000, timeout=None).status == "solved"
     every = Semantics.rules_of
+    monkeypatch.setattr("synth.search.tactics.Tactics.if_due", lambda *_, **__: ())
     monkeypatch.setattr(Semantics, "rules_of", lambda *given: [r for r in every(*given) if r == Commutes()])
     assert synth.solve(DEDUCED[name], budget=300_000, timeout=None).status == "budget"
 
@@ -166,7 +167,7 @@ def test_a_value_that_doubles_for_ever_fails_quickly():
 )
 def test_a_threshold_is_taken_from_the_examples(function, inputs):
     result = synth.solve(task_of(function, inputs), budget=300_000)
-    assert (result.status, "less" in result.program) == ("solved", True)
+    assert (result.status, "less" in result.program or "precedes" in result.program) == ("solved", True)
 
 
 def name_rows(count):

@@ -88,8 +88,8 @@ def random_rows(chance, type_, count=12):
 
 
 def is_plain(entry):
-    """Graphs and bit-vectors have tests of their own."""
-    return GRAPH not in types.parts(entry.type) and "bv[" not in str(entry.type)
+    """Graphs, bit-vectors and what only tactics use have tests of their own."""
+    return entry.is_enumerated and GRAPH not in types.parts(entry.type) and "bv[" not in str(entry.type)
 
 
 def random_term(chance, grammar, type_, depth, scope, first=None):

@@ -39,7 +39,6 @@ def test_the_schema_takes_every_bundled_task(schema):
         {"exmples": [{"input": 1, "output": 1}]},
         {"examples": [{"input": 1}]},
         {"examples": [{"input": 1, "inputs": [1], "output": 1}]},
-        {"examples": [{"input": 1, "output": {"vertices": []}}]},
         [{"format": 2, "examples": [{"input": 1, "output": 1}]}],
     ],
 )

@@ -202,8 +202,8 @@ def test_text_that_looks_like_something_else_is_solved_as_text(examples, given, 
 def test_a_slip_in_a_graph_is_still_an_error():
     with pytest.raises(SynthError, match="the node `c` is not in the input"):
         read(pairs(("[a, b]", "a -- c")))
-    with pytest.raises(SynthError, match="`a` stands where other values are of type int"):
-        read(json.dumps({"examples": [{"input": [1, "a"], "output": 1}]}), "t.json")
+    with pytest.raises(SynthError, match="`a` stands where other values are lists"):
+        read(pairs(("[[b], a]", "1")))
 
 
 def test_the_message_says_when_no_entry_takes_an_integer():

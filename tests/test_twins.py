@@ -41,7 +41,11 @@ FUNCTIONS = {  # those that can fail do so on 0
     "int -> int -> int": r"\a b -> sub a (div 60 b)",
 }
 WIDTHS = [types.Constructed(width) for width in ("1", "5", "32", "63", "64")]
-NAMES = [name for name, entry in built_in_entries().items() if GRAPH not in types.parts(entry.type)]
+NAMES = [
+    name
+    for name, entry in built_in_entries().items()
+    if GRAPH not in types.parts(entry.type) and entry.is_enumerated
+]
 
 
 def random_value(random, type_):

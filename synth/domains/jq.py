@@ -16,7 +16,7 @@ CLASSES = {
     "punctuation": r"[^\\p{{L}}\\p{{N}}\\s\\x1c-\\x1f]",
 }
 INFIX = {"cat": "+", "append": "+", "add": "+", "sub": "-", "mul": "*", "and": "and", "or": "or"}
-INFIX |= {"equal": "==", "less": "<", "precedes": "<", "greater": ">", "atMost": "<=", "merge": "+"}
+INFIX |= {"equal": "==", "less": "<", "precedes": "<", "greater": ">", "atMost": "<="}
 FILTERS = {
     **{name: f'"{pattern}"' for name, pattern in CLASSES.items()},
     **{name: f"({{0}} {sign} {{1}})" for name, sign in INFIX.items()},
@@ -33,6 +33,7 @@ FILTERS = {
     "noFields": "{{}}",
     "field": "({{({0}): {1}}} + {2})",
     "put": "({2} + {{({0}): {1}}})",
+    "merge": "({{}} + {0} + {1})",
     "pick": "| only({0})",
     "omit": "| . // {{}} | del(.[{0}[]])",
     "hasKey": "| . != null and has({0})",
@@ -75,12 +76,12 @@ FILTERS = {
     "maximum": "| max",
     "lookup": '| . as $key | {0} | index([$key]) // error("no key \\($key)") | . as $at | {1}[$at]',
     # Numbers. jq has only floats, so each step is brought back to the decimal that it stands for.
-    **{
-        name: f"({{0}} {sign} {{1}} | exact)"
-        for name, sign in zip(("plus", "minus", "times", "over"), "+-*/", strict=True)
-    },
+    "plus": "sum({0}; {1})",
+    "minus": "sum({0}; 0 - {1})",
+    "times": "({0} * {1} | exact)",
+    "over": "({0} / {1} | exact)",
     **{f"{way}To": f"| . / {{0}} | exact | {way} | . * {{0}} | exact" for way in ("round", "floor", "ceil")},
-    **dict.fromkeys(["remainder", "mod"], "({0} - {1} * ({0} / {1} | exact | floor) | exact)"),
+    **dict.fromkeys(["remainder", "mod"], "modulo({0}; {1})"),
     **dict.fromkeys(["lesser", "min"], "([{0}, {1}] | min)"),
     **dict.fromkeys(["larger", "max"], "([{0}, {1}] | max)"),
     **dict.fromkeys(["magnitude", "abs"], "| fabs"),
@@ -89,9 +90,9 @@ FILTERS = {
     "square": "| . * .",
     "even": "| . % 2 == 0",
     "odd": "| . % 2 != 0",
-    "total": "| add // 0 | exact",
-    "mean": "| add / length | exact",
-    "median": "| sort | (.[length / 2 | floor] + .[(length - 1) / 2 | floor]) / 2 | exact",
+    "total": "| (map(fabs) | add) as $size | add // 0 | exact($size)",
+    "mean": "| (map(fabs) | add) as $size | (add | exact($size)) / length | exact",
+    "median": "| sort | sum(.[length / 2 | floor]; .[(length - 1) / 2 | floor]) / 2",
     "lowest": "| min",
     "highest": "| max",
     "numberIn": "| numbers_in({0})[0]",
@@ -106,8 +107,8 @@ FILTERS = {
     "substring": "| .[{0}:{1}]",
     "before": '| if {0} == "" then "" else parts({0})[0] end',
     "after": "| text_after({0})",
-    "beforeLast": "| before_last({0})",
-    "afterLast": '| if {0} == "" then "" else parts({0})[-1] end',
+    "beforeLast": "| backwards | text_after({0} | backwards) | backwards",
+    "afterLast": '| if {0} == "" then "" else backwards | parts({0} | backwards)[0] | backwards end',
     "find": '| if {0} == "" then 0 else parts({0}) | if length > 1 then .[0] | length else -1 end end',
     "split": "| parts({0})",
     "words": r'| [scan("[^\\s\\x1c-\\x1f]+")]',
@@ -137,10 +138,14 @@ FILTERS = {
 }
 # Each after those that it uses.
 HELPERS = {
-    "exact": """def exact: . as $x
+    "exact": """def exact($size): . as $x
   | pow(10; [14 - (if . == 0 then 0 else fabs | log10 | floor end), 10] | min) as $scale
   | if $scale < 1 then . else . * $scale | round / $scale end
-  | if . - $x | fabs < 1e-13 * ([($x | fabs), 10] | max) then . + 0 else $x end;""",
+  | if . - $x | fabs < 1e-15 * ([($x | fabs), $size] | max) then . + 0 else $x end;
+def exact: exact(0);""",
+    "sum": "def sum($a; $b): $a + $b | exact($a | fabs);",
+    "modulo": "def modulo($a; $b): sum($a; 0 - $b * ($a / $b | exact | floor));",
+    "backwards": "def backwards: explode | reverse | implode;",
     "only": """def only($keys): (. // {}) as $from
   | reduce ($keys[] | select(in($from))) as $key ({}; .[$key] = $from[$key]);""",
     "zip_object": """def zip_object($keys; $values):
@@ -148,11 +153,9 @@ HELPERS = {
     "parts": 'def parts($mark): if . == "" and $mark != "" then [""] else split($mark) end;',
     "text_after": """def text_after($mark):
   if $mark == "" then . else parts($mark) | (if length > 1 then .[1:] else . end) | join($mark) end;""",
-    "before_last": """def before_last($mark):
-  if $mark == "" then . else parts($mark) | (if length > 1 then .[:-1] else . end) | join($mark) end;""",
     "padding": 'def padding($width; $filler): [range($width - length) | $filler] | join("");',
     "first_of": 'def first_of($class): (split("") | map(test($class)) | index(true)) // length;',
-    "past_last_of": "def past_last_of($class): length - (explode | reverse | implode | first_of($class));",
+    "past_last_of": "def past_last_of($class): length - (backwards | first_of($class));",
     "to_lower": r"""def to_lower:
   explode | map(if . >= 192 and . <= 222 and . != 215 then . + 32 else . end) | implode | ascii_downcase
   | if test("\\p{Lu}") then error("jq cannot change the case of \(.)") else . end;""",

@@ -107,18 +107,18 @@ class Moments(BuiltInType):
         return value.isoformat()
 
 
-MOMENTS, BY_UNITS = Moments("moment"), "int -> str -> moment -> moment"
+MOMENTS, BY_UNITS = Moments("dateTime"), "int -> str -> dateTime -> dateTime"
 PRIMITIVES = [
-    deduced("readDate", "str -> str -> moment", read_date),
-    deduced("readTime", "str -> moment", read_time),
-    deduced("parseDate", "str -> str -> moment", parse_date),
-    deduced("formatDate", "str -> moment -> str", format_date),
+    deduced("readDate", "str -> str -> dateTime", read_date),
+    deduced("readTime", "str -> dateTime", read_time),
+    deduced("parseDate", "str -> str -> dateTime", parse_date),
+    deduced("formatDate", "str -> dateTime -> str", format_date),
     deduced("shift", BY_UNITS, shifted),
     deduced("startOf", BY_UNITS, start_of),
     deduced("nearest", BY_UNITS, nearest),
-    deduced("between", "str -> moment -> moment -> decimal", between),
-    deduced("inUtc", "moment -> moment", lambda t: from_epoch(between("second", EPOCH, t))),
-    deduced("fromEpoch", "decimal -> moment", from_epoch),
-    deduced("toEpoch", "moment -> decimal", lambda t: between("second", EPOCH, t)),
+    deduced("between", "str -> dateTime -> dateTime -> exactNumber", between),
+    deduced("inUtc", "dateTime -> dateTime", lambda t: from_epoch(between("second", EPOCH, t))),
+    deduced("fromEpoch", "exactNumber -> dateTime", from_epoch),
+    deduced("toEpoch", "dateTime -> exactNumber", lambda t: between("second", EPOCH, t)),
 ]
 DATES = Domain("dates", PRIMITIVES, [MOMENTS])

@@ -75,7 +75,7 @@ def format_number(pattern: str, number: Fraction) -> str:
     return f"{sign}{currency}{whole}{point if fraction else ''}{fraction}"
 
 
-BINARY, OF_A_LIST = "decimal -> decimal -> decimal", "list[decimal] -> decimal"
+BINARY, OF_A_LIST = "exactNumber -> exactNumber -> exactNumber", "list[exactNumber] -> exactNumber"
 PRIMITIVES = [
     deduced("plus", BINARY, lambda a, b: a + b),
     deduced("minus", BINARY, lambda a, b: a - b),
@@ -84,7 +84,7 @@ PRIMITIVES = [
     deduced("remainder", BINARY, lambda a, b: a - b * floor(divided(a, b))),
     deduced("lesser", BINARY, min),
     deduced("larger", BINARY, max),
-    deduced("magnitude", "decimal -> decimal", abs),
+    deduced("magnitude", "exactNumber -> exactNumber", abs),
     deduced("roundTo", BINARY, round_to),
     deduced("floorTo", BINARY, lambda step, x: step * floor(divided(x, step))),
     deduced("ceilTo", BINARY, lambda step, x: step * ceil(divided(x, step))),
@@ -93,10 +93,10 @@ PRIMITIVES = [
     deduced("median", OF_A_LIST, median),
     deduced("lowest", OF_A_LIST, lambda xs: min(some(xs))),
     deduced("highest", OF_A_LIST, lambda xs: max(some(xs))),
-    deduced("fromInt", "int -> decimal", Fraction),
-    deduced("toWhole", "decimal -> int", to_whole),
-    deduced("numberIn", "str -> str -> decimal", number_in),
-    deduced("numbersIn", "str -> str -> list[decimal]", numbers_in),
-    deduced("formatNumber", "str -> decimal -> str", format_number),
+    deduced("fromInt", "int -> exactNumber", Fraction),
+    deduced("toWhole", "exactNumber -> int", to_whole),
+    deduced("numberIn", "str -> str -> exactNumber", number_in),
+    deduced("numbersIn", "str -> str -> list[exactNumber]", numbers_in),
+    deduced("formatNumber", "str -> exactNumber -> str", format_number),
 ]
 DECIMAL_NUMBERS = Domain("decimals", PRIMITIVES, [DECIMALS])

@@ -94,4 +94,4 @@ class Decimals(BuiltInType):
         return frozenset(["a minus sign"] * (value < 0))
 
 
-DECIMALS = Decimals("decimal")
+DECIMALS = Decimals("exactNumber")

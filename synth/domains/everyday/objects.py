@@ -90,19 +90,9 @@ def mapping_for(scope: Scope, wanted: Wanted) -> Part | None:
         values = scope.part_for(
             [[row[name] for name in own] for row, own in zip(wanted, names.values, strict=True)]
         )
-        if (
-            values
-            and (
-                zipped := scope.call(
-                    "zipObject",
-                    JSON,
-                    names,
-                    values if element_of(values.type) else scope.converted(values, list_of(JSON)),
-                )
-            ).cost
-            < PLAINLY_BEST
-        ):
-            return zipped
+        if values and values.cost < PLAINLY_BEST / 2:  # any other is better as a function of each key
+            items = values if element_of(values.type) else scope.converted(values, list_of(JSON))
+            return scope.call("zipObject", JSON, names, items)
     lengths = list(map(len, wanted))
     for candidates in (selections.of_lengths, selections.filtered_groups):
         tried = (_object_of(scope, items, wanted) for items in candidates(scope, lengths)[:MOST_LISTS_TRIED])

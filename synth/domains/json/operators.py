@@ -96,13 +96,13 @@ def _on_json(name: str, type_: str, function: Callable[..., Any]) -> Primitive:
             made = function(*given)
         except Failure as failure:
             raise Failure(f"at {show_path(path)}, {failure}") if path is not None else failure from None
-        if result == "list[json]":
+        if result == "list[jsonValue]":
             is_placed = path is not None and function is as_list
             return tuple(
                 Json(item, (*path, at) if path is not None and is_placed else None)
                 for at, item in enumerate(made)
             )
-        if result == "json":
+        if result == "jsonValue":
             return Json(made, (*path, arguments[0]) if name == "get" and path is not None else None)
         return tuple(made) if result.startswith("list") else made
 
@@ -121,42 +121,52 @@ def _object_of(
 
 
 PRIMITIVES = [
-    _on_json("get", "str -> json -> json", lambda key, j: fields_of(j).get(key)),
-    _on_json("asText", "json -> str", as_text),
-    _on_json("asNumber", "json -> decimal", as_number),
-    _on_json("asTruth", "json -> bool", lambda j: j is not None and expect([bool], "true or false", j)),
-    _on_json("asList", "json -> list[json]", as_list),
-    _on_json("toJson", "a -> json", to_data),
-    _on_json("nothing", "json", lambda: None),
-    _on_json("isNull", "json -> bool", lambda j: j is None),
-    _on_json("orElse", "a -> json -> json", lambda default, j: to_data(default) if j is None else j),
-    _on_json("noFields", "json", lambda: dict[str, Any]()),
-    _on_json("field", "str -> a -> json -> json", lambda key, x, j: {key: to_data(x), **fields_of(j)}),
-    _on_json("put", "str -> a -> json -> json", lambda key, x, j: {**fields_of(j), key: to_data(x)}),
-    _on_json("merge", "json -> json -> json", lambda j, k: {**fields_of(j), **fields_of(k)}),
+    _on_json("get", "str -> jsonValue -> jsonValue", lambda key, j: fields_of(j).get(key)),
+    _on_json("asText", "jsonValue -> str", as_text),
+    _on_json("asNumber", "jsonValue -> exactNumber", as_number),
+    _on_json("asTruth", "jsonValue -> bool", lambda j: j is not None and expect([bool], "true or false", j)),
+    _on_json("asList", "jsonValue -> list[jsonValue]", as_list),
+    _on_json("toJson", "a -> jsonValue", to_data),
+    _on_json("nothing", "jsonValue", lambda: None),
+    _on_json("isNull", "jsonValue -> bool", lambda j: j is None),
     _on_json(
-        "pick", "list[str] -> json -> json", lambda keys, j: {k: j[k] for k in keys if k in fields_of(j)}
+        "orElse", "a -> jsonValue -> jsonValue", lambda default, j: to_data(default) if j is None else j
+    ),
+    _on_json("noFields", "jsonValue", lambda: dict[str, Any]()),
+    _on_json(
+        "field", "str -> a -> jsonValue -> jsonValue", lambda key, x, j: {key: to_data(x), **fields_of(j)}
+    ),
+    _on_json(
+        "put", "str -> a -> jsonValue -> jsonValue", lambda key, x, j: {**fields_of(j), key: to_data(x)}
+    ),
+    _on_json("merge", "jsonValue -> jsonValue -> jsonValue", lambda j, k: {**fields_of(j), **fields_of(k)}),
+    _on_json(
+        "pick",
+        "list[str] -> jsonValue -> jsonValue",
+        lambda keys, j: {k: j[k] for k in keys if k in fields_of(j)},
     ),
     _on_json(
         "omit",
-        "list[str] -> json -> json",
+        "list[str] -> jsonValue -> jsonValue",
         lambda keys, j: {k: x for k, x in fields_of(j).items() if k not in keys},
     ),
-    _on_json("hasKey", "str -> json -> bool", lambda key, j: key in fields_of(j)),
-    _on_json("keys", "json -> list[str]", lambda j: list(fields_of(j))),
-    _on_json("values", "json -> list[json]", lambda j: list(fields_of(j).values())),
+    _on_json("hasKey", "str -> jsonValue -> bool", lambda key, j: key in fields_of(j)),
+    _on_json("keys", "jsonValue -> list[str]", lambda j: list(fields_of(j))),
+    _on_json("values", "jsonValue -> list[jsonValue]", lambda j: list(fields_of(j).values())),
     _on_json(
-        "entries", "json -> list[json]", lambda j: [{"key": k, "value": x} for k, x in fields_of(j).items()]
+        "entries",
+        "jsonValue -> list[jsonValue]",
+        lambda j: [{"key": k, "value": x} for k, x in fields_of(j).items()],
     ),
     _on_json(
         "zipObject",
-        "list[str] -> list[a] -> json",
+        "list[str] -> list[a] -> jsonValue",
         lambda keys, xs: dict(zip(keys, to_data(xs), strict=False)),
     ),
-    deduced("item", "int -> list[a] -> json", _item, exported=lambda at, xs: to_data(item_at(at, xs))),
+    deduced("item", "int -> list[a] -> jsonValue", _item, exported=lambda at, xs: to_data(item_at(at, xs))),
     deduced(
         "objectOf",
-        "(a -> str) -> (a -> b) -> list[a] -> json",
+        "(a -> str) -> (a -> b) -> list[a] -> jsonValue",
         _object_of,
         exported=lambda key, value, xs: {key(x): to_data(value(x)) for x in xs},
     ),

@@ -100,7 +100,7 @@ class JsonValues(BuiltInType):
         return Json(data_of(written, context.reader), ())
 
     def recognises(self, column: Column) -> bool:
-        return any(type(written.value) is dict or written.value is None for written in column)
+        return any(type(written.value) is dict for written in column)
 
     def to_json(self, value: Json, names: Names, is_input: bool = False) -> Data:
         return value.data
@@ -169,4 +169,4 @@ def _mutated(data: Data, other: Data, chance: Random) -> Data:
     return kinds[type(data)].mutated(data, other, chance) if type(data) in kinds else other
 
 
-JSON_VALUES = JsonValues("json")
+JSON_VALUES = JsonValues("jsonValue")

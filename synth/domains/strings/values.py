@@ -12,7 +12,7 @@ from types import FunctionType, MethodDescriptorType
 from typing import Any
 
 from synth.base.features import Encoder
-from synth.base.task import Example
+from synth.base.task import Example, found_in
 from synth.base.types import Constructed, Type
 from synth.base.values import BuiltInType, Column, Context, Maker, Names, Style
 from synth.base.written import Written
@@ -25,6 +25,9 @@ QUOTING_BITS, LONGEST_QUOTED = 7.0, 10_000
 DATE_WORDS, DATE_WORD_BITS = {"dmy", "mdy", "ymd", *SECONDS, *MONTHS_IN}, 3.0
 DATE_CODE, CODE_SAVING = re.compile(r"%[-^]?[A-Za-z]"), 5  # a code is one choice among few
 WORDS = ("jo", "ash", "ivy", "reed", "hope", "robin", "hazel", "summer", "juniper", "rosemary", "clementine")
+# What a few outputs have in common with their inputs is more likely copied than constant.
+FEW_EXAMPLES, BORROWED_WORD_BITS = 3, 20
+WORD = re.compile(r"[^\W_]+")
 TOKEN = re.compile(r"[^\W\d_]+|\d+|.", re.DOTALL)
 
 
@@ -52,12 +55,15 @@ class Texts(BuiltInType):
             *(v.words() for e in examples for v in e.inputs if hasattr(v, "words"))
         )  # an object's keys
         quoting = QUOTING_BITS + log2(len(words) or 1)
+        borrowed = set.intersection(*map(_borrowed, examples)) if 0 < len(examples) <= FEW_EXAMPLES else set()
 
         def price(value: str) -> float:
             if value in DATE_WORDS:
                 return min(DATE_WORD_BITS, self.bits(value))
             if len(texts) == 1 and any(run in text for text in texts for run in re.findall(r"\d+", value)):
                 return self.bits(value) + BORROWING_BITS
+            if borrowed and not borrowed.isdisjoint(WORD.findall(value)):
+                return self.bits(value) + BORROWED_WORD_BITS
             spelled = self.bits(value) - CODE_SAVING * len(DATE_CODE.findall(value))
             return min(spelled, quoting) if value in words else spelled
 
@@ -126,6 +132,13 @@ class Texts(BuiltInType):
 
         is_one_field = is_item or style.chance.random() < 0.15
         return text_maker(style.chance, 1 if is_one_field else style.chance.randint(2, 6))
+
+
+def _borrowed(example: Example) -> set[str]:
+    """The output's words that are an input's, or its initials."""
+    given = {w for text in found_in(example.inputs, str) for w in WORD.findall(text[:LONGEST_QUOTED])}
+    given |= {word[0] for word in given if word[0].isupper()}
+    return given & {w for text in found_in(example.output, str) for w in WORD.findall(text[:LONGEST_QUOTED])}
 
 
 def _another_like(word: str, chance: Random) -> str:

@@ -102,7 +102,8 @@ def _is_a_typo(program: Term, example: Example, others: Verifier) -> bool:
         return False
     if kind.element and len(value) > 2 and _distance(value, example.output) == 1:
         return True
-    return _distance(*(kind.show(each, example.names) for each in (value, example.output))) <= MOST_MISTYPED
+    ours, theirs = (kind.render(each, example.names) for each in (value, example.output))
+    return _distance(ours, theirs) <= min(MOST_MISTYPED, max(len(ours), len(theirs)) // 2)
 
 
 def _distance(one: Sequence[Value], other: Sequence[Value]) -> int:

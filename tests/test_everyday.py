@@ -1,0 +1,317 @@
+"""JSON, decimals, dates and lines of text."""
+
+import json
+import runpy
+import shutil
+import subprocess
+from contextlib import suppress
+from datetime import datetime, timedelta
+from decimal import ROUND_HALF_UP, Decimal
+from fractions import Fraction
+from random import Random
+
+import pytest
+from conftest import ROOT, cli, needs_kernel, records, write
+
+import synth
+from synth.base import types
+from synth.base.json_text import from_plain
+from synth.base.task import Failure
+from synth.domains.dates.operators import format_date, shifted
+from synth.domains.dates.reading import read_date
+from synth.domains.decimals.operators import format_number, numbers_in
+from synth.domains.jq import FILTERS
+from synth.domains.json.values import Json
+from synth.export.jq import filter_for
+from synth.export.module import module_text
+from synth.formats.calls import Runnable
+from synth.language.grammar import built_in_entries, new_grammar
+
+pytestmark = needs_kernel
+needs_jq = pytest.mark.skipif(not shutil.which("jq"), reason="no jq")
+
+
+def questions():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(ROOT / "benchmarks")
+        return list(runpy.run_path(str(ROOT / "benchmarks/questions.py"))["tasks"](examples=6))
+
+
+def solved(pairs, **options):
+    examples = [{"input": given, "output": output} for given, output in pairs]
+    return synth.solve({"examples": examples}, **{"budget": 1_000_000, "timeout": None} | options)
+
+
+def saved(result):
+    return write("result.json", json.dumps(synth.result_to_json(result)))
+
+
+def through_jq(result_file, values):
+    assert cli("export", result_file, "--to", "jq", "-o", "f.jq").returncode in (0, 1)
+    lines = "\n".join(map(json.dumps, values))
+    done = subprocess.run(["jq", "-c", "-f", "f.jq"], input=lines, capture_output=True, encoding="utf-8")
+    assert not done.stderr
+    return [json.loads(line) for line in done.stdout.split("\n") if line]
+
+
+def result_for(program, type_):
+    record = {"format": 1, "name": "t", "status": "solved", "type": type_, "program": program}
+    return write("result.json", json.dumps(record))
+
+
+@pytest.mark.parametrize(
+    "task", [t for t in questions() if t["name"] != "any-restarted"], ids=lambda t: t["name"]
+)
+def test_an_everyday_job_is_right_and_so_are_its_exports(task):
+    result = synth.solve(task, budget=1_000_000, timeout=None)
+    assert result.status == "solved", result.program
+    rows, wanted = ([test[key] for test in task["tests"]] for key in ("inputs", "output"))
+    solve = runpy.run_path(str(write("exported.py", synth.to_python(result))))["solve"]
+    assert [solve(*row) for row in rows] == wanted
+    if shutil.which("jq") and "Date" not in result.program and "Time" not in result.program:
+        assert through_jq(saved(result), [row[0] if len(row) == 1 else row for row in rows]) == wanted
+
+
+def test_values_are_equal_as_json_has_it():
+    assert Json({"a": 2.5, "b": [1]}) == Json({"b": [1.0], "a": Decimal("2.50")})
+    assert Json([True]) != Json([1]) and Json(None) != Json(False) and Json({}) != Json([])
+
+
+@pytest.mark.parametrize(
+    ("given", "output", "type_"),
+    [
+        ({"a": 1}, None, "jsonValue -> jsonValue"),
+        ([1, "a", None], 1.5, "jsonValue -> exactNumber"),
+        ([1, 2.5], [[1], 2], "list[exactNumber] -> jsonValue"),
+        ({"file": "notes.txt"}, {"nodes": 3, "name": "x"}, "jsonValue -> jsonValue"),
+        (["a", "b"], {"nodes": ["a", "b"], "edges": [["a", "b"]]}, "list[graph] -> graph"),
+    ],
+)
+def test_any_json_is_a_value_and_only_a_graph_is_a_graph(given, output, type_):
+    assert solved([(given, output)], budget=1).type == type_
+
+
+def test_no_digit_is_lost():
+    line = '{"x": 0.1234567890123456789012, "n": 123456789012345678901234567890}'
+    assert cli("run", result_for("\\j -> j", "jsonValue -> jsonValue"), line).stdout == line + "\n"
+    assert cli("run", "--program", "plus", "0.1", "0.2").stdout == "0.3\n"
+    assert "at .a[1] is not a JSON value" in cli("run", "result.json", '{"a": [1, NaN]}').stderr
+
+
+def test_a_failure_names_the_path():
+    orders = [[{"price": n + 0.5}, {"price": n * n}, {"price": 7}][: 2 + n % 2] for n in range(1, 6)]
+    result = solved([({"items": items}, sum(each["price"] for each in items)) for items in orders])
+    with pytest.raises(synth.SynthError, match=r"at \.items\[2\]\.price, expected a number"):
+        synth.run(result, {"items": [{"price": 1}, {"price": 2}, {"price": "n/a"}]})
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        *("%Y-%m-%d", "%d/%m/%Y", "%d.%m.%y", "%b %d, %Y", "%A, %d %B %Y", "%d-%b-%Y", "%Y%m%d", "%Y-%j"),
+        *("%Y-%m-%dT%H:%M:%SZ", "at %I:%M:%S %p on %d %b %Y.", "%d/%b/%Y:%H:%M:%S +0000"),
+    ],
+)
+def test_dates_are_read_as_strptime_reads_them(spelling):
+    chance = Random(spelling)
+    for _ in range(200):
+        text = (datetime(1970, 1, 1) + timedelta(seconds=chance.randrange(2 * 10**9))).strftime(spelling)
+        assert read_date("dmy", text).replace(tzinfo=None) == datetime.strptime(text, spelling), text
+
+
+@pytest.mark.parametrize("text", ["31/02/2020", "02/13/2020", "soon", "10:30", "2020-01-01 25:00"])
+def test_what_is_no_date_fails(text):
+    with pytest.raises(Failure):
+        read_date("dmy", text)
+
+
+def test_dates_are_written_as_strftime_writes_them():
+    chance, pattern = Random(0), "%Y %y %m %d %B %b %A %a %H %I %M %S %p %j %V %G %u %%"
+    for _ in range(300):
+        moment = datetime(1900, 1, 1) + timedelta(seconds=chance.randrange(6 * 10**9))
+        assert format_date(pattern, moment) == moment.strftime(pattern)
+    assert shifted(1, "month", datetime(2024, 1, 31)) == datetime(2024, 2, 29)
+
+
+def test_numbers_are_written_as_decimal_writes_them_and_read_back():
+    chance = Random(0)
+    for _ in range(300):
+        number = Decimal(chance.randint(-(10**10), 10**10)).scaleb(-3)
+        rounded = number.quantize(Decimal("0.01"), ROUND_HALF_UP)
+        assert (text := format_number("#,##0.00", Fraction(number))) == f"{rounded:,}"
+        assert numbers_in(".", f"({text} kg)") == (rounded,)
+    assert numbers_in(".", "80-90, -$1,200.5 and .5e1") == (80, 90, Fraction("-1200.5"), 5)
+
+
+def test_a_date_that_could_be_either_way_round_gets_a_question_and_no_guess():
+    text = "day,out\n03/03/2021,3 March 2021\n07/07/1999,7 July 1999\n11/11/2005,11 November 2005\n"
+    done = cli("solve", "--csv", write("t.csv", text + "04/05/2020,\n09/09/2009,\n"), "--output", "out")
+    assert done.stdout.splitlines()[4:] == ["04/05/2020,", "09/09/2009,9 September 2009"]
+    assert "fill in line 5" in done.stderr
+
+
+def test_a_table_does_arithmetic_across_columns_of_decimals():
+    text = "price,count,out\n$4.25,3,$12.75\n$19.99,2,$39.98\n$0.10,7,$0.70\n$120.00,4,$480.00\n$8.35,6,\n"
+    assert cli("solve", "--csv", write("t.csv", text), "--output", "out").stdout.endswith(",6,$50.10\n")
+
+
+def test_examples_and_lines_from_the_command_line():
+    pairs = "-e", "Ada Lovelace", "Lovelace, A.", "-e", "Alan Turing", "Turing, A."
+    done = cli("solve", *pairs, "--lines", "-", stdin="\ufeffEmmy Noether\r\nKurt Gödel")
+    assert (done.stdout, done.returncode) == ("Noether, E.\nGödel, K.\n", 0)
+    assert "solved" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "type_"),
+    [
+        (["2.5", "2.50"], "exactNumber -> str"),
+        (["007", "7"], "str -> int"),
+        (['{"a": [1]}', "[1]"], "jsonValue -> list[int]"),
+        (['"12"', "-12"], "str -> int"),
+    ],
+)
+def test_a_column_of_words_is_json_only_if_it_plainly_is(words, type_):
+    assert records(cli("solve", "-e", *words, "--json", "--budget", 1))[0]["type"] == type_
+
+
+def test_a_slip_in_json_on_the_command_line_is_not_taken_for_text():
+    done = cli("solve", "-e", '{"a": 1}', "1", "-e", '{"a": 2', "2")
+    assert (done.returncode, "input of example 2" in done.stderr) == (2, True)
+
+
+def test_a_bad_line_keeps_its_place_and_the_others_go_on():
+    path = result_for('\\j -> asNumber (get "n" j)', "jsonValue -> exactNumber")
+    done = cli("run", path, "--lines", "-", stdin='{"n": 1.5}\n{"n": "x"}\n\n{"n"\n{"n": 2}\n')
+    assert (done.stdout, done.returncode) == ("1.5\n\n\n2\n", 2)
+    assert "<stdin>:2: the program failed: at .n," in done.stderr and "<stdin>:4: bad JSON" in done.stderr
+
+
+@needs_jq
+def test_keys_and_text_stay_text_in_a_filter():
+    nasty = ['a b"\\(1)', "$__loc__", "if", "x\ny", "__loc__", "{0}", "é#\\"]
+    result = solved([(dict.fromkeys(nasty, n), {f"{key}!": key for key in nasty} | {"n": n}) for n in (3, 8)])
+    program = "\\j -> " + "".join(f"field {json.dumps(k)} (get {json.dumps(k)} j) (" for k in nasty)
+    value = {key: at for at, key in enumerate(nasty)}
+    assert through_jq(saved(result), [dict.fromkeys(nasty, 5)]) == [
+        synth.run(result, dict.fromkeys(nasty, 5))
+    ]
+    assert through_jq(
+        result_for(program + "noFields" + ")" * len(nasty), "jsonValue -> jsonValue"), [value]
+    ) == [value]
+
+
+def test_what_jq_cannot_express_is_refused_by_name():
+    done = cli("export", result_for('\\s -> formatDate "%A" (readDate "dmy" s)', "str -> str"), "--to", "jq")
+    assert (done.returncode, done.stdout, "`formatDate`" in done.stderr) == (2, "", True)
+
+
+VALUES = {
+    "int": lambda r: r.randint(-3, 6),
+    "exactNumber": lambda r: r.randint(-4000, 9000) / 100,
+    "bool": lambda r: r.random() < 0.5,
+    "str": lambda r: "".join(r.choices(r.choice(["ab", "aB 1-", "é,.7 ", "a"]), k=r.choice([0, 1, 1, 2, 7]))),
+    "jsonValue": lambda r: r.choice(
+        [None, {}, {"a": r.randint(0, 3)}, {"b": "x", "a": None}, [1, "a"], "b", 2.5, True]
+    ),
+}
+GIVEN = {  # the first arguments, where random ones would seldom do
+    "formatNumber": ['"#,##0.00"', '"+$000.#"', '"0"'],
+    "allLike": ['"aA"', '"9-"'],
+    **{name: ['"."', '","'] for name in ("numberIn", "numbersIn")},
+    **{name: ["even"] for name in ("filter", "count")},
+    **{name: ["abs"] for name in ("map", "sortBy", "groupBy", "orderBy", "orderByDescending")},
+    "objectOf": ["toText negate"],
+    "pick": ['["a", "c"]'],
+    "lookup": ["[1, 2, 3] [4, 5, 6]"],
+}
+A_DATE = "(fromEpoch (times x 10000000.0))"
+ON_DATES = {
+    **{
+        name: [f"\\x -> toEpoch ({name} 2 {unit} {A_DATE})" for unit in ('"week"', '"month"')]
+        for name in ("shift", "startOf", "nearest")
+    },
+    **dict.fromkeys(["fromEpoch", "toEpoch", "inUtc"], (f"\\x -> toEpoch (inUtc {A_DATE})",)),
+    **dict.fromkeys(
+        ["formatDate", "readDate"], (f'\\x -> toEpoch (readDate "dmy" (formatDate "%-d%o %b %Y" {A_DATE}))',)
+    ),
+    "readTime": [f'\\x -> toEpoch (readTime (formatDate "%-I:%M %p" {A_DATE}))'],
+    "parseDate": [f'\\x -> toEpoch (parseDate "%y%m%d" (formatDate "%y%m%d" {A_DATE}))'],
+    "between": [f'\\x y -> between "month" {A_DATE} (fromEpoch y)'],
+}
+CLASSES = ["digit", "letter", "capital", "small", "space", "alphanumeric", "punctuation"]
+
+
+def calls_of(name):
+    """Each way to call a primitive, with some random arguments on which it has a value, and those values."""
+    chance, grammar = Random(name), new_grammar("all", built_in_entries().values())
+    takes_a_class = str(grammar.types[name]).startswith("charClass")
+
+    def random_value(type_):
+        if element := types.element_of(type_):
+            return [random_value(element) for _ in range(chance.randrange(4))]
+        return VALUES[str(type_)](chance)
+
+    for text in ON_DATES.get(name) or [
+        f"{name} {a}" for a in (CLASSES if takes_a_class else GIVEN.get(name, [""]))
+    ]:
+        type_ = grammar.check(program := grammar.read_program(text))
+        type_ = types.substitute(type_, dict.fromkeys(types.variables(type_), types.Constructed("int")))
+        runnable, rows, wanted = Runnable(program, type_, grammar, {}), [], []
+        for _ in range(300):
+            row = [random_value(each) for each in types.signature(type_)[0]]
+            with suppress(synth.SynthError):
+                wanted.append(runnable(from_plain(row).value).as_json())
+                rows.append(row)
+        assert rows
+        yield runnable, rows, wanted
+
+
+@needs_jq
+@pytest.mark.parametrize("name", [name for name in FILTERS if "->" in str(built_in_entries()[name].type)])
+def test_jq_computes_what_a_primitive_does(name):
+    for runnable, rows, wanted in calls_of(name):
+        lines = "\n".join(json.dumps(row[0] if len(row) == 1 else row) for row in rows)
+        command = ["jq", "-c", "-f", write("f.jq", filter_for(runnable))]
+        done = subprocess.run(command, input=lines, capture_output=True, encoding="utf-8")
+        assert not done.stderr
+        for row, ours, theirs in zip(rows, wanted, map(json.loads, done.stdout.splitlines()), strict=True):
+            assert ours == (pytest.approx(theirs, rel=1e-14) if name in ("over", "mean") else theirs), row
+
+
+@pytest.mark.parametrize(
+    "name", [name for name, entry in built_in_entries().items() if not entry.is_enumerated]
+)
+def test_exported_python_computes_what_a_primitive_does(name):
+    for runnable, rows, wanted in calls_of(name):
+        solve = runpy.run_path(str(write("exported.py", module_text(runnable, name))))["solve"]
+        assert [Json(solve(*row)) for row in rows] == list(map(Json, wanted))
+
+
+def random_json(chance, depth):
+    leaves = [
+        None,
+        True,
+        chance.randint(-5, 99),
+        chance.randint(0, 999) / 100,
+        chance.choice(["", "a b", "3/4/2020", "x=1,5"]),
+    ]
+    if depth and chance.random() < 0.8:
+        items = [random_json(chance, depth - 1) for _ in range(chance.randrange(4))]
+        return dict(zip(chance.sample("abc", 3), items, strict=False)) if chance.random() < 0.5 else items
+    return chance.choice(leaves)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_json_task_ends_and_a_fit_does_fit(seed):
+    chance = Random(seed)
+    kind = chance.choice([list, dict, object])
+    values = (value for value in iter(lambda: [random_json(chance, 2)], None) if isinstance(value[0], kind))
+    pairs = [(next(values)[0], random_json(chance, seed % 3)) for _ in range(chance.randint(1, 4))]
+    task = {
+        "type": "jsonValue -> jsonValue",
+        "examples": [{"input": given, "output": out} for given, out in pairs],
+    }
+    result = synth.solve(task, budget=20_000, timeout=None)
+    assert result.status != "error"
+    assert not result.fits or all(Json(synth.run(result, given)) == Json(out) for given, out in pairs)

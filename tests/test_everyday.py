@@ -119,10 +119,34 @@ def test_dates_are_read_as_strptime_reads_them(spelling):
         assert read_date("dmy", text).replace(tzinfo=None) == datetime.strptime(text, spelling), text
 
 
-@pytest.mark.parametrize("text", ["31/02/2020", "02/13/2020", "soon", "10:30", "2020-01-01 25:00"])
+@pytest.mark.parametrize(
+    "text", ["31/02/2020", "02/13/2020", "soon", "10:30", "2020-01-01 25:00", "2023 400"]
+)
 def test_what_is_no_date_fails(text):
     with pytest.raises(Failure):
         read_date("dmy", text)
+
+
+@pytest.mark.parametrize(
+    ("text", "in_utc"),
+    [
+        ("March 5th of 2021", "2021-03-05 00:00"),
+        ("2024-03-09 10:30+02", "2024-03-09 08:30"),
+        ("2024-03-09T10:30-11:00", "2024-03-09 21:30"),
+        ("2024-03-09 10:30-11:00", "2024-03-09 10:30"),
+        ("20240309T1030", "2024-03-09 10:30"),
+        ("2024-03-09 10:30 EST", None),
+        ("9 March 202", None),
+    ],
+)
+def test_nothing_is_made_up_for_a_date(text, in_utc):
+    done = cli("run", "--program", '\\s -> formatDate "%Y-%m-%d %H:%M" (inUtc (readDate "dmy" s))', text)
+    assert (done.stdout, done.returncode) == ((f"{in_utc}\n", 0) if in_utc else ("", 1))
+
+
+def test_a_tactic_keeps_to_the_budget():
+    result = solved([({"a": []}, None), ({"a": [[]]}, 5), ({"a": [1, 2, [3]]}, [7, {"b": 2}])], budget=200)
+    assert (result.status, result.candidates) == ("budget", 200)
 
 
 def test_dates_are_written_as_strftime_writes_them():
@@ -189,7 +213,7 @@ def test_a_bad_line_keeps_its_place_and_the_others_go_on():
 
 @needs_jq
 def test_keys_and_text_stay_text_in_a_filter():
-    nasty = ['a b"\\(1)', "$__loc__", "if", "x\ny", "__loc__", "{0}", "é#\\"]
+    nasty = ['a b"\\(1)', "$__loc__", "if", "x\ny", "__loc__", "{0}", "é#\\", "e5"]
     result = solved([(dict.fromkeys(nasty, n), {f"{key}!": key for key in nasty} | {"n": n}) for n in (3, 8)])
     program = "\\j -> " + "".join(f"field {json.dumps(k)} (get {json.dumps(k)} j) (" for k in nasty)
     value = {key: at for at, key in enumerate(nasty)}
@@ -210,7 +234,9 @@ VALUES = {
     "int": lambda r: r.randint(-3, 6),
     "exactNumber": lambda r: r.randint(-4000, 9000) / 100,
     "bool": lambda r: r.random() < 0.5,
-    "str": lambda r: "".join(r.choices(r.choice(["ab", "aB 1-", "é,.7 ", "a"]), k=r.choice([0, 1, 1, 2, 7]))),
+    "str": lambda r: "".join(
+        r.choices(r.choice(["ab", "aB 1-", "é,.7 ", "a", "(5)-"]), k=r.choice([0, 1, 1, 2, 7]))
+    ),
     "jsonValue": lambda r: r.choice(
         [None, {}, {"a": r.randint(0, 3)}, {"b": "x", "a": None}, [1, "a"], "b", 2.5, True]
     ),

@@ -64,6 +64,15 @@ def as_json(value: Any) -> Any:
     return json.loads(json.dumps(value, allow_nan=False))
 
 
+class Keyed:
+    """A value with keys in it. A program can point at one, and need not spell it."""
+
+    __slots__ = ()
+
+    def keys_inside(self) -> set[str]:
+        raise NotImplementedError
+
+
 class Target(Protocol):
     def rate(self, value: Value) -> int:
         """EXACT for every match, and for few other values. See kernel.steps.EXACT."""

@@ -17,7 +17,7 @@ from synth.domains.bitvectors.operators import BITVECTORS
 from synth.domains.dates.operators import DATES
 from synth.domains.decimals.operators import DECIMAL_NUMBERS
 from synth.domains.graphs.operators import GRAPHS
-from synth.domains.json.operators import JSON
+from synth.domains.json.operators import JSON_DATA
 from synth.domains.json.values import JSON_VALUES
 from synth.domains.lists.operators import LISTS
 from synth.domains.lists.values import Lists
@@ -34,7 +34,7 @@ def _everyday(request: Request) -> Iterator[Term]:
 
 
 EVERYDAY = Domain("everyday", [], tactics=[_everyday])
-DOMAINS = (GRAPHS, LISTS, NUMBERS, JSON, DECIMAL_NUMBERS, DATES, STRINGS, BITVECTORS, SMTLIB, EVERYDAY)
+DOMAINS = (GRAPHS, LISTS, NUMBERS, JSON_DATA, DECIMAL_NUMBERS, DATES, STRINGS, BITVECTORS, SMTLIB, EVERYDAY)
 OPTIONS = [option for domain in DOMAINS for option in domain.options]
 USUAL_OPTIONS = {option.name: False for option in OPTIONS}
 PLAIN = TEXTS  # what a value is taken for, unless it is plainly something else

@@ -95,7 +95,7 @@ FILTERS = {
     "median": "| sort | sum(.[length / 2 | floor]; .[(length - 1) / 2 | floor]) / 2",
     "lowest": "| min",
     "highest": "| max",
-    "numberIn": "| numbers_in({0})[0]",
+    "numberIn": "| number_in({0})",
     "numbersIn": "| numbers_in({0})",
     "formatNumber": "| format_number({0})",
     # Text
@@ -178,6 +178,9 @@ def exact: exact(0);""",
   | [scan("\($minus)(?:\($whole))(?:[\($point)][0-9]+)?(?:[eE][-+]?0*[0-9]{1,2}(?!\\w))?")
     | (if test("\\A[-\u2212]") then -1 else 1 end) as $sign | sub("\\A[^0-9.,]+"; "")
     | [splits($between)] | "0" + join("") | sub(","; ".") | tonumber * $sign + 0];""",
+    "number_in": r"""def number_in($point):
+  numbers_in($point)[0] as $number
+  | if test("\\A\\s*(\\(.*\\)|[^-]*[0-9] ?-|- [^-]*)\\s*\\z") then 0 - ($number | fabs) else $number end;""",
     "format_number": r"""def format_number($pattern):
   ($pattern | [match("\\A(\\+?)([^#0]*)(?:#([^#0])##)?(0+)(?:([.,])(0*)(#*))?").captures[] | .string // ""])
     as [$plus, $currency, $between, $zeros, $point, $fixed, $optional]

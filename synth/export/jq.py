@@ -17,11 +17,11 @@ from synth.language.printer import show_program
 from synth.solving.catalog import Catalog
 from synth.solving.result import Result
 
-KEY = r'"[A-Za-z_][A-Za-z0-9_]*"'
+KEY = r'"(?![eE][0-9]|__)[A-Za-z_][A-Za-z0-9_]*"'  # jq 1.6 takes `.e5` for a number
 TEXT = re.compile(r'"(?:[^"\\]|\\.)*"')
 
 
-class Scope(NamedTuple):
+class Variables(NamedTuple):
     depth: int
     dot: int | None  # the variable that `.` is, if it is one
 
@@ -43,10 +43,10 @@ def filter_for(runnable: Runnable) -> str:
         raise SynthError("this program keeps functions in a list, which jq cannot express") from None
     writer = _Writer(runnable)
     if arity == 1:
-        body = writer.function(form, Scope(0, None))
+        body = writer.function(form, Variables(0, None))
     else:
         names = ", ".join(_variable(at) for at in range(arity))
-        body = f". as [{names}] | " * bool(arity) + writer.code(form.body, Scope(arity, None))
+        body = f". as [{names}] | " * bool(arity) + writer.code(form.body, Variables(arity, None))
     used: list[str] = []
     for name in reversed(HELPERS):
         if any(re.search(rf"\b{name}\b", code) for code in (TEXT.sub("", body), *used)):
@@ -63,13 +63,13 @@ class _Writer:
     def __init__(self, runnable: Runnable) -> None:
         self._semantics, self._named = runnable.semantics, set[int]()
 
-    def function(self, form: Function, scope: Scope) -> str:
+    def function(self, form: Function, scope: Variables) -> str:
         """Of one argument, which is the filter's input."""
         self._named.discard(scope.depth)
-        body = self.code(form.body, Scope(scope.depth + 1, scope.depth))
+        body = self.code(form.body, Variables(scope.depth + 1, scope.depth))
         return f". as {_variable(scope.depth)} | {body}" if scope.depth in self._named else body
 
-    def code(self, form: Form, scope: Scope) -> str:
+    def code(self, form: Form, scope: Variables) -> str:
         if isinstance(form, Function):
             return self.function(form, scope)
         if isinstance(form, Let):
@@ -88,7 +88,7 @@ class _Writer:
         self._named |= {form.head} - {scope.dot}
         return "." if form.head == scope.dot else _variable(form.head)
 
-    def _call(self, name: str, form: Call, scope: Scope) -> str:
+    def _call(self, name: str, form: Call, scope: Variables) -> str:
         meaning = self._semantics.grammar.entries[name].meaning
         if meaning is None or meaning.plugin or (template := FILTERS.get(meaning.name)) is None:
             raise SynthError(f"jq cannot express the primitive `{name}`; export to python instead")
@@ -111,7 +111,7 @@ class _Writer:
         )
         return first + rest.replace(".[", "[") if is_a_path else f"{_closed(first)} | {rest}"
 
-    def _fields(self, form: Form, scope: Scope) -> list[str] | None:
+    def _fields(self, form: Form, scope: Variables) -> list[str] | None:
         """Of an object that is built afresh, with constant keys that all differ."""
         found = {}
         while (
@@ -125,13 +125,13 @@ class _Writer:
             found[key.head] = _filled("({0}): {1}", [self.code(key, scope), self._term(value, scope)])
         return list(found.values()) if isinstance(form, Call) and form.head == Name("noFields") else None
 
-    def _term(self, form: Form, scope: Scope) -> str:
+    def _term(self, form: Form, scope: Variables) -> str:
         return _bracketed(self.code(form, scope))
 
 
 def _filled(template: str, arguments: Sequence[str]) -> str:
     """A key that is a plain word is written as one."""
-    if arguments and re.fullmatch(KEY, arguments[0]) and not arguments[0].startswith('"__'):
+    if arguments and re.fullmatch(KEY, arguments[0]):
         word = arguments[0][1:-1]
         template = template.replace(".[{0}]", f".{word}").replace("({0}):", f"{word}:")
     return template.format(*arguments)

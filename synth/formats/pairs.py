@@ -1,5 +1,6 @@
 """A task from pairs of words on the command line."""
 
+import re
 from collections.abc import Sequence
 
 from synth.base.errors import Place, SynthError
@@ -36,10 +37,7 @@ def _column(words: Sequence[str], what: str) -> list[Written]:
         and all(w.lstrip()[:1] in ("{", "[") for w in words)
     ):
         raise SynthError(f"{faults[0]}; for text, write each as a JSON string", Place(OPTION))
-    pairs = zip(words, values, strict=False)
-    shows_a_format = any(
-        word != word.strip() or (type(w.value) is float and word.endswith("0")) for word, w in pairs
-    )
+    shows_a_format = any(word != word.strip() or re.fullmatch(r"-?\d+\.\d*0", word) for word in words)
     if faults or (shows_a_format and what == "output" and all(type(w.value) in (int, float) for w in values)):
         return [Written(whole_characters(word), None, word) for word in words]
     return [written._replace(line=None) for written in values]

@@ -37,7 +37,8 @@ class Tactics:
         self._turns = (
             [(0, True)] if is_theirs else [(TUNING.first_tactics, False), (TUNING.last_tactics, True)]
         )
-        self._turns *= bool(self._tactics and types.signature(task.type)[0])
+        if not (self._tactics and types.signature(task.type)[0]):
+            self._turns = []
 
     def if_due(self, risk: Risk | None, is_last_chance: bool = False) -> Iterator[Answer]:
         """`risk` is that of the best answer so far."""
@@ -51,6 +52,7 @@ class Tactics:
     def _programs(self, is_thorough: bool) -> Iterator[Term]:
         """On a few examples, and then with each that a proposal fails."""
         task, own = self._task, self._task.productions
+        self._work, self._searches = TUNING.tactic_work[is_thorough], TUNING.tactic_searches[is_thorough]
         in_use = list(spread(task.examples, TUNING.tactic_examples))
         if size(*(value for example in in_use for value in example.inputs)) > TUNING.tactic_size:
             in_use = sorted(in_use, key=lambda example: size(*example.inputs))[:3]
@@ -70,21 +72,20 @@ class Tactics:
         """Those that keep to the grammar."""
         (inputs, output), entries = types.signature(self._task.type), self._task.productions.grammar.entries
         rows, outputs = [e.inputs for e in examples], [e.output for e in examples]
-        self._work = TUNING.thorough_tactic_work if is_thorough else TUNING.quick_tactic_work
-        self._searches = TUNING.tactic_searches[is_thorough]
         request = Request(inputs, rows, output, outputs, is_thorough, self._search, self._tick)
+        seen = set()
         with suppress(_GiveUp):
-            for program in dict.fromkeys(program for tactic in self._tactics for program in tactic(request)):
+            for program in (program for tactic in self._tactics for program in tactic(request)):
                 used = [entries.get(name) for name in names(program)]
-                if all(
-                    entry and (entry.body or not (entry.meaning and entry.meaning.plugin)) for entry in used
-                ):
+                if program not in seen and all(e and not (e.meaning and e.meaning.plugin) for e in used):
+                    seen.add(program)
                     yield program
 
     def _tick(self) -> None:
         self._task.watch.tick()
         self._work -= 1
-        if self._work < 0:
+        self._budget.spend(min(TUNING.effort_a_tick, max(self._budget.left, 0)))
+        if self._work < 0 or self._budget.left <= 0:
             raise _GiveUp
 
     def _search(

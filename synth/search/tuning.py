@@ -99,12 +99,12 @@ class Tuning(NamedTuple):
     # Tactics.
     first_tactics: int = 12_000  # candidates
     last_tactics: int = 300_000
-    quick_tactic_work: int = 3_000  # ticks
-    thorough_tactic_work: int = 60_000
+    tactic_work: tuple[int, int] = (500, 6_000)  # ticks, in a quick turn and in a thorough one
+    effort_a_tick: int = 50
     tactic_examples: int = 12
     tactic_size: int = 4_000  # of their inputs
     tactic_rounds: int = 6
-    tactic_searches: tuple[int, int] = (0, 10)  # in a quick turn, and in a thorough one
+    tactic_searches: tuple[int, int] = (0, 10)
     tactic_budget: int = 60_000  # of each
     # Combining.
     first_combining: int = 100_000

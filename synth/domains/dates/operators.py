@@ -10,7 +10,15 @@ from typing import Any
 from synth.base.domain import Domain, deduced
 from synth.base.task import Failure
 from synth.base.values import BuiltInType, Names
-from synth.domains.dates.reading import MONTHS, parse_date, read_date, read_time
+from synth.domains.dates.reading import (
+    MONTHS,
+    UNKNOWN_ZONE,
+    has_a_date,
+    has_a_year,
+    parse_date,
+    read_date,
+    read_time,
+)
 
 DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -42,12 +50,20 @@ FIELDS: dict[str, Callable[[datetime], str]] = {
 }
 
 
+def knows(letter: str, moment: datetime) -> bool:
+    return has_a_year(moment) or letter in "HIMSLpP%" or (has_a_date(moment) and letter in "mdBbqo")
+
+
 def format_date(pattern: str, moment: datetime) -> str:
     """As strftime does, on any system. `%-d` has no leading zero, and `%^b` is in capitals."""
 
     def field(found: re.Match[str]) -> str:
         if found[2] not in FIELDS:
             raise Failure(f"`{found[0]}` is no field of a date")
+        if not knows(found[2], moment):
+            raise Failure(
+                f"the text gave no {'year' if has_a_date(moment) else 'date'}, which `{found[0]}` needs"
+            )
         text = FIELDS[found[2]](moment)
         return text.lstrip("0") or "0" if found[1] == "-" else text.upper() if found[1] else text
 
@@ -86,6 +102,10 @@ def nearest(count: int, unit: str, moment: datetime) -> datetime:
 
 def between(unit: str, start: datetime, end: datetime) -> Fraction:
     """Months and years count only when they are whole, as in an age."""
+    if len({(has_a_year(t), has_a_date(t), t.tzname() == UNKNOWN_ZONE) for t in (start, end)}) > 1:
+        raise Failure("one time lacks a year or a date, or has a zone that is only named")
+    if end < start:
+        return -between(unit, end, start)
     if unit in SECONDS:
         return Fraction((end - start) // timedelta(microseconds=1), 10**6 * SECONDS[unit])
     if unit not in MONTHS_IN:

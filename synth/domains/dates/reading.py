@@ -8,16 +8,19 @@ from synth.base.task import Failure
 MONTHS = ["January", "February", "March", "April", "May", "June", "July"]
 MONTHS += ["August", "September", "October", "November", "December"]
 MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTHS) + "|Sept"
+# Leap years that stand for what a text leaves out, so that it is never written as if it were known.
+NO_YEAR, NO_DATE, UNKNOWN_ZONE = 4, 8, "unknown"
 TIME = (
     r"(?:(?<![\d:])|(?<=/\d{4}:))(?P<H>\d\d?)(?=:\d| ?[ap]\.?m\b)"
-    r"(?::(?P<M>\d\d?)(?::(?P<S>\d\d?)(?P<f>\.\d{1,9})?)?)?(?!\d)"
-    r"(?: ?(?P<p>[ap])\.?m\b\.?)?(?: ?(?P<z>[-+](?:0\d|1[0-4]):?(?:00|30|45))(?![\d:]))?"
+    r"(?::(?P<M>\d\d?)(?::(?P<S>\d\d?)(?P<f>[.,]\d{1,9})?)?)?(?!\d)(?: ?(?P<p>[ap])\.?m\b\.?)?"
+    r"(?:(?: ?(?:GMT|UTC))? ?(?P<z>[-+](?:0\d|1[0-4])(?::?(?:00|30|45))?)(?![\d:])"
+    r"| (?P<zone>(?-i:(?!GMT)[A-Z]{1,3}T))\b)?"
 )
-DATES = [
+SPELLINGS = [
     r"(?<!\d)(?P<y>\d{4})(?P<gap>[-/. ]+)(?P<m>\d\d?)(?P=gap)(?P<d>\d\d?)(?!\d)",
     rf"(?<!\d)(?P<y>\d{{4}})\W+(?P<m>{MONTH})\W+(?P<d>\d\d?)(?!\d)",
-    rf"(?<!\d)(?P<d>\d\d?)(?:st|nd|rd|th)?(?: of)?\W*(?P<m>{MONTH})\W*(?P<y>\d{{4}}|\d\d)(?!\d)",
-    rf"(?<![a-z])(?P<m>{MONTH})\W*(?:the )?(?P<d>\d\d?)(?:st|nd|rd|th)?\W+(?P<y>\d{{4}}|\d\d)(?!\d)",
+    rf"(?<!\d)(?P<d>\d\d?)(?:st|nd|rd|th)?(?: of)?\W*(?P<m>{MONTH})\W*(?:of )?(?P<y>\d{{4}}|\d\d)(?!\d)",
+    rf"(?<![a-z])(?P<m>{MONTH})\W*(?:the )?(?P<d>\d\d?)(?:st|nd|rd|th)?\W+(?:of )?(?P<y>\d{{4}}|\d\d)(?!\d)",
     r"(?<![\d.])(?P<a>\d\d?)(?P<gap>[-/. ]+)(?P<b>\d\d?)(?P=gap)(?P<y>\d{4}|\d\d)(?!\d)",
     r"(?<!\d)(?P<y>(?:1[6-9]|2[0-2])\d\d)(?P<m>0[1-9]|1[0-2])(?P<d>[0-3]\d)(?!\d)",
     r"(?<!\d)(?P<a>[0-3]\d)(?P<b>[0-3]\d)(?P<y>[12]\d{3})(?!\d)",
@@ -32,41 +35,58 @@ DATES = [
 
 def date_fields(text: str) -> dict[str, str]:
     """As they are written. `a` and `b` are the day and the month, in either order."""
+    text = re.sub(
+        r"(?<=\d)T(\d\d)(\d\d)(\d\d)?(?!\d)", lambda t: "T" + ":".join(filter(None, t.groups())), text
+    )
     time = re.search(TIME, text, re.IGNORECASE | re.ASCII)
     rest = text[: time.start()] + " " + text[time.end() :] if time else text
-    date = next(filter(None, (re.search(each, rest, re.IGNORECASE | re.ASCII) for each in DATES)), None)
+    date = next(filter(None, (re.search(each, rest, re.IGNORECASE | re.ASCII) for each in SPELLINGS)), None)
     fields = (date.groupdict() if date else {}) | (time.groupdict() if time else {})
+    if time and re.fullmatch(r"[^T]?\d\d?:\d\d ?-\d\d(:\d\d)?", text[max(time.start() - 1, 0) : time.end()]):
+        del fields["z"]  # it is the end of a range
     return {name: value for name, value in fields.items() if value and name != "gap"}
 
 
 def moment_of(order: str, text: str) -> datetime:
-    """What the text leaves out is from the start of the year 2000."""
+    """With no day it is the first, and with no time it is midnight."""
     fields = date_fields(text)
     if "a" in fields:
-        numbers = fields["a"], fields["b"], fields["y"]
-        fields |= dict(zip(order, numbers, strict=False))
-    year, month, hour = fields.get("y", "2000"), fields.get("m", "1"), int(fields.get("H", 0))
-    starts = [name[:3].lower() for name in MONTHS]
-    zone = fields.get("z", "+0000")
-    offset = timedelta(hours=int(zone[:3]), minutes=int(zone[0] + zone[-2:]))
+        fields |= dict(zip(order, (fields["a"], fields["b"], fields["y"]), strict=False))
+    year, month, hour = fields.get("y", ""), fields.get("m", "1"), int(fields.get("H", 0))
+    century = 0 if len(year) > 2 else 2000 if int(year or 0) < 50 else 1900
+    starts, zone = (
+        [name[:3].lower() for name in MONTHS],
+        fields.get("z", "+00").replace(":", "").ljust(5, "0"),
+    )
+    offset = timedelta(hours=int(zone[:3]), minutes=int(zone[0] + zone[3:]))
     try:
-        if not fields or ("p" in fields and not 0 <= hour <= 12):
+        if not fields or ("p" in fields and hour > 12):
             raise ValueError
         moment = datetime(
-            int(year) + (0 if len(year) > 2 else 2000 if int(year) < 50 else 1900),
+            int(year) + century if year else NO_YEAR if "m" in fields else NO_DATE,
             int(month) if month.isdecimal() else starts.index(month[:3].lower()) + 1,
             int(fields.get("d", 1)),
             hour % 12 + 12 * (fields["p"] in "pP") if "p" in fields else hour,
             int(fields.get("M", 0)),
             int(fields.get("S", 0)),
             int(fields.get("f", ".")[1:7].ljust(6, "0")),
-            timezone(offset),
+            timezone(offset, UNKNOWN_ZONE) if "zone" in fields else timezone(offset),
         )
-        return moment + timedelta(days=int(fields.get("j", 1)) - 1)
+        day = moment + timedelta(days=int(fields.get("j", 1)) - 1)
+        if day.year != moment.year:
+            raise ValueError
     except (ValueError, OverflowError):
-        raise Failure(
-            f"`{text[:40]}` is not a date or time" + f" in the order {order}" * ("a" in fields)
-        ) from None
+        in_order = f" in the order {order}" * ("a" in fields)
+        raise Failure(f"`{text[:40]}` is not a date or time{in_order}") from None
+    return day
+
+
+def has_a_year(moment: datetime) -> bool:
+    return moment.year > NO_DATE + 1
+
+
+def has_a_date(moment: datetime) -> bool:
+    return abs(moment.year - NO_DATE) > 1
 
 
 def read_date(order: str, text: str) -> datetime:
@@ -86,6 +106,9 @@ def read_time(text: str) -> datetime:
 def parse_date(pattern: str, text: str) -> datetime:
     """For a spelling of digits alone, as strptime has it."""
     try:
-        return datetime.strptime(text, pattern).replace(tzinfo=UTC)
+        moment = datetime.strptime(text, pattern).replace(tzinfo=UTC)
     except (ValueError, re.error):
         raise Failure(f"`{text[:40]}` is not written as {pattern}") from None
+    if re.search("%[Yy]", pattern):
+        return moment
+    return moment.replace(year=NO_YEAR if re.search("%[mbB]", pattern) else NO_DATE)

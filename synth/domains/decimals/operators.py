@@ -57,7 +57,8 @@ def number_in(point: str, text: str) -> Fraction:
     numbers = numbers_in(point, text)
     if len(numbers) != 1:
         raise Failure(f"`{text[:40]}` is not one number")
-    return numbers[0]
+    is_owed = re.fullmatch(r"\s*(\(.*\)|[^-]*[0-9] ?-|- [^-]*)\s*", text)  # as accounts have it
+    return -abs(numbers[0]) if is_owed else numbers[0]
 
 
 def format_number(pattern: str, number: Fraction) -> str:

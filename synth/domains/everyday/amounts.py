@@ -12,12 +12,18 @@ from synth.base.terms import Literal
 from synth.base.types import list_of
 from synth.domains.decimals.values import DECIMALS, places_of
 from synth.domains.everyday.moments import moments_in
-from synth.domains.everyday.parts import CALL_COST, DECIMAL, Part, Scope, dearer, distinct, once_a_scope
+from synth.domains.everyday.parts import CALL_COST, DECIMAL, Part, Scope, distinct, once_a_scope, repriced
 from synth.domains.everyday.paths import basics, numbers, of_type, paths
 from synth.domains.numbers.values import INT
 from synth.domains.strings.values import CHARACTER_CLASSES, STR
 
 MOST_SOURCES, MOST_IN_A_TEXT, MOST_ANSWERS, LARGEST = 8, 4, 4, 10**30
+MOST_BITS = 28  # of a constant: about seven digits
+BITS_OF_STEPS = 14  # that scaling costs besides its constants
+NO_NEED_TO_COMBINE, NO_NEED_OF_THREE = (
+    16,
+    45,
+)  # the costs of a part that no sum of two, or of three, would beat
 UNITS = ("day", "hour", "minute", "second", "year", "month", "week")
 BASES = (60, 3600, 24, 86400, 12, 7, 100, 1000, 10, 1440)  # that a quantity is often counted in
 SIZES = (1 << 10, 1 << 20, 1 << 30, 1 << 40, 3600, 86400)  # divisors that are likelier than their digits say
@@ -47,7 +53,7 @@ def amounts_in(scope: Scope) -> Iterator[Part]:
             yield scope.call("numberIn", DECIMAL, point, text)
             found = scope.call("numbersIn", list_of(DECIMAL), point, text)
             for at in (*range(MOST_IN_A_TEXT), -1):
-                yield dearer(scope.call("index", DECIMAL, at, found), (point == ",") + (at < 0))
+                yield repriced(scope.call("index", DECIMAL, at, found), (point == ",") + (at < 0))
         for at in range(MOST_IN_A_TEXT):
             yield scope.converted(scope.call("toInt", INT, scope.call("index", STR, at, digits)), DECIMAL)
         if len(set(map(len, digits.values))) > 1:
@@ -107,7 +113,7 @@ class _Wanted:
     def from_part(self, part: Part, is_a_source: bool) -> Iterator[Part]:
         """Constants that say as much as the numbers do would fit anything."""
         for scaled in self._scaled(part, is_a_source):
-            if scaled.is_whole and scaled.cost - part.cost < self.evidence + 14:
+            if scaled.is_total and scaled.cost - part.cost < self.evidence + BITS_OF_STEPS:
                 yield from self._rounded(scaled, is_a_source and scaled is part)
         if is_a_source:
             yield from self._digits(part)
@@ -158,12 +164,13 @@ class _Wanted:
                 if slope == -1:
                     yield self.scope.call("minus", DECIMAL, self.scope.constant(offset), part)
                 yield self._with("plus", part if slope == 1 else self._with("times", part, slope), offset)
-        for divisor in (
-            (Fraction(9, 5), Fraction(3), Fraction(12)) if is_a_source else ()
-        ):  # no decimal is 1/3
-            gaps = [y * divisor - x for x, y in pairs]
-            low, high = max(gaps) - self.unit * divisor / 2, min(gaps) + self.unit * divisor / 2
-            if low <= high and (offset := simplest(low, high, (low + high) / 2)):
+        # A slope such as 5/9 is no decimal, but its reciprocal is.
+        if is_a_source and abs(y1 - y0) > self.unit:
+            ends = sorted((x1 - x0) / (y1 - y0 + slack) for slack in (-self.unit, self.unit))
+            divisor = simplest(ends[0], ends[1], (x1 - x0) / (y1 - y0))
+            gaps, slack = [y * divisor - x for x, y in pairs], abs(self.unit * divisor) / 2
+            low, high = max(gaps) - slack, min(gaps) + slack
+            if low <= high and _is_short(divisor) and (offset := simplest(low, high, (low + high) / 2)):
                 yield self._with("over", self._with("plus", part, offset), divisor)
 
     def _rounded(self, part: Part, may_shift: bool) -> Iterator[Part]:
@@ -175,7 +182,7 @@ class _Wanted:
             for bits, (name, (least, most)) in enumerate(ROUNDINGS.items()):
                 if least <= min(gaps) / step and max(gaps) / step <= most:
                     found = self.scope.call(name, DECIMAL, self.scope.constant(step), part)
-                    yield from [dearer(found, bits)] * (found.values == self.values)
+                    yield from [repriced(found, bits)] * (found.values == self.values)
         spacing = _greatest_step([value - self.values[0] for value in self.values])
         for step in (
             spacing / parts for parts in (1, 2, 3, 4, 5) if may_shift and spacing % (parts * self.unit) == 0
@@ -208,7 +215,7 @@ class _Wanted:
 
 
 def _is_short(number: Fraction) -> bool:
-    return places_of(number) is not None and DECIMALS.bits(number) < 28
+    return places_of(number) is not None and DECIMALS.bits(number) < MOST_BITS
 
 
 class _Sum(NamedTuple):
@@ -287,13 +294,13 @@ def arithmetic_for(
     plain = (*sources[: 4 * MOST_SOURCES], *_spans(scope))
     found = [each for part in plain for each in wanted.from_part(part, True)]
     best = min((part.cost for part in found), default=inf)
-    for sums in _combined(scope, sources[:MOST_SOURCES]) if best > 16 else ():
+    for sums in _combined(scope, sources[:MOST_SOURCES]) if best > NO_NEED_TO_COMBINE else ():
         scope.request.tick()
         near = islice((each.built() for each in sums if wanted.may_be_a_line_of(each.floats)), 60)
-        found += (each for part in near if part.is_whole for each in wanted.from_part(part, False))
-        if found and min(part.cost for part in found) < 45:
+        found += (each for part in near if part.is_total for each in wanted.from_part(part, False))
+        if found and min(part.cost for part in found) < NO_NEED_OF_THREE:
             break
-    if min((part.cost for part in found), default=inf) > 30:
+    if min((part.cost for part in found), default=inf) > 2 * NO_NEED_TO_COMBINE:
         found += _weighted_sums(scope, sources[:5], wanted.values)
     found.sort(key=lambda part: -part.cost)
     exact = {part.term: part for part in found if part.values == wanted.values}

@@ -7,11 +7,11 @@ from synth.base.terms import instantiate
 from synth.base.types import element_of, list_of
 from synth.domains.everyday import selections
 from synth.domains.everyday.parts import JSON, Part, Scope, bound, cheapest, distinct, key
-from synth.domains.everyday.paths import inside, lists
+from synth.domains.everyday.paths import LONGEST_TUPLE, inside, lists
 from synth.domains.everyday.wanted import Wanted, read_off
 from synth.domains.json.values import key_of
 
-MOST_LISTS_TRIED, LONGEST_TUPLE = 5, 8
+MOST_LISTS_TRIED = 5
 
 
 def array_for(scope: Scope, wanted: Wanted) -> Part | None:

@@ -22,7 +22,7 @@ WORD = re.compile(r"[^\W\d_]{2,}|[^\w\s]")
 def conditions(scope: Scope) -> Iterator[Part]:
     """Each holds on some rows and not on others."""
     for part in (*_plain(scope), *links(scope)):
-        if part.is_whole and len(set(part.values)) == 2:
+        if part.is_total and len(set(part.values)) == 2:
             yield part
             yield scope.call("not", BOOL, part)
 

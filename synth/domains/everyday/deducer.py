@@ -6,7 +6,7 @@ from functools import partial
 
 from synth.base.tactics import Request
 from synth.base.terms import Term, apply, normalise
-from synth.base.types import element_of
+from synth.base.types import element_of, leaves
 from synth.domains.everyday import selections
 from synth.domains.everyday.amounts import arithmetic_for
 from synth.domains.everyday.arrays import array_for, tuple_for
@@ -14,9 +14,9 @@ from synth.domains.everyday.cases import by_cases
 from synth.domains.everyday.conditions import condition_for
 from synth.domains.everyday.moments import has_open_order, moments_in
 from synth.domains.everyday.objects import has_data_for_keys, mapping_for, record_for
-from synth.domains.everyday.parts import DECIMAL, Part, Scope, bound, cheapest
+from synth.domains.everyday.parts import DECIMAL, JSON, Part, Scope, bound, cheapest
 from synth.domains.everyday.paths import lists, of_type, paths
-from synth.domains.everyday.pieces import SEPARATORS, TEXTS, texts_in
+from synth.domains.everyday.pieces import SEPARATORS, TEXT_LIST, texts_in
 from synth.domains.everyday.templates import template_for
 from synth.domains.everyday.wanted import NUMBERS, PLAINLY_BEST, Wanted, are, fractions_of, read_off
 from synth.domains.json.operators import unwrapped
@@ -25,15 +25,20 @@ from synth.domains.numbers.values import BOOL, INT
 from synth.domains.strings.values import STR
 
 Way = Callable[[Scope, Wanted], Iterator[Part | None]]
+TYPES = (JSON, STR, INT, DECIMAL, BOOL)
 MOST_SEARCHED = 3  # inputs of a leaf
 
 
 def programs_for(request: Request) -> Iterator[Term]:
     """Best first. The others are rivals: another order of day and month, or another rounding."""
-    wanted, scope = list(map(unwrapped, request.outputs)), Scope.of(request, part_for)
-    for order in ("mdy", "dmy") if has_open_order(scope) else ("mdy",):
+    if not all(
+        leaf in TYPES for type_ in (*request.input_types, request.output_type) for leaf in leaves(type_)
+    ):
+        return
+    wanted = list(map(unwrapped, request.outputs))
+    for order in ("mdy", "dmy") if has_open_order(request.inputs) else ("mdy",):
         scope = Scope.of(request, part_for)
-        scope.order, scope.is_thorough = order, request.is_thorough
+        scope.order = order
         found = [scope.part_for(wanted)]
         if are(wanted, *NUMBERS):
             found += arithmetic_for(scope, fractions_of(wanted))
@@ -123,7 +128,9 @@ def _joined(scope: Scope, wanted: Wanted) -> Part | None:
         return None
     found = dict.fromkeys([*SEPARATORS, *re.findall(r"[^\w\s]", "".join(wanted)[:400])])
     marks = [mark for mark in found if 2 * sum(mark in text for text in wanted) > scope.rows]
-    if not (scope.is_thorough or any(element_of(part.type) for part in paths(scope))):  # only fields in place
+    if not (
+        scope.request.is_thorough or any(element_of(part.type) for part in paths(scope))
+    ):  # only fields in place
         counts = [
             ([v.count(mark) for v in text.values], mark) for mark in marks for text in texts_in(scope)[:1]
         ]
@@ -132,20 +139,20 @@ def _joined(scope: Scope, wanted: Wanted) -> Part | None:
         ]
     for mark in marks[:3]:
         if items := array_for(scope, [text.split(mark) if text else [] for text in wanted]):
-            return scope.call("joinWith", STR, mark, scope.converted(items, TEXTS))
+            return scope.call("joinWith", STR, mark, scope.converted(items, TEXT_LIST))
     return None
 
 
 def _searched(scope: Scope, wanted: Wanted) -> Iterator[Part | None]:
     """A leaf that nothing here gives goes to the ordinary search, on the parts that bear on it."""
     is_a_list = are(wanted, list) and all(are(value, str) for value in wanted)
-    type_ = TEXTS if is_a_list else STR if are(wanted, str) else INT if are(wanted, int) else BOOL
+    type_ = TEXT_LIST if is_a_list else STR if are(wanted, str) else INT if are(wanted, int) else BOOL
     if type_ == BOOL and not are(wanted, bool):
         return
     computed = template_for(scope, wanted)[1][:2] if type_ == STR else []
     given = [*computed, *sorted(texts_in(scope), key=_overlap_with(wanted))][:MOST_SEARCHED]
     is_the_task = scope.outer is None and all(
-        variable.type in (STR, INT, TEXTS) for variable in scope.variables
+        variable.type in (STR, INT, TEXT_LIST) for variable in scope.variables
     )
     if not given or (is_the_task and not computed):
         return

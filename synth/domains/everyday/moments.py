@@ -1,14 +1,17 @@
 """The moments in a scope, and the shifts and roundings of them that an output may show."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 from fractions import Fraction
+from itertools import islice
 
-from synth.base.task import Failure
+from synth.base.task import Failure, Value
 from synth.domains.dates.operators import SECONDS
-from synth.domains.dates.reading import date_fields, moment_of
+from synth.domains.dates.reading import date_fields, has_a_date, moment_of
 from synth.domains.everyday.parts import DECIMAL, MOMENT, Part, Scope, once_a_scope
 from synth.domains.everyday.paths import numbers, of_type, paths
+from synth.domains.json.operators import unwrapped
+from synth.domains.json.values import leaves_of
 from synth.domains.numbers.values import INT
 from synth.domains.strings.values import STR
 
@@ -24,8 +27,6 @@ BARE_SPELLINGS = {
     "%b": 0,
 }
 EPOCHS = ((1, 10**8, 10**10), (1000, 10**11, 10**13))  # in seconds or in milliseconds, from 1973 to 2286
-# Some stretches start half-way, as 7 to 9 does.
-OFFSETS = {(1, "hour"): (30, "minute"), (90, "minute"): (30, "minute"), (2, "hour"): (1, "hour")}
 MINUTES, HOURS = (30, 15, 10, 5, 20, 1, 45, 90), (1, 2, 3, 4, 6, 12)
 
 
@@ -33,13 +34,13 @@ MINUTES, HOURS = (30, 15, 10, 5, 20, 1, 45, 90), (1, 2, 3, 4, 6, 12)
 def moments_in(scope: Scope) -> Iterator[Part]:
     whole = [scope.call("toText", STR, scope.converted(p, INT)) for p in numbers(scope, paths(scope))[:4]]
     for text in (*of_type(paths(scope), STR)[:12], *whole):
-        if not text.is_whole or max(map(len, text.values), default=0) > 400:
+        if not text.is_total or max(map(len, text.values), default=0) > 400:
             continue
         if date_fields(text.values[0]):
             orders = dict.fromkeys([scope.order, "mdy", "dmy"])
             dates = [scope.call("readDate", MOMENT, order, text) for order in orders]
             # The examples may settle the order. If they do not, the other is tried in a scope of its own.
-            yield next((date for date in dates if date.is_whole), scope.call("readTime", MOMENT, text))
+            yield next((date for date in dates if date.is_total), scope.call("readTime", MOMENT, text))
         if all(len(value) <= 14 and value.isalnum() for value in text.values):
             for spelling, width in BARE_SPELLINGS.items():
                 if all(width - 1 <= len(value) <= width for value in text.values) or not width:
@@ -47,24 +48,18 @@ def moments_in(scope: Scope) -> Iterator[Part]:
                     padded = scope.call("padLeft", STR, width, "0", text) if is_short else text
                     yield scope.call("parseDate", MOMENT, scope.constant(spelling, 12), padded)
     written = [scope.call("numberIn", DECIMAL, ".", text) for text in of_type(paths(scope), STR)[:4]]
-    for amount in (*numbers(scope, paths(scope))[:12], *(part for part in written if part.is_whole)):
+    for amount in (*numbers(scope, paths(scope))[:12], *(part for part in written if part.is_total)):
         for scale, least, most in EPOCHS:
             if min(amount.values) >= 0 and least <= max(amount.values) < most:
                 seconds = amount if scale == 1 else scope.call("over", DECIMAL, amount, Fraction(scale))
                 yield scope.call("fromEpoch", MOMENT, seconds)
 
 
-def has_a_date(moment: Part) -> bool:
-    """A time alone is on the first day of 1900 or 2000, or is shifted from there."""
-    first = moment.values[0].year + (moment.values[0].month == 12)
-    days = (value.timetuple().tm_yday for value in moment.values)
-    return first not in (1900, 2000) or any(2 < day < 365 for day in days)
-
-
-def has_open_order(scope: Scope) -> bool:
+def has_open_order(inputs: Iterable[Value]) -> bool:
     """Whether some date could be read with the day first or with the month first."""
-    texts = (value for part in of_type(paths(scope), STR)[:12] for value in part.values[:4])
-    return any("a" in date_fields(text) for text in texts if len(text) <= 400)
+    leaves = (leaf for value in inputs for _, leaf in leaves_of(unwrapped(value)))
+    texts = islice((leaf for leaf in leaves if type(leaf) is str and len(leaf) <= 400), 200)
+    return any("a" in date_fields(text) for text in texts)
 
 
 def shifts_to(scope: Scope, moment: Part, outputs: Sequence[str]) -> Iterator[Part]:
@@ -91,19 +86,25 @@ def shifts_to(scope: Scope, moment: Part, outputs: Sequence[str]) -> Iterator[Pa
                     yield scope.call("shift", MOMENT, *given, moment)
 
 
+def _phase(count: int, unit: str) -> tuple[int, str] | None:
+    """A stretch of an hour or more may also start on an odd hour, or on the half hour."""
+    minutes = count * SECONDS.get(unit, 0) // 60
+    return None if not 60 <= minutes < 1440 else (30, "minute") if minutes % 120 else (1, "hour")
+
+
 def roundings_of(scope: Scope, moment: Part) -> Iterator[Part]:
     """The ends of the stretches that a moment falls in, and the nearer of them."""
     has_time = any(value.hour or value.minute for value in moment.values)
     if any(value.utcoffset() for value in moment.values):
         yield scope.call("inUtc", MOMENT, moment)
-    stretches = [(1, unit) for unit in ("month", "week", "quarter", "year") if has_a_date(moment)]
+    stretches = [(1, unit) for unit in ("month", "week", "quarter", "year") if has_a_date(moment.values[0])]
     stretches += [(n, unit) for unit, ns in (("hour", HOURS), ("minute", MINUTES)) for n in ns if has_time]
     for count, unit in stretches:
         start = scope.call("startOf", MOMENT, count, unit, moment)
         starts = [start]
         if unit in ("hour", "minute"):
             yield scope.call("nearest", MOMENT, count, unit, moment)
-        if offset := OFFSETS.get((count, unit)):
+        if offset := _phase(count, unit):
             earlier = scope.call(
                 "startOf", MOMENT, count, unit, scope.call("shift", MOMENT, -offset[0], offset[1], moment)
             )

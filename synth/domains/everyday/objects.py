@@ -6,7 +6,7 @@ from synth.base.types import element_of, list_of
 from synth.domains.everyday import selections
 from synth.domains.everyday.parts import JSON, Part, Scope, cheapest, distinct
 from synth.domains.everyday.paths import in_reach, inside, objects, of_type, paths
-from synth.domains.everyday.pieces import TEXTS
+from synth.domains.everyday.pieces import TEXT_LIST
 from synth.domains.everyday.wanted import PLAINLY_BEST, Wanted, are
 from synth.domains.json.operators import unwrapped
 from synth.domains.json.values import key_of, leaves_of
@@ -83,9 +83,11 @@ def record_for(scope: Scope, wanted: Wanted) -> Part | None:
 
 def mapping_for(scope: Scope, wanted: Wanted) -> Part | None:
     """An object whose keys are data. It may have some fixed fields besides."""
-    texts = [scope.converted(part, TEXTS) for part in in_reach(scope) if element_of(part.type) in (JSON, STR)]
+    texts = [
+        scope.converted(part, TEXT_LIST) for part in in_reach(scope) if element_of(part.type) in (JSON, STR)
+    ]
     for names in (
-        part for part in texts if part.is_whole and list(map(set, part.values)) == list(map(set, wanted))
+        part for part in texts if part.is_total and list(map(set, part.values)) == list(map(set, wanted))
     ):
         values = scope.part_for(
             [[row[name] for name in own] for row, own in zip(wanted, names.values, strict=True)]
@@ -117,7 +119,7 @@ def _object_of(scope: Scope, items: Part, wanted: Wanted) -> Part | None:
     name = next(named, None)
     if name is None and items.cost < 20:  # the keys are computed, so only their order tells which is which
         name = inner.part_for([name for value in wanted for name in value], cases=0)
-    if name is None or not (name := inner.converted(name, STR)).is_whole:
+    if name is None or not (name := inner.converted(name, STR)).is_total:
         return None
     value = inner.part_for(
         [wanted[row][each] for row, each in zip(inner.outer_rows, name.values, strict=True)], 2

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cache, cached_property, wraps
 from itertools import chain, islice
-from typing import Any, Concatenate, ParamSpec
+from typing import Any
 
 from synth.base import types
 from synth.base.tactics import Request
@@ -27,7 +27,6 @@ NO_VALUE = object()  # the key of a failure
 MOST_CASES = 5
 
 Solver = Callable[["Scope", Sequence[Data], int], "Part | None"]
-Given = ParamSpec("Given")
 
 
 class Part:
@@ -43,7 +42,7 @@ class Part:
         return tuple(map(key, self.values))
 
     @cached_property
-    def is_whole(self) -> bool:
+    def is_total(self) -> bool:
         return not any(isinstance(value, Failure) for value in self.values)
 
     def at(self, rows: Iterable[int]) -> Part:
@@ -72,7 +71,6 @@ class Scope:
         self.outer_rows: Sequence[int] = ()
         self.memo: dict[object, Any] = {}
         self.order = "mdy"  # of a date that does not show it
-        self.is_thorough = False
 
     @staticmethod
     def of(request: Request, solver: Solver) -> Scope:
@@ -100,7 +98,7 @@ class Scope:
 
     def _like(self, variables: Sequence[Part], rows: int, depth: int) -> Scope:
         scope = Scope(self.request, self._solver, variables, rows, depth)
-        scope.order, scope.is_thorough = self.order, self.is_thorough
+        scope.order = self.order
         return scope
 
     def from_outside(self, parts_of: Callable[[Scope], Iterable[Part]]) -> list[Part]:
@@ -181,7 +179,7 @@ CONVERSIONS = {
 
 @cache
 def _function(name: str) -> Callable[..., Value]:
-    return (lambda x, xs: x in xs) if name == "member" else BUILT_IN.primitives[name].function
+    return (lambda x, xs: x in xs) if name == "member" else BUILT_IN.primitives[name].function  # a definition
 
 
 def _applied(name: str, arguments: Sequence[Value]) -> Value:
@@ -204,8 +202,8 @@ def bound(body: Term, level: int) -> Lambda:
     return Lambda(replace_leaves(body, lambda leaf, depth: Var(depth) if leaf == variable else leaf))
 
 
-def dearer(part: Part, bits: float) -> Part:
-    """For one that is less likely than its length says."""
+def repriced(part: Part, bits: float) -> Part:
+    """For a new part that is more or less likely than its length says."""
     part.cost += bits
     return part
 
@@ -214,7 +212,7 @@ def distinct(parts: Iterable[Part]) -> list[Part]:
     """The cheapest of each behaviour, cheapest first, of those that never fail."""
     found: dict[object, Part] = {}
     for part in sorted(parts, key=lambda part: part.cost):
-        if part.is_whole:
+        if part.is_total:
             found.setdefault((part.type, part.keys), part)
     return list(found.values())
 
@@ -223,15 +221,13 @@ def cheapest(parts: Iterable[Part | None]) -> Part | None:
     return min(filter(None, parts), key=lambda part: part.cost, default=None)
 
 
-def once_a_scope(
-    parts_of: Callable[Concatenate[Scope, Given], Iterator[Part]],
-) -> Callable[Concatenate[Scope, Given], list[Part]]:
+def once_a_scope(parts_of: Callable[[Scope], Iterator[Part]]) -> Callable[[Scope], list[Part]]:
     @wraps(parts_of)
-    def remembered(scope: Scope, /, *given: Given.args, **named: Given.kwargs) -> list[Part]:
-        if (asked := (parts_of, given)) not in scope.memo:
+    def remembered(scope: Scope) -> list[Part]:
+        if parts_of not in scope.memo:
             scope.request.tick()
-            scope.memo[asked] = distinct(parts_of(scope, *given, **named))
-        found: list[Part] = scope.memo[asked]
+            scope.memo[parts_of] = distinct(parts_of(scope)) if scope.rows else []
+        found: list[Part] = scope.memo[parts_of]
         return found
 
     return remembered

@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import combinations
 
 from synth.base.types import Type, element_of, list_of
-from synth.domains.everyday.parts import DECIMAL, JSON, Part, Scope, dearer, once_a_scope
+from synth.domains.everyday.parts import DECIMAL, JSON, Part, Scope, once_a_scope, repriced
 from synth.domains.numbers.values import BOOL, INT
 from synth.domains.strings.values import STR
 
@@ -18,17 +18,17 @@ TOTALS = ("total", "highest", "lowest", "mean", "median")
 
 def native(scope: Scope, part: Part) -> Part | None:
     """A JSON value as the type that it has on every row. A list or a truth may be null."""
-    if part.type != JSON or not part.is_whole:
+    if part.type != JSON or not part.is_total:
         return None
     kinds = {NATIVE.get(type(value.data)) for value in part.values if value.data is not None}
     if len(kinds) != 1 or (type_ := kinds.pop()) is None:
         return None
-    return converted if (converted := scope.converted(part, type_)).is_whole else None
+    return converted if (converted := scope.converted(part, type_)).is_total else None
 
 
 def below(scope: Scope, part: Part, depth: int = DEEPEST) -> Iterator[Part]:
     """A part, and those at each path from it."""
-    if not part.is_whole:
+    if not part.is_total:
         return
     yield part
     if (typed := native(scope, part)) is not None:
@@ -68,10 +68,10 @@ def lists(scope: Scope) -> Iterator[Part]:
     for part in objects(paths(scope))[:4]:
         is_a_record = len({frozenset(value.data) for value in part.values}) == 1
         for name, element in (("keys", STR), ("values", JSON), ("entries", JSON)):
-            yield dearer(scope.call(name, list_of(element), part), 12 * is_a_record)
+            yield repriced(scope.call(name, list_of(element), part), 12 * is_a_record)
     for part in arrays[:4]:
         for inner in [each for each in paths(inside(scope, part)) if element_of(each.type)][:3]:
-            yield dearer(scope.call("concat", inner.type, scope.mapped(part, inner)), -6)
+            yield repriced(scope.call("concat", inner.type, scope.mapped(part, inner)), -6)
 
 
 def inside(scope: Scope, items: Part) -> Scope:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from synth.base.types import element_of, list_of
-from synth.domains.everyday.parts import JSON, Part, Scope, dearer, distinct, once_a_scope
+from synth.domains.everyday.parts import JSON, Part, Scope, distinct, once_a_scope, repriced
 from synth.domains.everyday.paths import in_reach, inside, of_type
 from synth.domains.numbers.values import INT
 from synth.domains.strings.values import CHARACTER_CLASSES, STR
@@ -13,7 +13,7 @@ from synth.domains.strings.values import CHARACTER_CLASSES, STR
 MOST_TEXTS, MOST_SPLIT, MOST_MARKS, MOST_FIELDS, LONGEST = 30, 4, 6, 6, 2_000
 CASES = ("lower", "upper", "title", "trim")
 SEPARATORS = (", ", ",", " ", "; ", ";", "|", " | ", "-", "_", "/", ".", ":", "\n", "\t")
-TEXTS = list_of(STR)
+TEXT_LIST = list_of(STR)
 
 
 @once_a_scope
@@ -37,17 +37,17 @@ def marks_of(text: Part) -> list[str]:
 def splittings(scope: Scope) -> Iterator[Part]:
     """Texts as lists of their words or fields."""
     for text in texts_in(scope)[:MOST_SPLIT]:
-        yield scope.call("words", TEXTS, text)
-        yield dearer(scope.call("splitCase", TEXTS, text), 8)
+        yield scope.call("words", TEXT_LIST, text)
+        yield repriced(scope.call("splitCase", TEXT_LIST, text), 8)
         for kind in ("alphanumeric", "digit", "letter"):
-            yield dearer(scope.call("runs", TEXTS, scope.call(kind, CHARACTER_CLASSES.type), text), 2)
+            yield repriced(scope.call("runs", TEXT_LIST, scope.call(kind, CHARACTER_CLASSES.type), text), 2)
         for mark in (
             *marks_of(text),
             *(mark for mark in (", ", "; ") if any(mark in v for v in text.values)),
         ):
-            yield (fields := scope.call("split", TEXTS, mark, text))
+            yield (fields := scope.call("split", TEXT_LIST, mark, text))
             inner = scope.inside(fields)
-            yield dearer(scope.mapped(fields, inner.call("trim", STR, inner.variables[0])), -7)
+            yield repriced(scope.mapped(fields, inner.call("trim", STR, inner.variables[0])), -7)
 
 
 @once_a_scope
@@ -65,7 +65,7 @@ def _fields(scope: Scope) -> Iterator[Part]:
                 yield (rest := scope.call("after", STR, mark, rest))
     for items in splittings(scope):
         for at in (*range(min(MOST_FIELDS, *map(len, items.values))), -1, -2):
-            yield dearer(scope.call("index", STR, at, items), abs(at) / 2)
+            yield repriced(scope.call("index", STR, at, items), abs(at) / 2)
     for amount in of_type(in_reach(scope), INT)[:6]:
         yield scope.call("toText", STR, amount)
     for items in [part for part in in_reach(scope) if element_of(part.type) in (JSON, STR)][:4]:
@@ -86,7 +86,7 @@ def pieces_of_text(scope: Scope, outputs: Sequence[str]) -> list[Part]:
     useful = [
         p
         for p in found
-        if p.is_whole and all(v.lower().strip() in o for v, o in zip(p.values, folded, strict=True))
+        if p.is_total and all(v.lower().strip() in o for v, o in zip(p.values, folded, strict=True))
     ]
     return distinct([*useful, *(scope.call(name, STR, part) for part in useful for name in CASES)])
 
@@ -106,7 +106,7 @@ def _anchored(scope: Scope, text: Part, outputs: Sequence[str]) -> Iterator[Part
             re.sub("[0-9]+", "9", re.sub("[A-Z]+", "A", re.sub("[a-z]+", "a", output))) for _, output in rows
         }
         if len(shapes) == 1 and len(shape := shapes.pop()) <= 12:
-            like = scope.call("allLike", TEXTS, scope.constant(shape, 2 * len(shape)), text)
+            like = scope.call("allLike", TEXT_LIST, scope.constant(shape, 2 * len(shape)), text)
             yield from (scope.call(name, STR, like) for name in ("head", "last"))
     for label in list(labels)[:12]:
         rests = [

@@ -8,9 +8,9 @@ from synth.base.types import element_of, list_of
 from synth.domains.everyday.amounts import amounts_in
 from synth.domains.everyday.conditions import conditions, links
 from synth.domains.everyday.moments import moments_in
-from synth.domains.everyday.parts import DECIMAL, JSON, Part, Scope, dearer, distinct, once_a_scope
+from synth.domains.everyday.parts import DECIMAL, JSON, Part, Scope, distinct, once_a_scope, repriced
 from synth.domains.everyday.paths import basics, below, inside, lists, objects, of_type, paths, totals_of
-from synth.domains.everyday.pieces import TEXTS, splittings
+from synth.domains.everyday.pieces import TEXT_LIST, splittings
 from synth.domains.json.values import Data, key_of, leaves_of
 from synth.domains.numbers.values import BOOL, INT
 from synth.domains.strings.values import CHARACTER_CLASSES, STR
@@ -31,7 +31,7 @@ def sources(scope: Scope) -> Iterator[Part]:
     for times, items in product(of_type(paths(scope), INT)[:1], own[:1]):
         if max(times.values) <= MOST_FILTERS:
             yield scope.call("concat", items.type, scope.call("repeat", list_of(items.type), times, items))
-    if scope.is_thorough or scope.outer or any(variable.type == JSON for variable in scope.variables):
+    if scope.request.is_thorough or scope.outer or any(variable.type == JSON for variable in scope.variables):
         yield from splittings(scope)
 
 
@@ -63,7 +63,7 @@ def keys_of(inner: Scope) -> list[Part]:
     found = of_type(basics(inner), STR, INT, DECIMAL, BOOL)[:MOST_KEYS]
     texts = of_type(found, STR)[:3]
     for text in texts:
-        digits = inner.call("runs", TEXTS, inner.call("digit", CHARACTER_CLASSES.type), text)
+        digits = inner.call("runs", TEXT_LIST, inner.call("digit", CHARACTER_CLASSES.type), text)
         found += [inner.call("lower", STR, text), inner.call("size", INT, text)]
         if all(digits.values):  # as versions are
             run = inner.inside(digits)
@@ -185,7 +185,7 @@ def lookups(scope: Scope) -> Iterator[Part]:
             matches = scope.over("filter", items.type, items, test)
             yield matches
             yield from below(scope, scope.call("item", JSON, 0, matches), 3)
-            yield from (dearer(total, 12) for total in totals_of(scope, matches))
+            yield from (repriced(total, 12) for total in totals_of(scope, matches))
             yield from (scope.mapped(matches, part) for part in paths(inside(scope, matches))[:MOST_KEYS])
     for table in objects([*paths(scope), *scope.from_outside(paths)])[:6]:
         for name in of_type(paths(scope), STR)[:6]:

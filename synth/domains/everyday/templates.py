@@ -9,11 +9,11 @@ from itertools import count, groupby
 from typing import NamedTuple
 
 from synth.base.task import Failure
-from synth.domains.dates.operators import FIELDS, format_date
+from synth.domains.dates.operators import FIELDS, format_date, knows
 from synth.domains.decimals.operators import format_number
 from synth.domains.everyday.amounts import arithmetic_for, in_integers
-from synth.domains.everyday.moments import has_a_date, moments_in, roundings_of, shifts_to
-from synth.domains.everyday.parts import CALL_COST, MOMENT, Part, Scope, dearer, distinct
+from synth.domains.everyday.moments import moments_in, roundings_of, shifts_to
+from synth.domains.everyday.parts import CALL_COST, MOMENT, Part, Scope, distinct, repriced
 from synth.domains.everyday.pieces import pieces_of_text
 from synth.domains.strings.values import STR
 
@@ -25,7 +25,6 @@ CODES |= {"%^b": 5, "%^B": 5, "%^a": 5, "%B": 4.2, "%I": 4.2, "%-I": 4.7, "%G": 
 CODES |= dict.fromkeys(["%q", "%u", "%L", "%j", "%-j"], 8.0) | {"%V": 5, "%-V": 6, "%-M": 7, "%-S": 7}
 # A number's point, and what may stand between its thousands.
 STYLES = ((".", ","), (",", "."), (",", " "), (".", " "), (".", "'"), ("", ""))
-TIME_CODES = {code: cost for code, cost in CODES.items() if code[-1] in "HIMSLpP"}
 NAMES = ("%b", "%B", "%a", "%A")
 MOST_SLOTS, MOST_PLACES, MOST_AT_A_PLACE, LONGEST = 6, 1_000, 24, 400
 
@@ -80,8 +79,11 @@ def _stands_in(texts: Sequence[str], outputs: Sequence[str]) -> bool:
 def _fields(moments: Sequence[Part], outputs: Sequence[str]) -> list[Piece]:
     pieces = []
     for moment in moments:
-        for code, cost in CODES.items() if has_a_date(moment) else TIME_CODES.items():
-            if format_date(code, moment.values[0]) in outputs[0]:
+        for code, cost in CODES.items():
+            if (
+                all(knows(code[-1], t) for t in moment.values)
+                and format_date(code, moment.values[0]) in outputs[0]
+            ):
                 texts = [format_date(code, value) for value in moment.values]
                 is_made_up = code[-1] in "SL" and not "".join(texts).strip("0")
                 pieces += [Piece(texts, cost + 12 * is_made_up, moment, code)] * _stands_in(texts, outputs)
@@ -203,7 +205,7 @@ def _written(
 ) -> Iterator[Part]:
     for amount in arithmetic_for(scope, values, places, solved)[:1]:
         solved.append(
-            dearer(amount.at(range(scope.rows)), 2 - amount.cost)
+            repriced(amount.at(range(scope.rows)), 2 - amount.cost)
         )  # a bucket's other end builds on it
         if pattern == "0" and (whole := in_integers(scope, amount)):
             yield scope.call("toText", STR, whole)

@@ -175,4 +175,4 @@ PRIMITIVES = [
     deduced("orderByDescending", "(a -> b) -> list[a] -> list[a]", lambda key, xs: order_by(key, xs, True)),
     deduced("precedes", "a -> a -> bool", precedes),
 ]
-JSON = Domain("json", PRIMITIVES, [JSON_VALUES])
+JSON_DATA = Domain("json", PRIMITIVES, [JSON_VALUES])

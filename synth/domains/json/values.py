@@ -12,7 +12,7 @@ from typing import Any
 from synth.base.errors import SynthError
 from synth.base.json_text import from_plain, json_line
 from synth.base.reader import Reader, describe
-from synth.base.values import BuiltInType, Column, Context, Names, ValueType
+from synth.base.values import BuiltInType, Column, Context, Keyed, Names, ValueType
 from synth.base.written import Written
 from synth.domains.decimals.values import DECIMALS, NUMERAL, with_every_digit
 from synth.domains.numbers.values import BOOLEANS, INTEGERS
@@ -22,7 +22,7 @@ Data = Any  # None, a bool, a number, text, or a list or dict of those
 Path = tuple[str | int, ...]
 
 
-class Json:
+class Json(Keyed):
     """Objects are equal in any order of keys, 2.50 is 2.5, and `true` is not 1."""
 
     __slots__ = ("_key", "data", "path")
@@ -47,8 +47,7 @@ class Json:
     def __repr__(self) -> str:
         return json_line(self.data)
 
-    def words(self) -> set[str]:
-        """Its keys, which a program can point at."""
+    def keys_inside(self) -> set[str]:
         return {step for path, _ in leaves_of(self.data) for step in path if isinstance(step, str)}
 
 

@@ -94,6 +94,8 @@ def lookup(keys: Values, values: Values, key: Value) -> Value:
 
 
 def hashable(value: Value) -> Value:
+    if isinstance(value, bool):  # JSON may have it beside 1
+        return bool, value
     if isinstance(value, dict):
         return frozenset((name, hashable(item)) for name, item in value.items())
     return frozenset(enumerate(map(hashable, value))) if isinstance(value, list) else value

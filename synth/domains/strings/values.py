@@ -14,7 +14,7 @@ from typing import Any
 from synth.base.features import Encoder
 from synth.base.task import Example, found_in
 from synth.base.types import Constructed, Type
-from synth.base.values import BuiltInType, Column, Context, Maker, Names, Style
+from synth.base.values import BuiltInType, Column, Context, Keyed, Maker, Names, Style
 from synth.base.written import Written
 from synth.domains.dates.operators import MONTHS_IN, SECONDS
 from synth.domains.numbers.values import BORROWING_BITS
@@ -51,9 +51,7 @@ class Texts(BuiltInType):
         texts = {" ".join(value for value in e.inputs if isinstance(value, str)) for e in examples}
         counts = Counter(w for text in texts for w in set(re.findall(r"[^\W\d_]{2,}", text[:LONGEST_QUOTED])))
         words = {word for word, count in counts.items() if count > 1}
-        words.update(
-            *(v.words() for e in examples for v in e.inputs if hasattr(v, "words"))
-        )  # an object's keys
+        words.update(*(value.keys_inside() for e in examples for value in found_in(e.inputs, Keyed)))
         quoting = QUOTING_BITS + log2(len(words) or 1)
         borrowed = set.intersection(*map(_borrowed, examples)) if 0 < len(examples) <= FEW_EXAMPLES else set()
 

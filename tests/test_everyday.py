@@ -81,7 +81,8 @@ def test_values_are_equal_as_json_has_it():
     ("given", "output", "type_"),
     [
         ({"a": 1}, None, "jsonValue -> jsonValue"),
-        ([1, "a", None], 1.5, "jsonValue -> exactNumber"),
+        ([1, "a", None], 1.5, "jsonValue -> jsonValue"),
+        ([1, 2.5], 3, "list[exactNumber] -> exactNumber"),
         ([1, 2.5], [[1], 2], "list[exactNumber] -> jsonValue"),
         ({"file": "notes.txt"}, {"nodes": 3, "name": "x"}, "jsonValue -> jsonValue"),
         (["a", "b"], {"nodes": ["a", "b"], "edges": [["a", "b"]]}, "list[graph] -> graph"),
@@ -136,12 +137,63 @@ def test_what_is_no_date_fails(text):
         ("2024-03-09 10:30-11:00", "2024-03-09 10:30"),
         ("20240309T1030", "2024-03-09 10:30"),
         ("2024-03-09 10:30 EST", None),
+        ("Tue Mar  3 14:05:06 UTC 2020", "2020-03-03 14:05"),
         ("9 March 202", None),
     ],
 )
 def test_nothing_is_made_up_for_a_date(text, in_utc):
     done = cli("run", "--program", '\\s -> formatDate "%Y-%m-%d %H:%M" (inUtc (readDate "dmy" s))', text)
     assert (done.stdout, done.returncode) == ((f"{in_utc}\n", 0) if in_utc else ("", 1))
+
+
+@pytest.mark.parametrize(
+    ("pairs", "given", "wanted"),
+    [
+        ([({"a": 1, "b": 2}, [2, 1]), ({"a": 5, "b": 3}, [3, 5])], {"b": 7, "a": 8}, [7, 8]),
+        ([({"p": p, "q": q}, p * q) for p, q in ((2, 3), (5, 7), (4, 11))], {"p": 2.5, "q": 3}, 7.5),
+        ([({"user": {"id": n}, "n": 1}, n) for n in (7, 12)], {"user": {}}, None),
+        (
+            [
+                (f"{a}:x:{b}:y", f"{a}:x:{b.upper()}:y")
+                for a, b in (("up", "mail"), ("left", "web"), ("on", "db"))
+            ],
+            "log:a:log:b",
+            "log:a:LOG:b",
+        ),
+        (
+            [({"a": 1, "b": {"c": 2}}, {"a": 1, "b.c": 2}), ({"x": {"y": 5}}, {"x.y": 5})],
+            {"p": {"q": {"r": 1}}},
+            {"p.q.r": 1},
+        ),
+        (
+            [(f"svc={s} took={n}ms", n / 1000) for s, n in (("db", 250), ("web", 1210), ("mail", 75))],
+            "svc=s3 took=12ms",
+            0.012,
+        ),
+    ],
+)
+def test_an_answer_does_not_lean_on_what_the_examples_happen_to_share(pairs, given, wanted):
+    assert synth.run(solved(pairs), given) == wanted
+
+
+def test_day_or_month_is_asked_outside_a_table_too():
+    pairs = [
+        word
+        for day, name in ((1, "January"), (5, "May"), (7, "July"))
+        for word in ("-e", f"0{day}/0{day}/2021", name)
+    ]
+    assert "question: " in cli("solve", *pairs).stdout
+
+
+def test_a_column_of_dates_may_have_other_spellings_than_the_examples():
+    text = "day,out\n25/03/2021,Thursday\n17/07/1999,Saturday\n30/11/2005,Wednesday\n3 Feb 2020,\nsoon,\n"
+    assert cli("solve", "--csv", write("t.csv", text), "--output", "out").stdout.endswith(
+        "2020,Monday\nsoon,\n"
+    )
+
+
+def test_the_guide_is_left_out_where_it_has_nothing_to_say():
+    assert solved([({"a": n}, n) for n in (3, 8, 5)], neural=True).status == "solved"
 
 
 def test_a_tactic_keeps_to_the_budget():
@@ -191,7 +243,7 @@ def test_examples_and_lines_from_the_command_line():
     [
         (["2.5", "2.50"], "exactNumber -> str"),
         (["007", "7"], "str -> int"),
-        (['{"a": [1]}', "[1]"], "jsonValue -> list[int]"),
+        (['{"a": [1]}', "[1]"], "jsonValue -> jsonValue"),
         (['"12"', "-12"], "str -> int"),
     ],
 )
@@ -248,6 +300,7 @@ GIVEN = {  # the first arguments, where random ones would seldom do
     **{name: ["even"] for name in ("filter", "count")},
     **{name: ["abs"] for name in ("map", "sortBy", "groupBy", "orderBy", "orderByDescending")},
     "objectOf": ["toText negate"],
+    "changeField": ['"a" 1 upper', '" " (-1) (cat "x")'],
     "pick": ['["a", "c"]'],
     "lookup": ["[1, 2, 3] [4, 5, 6]"],
 }
@@ -261,7 +314,7 @@ ON_DATES = {
     **dict.fromkeys(
         ["formatDate", "readDate"], (f'\\x -> toEpoch (readDate "dmy" (formatDate "%-d%o %b %Y" {A_DATE}))',)
     ),
-    "readTime": [f'\\x -> toEpoch (readTime (formatDate "%-I:%M %p" {A_DATE}))'],
+    "readTime": [f'\\x -> formatDate "%H%M" (readTime (formatDate "%-I:%M %p" {A_DATE}))'],
     "parseDate": [f'\\x -> toEpoch (parseDate "%y%m%d" (formatDate "%y%m%d" {A_DATE}))'],
     "between": [f'\\x y -> between "month" {A_DATE} (fromEpoch y)'],
 }

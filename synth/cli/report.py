@@ -14,7 +14,6 @@ from synth.base.json_text import json_line
 from synth.cli.terminal import BAD_INPUT, DONE, UNSOLVED, Span, complain, is_fancy, note, say, table
 from synth.formats.results import result_to_json
 from synth.solving.catalog import is_path, learned_path
-from synth.solving.confidence.calibration import SURE
 from synth.solving.result import Result
 
 ENTRIES_SHOWN = 8
@@ -60,17 +59,13 @@ def _print_remarks(result: Result, top: int, stream: TextIO | None) -> None:
         show(f"     {other.message}")
     if result.next_line is not None and top > 1:
         show(("  fill in next: ", "bold"), f"line {result.next_line}, where the answers disagree most")
-    elif result.question and not (result.columns or result.alternatives) and _is_doubtful(result):
+    elif result.question and not (result.columns or result.alternatives):
         show(("  question: ", "bold"), result.question["message"])
     if top > 1 and result.fits and not result.alternatives and result.next_line is None:
         show(
             "  no answer was found that differs on "
             + ("the unfilled rows" if result.columns else "similar inputs")
         )
-
-
-def _is_doubtful(result: Result) -> bool:
-    return result.status != "solved" or (result.confidence or 0) < SURE
 
 
 def print_expected(result: Result) -> None:

@@ -9,7 +9,8 @@ from synth.base.reader import SAY_SO, Reader, describe
 from synth.base.types import Type
 from synth.base.values import Column, ValueType
 from synth.base.written import Written, leaves
-from synth.domains.builtin import ANYTHING, BUILT_IN, PLAIN
+from synth.domains.builtin import ANYTHING, BUILT_IN, PLAIN, SIMPLEST
+from synth.domains.decimals.values import DECIMALS
 
 
 @dataclass
@@ -32,6 +33,8 @@ class Guesser:
                 if not unifier.unify(slot, unifier.instantiate(found)):
                     raise SynthError(f"the examples do not have the type {declared}")
         type_ = unifier.resolve(types.function(slots[:-1], slots[-1]))
+        if declared is None and claimant is None:
+            type_ = _widened(type_)
         if claimant:
             return types.substitute(type_, dict.fromkeys(types.variables(type_), claimant.type))
         if types.variables(type_):
@@ -55,6 +58,21 @@ class Guesser:
             if claimed := kind.claims(self.reader, columns, len(kinds) == 1, self.notes):
                 return kind, claimed
         return None, [False] * len(columns)
+
+
+def _widened(type_: Type) -> Type:
+    """Examples may happen to have only whole numbers, or to take only text from JSON."""
+    inputs, output = types.signature(type_)
+    if ANYTHING.type in inputs:
+        return types.function(inputs, ANYTHING.type)
+    if DECIMALS.type not in types.leaves(type_):
+        return type_
+
+    def exact(part: Type) -> Type:
+        element = types.element_of(part)
+        return types.list_of(exact(element)) if element else DECIMALS.type if part == SIMPLEST.type else part
+
+    return types.function([*map(exact, inputs)], exact(output))
 
 
 def _reads(kind: ValueType, written: Written) -> bool:

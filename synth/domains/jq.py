@@ -36,6 +36,9 @@ FILTERS = {
     "merge": "({{}} + {0} + {1})",
     "pick": "| only({0})",
     "omit": "| . // {{}} | del(.[{0}[]])",
+    "flatten": "| flat({0})",
+    "changeField": "| parts({0}) | .[{1}] |= ({2}) | join({0})",
+    "splitBefore": r'| [match("(?:\\A[\\s\\S]|\({0}))(?:(?!\({0}))[\\s\\S])*"; "g").string]',
     "hasKey": "| . != null and has({0})",
     "keys": "| . // {{}} | keys_unsorted",
     "values": "| [.[]?]",
@@ -148,6 +151,9 @@ def exact: exact(0);""",
     "backwards": "def backwards: explode | reverse | implode;",
     "only": """def only($keys): (. // {}) as $from
   | reduce ($keys[] | select(in($from))) as $key ({}; .[$key] = $from[$key]);""",
+    "flat": """def flat($mark): [. // {} | to_entries[] | .key as $key | .value
+  | if type == "object" and length > 0 then flat($mark) | with_entries(.key |= $key + $mark + .)
+    else {($key): .} end] | add // {};""",
     "zip_object": """def zip_object($keys; $values):
   [range([$keys, $values | length] | min) | {($keys[.]): $values[.]}] | add // {};""",
     "parts": 'def parts($mark): if . == "" and $mark != "" then [""] else split($mark) end;',

@@ -91,6 +91,14 @@ class Grammar:
         """Those that the entries which search uses mention."""
         return {leaf for entry in self.entries.values() if entry.is_enumerated for leaf in leaves(entry.type)}
 
+    @cached_property
+    def has_tactics(self) -> bool:
+        return any(entry.weight and not entry.is_enumerated for entry in self.entries.values())
+
+    def leaves_to_tactics(self, type_: Type) -> bool:
+        """Whether tasks of a type have values that no entry which search enumerates can look inside."""
+        return self.has_tactics and not self.base_types.issuperset(leaves(type_))
+
     @property
     def speciality(self) -> ValueType | None:
         """The type that it deals in, if that is its only built-in one and has grammars to itself."""

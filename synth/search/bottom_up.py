@@ -118,6 +118,8 @@ def _what_was_tried(task: Goal, budget: Budget) -> str:
     """An entry is used only at the types that are mentioned, so the claim has to name them."""
     if task.productions.sketch:
         return "no way to fill in the sketch fits the examples; check them, or leave more of it open"
+    if task.productions.grammar.leaves_to_tactics(task.type):
+        return "deduction found no program, and search cannot look inside these values; check the examples"
     if not budget.spent:
         return f"nothing in this grammar can make a value of type {task.output_type} from these inputs"
     without = "".join(f", and not `{name}`" for name in dict.fromkeys(task.productions.skipped))

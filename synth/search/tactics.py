@@ -29,11 +29,11 @@ class Tactics:
     def __init__(self, task: Goal, budget: Budget, plain: Plain) -> None:
         self._task, self._budget, self._plain, self._searches = task, budget, plain, 0
         own, self._work = task.productions, 0
-        entries = own.grammar.entries.values()
-        is_used = any(entry.weight and not entry.is_enumerated for entry in entries) and not own.sketch
-        self._tactics = [t for domain in own.semantics.vocabulary.domains for t in domain.tactics] * is_used
-        # No primitive that the banks use looks inside some types, so with those the tactics come first.
-        is_theirs = any(leaf not in own.grammar.base_types for leaf in types.leaves(task.type))
+        is_used, is_theirs = (
+            own.grammar.has_tactics and not own.sketch,
+            own.grammar.leaves_to_tactics(task.type),
+        )
+        self._tactics = [t for domain in own.semantics.vocabulary.domains for t in domain.tactics if is_used]
         self._turns = (
             [(0, True)] if is_theirs else [(TUNING.first_tactics, False), (TUNING.last_tactics, True)]
         )

@@ -16,7 +16,7 @@ from synth.search.overfitting import Risk, is_a_branch
 from synth.search.shared_limits import SharedLimits
 from synth.search.tuning import TUNING
 from synth.solving.conclusion import conclude, ranked, readable, with_dependencies
-from synth.solving.confidence.calibration import confidence, is_sure, risk
+from synth.solving.confidence.calibration import confidence, has_a_tie, is_sure, risk
 from synth.solving.confidence.evidence import Support
 from synth.solving.noise import Tolerant
 from synth.solving.overrun import Overrun
@@ -82,7 +82,8 @@ class _Solver:
         limits = replace(limits, timeout=settings.hurry or limits.timeout)
         contradiction, examples = verifier.contradiction()
         given = verifier.semantics, verifier.task.type, examples
-        advice = settings.guide.advise(*given) if settings.guide else None
+        guide = settings.guide_for(verifier.task.type, verifier.grammar)
+        advice = guide.advise(*given) if guide else None
         self._support, self._contradiction = Support(verifier), None
         self._problem = Problem(
             *given, settings.seed, advice, self._on_progress, self._risk_of, verifier.task.is_whole
@@ -161,6 +162,7 @@ class _Solver:
         if (
             evidence is None
             or self._outcome.nearly
+            or has_a_tie(evidence, self._frontier)
             or not is_sure(evidence, self._outcome.candidates, self._settings.min_confidence)
         ):
             return False

@@ -42,9 +42,13 @@ class Settings:
             if task.syntax is not None and (self.guide or self.sketch is not None):
                 option = "--neural" if self.guide else "--sketch"
                 raise SynthError(f"a SyGuS problem keeps to its own grammar; leave {option} out")
-            if self.guide:
-                self.guide.check(grammar)
+            if guide := self.guide_for(task.type, grammar):
+                guide.check(grammar)
         self.sketch_for(task.type, grammar)
+
+    def guide_for(self, type_: Type, grammar: Grammar) -> Guide | None:
+        """It steers the banks, and so has nothing to say where those do not work."""
+        return None if grammar.leaves_to_tactics(type_) else self.guide
 
     def on_cores(self, jobs: int, tasks: int = 1) -> "Settings":
         """With each of so many tasks given its share of the cores that `jobs` allows."""

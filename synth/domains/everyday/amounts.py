@@ -14,6 +14,7 @@ from synth.domains.decimals.values import DECIMALS, places_of
 from synth.domains.everyday.moments import moments_in
 from synth.domains.everyday.parts import CALL_COST, DECIMAL, Part, Scope, distinct, once_a_scope, repriced
 from synth.domains.everyday.paths import basics, numbers, of_type, paths
+from synth.domains.everyday.pieces import labels_in
 from synth.domains.numbers.values import INT
 from synth.domains.strings.values import CHARACTER_CLASSES, STR
 
@@ -49,6 +50,10 @@ def amounts_in(scope: Scope) -> Iterator[Part]:
             continue
         digits = scope.call("runs", list_of(STR), scope.call("digit", CHARACTER_CLASSES.type), text)
         digits.cost -= CALL_COST + 2  # of two that agree, it has the simpler meaning
+        for label in labels_in(text)[: MOST_IN_A_TEXT * 2]:  # a label is a safer anchor than a position
+            yield repriced(
+                scope.call("numberIn", DECIMAL, ".", scope.call("labelled", STR, label, " ", text)), -11
+            )
         for point in ".,":
             yield scope.call("numberIn", DECIMAL, point, text)
             found = scope.call("numbersIn", list_of(DECIMAL), point, text)
@@ -166,8 +171,8 @@ class _Wanted:
                 yield self._with("plus", part if slope == 1 else self._with("times", part, slope), offset)
         # A slope such as 5/9 is no decimal, but its reciprocal is.
         if is_a_source and abs(y1 - y0) > self.unit:
-            ends = sorted((x1 - x0) / (y1 - y0 + slack) for slack in (-self.unit, self.unit))
-            divisor = simplest(ends[0], ends[1], (x1 - x0) / (y1 - y0))
+            least, most = sorted((x1 - x0) / (y1 - y0 + slack) for slack in (-self.unit, self.unit))
+            divisor = simplest(least, most, (x1 - x0) / (y1 - y0))
             gaps, slack = [y * divisor - x for x, y in pairs], abs(self.unit * divisor) / 2
             low, high = max(gaps) - slack, min(gaps) + slack
             if low <= high and _is_short(divisor) and (offset := simplest(low, high, (low + high) / 2)):
@@ -239,10 +244,12 @@ def _combined(scope: Scope, sources: Sequence[Part]) -> Iterator[list[_Sum]]:
     def alone(part: Part) -> _Sum:
         return _Sum(list(map(float, part.values)), lambda: part)
 
-    singles, hundred = list(map(alone, sources)), alone(scope.constant(Fraction(100)))
+    singles, dearer = list(map(alone, sources[:MOST_SOURCES])), sources[MOST_SOURCES : 8 * MOST_SOURCES]
+    hundred, four = alone(scope.constant(Fraction(100))), list(OPERATORS)[:4]
     yield (pairs := [each for pair in combinations(singles, 2) for each in every_way(*pair, list(OPERATORS))])
+    yield [each for dear in map(alone, dearer) for one in singles[:5] for each in every_way(dear, one, four)]
     shares = [joined("over", joined("times", *pair), hundred) for pair in combinations(singles, 2)]
-    squares, four = [joined("times", each, each) for each in singles], list(OPERATORS)[:4]
+    squares = [joined("times", each, each) for each in singles]
     few = (
         pairs if len(singles) <= 5 else [e for p in combinations(singles[:5], 2) for e in every_way(*p, four)]
     )
@@ -294,7 +301,7 @@ def arithmetic_for(
     plain = (*sources[: 4 * MOST_SOURCES], *_spans(scope))
     found = [each for part in plain for each in wanted.from_part(part, True)]
     best = min((part.cost for part in found), default=inf)
-    for sums in _combined(scope, sources[:MOST_SOURCES]) if best > NO_NEED_TO_COMBINE else ():
+    for sums in _combined(scope, sources) if best > NO_NEED_TO_COMBINE else ():
         scope.request.tick()
         near = islice((each.built() for each in sums if wanted.may_be_a_line_of(each.floats)), 60)
         found += (each for part in near if part.is_total for each in wanted.from_part(part, False))

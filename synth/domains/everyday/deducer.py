@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from synth.base.tactics import Request
-from synth.base.terms import Term, apply, normalise
+from synth.base.terms import Literal, Name, Term, apply, normalise
 from synth.base.types import element_of, leaves
 from synth.domains.everyday import selections
 from synth.domains.everyday.amounts import arithmetic_for
@@ -16,7 +16,7 @@ from synth.domains.everyday.moments import has_open_order, moments_in
 from synth.domains.everyday.objects import has_data_for_keys, mapping_for, record_for
 from synth.domains.everyday.parts import DECIMAL, JSON, Part, Scope, bound, cheapest
 from synth.domains.everyday.paths import lists, of_type, paths
-from synth.domains.everyday.pieces import SEPARATORS, TEXT_LIST, texts_in
+from synth.domains.everyday.pieces import SEPARATORS, TEXT_LIST, marks_of, texts_in
 from synth.domains.everyday.templates import template_for
 from synth.domains.everyday.wanted import NUMBERS, PLAINLY_BEST, Wanted, are, fractions_of, read_off
 from synth.domains.json.operators import unwrapped
@@ -78,7 +78,9 @@ def _built(scope: Scope, wanted: Wanted) -> Iterator[Part | None]:
         if sets > 2 or (record is None and (sets > 1 or scope.outer is None)):
             yield mapping_for(scope, wanted)
     elif are(wanted, list):
-        yield array_for(scope, wanted) or tuple_for(scope, wanted)
+        yield (array := array_for(scope, wanted))
+        if array is None or array.cost > PLAINLY_BEST:
+            yield tuple_for(scope, wanted)
     elif are(wanted, bool):
         yield condition_for(scope, list(wanted))
     elif are(wanted, *NUMBERS):
@@ -92,7 +94,8 @@ def _built(scope: Scope, wanted: Wanted) -> Iterator[Part | None]:
     elif are(wanted, str):
         yield from read_off(scope, wanted, selections.lookups(scope))
         yield (template := template_for(scope, wanted)[0] or _padded(scope, wanted))
-        if template is None or (template.cost > 2 * PLAINLY_BEST and not moments_in(scope)):
+        yield (changed := _with_a_field_changed(scope, wanted))
+        if not changed and (template is None or (template.cost > 2 * PLAINLY_BEST and not moments_in(scope))):
             yield _joined(scope, wanted)
 
 
@@ -119,6 +122,33 @@ def _padded(scope: Scope, wanted: Wanted) -> Part | None:
         ):
             if bare != list(wanted) and (part := template_for(scope, bare)[0] or _padded(scope, bare)):
                 return scope.call(name, STR, len(wanted[0]), " ", part)
+    return None
+
+
+def _with_a_field_changed(scope: Scope, wanted: Wanted) -> Part | None:
+    """Of a text that has several between marks. All the others are as they were."""
+    for text in texts_in(scope)[:2]:
+        for mark in marks_of(text):
+            rows = [(old.split(mark), new.split(mark)) for old, new in zip(text.values, wanted, strict=True)]
+            if any(len(old) != len(new) or len(old) < 3 for old, new in rows):
+                continue
+            places = [(at, len(new)) for old, new in rows for at in range(len(new)) if old[at] != new[at]]
+            for counted in ({at for at, _ in places}, {at - length for at, length in places}):
+                if (
+                    len(counted) == 1
+                    and (
+                        field := scope.call(
+                            "index", STR, min(counted), scope.call("split", TEXT_LIST, mark, text)
+                        )
+                    ).is_total
+                ):
+                    inner, at = scope.inside(scope.call("single", TEXT_LIST, field)), min(counted)
+                    if new := inner.part_for([row[at] for _, row in rows], 2):
+                        change = bound(inner.converted(new, STR).term, scope.depth)
+                        term = apply(
+                            Name("changeField"), [Literal(mark, STR), Literal(at, INT), change, text.term]
+                        )
+                        return Part(term, STR, wanted, text.cost + new.cost + 10)
     return None
 
 

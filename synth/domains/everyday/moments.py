@@ -104,6 +104,9 @@ def roundings_of(scope: Scope, moment: Part) -> Iterator[Part]:
         starts = [start]
         if unit in ("hour", "minute"):
             yield scope.call("nearest", MOMENT, count, unit, moment)
+        if unit == "week":  # from Sunday
+            later = scope.call("startOf", MOMENT, count, unit, scope.call("shift", MOMENT, 1, "day", moment))
+            starts.append(scope.call("shift", MOMENT, -1, "day", later))
         if offset := _phase(count, unit):
             earlier = scope.call(
                 "startOf", MOMENT, count, unit, scope.call("shift", MOMENT, -offset[0], offset[1], moment)

@@ -38,6 +38,12 @@ def record_for(scope: Scope, wanted: Wanted) -> Part | None:
         if are([v.data or {} for v in part.values], dict)
     ][:2]
     given += [scope.call("merge", JSON, given[0], part) for part in given[-2:] if part.cost > 12]
+    nested = [
+        part
+        for part in given[:2]
+        if any(type(x) is dict for v in part.values for x in (v.data or {}).values())
+    ]
+    given += [scope.call("flatten", JSON, mark, part) for part in nested for mark in "._/"]
     fields: dict[str, Part | None] = {}
 
     def field(name: str) -> Part | None:

@@ -68,7 +68,9 @@ def lists(scope: Scope) -> Iterator[Part]:
     for part in objects(paths(scope))[:4]:
         is_a_record = len({frozenset(value.data) for value in part.values}) == 1
         for name, element in (("keys", STR), ("values", JSON), ("entries", JSON)):
-            yield repriced(scope.call(name, list_of(element), part), 12 * is_a_record)
+            yield repriced(
+                scope.call(name, list_of(element), part), 30 * is_a_record
+            )  # whose keys have no order
     for part in arrays[:4]:
         for inner in [each for each in paths(inside(scope, part)) if element_of(each.type)][:3]:
             yield repriced(scope.call("concat", inner.type, scope.mapped(part, inner)), -6)

@@ -91,11 +91,18 @@ def pieces_of_text(scope: Scope, outputs: Sequence[str]) -> list[Part]:
     return distinct([*useful, *(scope.call(name, STR, part) for part in useful for name in CASES)])
 
 
+def labels_in(text: Part) -> list[str]:
+    found = (
+        label
+        for value in text.values[:6]
+        for label in re.findall(r"[^\W\d]\w* ?[=:] ?[\"']?", value[:LONGEST])
+    )
+    return list(dict.fromkeys(found))
+
+
 def _anchored(scope: Scope, text: Part, outputs: Sequence[str]) -> Iterator[Part]:
     """By the label in front, or by the shape that all the outputs have."""
-    labels = dict.fromkeys(
-        found for value in text.values[:6] for found in re.findall(r"[^\W\d]\w* ?[=:] ?[\"']?", value)
-    )
+    labels = dict.fromkeys(labels_in(text))
     rows = [(value, output) for value, output in zip(text.values, outputs, strict=True) if output]
     are_inside = bool(rows) and all(output in value for value, output in rows)
     if are_inside:

@@ -55,10 +55,10 @@ def _node_names(reader: Reader, column: Column, is_input: bool) -> set[str]:
 
 
 def are_graphs(column: Column) -> bool:
-    """By their look. An object with any other key than a graph's is JSON."""
+    """By the look of any one. An object with other keys than a graph's is JSON."""
     objects = [written.value for written in column if isinstance(written.value, dict)]
     is_written = any(isinstance(written.value, Drawing | Braced) for written in column)
-    return is_written or (any(objects) and all(map(_is_a_graph, objects)))
+    return is_written or any(map(_is_a_graph, filter(None, objects)))
 
 
 def _is_a_graph(fields: dict[str, Written]) -> bool:
@@ -68,7 +68,7 @@ def _is_a_graph(fields: dict[str, Written]) -> bool:
     if not lists:
         return all(NOTATION.search(key) and item.value is None for key, item in fields.items())
     return all(type(each) is list for each in lists) and (
-        len(lists) > 1 or is_node_link(fields) or fields.keys() <= set(GRAPH_KEYS)
+        (is_node_link(fields) and len(lists) > 1) or fields.keys() <= set(GRAPH_KEYS)
     )
 
 

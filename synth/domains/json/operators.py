@@ -3,6 +3,7 @@
 Each is written on plain data, which is what an exported module has. `_on_json` wraps and unwraps.
 """
 
+import json
 from collections.abc import Callable, Iterable
 from decimal import Decimal
 from fractions import Fraction
@@ -17,7 +18,7 @@ from synth.domains.lists.operators import hashable
 
 def expect(kinds: Any, what: str, data: Data) -> Any:
     if type(data) not in kinds:
-        raise Failure(f"expected {what}, and found {'null' if data is None else repr(data)[:40]}")
+        raise Failure(f"expected {what}, and found {json.dumps(data, default=str)[:40]}")
     return data
 
 
@@ -48,6 +49,15 @@ def to_data(value: Any) -> Data:
 
 def item_at(position: int, items: Any) -> Any:
     return items[position] if -len(items) <= position < len(items) else None
+
+
+def flatten(mark: str, data: Data) -> dict[str, Data]:
+    """Objects inside it are opened up, and the keys on the way are joined."""
+    fields: dict[str, Data] = {}
+    for key, item in fields_of(data).items():
+        inner = flatten(mark, item) if isinstance(item, dict) and item else None
+        fields |= {key + mark + rest: leaf for rest, leaf in inner.items()} if inner else {key: item}
+    return fields
 
 
 def group_by(key: Callable[[Any], Any], items: Iterable[Any]) -> tuple[tuple[Any, ...], ...]:
@@ -150,6 +160,7 @@ PRIMITIVES = [
         "list[str] -> jsonValue -> jsonValue",
         lambda keys, j: {k: x for k, x in fields_of(j).items() if k not in keys},
     ),
+    _on_json("flatten", "str -> jsonValue -> jsonValue", flatten),
     _on_json("hasKey", "str -> jsonValue -> bool", lambda key, j: key in fields_of(j)),
     _on_json("keys", "jsonValue -> list[str]", lambda j: list(fields_of(j))),
     _on_json("values", "jsonValue -> list[jsonValue]", lambda j: list(fields_of(j).values())),

@@ -108,7 +108,8 @@ class JsonValues(BuiltInType):
         return repr(value)
 
     def render(self, value: Json, names: Names, format_: str = "text", separator: str = "\n") -> str:
-        return repr(value)
+        """Text has no quotes, as with `jq -r`."""
+        return value.data if type(value.data) is str else repr(value)
 
     def digest(self, value: Json) -> Any:
         return sorted([show_path(path), json_line(leaf)] for path, leaf in leaves_of(value.data))

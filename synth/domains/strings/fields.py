@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from itertools import groupby
 
 from synth.base.domain import deduced
@@ -44,7 +45,16 @@ def all_like(shape: str, text: str) -> tuple[str, ...]:
     return tuple(re.findall(f"(?<![A-Za-z0-9]){pattern}(?![A-Za-z0-9])", text))
 
 
+def change_field(mark: str, at: int, change: Callable[[str], str], text: str) -> str:
+    fields = text.split(mark) if mark else []
+    if not -len(fields) <= at < len(fields):
+        raise Failure(f"`{text[:40]}` has no field {at}")
+    fields[at] = change(fields[at])
+    return mark.join(fields)
+
+
 PRIMITIVES = [
+    deduced("changeField", "str -> int -> (str -> str) -> str -> str", change_field),
     deduced("withoutAccents", "str -> str", without_accents),
     deduced("splitCase", "str -> list[str]", split_case),
     deduced("labelled", "str -> str -> str -> str", labelled),

@@ -17,7 +17,7 @@ from synth.formats.tables.sheets import Row, Sheet
 from synth.formats.tables.vetting import Doubt, Vetting
 
 FORMULA_SIGNS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")  # and their full-width forms
-HARMLESS_NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")
+HARMLESS_NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?%?")
 
 
 class Piece(NamedTuple):

@@ -5,14 +5,16 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from synth.base.task import SAMPLE_SIZE, Example, Failure, Value, spread
-from synth.base.terms import Literal, Term, subterms
+from synth.base.terms import Apply, Literal, Name, Term, Var, replace_leaves, spine, subterms, without_lambdas
 from synth.base.values import ValueType
+from synth.domains.builtin import PARSERS, READS_WORDS
 from synth.formats.calls import Output, Runnable
 from synth.language.evaluator import Evaluator
 from synth.solving.confidence.calibration import in_one_value
 from synth.solving.confidence.likeness import Likeness
 from synth.solving.result import Result
 
+CELL = Name("#cell")
 DIGITS = re.compile(r"\d+")
 
 
@@ -89,11 +91,18 @@ class _Column:
         counts = {
             mark: {v.count(mark) for v in values} for mark in quoted if kind.is_sequence and _is_a_mark(mark)
         }
+        self._parsers, self._has_words = (
+            _parsers_of(program, at),
+            any(_has_letters(cell) for cell, _ in pairs),
+        )
         self._anchors = {mark: times for mark, (times, *others) in counts.items() if times and not others}
 
     def oddity(self, value: Value) -> str | None:
         if not self._kind.is_sequence or (self._is_copied and value):
             return None
+        if self._parsers:  # they know many spellings, and fail on others. But `1.5k` is not 1.5
+            is_wordy = _has_letters(value) and not self._has_words and not self._parsers <= READS_WORDS
+            return "has letters, unlike the examples" if is_wordy else None
         if self._keeps_words:
             return self._likeness.novelty(value)
         groups = _digit_groups(value)
@@ -107,6 +116,21 @@ class _Column:
             self._likeness.oddity(value)
             or "is laid out unlike the examples, in its words or capitals" * is_reshaped
         )
+
+
+def _parsers_of(program: Term, at: int) -> set[str]:
+    """The primitives that read an input as a number or a date, if nothing else reads it."""
+    body, arity = without_lambdas(program)
+    marked = replace_leaves(body, lambda leaf, depth: CELL if leaf == Var(arity - 1 - at + depth) else leaf)
+    readers = [
+        spine(part)[0] for part in subterms(marked) if isinstance(part, Apply) and part.argument == CELL
+    ]
+    names = {reader.name if isinstance(reader, Name) else "" for reader in readers}
+    return names if names <= PARSERS else set()
+
+
+def _has_letters(text: str) -> bool:
+    return any(map(str.isalpha, text))
 
 
 def _is_a_mark(text: str) -> bool:

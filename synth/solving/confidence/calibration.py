@@ -1,13 +1,14 @@
 """From evidence to confidence: a logistic model, whose weights `benchmarks/calibrate.py` fits."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from math import log, tanh
 
 from synth.base.files import bundled, read_text
 from synth.search.overfitting import Risk
 from synth.solving.confidence.evidence import Evidence
+from synth.solving.verifier import Scored
 
 SURE = 0.9  # from here on no other answer is looked for
 SURE_IF_QUICK, QUICK = 0.8, 50_000  # candidates. Looking would take longer than the search did
@@ -51,6 +52,11 @@ def rule_holds(evidence: Evidence) -> float:
 
 def is_sure(evidence: Evidence, candidates: int, min_confidence: float) -> bool:
     return confidence(evidence) >= max(SURE_IF_QUICK if candidates < QUICK else SURE, min_confidence)
+
+
+def has_a_tie(evidence: Evidence, frontier: Sequence[Scored]) -> bool:
+    """A tactic offers two programs that are as short only if they differ, as day first and month first do."""
+    return bool(evidence.deduced_steps) and any(abs(s.bits - frontier[0].bits) < 0.01 for s in frontier[1:])
 
 
 def in_one_value(overall: float, dissent: float) -> float:

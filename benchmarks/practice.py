@@ -61,9 +61,9 @@ def practice_tasks(data: Path) -> Iterator[tuple[str, Plain]]:
     for seed, count in enumerate((1, 2, 3, 5), start=1):
         for task in questions.tasks(count, seed):
             yield "questions", task
-    for task in _lattices(chance):
+    for task in (*_lattices(chance), *_lattices(chance)):
         yield "lattices", task
-    for _ in range(90):
+    for _ in range(120):
         yield "noise", with_examples(_noise(chance), chance.choice([1, 2, 2, 3, 3, 4, 5, 6, 8, 12]))
 
 

@@ -101,11 +101,14 @@ def mapping_for(scope: Scope, wanted: Wanted) -> Part | None:
         if values and values.cost < PLAINLY_BEST / 2:  # any other is better as a function of each key
             items = values if element_of(values.type) else scope.converted(values, list_of(JSON))
             return scope.call("zipObject", JSON, names, items)
-    lengths = list(map(len, wanted))
+    lengths, best = list(map(len, wanted)), None
     for candidates in (selections.of_lengths, selections.filtered_groups):
         tried = (_object_of(scope, items, wanted) for items in candidates(scope, lengths)[:MOST_LISTS_TRIED])
-        if found := next(filter(None, tried), None):
-            return found
+        best = cheapest([best, next(filter(None, tried), None)])
+        if best and best.cost < PLAINLY_BEST:
+            break
+    if best:
+        return best
     fixed = [name for name in wanted[0] if scope.rows > 1 and all(name in value for value in wanted)][:2]
     for own in (fixed[:1], fixed) if len(fixed) < max(lengths) and fixed else ():
         head = record_for(scope, [{name: value[name] for name in own} for value in wanted])

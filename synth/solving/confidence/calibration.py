@@ -13,7 +13,8 @@ from synth.solving.verifier import Scored
 SURE = 0.9  # from here on no other answer is looked for
 SURE_IF_QUICK, QUICK = 0.8, 50_000  # candidates. Looking would take longer than the search did
 MOST_IF_MEMORISED = 0.2  # before any tests
-RISKS = ((0.75, Risk.LOW), (0.5, Risk.MEDIUM))
+LIKELY = 0.75
+RISKS = ((LIKELY, Risk.LOW), (0.5, Risk.MEDIUM))
 DISSENT_TO_HALVE = 1 / 11  # the share of the plausible programs that halves the confidence in one value
 NOTABLE = 0.3  # in log odds
 DOUBTS = {
@@ -79,4 +80,5 @@ def main_doubt(evidence: Evidence) -> str:
     own = weights(evidence.domain)
     shortfalls = {name: own[name] * (getattr(evidence, name) - (name == "surplus")) for name in DOUBTS}
     worst = min(shortfalls, key=shortfalls.__getitem__)
-    return DOUBTS[worst] if shortfalls[worst] < -NOTABLE else "its confidence is below --min-confidence"
+    is_notable = shortfalls[worst] < -NOTABLE and confidence(evidence) < LIKELY
+    return DOUBTS[worst] if is_notable else "its confidence is below --min-confidence"

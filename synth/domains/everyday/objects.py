@@ -13,6 +13,7 @@ from synth.domains.json.values import key_of, leaves_of
 from synth.domains.strings.values import STR
 
 MOST_LISTS_TRIED, MOST_FIELDS = 40, 60
+LIKELY_BEST = 3 * PLAINLY_BEST  # a mapping has three parts: its items, a key and a value
 
 
 def has_data_for_keys(scope: Scope, wanted: Wanted) -> bool:
@@ -105,7 +106,7 @@ def mapping_for(scope: Scope, wanted: Wanted) -> Part | None:
     for candidates in (selections.of_lengths, selections.filtered_groups):
         tried = (_object_of(scope, items, wanted) for items in candidates(scope, lengths)[:MOST_LISTS_TRIED])
         best = cheapest([best, next(filter(None, tried), None)])
-        if best and best.cost < PLAINLY_BEST:
+        if best and best.cost < LIKELY_BEST:
             break
     if best:
         return best

@@ -238,6 +238,13 @@ def test_examples_and_lines_from_the_command_line():
     assert "solved" in done.stderr
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_any_line_ending_parts_lines_and_blank_ones_stay_blank(end):
+    write("names.txt", end.join(["Ada King", "", "Bo Lind", " ", ""]))
+    done = cli("run", result_for("\\s -> last (words s)", "str -> str"), "--lines", "names.txt")
+    assert (done.stdout, done.returncode) == ("King\n\nLind\n\n", 0)
+
+
 @pytest.mark.parametrize(
     ("words", "type_"),
     [

@@ -24,10 +24,11 @@ def each_line(
     check_not_redirected(file)
     code, source, is_shown = DONE, source_name(file), sys.stdout.isatty()
     is_awaited = is_shown or not Path(file).is_file()
-    for number, line in numbered_lines(file):
+    lines = (line for _, data in numbered_lines(file) for line in data.splitlines())  # a lone CR ends one too
+    for number, line in enumerate(lines, start=1):
         place = Place(source, number)
         try:
-            text = answer(decode(line, place).removesuffix("\n"), place)
+            text = answer(decode(line, place), place)
         except SynthError as error:
             complain(f"{place}: {error.cause}")
             code, text = max(code, UNSOLVED if isinstance(error, ProgramFailed) else BAD_INPUT), failed(error)
@@ -48,7 +49,12 @@ def run_lines(runnable: Runnable, file: str, as_json: bool) -> int:
             return None
         value = Written(line, None, line) if is_text else read_json(line, place)
         given = [value] if len(parameters) == 1 else Reader(None).items(value, "a JSON array of the inputs")
-        output = runnable(given)
+        try:
+            output = runnable(given)
+        except ProgramFailed:
+            if line.strip() or as_json:
+                raise
+            return ""
         if as_json or "\n" in (text := output.render(separator="; ")):
             return json_line(output.as_json())
         return text

@@ -95,7 +95,7 @@ def _built(scope: Scope, wanted: Wanted) -> Iterator[Part | None]:
         yield from read_off(scope, wanted, selections.lookups(scope))
         yield (template := template_for(scope, wanted)[0] or _padded(scope, wanted))
         yield (changed := _with_a_field_changed(scope, wanted))
-        if not changed and (template is None or (template.cost > 2 * PLAINLY_BEST and not moments_in(scope))):
+        if not changed and (template is None or (template.cost > 2 * PLAINLY_BEST and _has_a_list(scope))):
             yield _joined(scope, wanted)
 
 
@@ -150,6 +150,13 @@ def _with_a_field_changed(scope: Scope, wanted: Wanted) -> Part | None:
                         )
                         return Part(term, STR, wanted, text.cost + new.cost + 10)
     return None
+
+
+def _has_a_list(scope: Scope) -> bool:
+    """An array, or a text that mostly repeats a mark and is no date."""
+    counts = ([v.count(mark) for v in text.values] for text in texts_in(scope) for mark in marks_of(text))
+    repeats = (2 * sum(count > 1 for count in own) > scope.rows for own in counts)
+    return (any(element_of(part.type) for part in paths(scope)) or any(repeats)) and not moments_in(scope)
 
 
 def _joined(scope: Scope, wanted: Wanted) -> Part | None:

@@ -94,7 +94,7 @@ grammar = cache(Catalog().exactly)
 
 def table(name):
     with open_sheet(name, ["short"]) as sheet:
-        return tasks_in(sheet, "t", [], "short", True)
+        return tasks_in(sheet, "t", [], "short")
 
 
 def result(name):

@@ -116,7 +116,8 @@ def test_a_plug_in_is_sent_and_a_killed_worker_loses_no_task(scheduler):
 def test_results_come_before_the_input_ends(scheduler):
     command = [*SYNTH, "solve", "-", "--json", "--scheduler", scheduler]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
-        print('{"examples": [{"input": [2, 1], "output": [1, 2]}]}', file=process.stdin, flush=True)
+        examples = [{"input": xs, "output": sorted(xs)} for xs in ([2, 7, 1], [9, 4, 8, 5])]
+        print(json.dumps({"examples": examples}), file=process.stdin, flush=True)
         assert json.loads(process.stdout.readline())["status"] == "solved"
     assert process.returncode == 0
 

@@ -239,7 +239,8 @@ def test_a_type_that_doubles_with_each_call_is_refused():
 )
 @pytest.mark.parametrize("source", ["t.jsonl", "-"])
 def test_an_oversized_line_fails_alone(megabytes, memory, status, source):
-    good, huge = json.dumps(task(([2, 1], [1, 2]))), json.dumps(task(("x" * (megabytes << 20), "x")))
+    good = json.dumps(task(([2, 7, 1], [1, 2, 7]), ([9, 4, 8, 5], [4, 5, 8, 9])))
+    huge = json.dumps(task(("x" * (megabytes << 20), "x")))
     text = "\n".join([huge, good, huge, good] if status == "memory" else [good, huge, good])
     options = ("--max-memory", memory, "--jobs=1", "--json", "--no-save")
     done = (

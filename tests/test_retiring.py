@@ -22,7 +22,8 @@ from synth.solving.catalog import Catalog
 LEARNED = Path("grammars", "lists.learned.synth")
 DOWN = [([3, 1, 2], [9, 4, 1]), ([4, 6, 0, 5], [36, 25, 16, 0])]
 UP = [(xs, ys[::-1]) for xs, ys in DOWN]
-FEW = [([1, 2, 3], [3, 2])]  # `reverse (tail xs)` fits, where the two largest are meant
+# `reverse (tail xs)` fits, where the two largest are meant.
+FEW = [([1, 2, 3], [3, 2]), ([4, 6, 9], [9, 6]), ([0, 5, 8], [8, 5])]
 MORE = [([9, 1, 5, 7], [9, 7]), ([4, 8, 2, 6, 0], [8, 6])]
 
 

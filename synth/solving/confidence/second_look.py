@@ -53,6 +53,7 @@ class SecondLook:
             self._support, self.frontier = Support(self.verifier.without({slip.at})), [slip.program]
         elif lookup := self._may_replace and self._lookup_in_its_place():
             self.frontier = [lookup]
+        candidates = shared.candidates  # what the answer took, without its rivals
         ambiguity, evidence = None, self._evidence(self.frontier[0])
         is_doubtful = not is_sure(evidence, outcome.candidates, settings.min_confidence)
         is_doubtful |= has_a_tie(evidence, self.frontier)
@@ -65,7 +66,7 @@ class SecondLook:
                     failures=sqrt(ambiguity.failures()),
                     is_constant=evidence.is_constant or ambiguity.is_constant(),
                 )
-        spent = outcome._replace(candidates=shared.candidates, seconds=shared.seconds)
+        spent = outcome._replace(candidates=candidates, seconds=shared.seconds)
         result = self._with_rivals(self._concluded(spent, evidence), ambiguity)
         return with_slip(result, whole, slip.at, slip.message) if slip else result
 

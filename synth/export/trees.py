@@ -115,6 +115,12 @@ def with_lets_lifted(tree: Any, assignments: dict[str, ast.stmt]) -> Any:
             return ast.Call(tree.func, [value], [])
         case ast.Call(function, arguments, keywords):
             return ast.Call(function, [with_lets_lifted(each, assignments) for each in arguments], keywords)
+        case ast.BinOp(left, operator, right):
+            left = with_lets_lifted(left, assignments)
+            return ast.BinOp(left, operator, with_lets_lifted(right, assignments))
+        case ast.Subscript(whole, at):
+            whole = with_lets_lifted(whole, assignments)
+            return ast.Subscript(whole, with_lets_lifted(at, assignments), ast.Load())
     return tree
 
 

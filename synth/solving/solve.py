@@ -16,7 +16,7 @@ from synth.search.overfitting import Risk, is_a_branch
 from synth.search.shared_limits import SharedLimits
 from synth.search.tuning import TUNING
 from synth.solving.conclusion import conclude, ranked, readable, with_dependencies
-from synth.solving.confidence.calibration import confidence, has_a_tie, is_sure, risk
+from synth.solving.confidence.calibration import confidence, is_sure, risk
 from synth.solving.confidence.evidence import Support
 from synth.solving.noise import Tolerant
 from synth.solving.overrun import Overrun
@@ -162,8 +162,7 @@ class _Solver:
         if (
             evidence is None
             or self._outcome.nearly
-            or has_a_tie(evidence, self._frontier)
-            or not is_sure(evidence, self._outcome.candidates, self._settings.min_confidence)
+            or not is_sure(evidence, self._frontier, self._outcome.candidates, self._settings.min_confidence)
         ):
             return False
         terms = subterms(self._frontier[0].program)

@@ -48,8 +48,11 @@ def date_fields(text: str) -> dict[str, str]:
 
 
 def moment_of(order: str, text: str) -> datetime:
+    return _from_fields(date_fields(text), order, text)
+
+
+def _from_fields(fields: dict[str, str], order: str, text: str) -> datetime:
     """With no day it is the first, and with no time it is midnight."""
-    fields = date_fields(text)
     if "a" in fields:
         fields |= dict(zip(order, (fields["a"], fields["b"], fields["y"]), strict=False))
     year, month, hour = fields.get("y", ""), fields.get("m", "1"), int(fields.get("H", 0))
@@ -91,9 +94,9 @@ def has_a_date(moment: datetime) -> bool:
 
 def read_date(order: str, text: str) -> datetime:
     """`order` is dmy, mdy or ymd, and settles only what the spelling leaves open."""
-    if not date_fields(text).keys() & {"a", "m", "j"}:
+    if not (fields := date_fields(text)).keys() & {"a", "m", "j"}:
         raise Failure(f"`{text[:40]}` has no date")
-    return moment_of(order, text)
+    return _from_fields(fields, order, text)
 
 
 def read_time(text: str) -> datetime:

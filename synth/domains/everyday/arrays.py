@@ -8,7 +8,7 @@ from synth.base.types import element_of, list_of
 from synth.domains.everyday import selections
 from synth.domains.everyday.parts import JSON, Part, Scope, bound, cheapest, distinct, key
 from synth.domains.everyday.paths import LONGEST_TUPLE, inside, lists
-from synth.domains.everyday.wanted import Wanted, read_off
+from synth.domains.everyday.wanted import Wanted, changed_at, read_off
 from synth.domains.json.values import key_of
 
 MOST_LISTS_TRIED = 5
@@ -53,10 +53,8 @@ def _with_one_changed(scope: Scope, wanted: Wanted) -> Part | None:
     for items in selections.sources(scope):
         if list(map(len, items.values)) != list(map(len, keys)) or min(map(len, keys)) < 2:
             continue
-        rows = zip(items.values, keys, strict=True)
-        places = [(at, len(new)) for old, new in rows for at in range(len(new)) if key(old[at]) != new[at]]
-        for counted in ({at for at, _ in places}, {at - length for at, length in places}):
-            if len(counted) == 1 and -min(map(len, keys)) <= (at := min(counted)) < min(map(len, keys)):
+        for at in changed_at(zip((list(map(key, old)) for old in items.values), keys, strict=True)):
+            if -min(map(len, keys)) <= at < min(map(len, keys)):
                 old = scope.call("index", (element := element_of(items.type) or JSON), at, items)
                 inner = scope.inside(scope.call("single", items.type, old))
                 if new := inner.part_for([row[at] for row in wanted], 2):

@@ -10,7 +10,7 @@ from synth.base.terms import Literal, subterms
 from synth.base.types import element_of, list_of
 from synth.domains.everyday.amounts import amounts_in, simplest
 from synth.domains.everyday.parts import DECIMAL, JSON, Part, Scope, once_a_scope
-from synth.domains.everyday.paths import basics, inside, numbers, objects, of_type, paths
+from synth.domains.everyday.paths import arrays, basics, inside, numbers, objects, of_type, paths
 from synth.domains.numbers.values import BOOL, INT
 from synth.domains.strings.values import CHARACTER_CLASSES, STR
 
@@ -45,7 +45,7 @@ def links(scope: Scope) -> Iterator[Part]:
 
 @once_a_scope
 def _columns(scope: Scope) -> Iterator[Part]:
-    for items in [part for part in paths(scope) if element_of(part.type)][:4]:
+    for items in arrays(scope)[:4]:
         yield from (scope.mapped(items, p) for p in of_type(paths(inside(scope, items)), JSON, STR, INT)[:6])
 
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from synth.base.tactics import Request
 from synth.base.terms import Literal, Name, Term, apply, normalise
-from synth.base.types import element_of, leaves
+from synth.base.types import leaves
 from synth.domains.everyday import selections
 from synth.domains.everyday.amounts import arithmetic_for
 from synth.domains.everyday.arrays import array_for, tuple_for
@@ -15,10 +15,18 @@ from synth.domains.everyday.conditions import condition_for
 from synth.domains.everyday.moments import has_open_order, moments_in
 from synth.domains.everyday.objects import has_data_for_keys, mapping_for, record_for
 from synth.domains.everyday.parts import DECIMAL, JSON, Part, Scope, bound, cheapest
-from synth.domains.everyday.paths import lists, of_type, paths
+from synth.domains.everyday.paths import arrays, lists, of_type
 from synth.domains.everyday.pieces import SEPARATORS, TEXT_LIST, marks_of, texts_in
 from synth.domains.everyday.templates import template_for
-from synth.domains.everyday.wanted import NUMBERS, PLAINLY_BEST, Wanted, are, fractions_of, read_off
+from synth.domains.everyday.wanted import (
+    NUMBERS,
+    PLAINLY_BEST,
+    Wanted,
+    are,
+    changed_at,
+    fractions_of,
+    read_off,
+)
 from synth.domains.json.operators import unwrapped
 from synth.domains.json.values import key_of
 from synth.domains.numbers.values import BOOL, INT
@@ -132,17 +140,10 @@ def _with_a_field_changed(scope: Scope, wanted: Wanted) -> Part | None:
             rows = [(old.split(mark), new.split(mark)) for old, new in zip(text.values, wanted, strict=True)]
             if any(len(old) != len(new) or len(old) < 3 for old, new in rows):
                 continue
-            places = [(at, len(new)) for old, new in rows for at in range(len(new)) if old[at] != new[at]]
-            for counted in ({at for at, _ in places}, {at - length for at, length in places}):
-                if (
-                    len(counted) == 1
-                    and (
-                        field := scope.call(
-                            "index", STR, min(counted), scope.call("split", TEXT_LIST, mark, text)
-                        )
-                    ).is_total
-                ):
-                    inner, at = scope.inside(scope.call("single", TEXT_LIST, field)), min(counted)
+            for at in changed_at(rows):
+                field = scope.call("index", STR, at, scope.call("split", TEXT_LIST, mark, text))
+                if field.is_total:
+                    inner = scope.inside(scope.call("single", TEXT_LIST, field))
                     if new := inner.part_for([row[at] for _, row in rows], 2):
                         change = bound(inner.converted(new, STR).term, scope.depth)
                         term = apply(
@@ -156,7 +157,7 @@ def _has_a_list(scope: Scope) -> bool:
     """An array, or a text that mostly repeats a mark and is no date."""
     counts = ([v.count(mark) for v in text.values] for text in texts_in(scope) for mark in marks_of(text))
     repeats = (2 * sum(count > 1 for count in own) > scope.rows for own in counts)
-    return (any(element_of(part.type) for part in paths(scope)) or any(repeats)) and not moments_in(scope)
+    return bool(arrays(scope) or any(repeats)) and not moments_in(scope)
 
 
 def _joined(scope: Scope, wanted: Wanted) -> Part | None:
@@ -165,9 +166,7 @@ def _joined(scope: Scope, wanted: Wanted) -> Part | None:
         return None
     found = dict.fromkeys([*SEPARATORS, *re.findall(r"[^\w\s]", "".join(wanted)[:400])])
     marks = [mark for mark in found if 2 * sum(mark in text for text in wanted) > scope.rows]
-    if not (
-        scope.request.is_thorough or any(element_of(part.type) for part in paths(scope))
-    ):  # only fields in place
+    if not (scope.request.is_thorough or arrays(scope)):  # only fields in place
         counts = [
             ([v.count(mark) for v in text.values], mark) for mark in marks for text in texts_in(scope)[:1]
         ]

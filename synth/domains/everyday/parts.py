@@ -106,7 +106,7 @@ class Scope:
         if self.outer is None:
             return []
         parts = (*parts_of(self.outer), *self.outer.from_outside(parts_of))
-        return [Part(p.term, p.type, p.at(self.outer_rows).values, p.cost + 2) for p in parts]
+        return [repriced(part.at(self.outer_rows), 2) for part in parts]
 
     def constant(self, value: Value, cost: float | None = None) -> Part:
         kind = BUILT_IN.of(value)

@@ -60,19 +60,23 @@ def objects(parts: list[Part]) -> list[Part]:
     return [part for part in of_type(parts, JSON) if all(type(value.data) is dict for value in part.values)]
 
 
+def arrays(scope: Scope) -> list[Part]:
+    return [part for part in paths(scope) if element_of(part.type)]
+
+
 @once_a_scope
 def lists(scope: Scope) -> Iterator[Part]:
     """Arrays, what objects hold, and the arrays in arrays laid end to end."""
-    arrays = [part for part in paths(scope) if element_of(part.type) and any(part.values)]
-    yield from arrays
+    filled = [part for part in arrays(scope) if any(part.values)]
+    yield from filled
     for part in objects(paths(scope))[:4]:
         is_a_record = len({frozenset(value.data) for value in part.values}) == 1
         for name, element in (("keys", STR), ("values", JSON), ("entries", JSON)):
             yield repriced(
                 scope.call(name, list_of(element), part), 30 * is_a_record
             )  # whose keys have no order
-    for part in arrays[:4]:
-        for inner in [each for each in paths(inside(scope, part)) if element_of(each.type)][:3]:
+    for part in filled[:4]:
+        for inner in arrays(inside(scope, part))[:3]:
             yield repriced(scope.call("concat", inner.type, scope.mapped(part, inner)), -6)
 
 

@@ -1,11 +1,12 @@
 """Wanted values, and the parts that give them as they stand."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 
 from synth.base.types import list_of
+from synth.domains.decimals.values import from_json_number
 from synth.domains.everyday.parts import JSON, Part, Scope
 from synth.domains.everyday.paths import in_reach, of_type
 from synth.domains.json.values import Data, key_of
@@ -20,7 +21,14 @@ def are(wanted: Wanted, *kinds: type) -> bool:
 
 
 def fractions_of(wanted: Wanted) -> list[Fraction]:
-    return [Fraction(str(value)) for value in wanted]
+    return list(map(from_json_number, wanted))
+
+
+def changed_at(rows: Iterable[tuple[Sequence[object], Sequence[object]]]) -> list[int]:
+    """The one position at which old and new lists differ, from the start and from the end, if it is fixed."""
+    places = [(at, len(new)) for old, new in rows for at in range(len(new)) if old[at] != new[at]]
+    counted = {at for at, _ in places}, {at - length for at, length in places}
+    return [min(positions) for positions in counted if len(positions) == 1]
 
 
 def _constant(scope: Scope, value: Data) -> Part | None:
@@ -32,7 +40,7 @@ def _constant(scope: Scope, value: Data) -> Part | None:
         )
     if type(value) in (dict, list):
         return None
-    return scope.constant(Fraction(str(value)) if type(value) in (float, Decimal) else value)
+    return scope.constant(from_json_number(value) if type(value) in (float, Decimal) else value)
 
 
 def read_off(scope: Scope, wanted: Wanted, parts: Sequence[Part] | None = None) -> Iterator[Part | None]:

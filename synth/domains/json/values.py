@@ -14,7 +14,7 @@ from synth.base.json_text import from_plain, json_line
 from synth.base.reader import Reader, describe
 from synth.base.values import BuiltInType, Column, Context, Keyed, Names, ValueType
 from synth.base.written import Written
-from synth.domains.decimals.values import DECIMALS, NUMERAL, with_every_digit
+from synth.domains.decimals.values import DECIMALS, NUMERAL, from_json_number, with_every_digit
 from synth.domains.numbers.values import BOOLEANS, INTEGERS
 from synth.domains.strings.values import TEXTS
 
@@ -164,7 +164,7 @@ def _mutated(data: Data, other: Data, chance: Random) -> Data:
     if type(data) is not type(other) or chance.random() < 0.4:
         return other
     if isinstance(data, float | Decimal):
-        return with_every_digit(DECIMALS.mutated(Fraction(str(data)), Fraction(str(other)), chance))
+        return with_every_digit(DECIMALS.mutated(from_json_number(data), from_json_number(other), chance))
     kinds: dict[type, ValueType] = {str: TEXTS, int: INTEGERS, bool: BOOLEANS}
     return kinds[type(data)].mutated(data, other, chance) if type(data) in kinds else other
 

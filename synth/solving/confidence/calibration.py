@@ -51,13 +51,11 @@ def rule_holds(evidence: Evidence) -> float:
     return 0.0 if evidence.is_lookup else (1 + tanh((log_odds + own["tests"] * evidence.tests) / 2)) / 2
 
 
-def is_sure(evidence: Evidence, candidates: int, min_confidence: float) -> bool:
+def is_sure(evidence: Evidence, frontier: Sequence[Scored], candidates: int, min_confidence: float) -> bool:
+    # A tactic offers two programs that are as short only if they differ, as day first and month first do.
+    if evidence.deduced_steps and any(abs(s.bits - frontier[0].bits) < 0.01 for s in frontier[1:]):
+        return False
     return confidence(evidence) >= max(SURE_IF_QUICK if candidates < QUICK else SURE, min_confidence)
-
-
-def has_a_tie(evidence: Evidence, frontier: Sequence[Scored]) -> bool:
-    """A tactic offers two programs that are as short only if they differ, as day first and month first do."""
-    return bool(evidence.deduced_steps) and any(abs(s.bits - frontier[0].bits) < 0.01 for s in frontier[1:])
 
 
 def in_one_value(overall: float, dissent: float) -> float:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
 from math import asinh, log2, prod
 from typing import NamedTuple
 
@@ -12,11 +12,11 @@ from synth.base.terms import Literal, Name, Term, in_lambdas, spine, subterms, w
 from synth.domains.builtin import LOOKUP, home_grammar
 from synth.language import combinators
 from synth.search.overfitting import is_a_branch, is_memorised
+from synth.search.tuning import TUNING
 from synth.solving.confidence.information import surprises
-from synth.solving.confidence.steps import WELL_SUPPORTED, Step, steps_of
+from synth.solving.confidence.steps import WELL_SUPPORTED, steps_of
 from synth.solving.verifier import Verifier
 
-MOST_BITS_AN_EXAMPLE = 32  # outputs are mostly made of their inputs, so a long one says little more
 BITS_A_TEST = 4  # an output that says less, such as a truth value, is part of a test
 EXAMPLES_A_CASE = 12
 
@@ -49,9 +49,8 @@ class Support:
         self.verifier, self._task, self._semantics = verifier, verifier.task, verifier.semantics
         self._distinct = list({example.inputs: example for example in self._task.examples}.values())
         self._sample = tuple(spread(self._distinct, SAMPLE_SIZE))
-        self._of_sample = verifier.with_examples(self._sample)
+        self.steps = cache(partial(steps_of, verifier=verifier.with_examples(self._sample)))
         self._output = self._semantics[self._task.output_type]
-        self._steps: tuple[Term | None, list[Step]] = None, []
 
     def evidence(self, program: Term, bits: float) -> Evidence:
         """It does not read the tests."""
@@ -95,14 +94,9 @@ class Support:
         recurrence = max(repeats, (len(known) + len(fresh)) / self._possible) ** 2
         return evidence._replace(tests=log2(1 + worth), recurrence=max(evidence.recurrence, recurrence))
 
-    def steps(self, program: Term) -> list[Step]:
-        if self._steps[0] != program:
-            self._steps = program, steps_of(program, self._of_sample)
-        return self._steps[1]
-
     @cached_property
     def _information(self) -> float:
-        bits = [min(each, MOST_BITS_AN_EXAMPLE) for each in surprises(self._distinct, self._output)]
+        bits = [min(each, TUNING.most_bits_an_example) for each in surprises(self._distinct, self._output)]
         return sum(bits) * len(self._distinct) / len(bits)
 
     @property

@@ -15,7 +15,7 @@ from synth.search.shared_limits import SharedLimits
 from synth.search.tuning import TUNING
 from synth.solving.ambiguity import Ambiguity
 from synth.solving.conclusion import conclude, with_dependencies, with_slip
-from synth.solving.confidence.calibration import confidence, has_a_tie, is_sure, rule_holds
+from synth.solving.confidence.calibration import confidence, is_sure, rule_holds
 from synth.solving.confidence.evidence import Evidence, Support
 from synth.solving.confidence.lookups import leaves_of, lookups
 from synth.solving.confidence.slips import LEAST_EXAMPLES, MOST_TYPOS, Slip, find_slip, price_with_typos
@@ -55,8 +55,7 @@ class SecondLook:
             self.frontier = [lookup]
         candidates = shared.candidates  # what the answer took, without its rivals
         ambiguity, evidence = None, self._evidence(self.frontier[0])
-        is_doubtful = not is_sure(evidence, outcome.candidates, settings.min_confidence)
-        is_doubtful |= has_a_tie(evidence, self.frontier)
+        is_doubtful = not is_sure(evidence, self.frontier, outcome.candidates, settings.min_confidence)
         if (is_doubtful or whole.unlabelled or settings.asks) and not evidence.is_lookup:
             ambiguity = self._compared(outcome, shared, is_doubtful)
             evidence = self._evidence(self.frontier[0])

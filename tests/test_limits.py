@@ -277,7 +277,8 @@ def test_only_keys_raise_the_time_for_reading(text, monkeypatch):
 
 def test_a_plug_in_that_fills_the_memory_is_not_said_to_time_out():
     def hoard(n):
-        return n + len([bytes(1000) + b"." for _ in range(400_000)])
+        # Memory that earlier tests freed is used again first, and does not make the process grow.
+        return n + len([bytes(1000) + b"." for _ in range(400_000 + room // 1000)])
 
     greedy = Domain("greedy", [Primitive("hoard", "int -> int", hoard)])
     room = memory_in_use() + (80 << 20)

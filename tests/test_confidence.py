@@ -344,3 +344,10 @@ def test_a_program_that_cuts_at_a_mark_minds_only_that_mark():
 def test_digits_in_other_groups_are_odd():
     head = "code,out\n5524-93-75,75/93/5524\n1999-82-61,61/82/1999\n7031-47-29,29/47/7031\n"
     assert filled(head + "15-03-2024,\n2021-11-05,\n")[0][3:] == ["", "05/11/2021"]
+
+
+def test_the_search_for_rivals_leaves_less_of_the_budget_for_other_answers():
+    task = first_names(NAMES[:2])
+    budget = solved(task, min_confidence=0.999).candidates + 1_000
+    alone, with_others = (solved(task, min_confidence=0.999, budget=budget, top=top) for top in (1, 3))
+    assert with_others.candidates == alone.candidates < budget

@@ -75,6 +75,7 @@ class _Solver:
         self.verifier = verifier  # after the search, of the examples that were not given up
         self._settings, self._on_update = settings, on_update
         self._tolerant: Tolerant | None = None
+        self._spent_on_rivals = 0
         self._best: tuple[Term | None, str | None] = (None, None)
 
     def search(self) -> Outcome:
@@ -130,6 +131,7 @@ class _Solver:
         given = self._outcome, self._frontier
         result = look.at_a_fit(*given) if result.fits else look.at_a_miss(result, *given)
         self.verifier, self._frontier = look.verifier, look.frontier
+        self._spent_on_rivals = look.spent_on_rivals
         return self._annotated(result) if result.fits else result
 
     def with_alternatives(self, result: Result) -> Result:
@@ -138,10 +140,8 @@ class _Solver:
             return result
         from synth.solving.ambiguity import Ambiguity
 
-        grammar, shared = (
-            self.verifier.grammar,
-            SharedLimits(settings.limits, result.candidates, result.seconds),
-        )
+        grammar = self.verifier.grammar
+        shared = SharedLimits(settings.limits, result.candidates + self._spent_on_rivals, result.seconds)
         known += [grammar.read_program(rival.program) for rival in result.rivals]
         ambiguity = Ambiguity(self.verifier, self._frontier[0], settings.seed)
         ambiguity.explore(known, settings.top - 1, shared, self._admitted)
@@ -151,7 +151,7 @@ class _Solver:
             alternatives=tuple(map(ambiguity.alternative, rivals)),
             question=question,
             next_line=question["line"] if question else None,
-            candidates=shared.candidates,
+            candidates=shared.candidates - self._spent_on_rivals,
             seconds=round(shared.seconds, 4),
             warnings=(*result.warnings, *[NO_ROOM_FOR_OTHERS] * bool(shared.stop)),
         )

@@ -36,6 +36,7 @@ class SecondLook:
     def __init__(self, problem: Problem, support: Support, settings: Settings, admit: Admit) -> None:
         self._problem, self._support, self._settings, self._admit = problem, support, settings, admit
         self.frontier: list[Scored] = []
+        self.spent_on_rivals = 0  # candidates, which a result does not count
         # Whoever takes any fit, names the errors to allow or runs the paper's search gets what search found.
         self._may_replace = settings.min_confidence > 0 and not (settings.allowed_errors or settings.beam)
 
@@ -53,11 +54,12 @@ class SecondLook:
             self._support, self.frontier = Support(self.verifier.without({slip.at})), [slip.program]
         elif lookup := self._may_replace and self._lookup_in_its_place():
             self.frontier = [lookup]
-        candidates = shared.candidates  # what the answer took, without its rivals
+        candidates = shared.candidates
         ambiguity, evidence = None, self._evidence(self.frontier[0])
         is_doubtful = not is_sure(evidence, self.frontier, outcome.candidates, settings.min_confidence)
         if (is_doubtful or whole.unlabelled or settings.asks) and not evidence.is_lookup:
             ambiguity = self._compared(outcome, shared, is_doubtful)
+            self.spent_on_rivals = shared.candidates - candidates
             evidence = self._evidence(self.frontier[0])
             if is_doubtful:  # so that the figure does not depend on whether a question was wanted
                 evidence = evidence._replace(

@@ -2,11 +2,12 @@
 
 cimport cython
 from libc.stdint cimport int64_t, uint32_t, uint64_t
-from libc.stdlib cimport free, malloc
+from libc.string cimport memset
 
-from synth.kernel.batches cimport BATCH_BYTES, WORK_BETWEEN_TICKS, Batch, Job, Survivor, evaluate_batch
-from synth.kernel.crew cimport SMALLEST_BATCH, Crew
-from synth.kernel.groups cimport LOOK_AHEAD, Group, Scope, keep_row
+from synth.kernel.batches cimport Batch, Job, Survivor, evaluate_batch
+from synth.kernel.crew cimport Crew
+from synth.kernel.groups cimport LOOK_AHEAD, Group, Scope, expect, keep_row
+from synth.kernel.ledger cimport Ledger, Page, fates_of
 from synth.kernel.machine cimport (
     ABSTRACT, FUEL, SCRATCH_BYTES, VARIABLE, Node, Operation, Runtime, children_of, evaluate, has_row, note_of, row_of,
 )
@@ -14,7 +15,7 @@ from synth.kernel.meeting cimport Inverse, meetings, partners
 from synth.kernel.sieves cimport Sieve
 from synth.kernel.store cimport Seen
 from synth.kernel.values cimport (
-    EXACT, FAIL, Machine, Target, Value, hash_of, items, length,
+    EXACT, FAIL, Machine, Target, Value, fold_hash, hash_of, items, length,
 )
 
 from heapq import heappush, heapreplace
@@ -25,7 +26,6 @@ from synth.kernel.steps import LimitReached
 from synth.kernel.values import Codecs
 
 cdef enum:
-    OWN_BATCH = 32  # small enough to stay in the nearest cache
     SCRATCH_FOR_A_PART = 32  # of the examples
     FUEL_FOR_A_PART = 4
     CANDIDATES_BEFORE_HELP = 20_000
@@ -101,11 +101,11 @@ cdef class CompiledEngine:
     cdef list output_hashes
     cdef Value* spare_row
     cdef bint is_judged
-    cdef Batch batch
     cdef Crew crew
-    cdef int helpers
+    cdef Ledger ledger
+    cdef int helpers  # that have yet to be hired
     cdef object report
-    cdef int64_t work, fuel
+    cdef int64_t fuel
     cdef size_t index_bytes
     cdef public int64_t candidates, entries, limit, bar, largest
     cdef readonly bint dropped
@@ -123,12 +123,7 @@ cdef class CompiledEngine:
         self.is_judged = semantics[output_type].is_judged
         self.report, self.limit, self.largest = report, ENDLESS, ENDLESS
         self.helpers = min(semantics.cores - 1, MOST_HELPERS) if CAN_HELP and self.fuel == FUEL and scratch_bytes == SCRATCH_BYTES else 0
-        self.batch.scratch = <char*>malloc(BATCH_BYTES + scratch_bytes)
-        if self.batch.scratch == NULL:
-            raise MemoryError
-
-    def __dealloc__(self):
-        free(self.batch.scratch)
+        self.crew = Crew(self.runtime)
 
     cdef Target target(self, output, kind):
         cdef EqualTarget equal = EqualTarget()
@@ -141,19 +136,25 @@ cdef class CompiledEngine:
 
     @property
     def bytes_banked(self):
-        return self.runtime.store.used + self.index_bytes + self.entries * sizeof(Node*)
+        kept = 0 if self.ledger is None or self.ledger.store is None else self.ledger.store.used
+        return self.runtime.store.used + self.index_bytes + self.entries * sizeof(Node*) + kept
+
+    def keep_a_ledger(self, earlier):
+        self.ledger = Ledger(earlier, len(self.targets), self.runtime.tick)
+        return self.ledger
 
     def close(self):
         self.runtime.alive.clear()  # callbacks point back at the runtime
         self.runtime.error = None
-        if self.crew is not None:
-            self.crew.close()
+        self.crew.close()
 
     def prepare(self, step):
         cdef Prepared prepared = Prepared()
         self.machine.dropped = False
         prepared.operation = self.runtime.prepare(step)
         self.dropped |= self.machine.dropped
+        if self.ledger is not None:
+            prepared.operation.number = self.ledger.number((type(step), step))
         return prepared
 
     def scope(self, types, environments, examples):
@@ -178,12 +179,19 @@ cdef class CompiledEngine:
         bank.most_bytes = admission.longest * self.runtime.codec(admission.type).item_bytes
         bank.target_depth = -1 if admission.target_depth is None else admission.target_depth
         bank.reports = admission.reports and bank.target_depth == 0
-        bank.open = Group(scope, bank.most_bytes)
+        is_in_the_ledger = self.ledger is not None and admission.name is not None
+        self.open_group(bank, self.ledger.number(admission) << 32 if is_in_the_ledger else 0)
         return bank
 
     def seal(self, Bank bank):
-        group, bank.open = bank.open, Group(bank.scope, bank.most_bytes)
+        cdef Group group = bank.open
+        self.open_group(bank, group.name and group.name + 1)
         return group
+
+    cdef int open_group(self, Bank bank, uint64_t name) except -1:
+        bank.open = Group(bank.scope, bank.most_bytes, name and self.ledger.earlier is not None)
+        bank.open.name = name
+        return 0
 
     def derivation(self, Group group, Py_ssize_t index):
         return self.runtime.derivation(group.nodes[index].operation, children_of(group.nodes[index]))
@@ -198,39 +206,20 @@ cdef class CompiledEngine:
         sieve.wants_outputs = bank.target_depth == 0 and not self.is_judged and sieve.wants_only(self.output_hashes)
         return sieve
 
-    def sift(self, Sieve sieve, Group group, Py_ssize_t most, Py_ssize_t look_at):
-        cdef Py_ssize_t position
+    def sift(self, Sieve sieve, groups, Py_ssize_t most, Py_ssize_t look_at):
+        cdef Group group
         cdef list found = []
-        cdef int row = sieve.tests.row
-        # Small values that are sifted again and again are better kept.
-        cdef bint tries_one = sieve.needs_the_first() and (group.most_bytes or not group.was_sifted)
-        for position in range(min(group.count, look_at)):
-            if len(found) >= most:
-                break
-            self.count_work(1)
-            group.expect(position, row)
-            if not has_row(group.nodes[position]):
-                # One that is right on any example has its row. Otherwise one value can rule it out.
-                if sieve.wants_outputs or (tries_one and not sieve.holds(sieve.tests, group.value(position, row))):
-                    continue
-            mask = sieve.passes(group.row(position))
-            if mask is not None:
-                found.append((position, mask))
-        group.was_sifted |= len(found) < most and not sieve.wants_outputs
-        if self.machine.aborted:
-            raise self.runtime.error
+        for group in groups:
+            if look_at > 0 and len(found) < most:
+                sieve.sift(self.crew, group, min(group.count, look_at), most, found)
+            look_at -= group.count
         return found
 
     def meet(self, Bank bank, Prepared prepared, Group known, Py_ssize_t look_at, backward):
-        cdef Inverse inverse = self.inverse(prepared, backward)
-        known.fill(look_at)
-        return meetings(self.runtime, &inverse, known.nodes, min(known.count, look_at), bank.seen)
+        return meetings(self.crew, self.inverse(prepared, backward), known, look_at, bank.seen)
 
     def partners(self, Prepared prepared, Group known, Py_ssize_t look_at, Group others, rows, backward):
-        cdef Inverse inverse = self.inverse(prepared, backward)
-        known.fill(look_at)
-        others.fill(others.count)
-        return partners(self.runtime, &inverse, known.nodes, min(known.count, look_at), others.nodes, others.count, list(rows))
+        return partners(self.crew, self.inverse(prepared, backward), known, look_at, others, list(rows))
 
     cdef Inverse inverse(self, Prepared prepared, backward):
         for row, value in enumerate(backward.wanted):
@@ -258,15 +247,15 @@ cdef class CompiledEngine:
         cdef list best = []
         cdef set scores = set()
         for position in range(group.count):
-            self.count_work(1)
-            group.expect(position, 0)
+            self.runtime.count_work(1)
+            expect(group.nodes, position, group.count, 0)
             score = self.score(group.nodes[position])
             if score > worst and score not in scores:
                 scores.add(score)
                 (heappush if len(best) < most else heapreplace)(best, (score, -position))
                 worst = best[0][0] if len(best) == most else -1
         for _, position in sorted(best, reverse=True):
-            chosen.append(group.nodes[-position])
+            chosen.append(group.nodes[-position], 0)
         return chosen
 
     cdef int score(self, Node* node) except -1:
@@ -285,40 +274,35 @@ cdef class CompiledEngine:
         for group in groups:
             whole.scope, whole.most_bytes = group.scope or whole.scope, max(group.most_bytes, whole.most_bytes)
             for position in range(min(group.count, most - whole.count)):
-                whole.append(group.nodes[position])
+                whole.append(group.nodes[position], 0)
         return whole
-
-    cdef inline int count_work(self, int64_t work) except -1:
-        self.work += work
-        if self.work > WORK_BETWEEN_TICKS:
-            self.work = 0
-            self.runtime.tick(0)
-        return 0
 
     def grow(self, Bank bank, Prepared prepared, groups):
         cdef Job job = self.job(bank, prepared.operation, groups)
-        cdef Batch* batch = &self.batch
-        if self.helpers and job.total >= 2 * SMALLEST_BATCH and self.has_crew():
-            self.crew.begin(&job)
-            try:
-                while (batch := self.crew.next_batch(self.machine)) != NULL:
-                    self.take_in(bank, &job, batch)
-            finally:
-                self.crew.end()
-            return
-        batch.end = 0
-        while batch.end < job.total:
-            # A plug-in is never called for a candidate that the search does not reach.
-            batch.next, batch.end = batch.end, min(job.total, batch.end + (1 if self.runtime.calls_python else OWN_BATCH))
-            if self.runtime.calls_python and job.operation.kind != ABSTRACT:
-                self.count_candidates(0)
-            evaluate_batch(self.machine, &job, batch)
-            self.take_in(bank, &job, batch)
+        cdef Batch* batch
+        cdef int64_t done = 0
+        if bank.open.name and not self.runtime.calls_python:
+            self.enter_in_ledger(&job, bank, groups)
+        if self.helpers and self.candidates > CANDIDATES_BEFORE_HELP and not self.runtime.calls_python:
+            self.crew.hire(self.helpers)
+            self.helpers = 0
+        self.crew.begin(&job)
+        try:
+            while done < job.total:
+                if self.runtime.calls_python and job.operation.kind != ABSTRACT:
+                    self.count_candidates(0)
+                batch = self.crew.next_batch()
+                done = batch.next
+                self.take_in(bank, &job, batch)
+        finally:
+            self.crew.end()
 
     cdef Job job(self, Bank bank, Operation* operation, groups) except *:
         cdef Job job
         cdef Group group
         cdef Scope scope = bank.scope
+        memset(&job, 0, sizeof(Job))
+        job.evaluate = evaluate_batch
         job.operation, job.total, job.targets = operation, 1, self.target_pointers
         job.fuel, job.scratch_bytes = self.fuel, self.runtime.scratch_bytes
         job.width, job.variables, job.examples = scope.width, scope.variables, scope.examples
@@ -332,41 +316,46 @@ cdef class CompiledEngine:
             job.total = job.total * group.count if <double>job.total * group.count < ENDLESS else ENDLESS
         return job
 
-    cdef bint has_crew(self) except -1:
-        """Only a long search is worth threads, and a plug-in's Python would hold them up."""
-        if self.crew is None and self.candidates > CANDIDATES_BEFORE_HELP and not self.runtime.calls_python:
-            try:
-                self.crew = Crew()
-            except MemoryError:
-                self.helpers = 0
-                return False
-            self.crew.hire(self.runtime, self.helpers)
-        return self.crew is not None and not self.runtime.calls_python
+    cdef int enter_in_ledger(self, Job* job, Bank bank, groups) except -1:
+        """A job is known by its step, its bank and its children's groups."""
+        cdef uint64_t name = fold_hash(fold_hash(0, job.operation.number), bank.open.name >> 32)
+        cdef Group group
+        cdef bint has_origins = True
+        for slot in range(job.operation.arity):
+            group = groups[slot]
+            if not group.name:
+                return 0
+            name, job.origins[slot] = fold_hash(name, group.name), group.origins
+            has_origins &= group.origins != NULL
+        cdef Page* page = self.ledger.new_page(name, job.total)
+        if page != NULL:
+            page.group, job.fates = bank.open.name, fates_of(page)
+            for slot in range(job.operation.arity):
+                page.counts[slot] = job.counts[slot]
+        job.earlier = self.ledger.earlier_page(name) if has_origins else NULL
+        if job.earlier != NULL and (1LL << job.variables) - 1 == self.machine.inputs:  # a function's probes are new
+            job.known_rows = self.ledger.earlier.examples
+        return 0
 
     cdef int take_in(self, Bank bank, Job* job, Batch* batch) except -1:
-        """Count, bank and report a batch's candidates in order, with any that it has yet to evaluate."""
-        cdef int position, counted
-        while True:
-            if self.machine.aborted:
-                self.candidates += batch.counted
-                raise self.runtime.error
-            self.dropped |= batch.dropped
-            if bank.seen is not None:
-                for position in range(min(batch.survived, LOOK_AHEAD)):
-                    bank.seen.expect(batch.survivors[position].hash)
-            counted = 0
-            for position in range(batch.survived):
-                if bank.seen is not None and position + LOOK_AHEAD < batch.survived:
-                    bank.seen.expect(batch.survivors[position + LOOK_AHEAD].hash)
-                self.count_candidates(batch.survivors[position].counted - counted)
-                counted = batch.survivors[position].counted
-                self.consider(bank, job, &batch.survivors[position])
-            if batch.counted > counted:
-                self.count_candidates(batch.counted - counted)
-            self.count_work(batch.work)
-            if batch.next == batch.end:
-                return 0
-            evaluate_batch(self.machine, job, batch)
+        """Count, bank and report a batch's candidates in order."""
+        cdef int position, counted = 0
+        if self.machine.aborted:
+            self.candidates += batch.counted
+            raise self.runtime.error
+        self.dropped |= batch.dropped
+        if bank.seen is not None:
+            for position in range(min(batch.survived, LOOK_AHEAD)):
+                bank.seen.expect(batch.survivors[position].hash)
+        for position in range(batch.survived):
+            if bank.seen is not None and position + LOOK_AHEAD < batch.survived:
+                bank.seen.expect(batch.survivors[position + LOOK_AHEAD].hash)
+            self.count_candidates(batch.survivors[position].counted - counted)
+            counted = batch.survivors[position].counted
+            self.consider(bank, job, &batch.survivors[position])
+        if batch.counted > counted:
+            self.count_candidates(batch.counted - counted)
+        return self.runtime.count_work(batch.work)
 
     cdef inline int count_candidates(self, int more) except -1:
         if self.candidates + max(more, 1) > self.limit:
@@ -379,7 +368,7 @@ cdef class CompiledEngine:
         cdef Operation* operation = job.operation
         cdef bint new = bank.seen is None or self.is_new(bank.seen, survivor.hash)
         cdef Node* node
-        cdef bint is_wanted
+        cdef bint is_wanted, is_known, lacks_its_row = False
         cdef bint forgives = bank.keep_failures and bank.entries < bank.failures_until
         cdef bint always_fails = survivor.failures == job.width and bank.seen is not None
         if new and not (survivor.failures and (not forgives or always_fails)):
@@ -388,10 +377,17 @@ cdef class CompiledEngine:
             is_wanted = survivor.failures or (survivor.score and not self.is_judged) or self.runtime.calls_python
             if operation.kind == ABSTRACT or (bank.defers_rows and not is_wanted):
                 node.row = (2 * survivor.score if bank.target_depth >= 0 else survivor.hash) | 1
-            else:
+            elif survivor.has_row:
                 keep_row(self.runtime.store, node, <Value*>(survivor.children + operation.arity), job.width)
-            bank.open.append(node)
+            else:
+                node.row, lacks_its_row = 1, True
+            is_known = job.earlier != NULL and job.earlier.group == bank.open.name
+            bank.open.append(node, survivor.origin if is_known else 0)
             bank.entries += 1
+            if lacks_its_row:
+                bank.open.row(bank.open.count - 1)
+            if survivor.fate != NULL:
+                survivor.fate.entry = bank.open.count
         if bank.reports and (survivor.score == job.width * EXACT or (new and survivor.score > self.bar)):
             if size_of(operation, survivor.children) <= self.largest:
                 self.report(self.runtime.derivation(operation, survivor.children), survivor.score)

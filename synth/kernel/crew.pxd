@@ -3,11 +3,11 @@ from cpython.pythread cimport PyThread_type_lock
 from libc.stdint cimport int64_t
 
 from synth.kernel.batches cimport Batch, Job
+from synth.kernel.machine cimport Runtime
 from synth.kernel.values cimport Machine
 
 cdef enum:
     RING = 8
-    SMALLEST_BATCH = 12
 
 # Each is alone on its cache line, since several threads write them.
 cdef struct Counter:
@@ -17,15 +17,21 @@ cdef struct Counter:
 
 @cython.final
 cdef class Crew:
+    cdef Runtime runtime
     cdef Job job
+    cdef Batch own
+    cdef Batch* current
     cdef Batch batches[RING]
+    cdef bint is_shared
     cdef Counter offered, claimed, closing
     cdef Counter finished[RING]
     cdef int64_t taken, next, stride
     cdef list helpers
 
+    cdef int hire(self, int helpers) except -1
     cdef void begin(self, Job* job) noexcept
-    cdef Batch* next_batch(self, Machine* machine) noexcept
+    cdef Batch* next_batch(self) noexcept
+    cdef Batch* next_shared(self) noexcept
     cdef void end(self) noexcept
     cdef bint work(self, Machine* machine) noexcept nogil
     cdef void wait_for(self, int64_t ticket) noexcept

@@ -1,4 +1,4 @@
-"""Threads that evaluate batches ahead of the bank loop.
+"""Taking a job a batch at a time, with any threads that evaluate batches ahead of the loop.
 
 Batches are numbered. The loop offers a few at a time, any thread claims the next one, and the loop takes them
 back in order. So a search gives the same candidates, in the same order, on any number of cores.
@@ -12,8 +12,9 @@ from cpython.pythread cimport (
 )
 from libc.stdlib cimport free, malloc
 
-from synth.kernel.batches cimport BATCH_BYTES, LARGEST_BATCH, evaluate_batch
+from synth.kernel.batches cimport BATCH_BYTES, LARGEST_BATCH
 from synth.kernel.machine cimport SCRATCH_BYTES, Runtime
+from synth.kernel.values cimport CALLS, RESULT_BYTES
 
 cdef extern from *:
     """
@@ -43,6 +44,9 @@ cdef extern from *:
     void give_way(int64_t tries) noexcept nogil
 
 cdef enum:
+    OWN_BATCH = 32  # candidates, few enough to stay in the nearest cache
+    SMALLEST_BATCH = 12  # that is worth handing over
+    ENTRIES_A_CANDIDATE = 16  # that a scan gets through in the same time
     TRIES_HOLDING_PYTHON = 1000  # if the caller has busy threads of its own, getting it back takes milliseconds
     TRIES_BEFORE_SLEEP = 20_000  # about a millisecond; waking a thread takes as long as a batch
 
@@ -51,22 +55,28 @@ CAN_HELP = HAS_ATOMICS
 
 @cython.final
 cdef class Crew:
-    def __init__(self):
-        self.helpers = []
+    def __init__(self, Runtime runtime):
+        self.runtime, self.helpers = runtime, []
+        self.own.scratch = <char*>malloc(BATCH_BYTES + runtime.scratch_bytes)
+        if self.own.scratch == NULL:
+            raise MemoryError
+
+    cdef int hire(self, int helpers) except -1:
+        """As many as the system has memory and threads for, since the loop can do all the work."""
         for slot in range(RING):
             self.batches[slot].scratch = <char*>malloc(BATCH_BYTES + SCRATCH_BYTES)
             if self.batches[slot].scratch == NULL:
-                raise MemoryError
-
-    def hire(self, Runtime runtime, int helpers):
+                return 0
         for _ in range(helpers):
-            self.helpers.append(helper := Helper(self, runtime))
             try:
+                self.helpers.append(helper := Helper(self, self.runtime))
                 (<Helper>helper).thread.start()
-            except RuntimeError:  # the system has no thread to spare, and the loop can do all the work
+            except (MemoryError, RuntimeError):
                 break
+        return 0
 
     def __dealloc__(self):
+        free(self.own.scratch)
         for slot in range(RING):
             free(self.batches[slot].scratch)
 
@@ -81,11 +91,29 @@ cdef class Crew:
         self.helpers.clear()
 
     cdef void begin(self, Job* job) noexcept:
-        self.job, self.next = job[0], 0
-        self.stride = max(<int64_t>SMALLEST_BATCH, min(job.total // RING, <int64_t>LARGEST_BATCH))
+        """A plug-in's Python would hold threads up, and is never called for a candidate that search does not reach."""
+        cdef int64_t scale = 1 if job.scan == NULL else ENTRIES_A_CANDIDATE
+        self.job, self.next, self.current = job[0], 0, NULL
+        self.is_shared = len(self.helpers) and job.total >= 2 * SMALLEST_BATCH * scale and not self.runtime.calls_python
+        if self.is_shared:
+            self.stride = max(SMALLEST_BATCH * scale, min(job.total // RING, LARGEST_BATCH * scale))
+        else:
+            self.stride = 1 if self.runtime.calls_python else OWN_BATCH * scale
 
-    cdef Batch* next_batch(self, Machine* machine) noexcept:
+    cdef Batch* next_batch(self) noexcept:
         """Evaluated, or NULL after the last. It is the caller's until the next call."""
+        if self.current == NULL or self.current.next == self.current.end:
+            if self.is_shared:
+                self.current = self.next_shared()
+                return self.current
+            if self.next == self.job.total:
+                return NULL
+            self.current, self.own.next = &self.own, self.next
+            self.own.end = self.next = min(self.next + self.stride, self.job.total)
+        self.job.evaluate(&self.runtime.machine, &self.job, self.current)
+        return self.current
+
+    cdef Batch* next_shared(self) noexcept:
         cdef Helper helper
         cdef Batch* batch
         cdef int64_t offered = self.offered.value
@@ -99,13 +127,15 @@ cdef class Crew:
         for helper in self.helpers:
             helper.wake()
         while load(&self.finished[self.taken % RING]) <= self.taken:
-            if not self.work(machine):
+            if not self.work(&self.runtime.machine):
                 self.wait_for(self.taken)
         self.taken += 1
         return &self.batches[(self.taken - 1) % RING]
 
     cdef void end(self) noexcept:
         """Withdraw what is unclaimed and wait for the rest, after which no helper reads the job."""
+        if not self.is_shared:
+            return
         cdef int64_t claimed = swap(&self.claimed, self.offered.value)
         for ticket in range(self.taken, claimed):
             self.wait_for(ticket)
@@ -117,7 +147,7 @@ cdef class Crew:
         if ticket >= load(&self.offered):
             return False
         if raise_from(&self.claimed, ticket):
-            evaluate_batch(machine, &self.job, &self.batches[ticket % RING])
+            self.job.evaluate(machine, &self.job, &self.batches[ticket % RING])
             swap(&self.finished[ticket % RING], ticket + 1)
         return True
 
@@ -138,13 +168,15 @@ cdef class Crew:
 cdef class Helper:
     def __init__(self, Crew crew, Runtime runtime):
         self.crew, self.alarm = crew, PyThread_allocate_lock()
-        if self.alarm == NULL:
+        self.machine.results = <char*>malloc(CALLS * RESULT_BYTES)
+        if self.alarm == NULL or self.machine.results == NULL:
             raise MemoryError
         PyThread_acquire_lock(self.alarm, WAIT_LOCK)
         self.machine.inputs, self.machine.call = runtime.machine.inputs, runtime.machine.call
         self.thread = threading.Thread(target=self.run, daemon=True)
 
     def __dealloc__(self):
+        free(self.machine.results)
         if self.alarm != NULL:
             PyThread_free_lock(self.alarm)
 

@@ -1,13 +1,16 @@
 """The entries that a bank gained at one cost. An entry's row is computed again when it is first needed."""
 
 cimport cython
-from libc.stdlib cimport free, realloc
+from libc.stdlib cimport free, malloc, realloc
+from libc.string cimport memset
 
-from synth.kernel.batches cimport Job, value_again
-from synth.kernel.machine cimport ABSTRACT, children_of
+from synth.kernel.batches cimport value_again
+from synth.kernel.machine cimport ABSTRACT
+from synth.kernel.values cimport hash_of
 
 cdef enum:
     BETWEEN_TICKS = 1 << 10
+    MOST_INDEXES = 16  # of one group
 
 
 @cython.final
@@ -15,18 +18,42 @@ cdef class Scope:
     pass
 
 
-cdef inline void describe(Job* job, Group group) noexcept:
+@cython.final
+cdef class Index:
+    def __init__(self, Group group, int row, Py_ssize_t count):
+        cdef Py_ssize_t position
+        cdef Node* node
+        cdef uint64_t hash
+        self.count, self.mask = count, (1 << int(count).bit_length()) - 1
+        self.memory = bytearray((count + 1) * sizeof(Link) + (self.mask + 1) * sizeof(uint32_t))
+        self.links = <Link*><char*>self.memory
+        self.heads = <uint32_t*>(self.links + count + 1)
+        for position in range(count):
+            group.scope.runtime.count_work(1)
+            expect(group.nodes, position, count, row)
+            node = group.nodes[position]
+            hash = mix(hash_of(row_of(node)[row] if has_row(node) else group.value(position, row)))
+            self.links[position + 1] = Link(hash & self.mask, hash >> 32)
+        for position in range(count, 0, -1):  # so that each chain has the cheapest first
+            hash = self.links[position].next
+            self.links[position].next, self.heads[hash] = self.heads[hash], position
+
+
+cdef inline void describe_scope(Job* job, Group group) noexcept:
     job.fuel, job.variables, job.examples = group.scope.fuel, group.scope.variables, group.scope.examples
     job.environments, job.most_bytes, job.target_depth = group.scope.environments, group.most_bytes, -1
 
 
 @cython.final
 cdef class Group:
-    def __init__(self, Scope scope, uint32_t most_bytes):
+    def __init__(self, Scope scope, uint32_t most_bytes, bint has_origins=False):
         self.scope, self.most_bytes = scope, most_bytes
+        if has_origins and (origins := <uint32_t*>malloc(sizeof(uint32_t))) != NULL:
+            self.origins = origins
 
     def __dealloc__(self):
         free(self.nodes)
+        free(self.origins)
 
     def __len__(self):
         return self.count
@@ -35,18 +62,38 @@ cdef class Group:
         cdef Node** larger = <Node**>realloc(self.nodes, (2 * self.count + 16) * sizeof(Node*))
         if larger == NULL:
             raise MemoryError
-        self.nodes, self.capacity = larger, 2 * self.count + 16
+        self.nodes = larger
+        if self.origins != NULL:
+            if (origins := <uint32_t*>realloc(self.origins, (2 * self.count + 16) * sizeof(uint32_t))) == NULL:
+                raise MemoryError
+            self.origins = origins
+        self.capacity = 2 * self.count + 16
         return 0
+
+    cdef int describe(self, Job* job, Py_ssize_t count) except -1:
+        """As a job on its first entries."""
+        memset(job, 0, sizeof(Job))
+        job.groups[0], job.total = self.nodes, min(count, self.count)
+        if job.total:
+            describe_scope(job, self)
+            job.scratch_bytes = self.scope.runtime.scratch_bytes
+        return 0
+
+    cdef Index index(self, int row, Py_ssize_t count):
+        """Of at least so many of its first entries, by their values on a row."""
+        self.indexes = self.indexes or {}
+        cdef Index index = self.indexes.pop(row, None)
+        if len(self.indexes) == MOST_INDEXES:
+            del self.indexes[next(iter(self.indexes))]
+        self.indexes[row] = index = index if index is not None and index.count >= count else Index(self, row, count)
+        return index
 
     cdef Value value(self, Py_ssize_t position, int index) except? 0:
         """It lasts until the scratch space is next used."""
         cdef Job job
-        cdef Node* node = self.nodes[position]
-        if node.operation.kind == ABSTRACT:  # its values are its body's
-            node = children_of(node)[0]
-        describe(&job, self)
+        describe_scope(&job, self)
         self.scope.runtime.clear_scratch()
-        cdef Value found = value_again(&self.scope.runtime.machine, &job, node, index)
+        cdef Value found = value_again(&self.scope.runtime.machine, &job, self.nodes[position], index)
         if self.scope.runtime.machine.aborted:
             raise self.scope.runtime.error
         return found

@@ -11,11 +11,13 @@ cdef enum:
     FUEL = 50000  # calls for one candidate on one row
     SCRATCH_BYTES = 1 << 23  # for one candidate
     CALLS_BETWEEN_TICKS = 1 << 8
+    WORK_BETWEEN_TICKS = 1 << 14
 
 cdef enum Kind:
     VARIABLE, CONSTANT, NATIVE, PYTHON, DEFINED, ABSTRACT, INVOKE
 
 cdef struct Node
+cdef struct Block
 
 cdef struct Operation:
     Kind kind
@@ -29,7 +31,10 @@ cdef struct Operation:
     Value constant
     Function function
     int option
+    Block* code  # of a DEFINED, which has this or a body
     Node* body
+    bint is_remembered
+    uint64_t number  # in a ledger
     void* callback
     void* step
 
@@ -39,6 +44,19 @@ cdef struct Node:
     uint32_t once  # a bit for each variable that it uses
     uint32_t twice
     uint64_t row  # points to its values or, until those are needed, is odd: see `note_of`
+
+# These two are described in compiling.py.
+cdef struct Instruction:
+    Operation* operation
+    Block* block
+    unsigned char result
+    unsigned char operands[MAX_ARITY + 1]
+
+cdef struct Block:
+    Instruction* once
+    Instruction* each_call
+    Instruction* end
+    int first_parameter, parameters, result
 
 cdef struct Closure:
     Node* node
@@ -88,6 +106,17 @@ cdef class Runtime:
     cdef object error
     cdef list alive
     cdef bint calls_python
+    cdef int64_t work
+
+    cdef inline int count_work(self, int64_t work) except -1:
+        """It raises what Python code raised meanwhile."""
+        if self.machine.aborted:
+            raise self.error
+        self.work += work
+        if self.work > WORK_BETWEEN_TICKS:
+            self.work = 0
+            self.tick(0)
+        return 0
 
     cdef inline void clear_scratch(self) noexcept:
         self.machine.top, self.machine.end = self.scratch, self.scratch + self.scratch_bytes
@@ -97,5 +126,6 @@ cdef class Runtime:
 
     cdef Value pack(self, object value, object type) except? 0
     cdef Operation* prepare(self, object step) except NULL
+    cdef Block* assemble(self, object block) except NULL
     cdef Node* lower(self, object derivation) except NULL
     cdef object derivation(self, Operation* operation, Node** children)

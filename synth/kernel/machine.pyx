@@ -3,16 +3,31 @@
 cimport cython
 from libc.stdint cimport int16_t, uint16_t, uint64_t
 from libc.stdlib cimport free, malloc
+from libc.string cimport memcpy
 
 from synth.kernel.values cimport (
-    CALLS, RATINGS, Call, Callee, Codec, Native, Target, drop, fold_hash, hash_of, is_blob, items, length, mix,
+    CALLS, RATINGS, RESULT_BYTES, Blob, Call, Callee, Codec, Native, Target, drop, fold_hash, footprint, hash_of,
+    is_blob, items, length, mix,
 )
 
-from synth.kernel import steps
+from synth.kernel import compiling, steps
 from synth.base import types
 from synth.base.task import FAILED, Failure
 
-assert (steps.MAX_ARITY, steps.MAX_VARIABLES) == (MAX_ARITY, MAX_VARIABLES)
+cdef enum:
+    MAX_REGISTERS = 96
+    ROOM_TO_SPARE = 1 << 16  # in scratch space. With less, a call may have failed for want of it
+
+assert (steps.MAX_ARITY, steps.MAX_VARIABLES, compiling.MAX_REGISTERS) == (MAX_ARITY, MAX_VARIABLES, MAX_REGISTERS)
+
+# A function inside a compiled definition.
+cdef struct Routine:
+    Callee callee
+    Block* block
+    Value* registers
+    bint has_run, is_running
+
+ctypedef Value (*Compute)(Machine*, void*, Value*) noexcept nogil
 
 
 cdef Value evaluate(Machine* machine, Node* node, Value* environment) noexcept nogil:
@@ -51,12 +66,53 @@ cdef inline Value perform(Machine* machine, Operation* operation, Value* argumen
             return operation.function(machine, arguments, operation.option)
         return call_python(operation.callback, arguments)
     if operation.kind == DEFINED:
-        return evaluate(machine, operation.body, arguments)
+        if operation.is_remembered:
+            return remembered(machine, key_of(<uint64_t>operation, arguments, operation.arity), run_defined, operation, arguments)
+        return run_defined(machine, operation, arguments)
     if operation.kind == INVOKE:
         return call(machine, arguments[operation.arity - 1], arguments)
     if operation.kind == VARIABLE:
         return environment[operation.level]
     return operation.constant
+
+
+cdef Value run_defined(Machine* machine, void* operation, Value* arguments) noexcept nogil:
+    cdef Value[MAX_REGISTERS] registers
+    if (<Operation*>operation).code == NULL:
+        return evaluate(machine, (<Operation*>operation).body, arguments)
+    return run_block(machine, (<Operation*>operation).code, registers, arguments, False)
+
+
+cdef Value run_block(Machine* machine, Block* block, Value* registers, Value* given, bint has_run) noexcept nogil:
+    cdef Instruction* instruction = block.each_call if has_run else block.once
+    cdef Value[MAX_ARITY + 1] arguments
+    cdef Routine* routine
+    cdef int i
+    for i in range(block.parameters):
+        registers[block.first_parameter + i] = given[i]
+    while instruction < block.end:
+        if instruction.block == NULL:
+            for i in range(instruction.operation.arity):
+                arguments[i] = registers[instruction.operands[i]]
+            registers[instruction.result] = perform(machine, instruction.operation, arguments, NULL)
+        else:
+            if (routine := <Routine*>reserve(machine, sizeof(Routine))) != NULL:
+                routine[0] = Routine(Callee(NULL, run_routine), instruction.block, registers, False, False)
+            registers[instruction.result] = <Value>routine
+        instruction += 1
+    return registers[block.result]
+
+
+cdef Value run_routine(Machine* machine, Callee* callee, Value* arguments) noexcept nogil:
+    cdef Routine* routine = <Routine*>callee
+    cdef Value[MAX_REGISTERS] own
+    if routine.is_running:  # a recursion, whose outer call still needs its registers
+        memcpy(own, routine.registers, sizeof(own))
+        return run_block(machine, routine.block, own, arguments, routine.has_run)
+    routine.is_running = True
+    cdef Value result = run_block(machine, routine.block, routine.registers, arguments, routine.has_run)
+    routine.is_running, routine.has_run = False, True
+    return result
 
 
 cdef Value call_python(void* callback, Value* arguments) noexcept with gil:
@@ -77,6 +133,7 @@ cdef void tick(Machine* machine) noexcept with gil:
 cdef Value call(Machine* machine, Value function, Value* arguments) noexcept nogil:
     cdef Closure* closure = <Closure*>function
     cdef Value result
+    cdef uint64_t key
     machine.fuel -= 1
     if not machine.fuel & (CALLS_BETWEEN_TICKS - 1) and machine.runtime != NULL:
         tick(machine)
@@ -89,7 +146,9 @@ cdef Value call(Machine* machine, Value function, Value* arguments) noexcept nog
     if closure.node.operation.bare:
         result = perform(machine, children_of(closure.node)[0].operation, arguments, NULL)
     elif closure.node.operation.parameters == 1 and not (is_blob(arguments[0]) or closure.node.once & ~machine.inputs):
-        result = remembered_call(machine, closure, arguments)
+        # It sees no other parameter, so its value depends only on this one and on the example.
+        key = <uint64_t>closure.node + (<uint64_t>machine.example << 52 if closure.node.once else 0)
+        result = remembered(machine, key_of(key, arguments, 1), run_body, closure, arguments)
     else:
         result = run_body(machine, closure, arguments)
     if closure.target_depth >= 0 and result != FAIL:
@@ -99,22 +158,49 @@ cdef Value call(Machine* machine, Value function, Value* arguments) noexcept nog
     return result
 
 
-cdef inline Value remembered_call(Machine* machine, Closure* closure, Value* arguments) noexcept nogil:
-    """Of a function that sees no other parameter, on a value that stands for itself."""
-    cdef uint64_t key = <uint64_t>closure.node + (<uint64_t>machine.example << 52 if closure.node.once else 0)
-    key = fold_hash(fold_hash(0, key), arguments[0])
+cdef inline uint64_t key_of(uint64_t function, Value* arguments, int count) noexcept nogil:
+    cdef uint64_t key = fold_hash(0, function)
+    cdef int i
+    for i in range(count):
+        key = fold_hash(key, hash_of(arguments[i]))
+    return key
+
+
+cdef inline Value remembered(Machine* machine, uint64_t key, Compute compute, void* function, Value* arguments) noexcept nogil:
+    """A call that is remembered uses up as much as it did at first, so that every thread meets the same limits."""
     cdef Call* known = &machine.calls[key & (CALLS - 1)]
+    cdef char* result = machine.results + (key & (CALLS - 1)) * RESULT_BYTES
+    cdef char* top = machine.top
     cdef int64_t fuel = machine.fuel
-    if known.key == key and known.fuel <= fuel:
-        machine.fuel -= known.fuel
-        return known.value
-    cdef Value result = run_body(machine, closure, arguments)
-    if result != FAIL and not is_blob(result) and machine.fuel >= 0:
-        known[0] = Call(key, result, fuel - machine.fuel)
-    return result
+    if known.key == key and known.fuel <= fuel and known.bytes + ROOM_TO_SPARE <= machine.end - top and not machine.depth:
+        machine.fuel, machine.top = fuel - known.fuel, top + known.bytes
+        return <Value>memcpy(top, result, footprint((<Blob*>result).size)) if known.value == <Value>result else known.value
+    cdef bint had_dropped = machine.dropped
+    machine.dropped = False
+    cdef Value value = compute(machine, function, arguments)
+    if not machine.dropped and not machine.aborted:
+        if not is_blob(value) or (<Blob*>value).kept:
+            known[0] = Call(key, value, fuel - machine.fuel, machine.top - top)
+        elif top <= <char*>value < machine.top and stands_alone(value):
+            memcpy(result, <char*>value, footprint((<Blob*>value).size))
+            known[0] = Call(key, <Value>result, fuel - machine.fuel, machine.top - top)
+    machine.dropped |= had_dropped
+    return value
 
 
-cdef inline Value run_body(Machine* machine, Closure* closure, Value* arguments) noexcept nogil:
+cdef inline bint stands_alone(Value value) noexcept nogil:
+    """Whether a copy of its block fits a slot, and would outlast the scratch space."""
+    cdef Py_ssize_t i
+    if footprint((<Blob*>value).size) > RESULT_BYTES:
+        return False
+    for i in range(length(value) if (<Blob*>value).is_list else 0):
+        if is_blob(items(value)[i]) and not (<Blob*>items(value)[i]).kept:
+            return False
+    return True
+
+
+cdef inline Value run_body(Machine* machine, void* function, Value* arguments) noexcept nogil:
+    cdef Closure* closure = <Closure*>function
     cdef Operation* abstract = closure.node.operation
     cdef Value[MAX_VARIABLES] frame
     cdef int i
@@ -215,11 +301,11 @@ cdef class Runtime:
     """A machine, with the memory and the Python objects that it points to."""
 
     def __init__(self, int inputs, codecs, tick, size_t scratch_bytes):
-        self.scratch, self.scratch_bytes = <char*>malloc(scratch_bytes), scratch_bytes
+        self.scratch, self.scratch_bytes = <char*>malloc(scratch_bytes + CALLS * RESULT_BYTES), scratch_bytes
         if self.scratch == NULL:
             raise MemoryError
         self.clear_scratch()
-        self.machine.inputs = (1U << inputs) - 1
+        self.machine.inputs, self.machine.results = (1U << inputs) - 1, self.scratch + scratch_bytes
         self.machine.call, self.machine.runtime = call, <void*>self
         self.store, self.codecs, self.tick, self.alive = Store(tick), codecs, tick, []
 
@@ -239,7 +325,11 @@ cdef class Runtime:
         elif isinstance(step, steps.Constant):
             operation.kind, operation.constant = CONSTANT, self.pack(step.value, step.type)
         elif isinstance(step, steps.Defined):
-            operation.kind, operation.arity, operation.body = DEFINED, step.arity, self.lower(step.body)
+            operation.kind, operation.arity = DEFINED, step.arity
+            if step.arity > MAX_ARITY or (code := compiling.compiled(step)) is None:
+                operation.body = self.lower(step.body)
+            else:
+                operation.code, operation.is_remembered = self.assemble(code.block), code.is_worth_remembering
         elif isinstance(step, steps.Invoke):
             operation.kind, operation.arity = INVOKE, step.arity + 1
         elif isinstance(step, steps.Abstract):
@@ -262,6 +352,25 @@ cdef class Runtime:
         ):
             raise ValueError("a step has more arguments or variables than the kernel holds")
         return operation
+
+    cdef Block* assemble(self, object block) except NULL:
+        instructions = block.once + block.each_call
+        cdef Block* code = <Block*>self.store.allocate(sizeof(Block) + len(instructions) * sizeof(Instruction))
+        if len(block.parameters) > MAX_ARITY:
+            raise ValueError("a function has more parameters than the kernel holds")
+        code.first_parameter, code.parameters, code.result = block.parameters.start, len(block.parameters), block.result
+        code.once = code.end = <Instruction*>(code + 1)
+        code.each_call = code.once + len(block.once)
+        for result, action, operands in instructions:
+            code.end.result = result
+            if isinstance(action, compiling.Block):
+                code.end.block = self.assemble(action)
+            else:
+                code.end.operation = self.prepare(action)
+            for i, operand in enumerate(operands):
+                code.end.operands[i] = operand
+            code.end += 1
+        return code
 
     cdef Node* lower(self, object derivation) except NULL:
         cdef Node* node = <Node*>self.store.allocate(sizeof(Node) + len(derivation.children) * sizeof(Node*))

@@ -1,6 +1,6 @@
-from libc.stdint cimport uint64_t
-
-from synth.kernel.machine cimport Node, Operation, Runtime
+from synth.kernel.crew cimport Crew
+from synth.kernel.groups cimport Group
+from synth.kernel.machine cimport Operation
 from synth.kernel.store cimport Seen
 from synth.kernel.values cimport Value
 
@@ -12,5 +12,5 @@ cdef struct Inverse:
     int width
 
 
-cdef list meetings(Runtime runtime, Inverse* inverse, Node** known, Py_ssize_t count, Seen seen)
-cdef list partners(Runtime runtime, Inverse* inverse, Node** known, Py_ssize_t count, Node** others, int other_count, list rows)
+cdef list meetings(Crew crew, Inverse inverse, Group known, Py_ssize_t look_at, Seen seen)
+cdef list partners(Crew crew, Inverse inverse, Group known, Py_ssize_t look_at, Group others, list rows)

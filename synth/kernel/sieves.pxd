@@ -1,9 +1,12 @@
 cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
-from synth.kernel.machine cimport Operation, Runtime
+from synth.kernel.batches cimport Job
+from synth.kernel.crew cimport Crew
+from synth.kernel.groups cimport Group
+from synth.kernel.machine cimport Node, Operation, Runtime
 from synth.kernel.store cimport Seen
-from synth.kernel.values cimport Value
+from synth.kernel.values cimport Machine, Value
 
 cdef enum TestKind:
     EQUAL, AMONG, WITHIN_TEXT, WITHIN_LIST, SIZED, ABSORBED
@@ -26,10 +29,15 @@ cdef class Sieve:
     cdef Operation* absorber
     cdef Seen allowed  # the values that each row's test lists, hashed with the row
     cdef Seen seen
+    cdef object type, first_test
+    cdef list keys  # the hashes of the values that can pass the first test, once an index has been asked
     cdef dict records  # by a value on the first row, the most rows that an entry with it has passed
 
     cdef int describe(self, RowTest* test, object given, object type) except -1
     cdef bint wants_only(self, list hashes) except -1
-    cdef bint needs_the_first(self) noexcept
-    cdef bint holds(self, RowTest* test, Value value) noexcept
+    cdef int sift(self, Crew crew, Group group, Py_ssize_t count, Py_ssize_t most, list found) except -1
+    cdef int take(self, Group group, Py_ssize_t position, list found) except -1
+    cdef list looked_up(self, Group group, Py_ssize_t count)
+    cdef bint may_pass(self, Machine* machine, Job* job, Node* node) noexcept nogil
+    cdef bint holds(self, Machine* machine, RowTest* test, Value value) noexcept nogil
     cdef object passes(self, Value* row)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
@@ -118,6 +118,7 @@ class Admission(NamedTuple):
     longest: int = MAX_LENGTH  # a longer list or text counts as a failure
     reports: bool = True  # with a target_depth of 0: whether its candidates may be answers
     defers_rows: bool = False  # few entries will be children soon, so the kernel need not keep their rows
+    name: Hashable = None  # the same in every pass, for a bank that a ledger covers
 
 
 class Among(NamedTuple):

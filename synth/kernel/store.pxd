@@ -62,7 +62,7 @@ cdef class Seen:
     cdef inline size_t size(self) noexcept:
         return (self.mask + 1) * sizeof(uint64_t)
 
-    cdef inline void expect(self, uint64_t hash) noexcept:
+    cdef inline void expect(self, uint64_t hash) noexcept nogil:
         """Start to fetch its slot, which in a large table is seldom in the cache."""
         prefetch(&self.slots[(hash >> 1) & self.mask])
 
@@ -78,7 +78,7 @@ cdef class Seen:
         self.count += 1
         return True
 
-    cdef inline bint has(self, uint64_t hash) noexcept:
+    cdef inline bint has(self, uint64_t hash) noexcept nogil:
         cdef uint64_t slot = (hash >> 1) & self.mask
         while self.slots[slot] and self.slots[slot] != hash | 1:
             slot = (slot + 1) & self.mask

@@ -1,6 +1,6 @@
 # Packed values, and the interface that a compiled primitive is written against.
 
-from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t
 
 # 0 is failure. An even word whose top byte is clear points to a Blob. Any other stands for itself: an
 # integer or a boolean, which is odd, or 64 bits that `from_word` has packed.
@@ -13,7 +13,8 @@ cdef enum:
     EXACT = 1000
     MARKS = 1 << 14
     RATINGS = 1 << 15
-    CALLS = 1 << 11
+    CALLS = 1 << 12
+    RESULT_BYTES = 160  # of the largest block that a remembered call may give
 
 cdef struct Blob:
     uint64_t hash  # equal values have equal hashes
@@ -24,7 +25,8 @@ cdef struct Blob:
 cdef struct Call:
     uint64_t key
     Value value
-    int64_t fuel
+    int32_t fuel  # that it took
+    uint32_t bytes  # of scratch space
 
 cdef struct Machine:
     char* top  # scratch space, reused for each candidate
@@ -44,8 +46,9 @@ cdef struct Machine:
     uint32_t marks[MARKS]
     # Recent ratings by a judge, since most candidates give a value that another has given. See machine.pyx.
     uint64_t ratings[RATINGS]
-    # Recent calls of a function argument, since one function meets the same items in list after list.
+    # Recent calls of function arguments and definitions, which meet the same values again and again.
     Call calls[CALLS]
+    char* results  # RESULT_BYTES for each
 
 # A function that a twin hands to its function argument. It begins as a closure does, but has no node.
 cdef struct Callee:

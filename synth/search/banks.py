@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, TypeVar
@@ -47,6 +47,7 @@ class Policy(NamedTuple):
     merge_values: bool = True
     failures_kept: int = UNLIMITED  # see Admission.failures_until
     deduces: bool = False
+    keeps_a_ledger: bool = False  # for a later pass, which then need not compute the same values again
     roomy: bool = False  # no value or entry is too large, so it runs in plain Python
 
 
@@ -71,7 +72,7 @@ class Scope:
 
     def values(self, type_: Type) -> Bank:
         if type_ not in self.value_banks:
-            self.value_banks[type_] = self._bank(type_, self._sources(type_))
+            self.value_banks[type_] = self._bank("values", type_, self._sources(type_))
         return self.value_banks[type_]
 
     def functions(self, type_: Type, shared: bool = False, consults: tuple[int, ...] = ()) -> Bank | None:
@@ -84,7 +85,7 @@ class Scope:
             if shared and inner.is_blind:
                 return None
             sources = inner._function_sources(type_, shared, consults)
-            self._function_banks[key] = inner._bank(result, sources)
+            self._function_banks[key] = inner._bank(key, result, sources)
         return self._function_banks[key]
 
     def sketched(self, type_: Type) -> Bank:
@@ -172,7 +173,7 @@ class Scope:
     def _leaves(self, type_: Type) -> Bank:
         ways = self._productions.prices(type_, self.variables.count(type_)).ways
         leaves = [(way, cost) for way, cost in ways if way == VARIABLE or isinstance(way, Constant)]
-        return self._bank(type_, self._sources(type_, leaves), reports=False)
+        return self._bank("leaves", type_, self._sources(type_, leaves), reports=False)
 
     def _favouring(self, place: Argument, type_: Type) -> Levels | None:
         """None for an argument that goes by the usual weights."""
@@ -181,7 +182,7 @@ class Scope:
                 prices := self._productions.argument_prices(place, type_, self.variables.count(type_))
             ) is None:
                 return None
-            favoured = self._bank(type_, self._sources(type_, prices[0]), reports=False)
+            favoured = self._bank(place, type_, self._sources(type_, prices[0]), reports=False)
             self._argument_banks[place, type_] = self.banks.keep(
                 Favouring(favoured, self.values(type_), prices[1])
             )
@@ -194,7 +195,7 @@ class Scope:
         """Functions that will be written out in place, so that a bare name is no shorter."""
         parameters, result = types.signature(type_)
         inner = self.inner_scope(parameters)
-        return inner._bank(result, list(inner._function_sources(type_, shared=False))[-1:])
+        return inner._bank("bodies", result, list(inner._function_sources(type_, shared=False))[-1:])
 
     def _let_parts(self, shared: Type, type_: Type) -> list[Levels] | None:
         body = self.functions(types.function([shared], type_), shared=True)
@@ -210,9 +211,8 @@ class Scope:
         if not shared and (names := banks.productions.bare_prices(type_)):
             own = [self._lone_variable(outer + position) for position in range(len(parameters))]
             operations = ((banks.operation(production), cost) for production, cost in names)
-            bare = self._bank(
-                result, (Source(cost, op, lambda: own) for op, cost in operations if op is not None)
-            )
+            sources = (Source(cost, op, lambda: own) for op, cost in operations if op is not None)
+            bare = self._bank(("bare", type_), result, sources)
             yield Source(
                 0,
                 banks.prepare(Abstract(outer, len(parameters), bare=True, target_depth=depth)),
@@ -224,9 +224,10 @@ class Scope:
         yield Source(0 if shared else round(FUNCTION_FORM_BITS), abstract, lambda: [bodies])
 
     def _lone_variable(self, level: int) -> Bank:
-        return self._bank(self.variables[level], [Source(0, self.banks.prepare(Variable(level)))])
+        return self._bank(level, self.variables[level], [Source(0, self.banks.prepare(Variable(level)))])
 
-    def _bank(self, type_: Type, sources: Iterable[Source], reports: bool = True) -> Bank:
+    def _bank(self, role: Hashable, type_: Type, sources: Iterable[Source], reports: bool = True) -> Bank:
+        """Banks of one type and role in one scope have the same sources."""
         engine, policy = self.banks.engine, self.banks.policy
         if self.parameters:
             merge = policy.merge_functions and not self.is_blind
@@ -236,7 +237,8 @@ class Scope:
         else:
             admission = self.banks.admission(type_)
             admission = admission._replace(reports=reports and admission.reports)
-        return self.banks.keep(Bank(engine, engine.bank(self.handle, admission), sources))
+        handle = engine.bank(self.handle, admission._replace(name=(self.variables, role)))
+        return self.banks.keep(Bank(engine, handle, sources))
 
 
 class Banks:
@@ -250,12 +252,14 @@ class Banks:
         probes: Probes | None = None,
         report: Report = lambda derivation, score: None,
         notes: dict[str, None] | None = None,
+        ledger: Handle | None = None,
     ) -> None:
         """Until the engine's bar is lowered, `report` hears only of programs that give the outputs."""
         self.productions, self.policy, self.examples, self.tick = productions, policy, examples, tick
         self.probes = probes or Probes(productions.semantics, 0, type_, examples)
         notes = {} if notes is None else notes
         self.engine = new_engine(type_, examples, productions.semantics, tick, report, notes, policy.roomy)
+        self.ledger = self.engine.keep_a_ledger(ledger) if policy.keeps_a_ledger else ledger
         self.weight = -(-len(examples) // TUNING.most_in_use) or 1  # what a candidate on so many counts as
         self.engine.bar, self.engine.limit = UNLIMITED, policy.budget
         self.longest = UNLIMITED if policy.roomy else productions.longest

@@ -14,6 +14,7 @@ ROOM_TO_GROW = 4  # past the packed form, a value may be this many times the lar
 
 Handle = Any  # a scope, a bank or a prepared step: only the engine that made it can look inside
 Group = Sized  # the entries that one bank gained at one cost
+Sifted = tuple[Group, int, int]  # where an entry is, and a bit for each row that it passes on
 
 
 class Engine(Protocol):
@@ -26,6 +27,12 @@ class Engine(Protocol):
     @property
     def dropped(self) -> bool:
         """Whether a value was ever taken for a failure because it was past one of the engine's limits."""
+
+    def keep_a_ledger(self, earlier: Handle | None) -> Handle | None:
+        """Note what becomes of each candidate, and use what an engine with the first of these examples noted.
+
+        It saves time and changes nothing else. It must come before any other call, and a slack must be 0 or none.
+        """
 
     def prepare(self, step: Step) -> Handle: ...
 
@@ -53,8 +60,8 @@ class Engine(Protocol):
     def sieve(self, bank: Handle, tests: Mapping[int, Test], need: Need) -> Handle:
         """`tests` are by row. The other rows do not count."""
 
-    def sift(self, sieve: Handle, group: Group, most: int, look_at: int) -> list[tuple[int, int]]:
-        """Among a group's first entries, those that pass, each with a bit for every row that it passes on.
+    def sift(self, sieve: Handle, groups: Sequence[Group], most: int, look_at: int) -> list[Sifted]:
+        """Among the groups' first entries, those that pass.
 
         One is left out if the sieve has passed another on the same rows, with the same values.
         """

@@ -12,6 +12,7 @@ from synth.domains.builtin import bulk, size
 from synth.language.evaluator import Evaluator
 from synth.search.banks import Banks
 from synth.search.deduction.subgoals import Subgoal
+from synth.search.engine import Handle
 from synth.search.limits import Watch
 from synth.search.probes import Probes
 from synth.search.productions import Productions
@@ -39,6 +40,7 @@ class Goal:
         self.notes: dict[str, None] = {}
         self.left_out: dict[str, None] = {}
         self.banks: Banks | None = None  # of the pass under way
+        self.ledger: Handle | None = None  # the latest that a pass has kept
         self.needs_a_wide_goal = False
         self.spent_before = self.cost_reached = self.levels_built = 0
         self.is_solved = False  # by enumeration, so that no much cheaper program is left

@@ -24,15 +24,17 @@ def search(goal: Goal, budget: Budget) -> Generator[Answer | None]:
                     yield None
             if again := current.finish():  # with a counterexample, or with room for larger values
                 policies.insert(0, again)
+    goal.ledger = None
 
 
 def schedule(goal: Goal) -> Iterator[Policy]:
-    """Each pass starts from nothing, and sets less aside than the last."""
+    """Each pass starts from the cheapest programs, and sets less aside than the last."""
     prunes, take_functions = goal.productions.prunes, goal.productions.take_functions
     main = Policy(TUNING.probes, TUNING.main_budget, failures_kept=TUNING.failures_kept, deduces=True)
     if goal.is_wide:
         yield main._replace(sharing=False)
         return
+    main = main._replace(keeps_a_ledger=prunes or len(goal.in_use) < len(goal.examples))  # it may start again
     if (take_functions and not goal.part_of) or prunes:
         yield Policy(TUNING.first_probes, TUNING.gathering_budget, TUNING.pace, sharing=False)
     if prunes:  # its values are nearer to those that functions will meet

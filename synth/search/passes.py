@@ -1,4 +1,4 @@
-"""One pass over a goal's banks, from nothing, with the examples now in use.
+"""One pass over a goal's banks, from the cheapest level, with the examples now in use.
 
 An engine cannot pause inside a level, so it calls back. `_report` does at once what cannot wait for the
 level's end, and raises LimitReached to halt the engine. `_stream` turns the rest into a generator.
@@ -26,10 +26,18 @@ class Pass:
     def __init__(self, goal: Goal, policy: Policy, budget: Budget) -> None:
         self._goal, self._policy, self._budget, tick = goal, policy, budget, goal.watch.tick
         self._banks = banks = Banks(
-            goal.productions, goal.type, goal.in_use, policy, tick, goal.probes, self._report, goal.notes
+            goal.productions,
+            goal.type,
+            goal.in_use,
+            policy,
+            tick,
+            goal.probes,
+            self._report,
+            goal.notes,
+            goal.ledger,
         )
         self._engine = banks.engine
-        goal.banks = banks
+        goal.banks, goal.ledger = banks, banks.ledger
         self._levels, goal.left_out = banks.levels(), banks.left_out
         self.is_growing, self._found = True, list[Answer]()
         self._is_complete = self._is_refuted = self._is_combining = False

@@ -188,6 +188,9 @@ class PlainEngine:
         outer = environment[: step.outer]
         return lambda *arguments: self._evaluate(body, outer + arguments)
 
+    def keep_a_ledger(self, earlier: None) -> None:
+        """It computes every candidate afresh."""
+
     def prepare(self, step: Step) -> Operation:
         match step:
             case Variable(level):
@@ -319,14 +322,16 @@ class PlainEngine:
     def sieve(self, bank: PlainBank, tests: Mapping[int, Test], need: Need) -> Sieve:
         return Sieve(tests, need)
 
-    def sift(self, sieve: Sieve, group: list[Node], most: int, look_at: int) -> list[tuple[int, int]]:
-        found: list[tuple[int, int]] = []
-        for position, node in enumerate(islice(group, look_at)):
+    def sift(
+        self, sieve: Sieve, groups: Sequence[list[Node]], most: int, look_at: int
+    ) -> list[tuple[list[Node], int, int]]:
+        found: list[tuple[list[Node], int, int]] = []
+        for group, position in islice(((group, at) for group in groups for at in range(len(group))), look_at):
             if len(found) >= most:
                 break
             self._count_work()
-            if mask := sieve.passes(node.row, self._values):
-                found.append((position, mask))
+            if mask := sieve.passes(group[position].row, self._values):
+                found.append((group, position, mask))
         return found
 
     def meet(

@@ -4,7 +4,7 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import NamedTuple, TypeVar
 
 from synth.base.rules import Rule
@@ -71,6 +71,7 @@ class DeductionContext:
         self.has_many_rows = len(self.outputs) > TUNING.most_in_use
         self._waiting: dict[object, Finder] = {}
         self._listings: dict[Type, Listing] = {}
+        self._cheapest: dict[tuple[Type, int], Group] = {}
         self._rules: dict[Type, list[tuple[Use, Rule]]] = {}
 
     @property
@@ -108,6 +109,13 @@ class DeductionContext:
         if type_ not in self._listings or self._listings[type_].built < bank.built:
             self._listings[type_] = Listing(bank, self.everywhere)
         return self._listings[type_]
+
+    def cheapest(self, type_: Type, most: int) -> Group:
+        """The start of a listing. It stays the same group once it is full, so that its indexes last."""
+        whole, group = self.listing(type_).group, self._cheapest.get((type_, most), ())
+        if len(group) < min(len(whole), most) or not group:
+            group = self._cheapest[type_, most] = self.engine.joined([whole], most)
+        return group
 
     def waiting(self, bank: Bank, tests: Mapping[int, Test], need: Need, most: int, of: int) -> "Finder":
         """One that is up to date. Round after round asks the same, and then only new entries are sifted."""
@@ -170,15 +178,14 @@ class Finder:
 
     def update(self) -> list[Found]:
         """Those that are new."""
-        known = len(self.found)
-        for cost, group in list(self._bank.levels.items())[self._levels_seen :]:
-            if not (self._left and (room := self._most - len(self.found))):
-                break
-            for position, mask in self._engine.sift(self._sieve, group, room, self._left):
-                part = Part(cost, mask, partial(self._engine.derivation, group, position))
+        known, levels = len(self.found), self._bank.levels
+        if len(levels) > self._levels_seen and self._left > 0 and known < self._most:
+            costs = {id(levels[cost]): cost for cost in islice(levels, self._levels_seen, None)}
+            groups, self._levels_seen = [levels[cost] for cost in costs.values()], len(levels)
+            for group, position, mask in self._engine.sift(self._sieve, groups, self._most - known, self._left):
+                part = Part(costs[id(group)], mask, partial(self._engine.derivation, group, position))
                 self.found.append(Found(part, group, position))
-            self._left = max(0, self._left - len(group))
-            self._levels_seen += 1
+            self._left -= sum(map(len, groups))
         return self.found[known:]
 
     def values(self, found: Found) -> list[Value]:

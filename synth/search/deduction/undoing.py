@@ -89,7 +89,7 @@ class _Inverse:
     def on_most(self, rows: Sequence[int]) -> Iterator[Part]:
         context, backward = self.context, self._backward_from(self.context.outputs)
         known, other = context.listing(self.known_type), context.listing(self.other_type)
-        others = context.engine.joined([other.group], TUNING.partners_seen)
+        others = context.cheapest(self.other_type, TUNING.partners_seen)
         look_at = min(TUNING.cheap_entries, len(known.group) // 2 + 1)
         for at, partner in context.engine.partners(
             self._operation, known.group, look_at, others, rows, backward

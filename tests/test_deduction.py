@@ -225,7 +225,11 @@ def test_a_table_of_a_hundred_keys_is_a_chain_that_tests_each_once():
 
 def test_pieces_that_agree_on_a_thousand_examples_are_told_apart():
     pieces = [Piece(None, ["a"] * 1500 + [last]) for last in "bc"]
-    assert _Index(pieces, range(1501)).beginning(["ab"] * 1500 + ["cd"]) == pieces[1:]
+    index = _Index(outputs := ["ab"] * 1500 + ["cd"])
+    for piece in pieces:
+        index.add(piece)
+    ((piece, length),) = index.beginning(outputs)
+    assert (piece, index.rests(length)) == (pieces[1], ["b"] * 1500 + ["d"])
 
 
 @pytest.mark.parametrize("outputs", [[True, False], ["Approved"] * 3 + ["Rejected"], ["a", "b", "c", "d"]])

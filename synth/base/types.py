@@ -89,6 +89,7 @@ def signature(type_: Type) -> tuple[tuple[Type, ...], Type]:
     return tuple(parameters), type_
 
 
+@lru_cache(REMEMBERED)
 def hands_on_a_function(type_: Type) -> bool:
     """Whether it has a function argument that itself takes a function."""
     return any(is_function(inner) for parameter in signature(type_)[0] for inner in signature(parameter)[0])
@@ -190,6 +191,11 @@ def show(type_: Type) -> str:
     return text(canonical(type_))
 
 
+@lru_cache(REMEMBERED)
+def _numbered_after(type_: Type, used: int) -> Type:
+    return substitute(type_, {old: Variable(number) for number, old in enumerate(variables(type_), used + 1)})
+
+
 class Unifier:
     """What is known so far of the type variables in one inference."""
 
@@ -207,13 +213,14 @@ class Unifier:
         return Variable(self._count)
 
     def instantiate(self, type_: Type) -> Type:
-        return substitute(type_, {variable: self.fresh() for variable in variables(type_)})
+        used, self._count = self._count, self._count + len(variables(type_))
+        return _numbered_after(type_, used) if self._count > used else type_
 
     def resolve(self, type_: Type) -> Type:
         type_ = self._follow(type_)
-        if isinstance(type_, Variable) or not type_.arguments:
+        if isinstance(type_, Variable) or not type_.arguments or self._known.keys().isdisjoint(variables(type_)):
             return type_
-        return Constructed(type_.name, tuple(self.resolve(argument) for argument in type_.arguments))
+        return Constructed(type_.name, tuple(map(self.resolve, type_.arguments)))
 
     def unify(self, left: Type, right: Type) -> bool:
         """Make two types equal if that can be done. After a False, the unifier is of no more use."""

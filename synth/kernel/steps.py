@@ -83,7 +83,7 @@ def fits_kernel(step: Step) -> bool:
     """Whether its arguments and variables fit the kernel's arrays, which have a fixed size."""
     match step:
         case Defined(_, arity, body):
-            return arity <= MAX_ARITY and all(map(fits_kernel, _steps_in(body)))
+            return arity <= MAX_ARITY and all(map(fits_kernel, steps_in(body)))
         case Builtin():
             return arities_fit(step.type)
         case Abstract(outer, arity):
@@ -100,7 +100,7 @@ def arities_fit(type_: Type) -> bool:
     return all(len(signature(part)[0]) <= MAX_ARITY for part in parts(type_))
 
 
-def _steps_in(derivation: Derivation) -> Iterator[Step]:
+def steps_in(derivation: Derivation) -> Iterator[Step]:
     for part in (waiting := [derivation]):
         waiting += part.children
         yield part.step

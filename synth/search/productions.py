@@ -218,13 +218,18 @@ class Productions:
             else self.grammar.entries[production.name]
         )
         type_ = types.function(production.parameters, production.result)
-        try:
-            if entry.body is None:
-                return self._builtin(entry, type_)
-            form = long_form(entry.body, types.sort_of(type_), self.grammar, inline=self._definitions)
-            return Defined(entry.name, len(form.parameters), self._lower(form.body, len(form.parameters)))
-        except (NoLongForm, RecursionError):
+        if entry.body is None:
+            return self._builtin(entry, type_)
+        if (step := self.defined(entry.name, entry.body, type_)) is None:
             self.skipped.append(entry.name)
+        return step
+
+    def defined(self, name: str, body: Term, type_: Type) -> Defined | None:
+        """None if it has no long form."""
+        try:
+            form = long_form(body, types.sort_of(type_), self.grammar, inline=self._definitions)
+            return Defined(name, len(form.parameters), self._lower(form.body, len(form.parameters)))
+        except (NoLongForm, RecursionError):
             return None
 
     def _builtin(self, entry: Entry, type_: Type) -> Builtin:

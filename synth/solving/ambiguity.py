@@ -5,11 +5,12 @@ from functools import cached_property
 from math import inf, log2
 from typing import Any, NamedTuple
 
-from synth.base.task import Example, Failure, Value
+from synth.base.task import FAILED, Example, Failure, Value
 from synth.base.terms import Term
 from synth.language.folds import without_folds
 from synth.language.printer import show_program
 from synth.search.productions import Productions
+from synth.search.running import Runner
 from synth.search.shared_limits import SharedLimits
 from synth.search.tuning import TUNING
 from synth.search.variants import Variant, deduced_variants, variants
@@ -43,7 +44,9 @@ class Ambiguity:
         if looks_further or not self.trials:
             self.trials += trials_like(self.task, verifier.semantics, seed)
         self._output = verifier.semantics[self.task.output_type]
-        self.best = self._tried(best, best.bits)
+        self._productions = Productions(verifier.semantics, self.task.type, self.task.examples)
+        self._runner = Runner(self._productions, self.task.type, [trial.inputs for trial in self.trials])
+        self.best = Tried(best, best.bits, self._values(best.program, [FAILED] * len(self.trials)))
         self.rivals: list[Tried] = []
 
     def explore(
@@ -56,8 +59,7 @@ class Ambiguity:
         within_bits: float = inf,
     ) -> None:
         verifier, task, best = self.verifier, self.task, self.best.scored.program
-        productions = Productions(verifier.semantics, task.type, task.examples)
-        found = [Variant(program, False) for program in known]
+        productions, found = self._productions, [Variant(program, False) for program in known]
         if effort:
             found += variants(best, task.type, productions, task.examples, self.trials, shared, effort)
             uses_a_tactic = any(entry.is_for_tactics for entry in verifier.grammar.needed_by([best]))
@@ -93,7 +95,7 @@ class Ambiguity:
 
     def consider(self, program: Term, price: float | None = None) -> None:
         """Keep a program, if it behaves as none so far does."""
-        values = [self._value(program, trial) for trial in self.trials]
+        values = self._values(program, self.best.values)
         if all(next(self._disputes(values, t.values), None) is not None for t in (self.best, *self.rivals)):
             (scored,) = self.verifier.scored([program])
             self.rivals.append(Tried(scored, scored.bits if price is None else price, values))
@@ -208,13 +210,19 @@ class Ambiguity:
         inputs = ", ".join(self.verifier.show(value, trial) for value in trial.inputs)
         return f"line {trial.line}, {inputs}" if trial.line else inputs
 
-    def _tried(self, scored: Scored, price: float) -> Tried:
-        return Tried(scored, price, [self._value(scored.program, trial) for trial in self.trials])
+    def _values(self, program: Term, checked: Sequence[Value]) -> list[Value]:
+        """On each trial. Most are the same as another program's, which have been checked."""
+        runs = zip(self.trials, self._runner.values(program), checked, strict=True)
+        return [
+            value if value is not FAILED and value == other else self._checked(program, trial, value)
+            for trial, value, other in runs
+        ]
 
-    def _value(self, program: Term, trial: Example) -> Value:
+    def _checked(self, program: Term, trial: Example, value: Value) -> Value:
         """One that cannot be written counts as a failure."""
         try:
-            if not isinstance(value := self.verifier.value(program, trial), Failure):
+            value = self.verifier.value(program, trial) if value is FAILED else value
+            if not isinstance(value, Failure):
                 self._output.to_json(value, trial.names)
         except Failure as failure:
             return failure

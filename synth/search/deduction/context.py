@@ -72,6 +72,7 @@ class DeductionContext:
         self._waiting: dict[object, Finder] = {}
         self._listings: dict[Type, Listing] = {}
         self._cheapest: dict[tuple[Type, int], Group] = {}
+        self._constants: dict[Constant, Part | None] = {}
         self._rules: dict[Type, list[tuple[Use, Rule]]] = {}
 
     @property
@@ -150,9 +151,10 @@ class DeductionContext:
 
     def constant(self, value: Value, type_: Type) -> Part | None:
         """A value spelled out, if the grammar takes constants from the examples."""
-        cost = self.banks.productions.constant_cost(value, type_, self.banks.top.variables.count(type_))
-        build = partial(Derivation, Constant(value, type_))
-        return None if cost is None else Part(cost, self.everywhere, build)
+        if (step := Constant(value, type_)) not in self._constants:
+            cost = self.banks.productions.constant_cost(value, type_, self.banks.top.variables.count(type_))
+            self._constants[step] = None if cost is None else Part(cost, self.everywhere, partial(Derivation, step))
+        return self._constants[step]
 
     def constants(self, row: Sequence[Value], type_: Type) -> list[Part]:
         """Each value in a row as a constant, with the examples that have it."""
@@ -173,6 +175,7 @@ class Finder:
         self, bank: Bank, tests: Mapping[int, Test], need: Need, most: int = UNLIMITED, of: int = UNLIMITED
     ) -> None:
         self.found: list[Found] = []
+        self._values: dict[tuple[int, int], list[Value]] = {}
         self._engine, self._bank, self._most, self._left = bank.engine, bank, most, of
         self._sieve, self._levels_seen = bank.engine.sieve(bank.handle, tests, need), 0
 
@@ -189,4 +192,6 @@ class Finder:
         return self.found[known:]
 
     def values(self, found: Found) -> list[Value]:
-        return self._engine.row(self._bank.handle, found.group, found.position)
+        if (place := (id(found.group), found.position)) not in self._values:
+            self._values[place] = self._engine.row(self._bank.handle, found.group, found.position)
+        return self._values[place]

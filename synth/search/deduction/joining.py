@@ -7,14 +7,12 @@ from itertools import count
 from math import inf
 from typing import NamedTuple
 
+from synth.base.bits import set_bits
 from synth.base.task import Value
 from synth.kernel.steps import UNLIMITED, Among, Need, Test, Within
 from synth.search.deduction.context import DeductionContext, Finder, Part, Use
 from synth.search.deduction.slicing import Slicer, common_length
 from synth.search.tuning import TUNING
-
-Offsets = tuple[int, ...]
-DEEPEST_INDEX = 16  # rows
 
 
 class Piece(NamedTuple):
@@ -23,36 +21,47 @@ class Piece(NamedTuple):
 
 
 class _Index:
-    """Pieces by their value on one row, and then on the next. A branch is sorted only when it is visited."""
+    """The pieces that occur in every output, by their value on each row. It grows with the banks.
 
-    def __init__(self, pieces: list[Piece], rows: Sequence[int], depth: int = 0) -> None:
-        self._pieces, self._rows, self._depth = pieces, rows, depth
-        self._branches: dict[Value, _Index] = {}
-        self._lengths: list[int] = []
+    Offsets into all the outputs are fields of one number, so that laying a piece down is one addition.
+    """
 
-    def beginning(self, rests: Sequence[Value]) -> list[Piece]:
+    def __init__(self, outputs: Sequence[Value]) -> None:
+        self._outputs, self._width = outputs, max(map(len, outputs)).bit_length()
+        self._pieces: list[tuple[Piece, int]] = []  # each with how far it moves the offsets
+        self._with_value: list[dict[Value, int]] = [defaultdict(int) for _ in outputs]  # a bit for each piece
+        self._at: dict[tuple[int, int], int] = {}  # likewise, by row and offset
+        self.end = self.length_of(outputs)
+
+    def add(self, piece: Piece) -> None:
+        for with_value, value in zip(self._with_value, piece.values, strict=True):
+            with_value[value] |= 1 << len(self._pieces)
+        self._pieces.append((piece, self.length_of(piece.values)))
+        self._at.clear()
+
+    def length_of(self, values: Sequence[Value]) -> int:
+        """The last field has the sum of the others."""
+        offsets = sum(map(len, values))
+        for value in reversed(values):
+            offsets = offsets << self._width | len(value)
+        return offsets
+
+    def total(self, offsets: int) -> int:
+        return offsets >> self._width * len(self._outputs)
+
+    def rests(self, offsets: int) -> list[Value]:
+        width, field = self._width, (1 << self._width) - 1
+        return [output[offsets >> width * row & field :] for row, output in enumerate(self._outputs)]
+
+    def beginning(self, rests: Sequence[Value]) -> list[tuple[Piece, int]]:
         """The pieces with which every rest begins."""
-        depth, found = self._depth, list[Piece]()
-        if len(self._pieces) < 2 or depth == min(len(rests), DEEPEST_INDEX):
-            for piece in self._pieces:
-                for at in range(depth, len(rests)):
-                    if rests[at][: len(value := piece.values[self._rows[at]])] != value:
-                        break
-                else:
-                    found.append(piece)
-            return found
-        if not self._branches:
-            by_value = defaultdict(list)
-            for piece in self._pieces:
-                by_value[piece.values[self._rows[depth]]].append(piece)
-            self._branches = {
-                value: _Index(alike, self._rows, depth + 1) for value, alike in by_value.items()
-            }
-            self._lengths = sorted(set(map(len, by_value)))
-        for length in self._lengths:
-            if length <= len(rests[depth]) and (branch := self._branches.get(rests[depth][:length])):
-                found += branch.beginning(rests)
-        return found
+        found = -1
+        for row, rest in enumerate(rests):
+            if (here := self._at.get((row, len(rest)))) is None:
+                beginnings = (mask for value, mask in self._with_value[row].items() if rest[: len(value)] == value)
+                here = self._at[row, len(rest)] = sum(beginnings)
+            found &= here
+        return [self._pieces[number] for number in set_bits(found)]
 
 
 class _Begun(NamedTuple):
@@ -68,35 +77,34 @@ class Joiner:
         self.context, self.join, self.slicer = context, join, Slicer(context)
         tests = dict(enumerate(map(Within, context.outputs)))
         self._finder = Finder(context.output_bank, tests, Need.ALL, TUNING.most_pieces)
-        self._pieces = list[Piece]()
+        self._index = _Index(context.outputs)
+        # The longest output rules most out.
+        self._rows = sorted(range(len(context.outputs)), key=lambda row: -len(context.outputs[row]))
 
     def cheapest(self, steps: int, slicing_steps: int, ceiling: int) -> Part | None:
         """A program that is right on every example."""
-        self._pieces += (Piece(found.part, self._finder.values(found)) for found in self._finder.update())
-        rows = sorted(range(len(self.context.outputs)), key=lambda row: -len(self.context.outputs[row]))
-        outputs = [self.context.outputs[row] for row in rows]
-        index, end = _Index(self._pieces, rows), tuple(map(len, outputs))
-        order = count()
-        waiting: list[tuple[float, int, int, Offsets, tuple[Piece, ...]]] = [(0, 0, 0, (0,) * len(rows), ())]
-        reached: dict[Offsets, int] = {end: ceiling}
+        index, end, order = self._index, self._index.end, count()
+        for found in self._finder.update():
+            index.add(Piece(found.part, self._finder.values(found)))
+        waiting: list[tuple[float, int, int, int, tuple[Piece, ...]]] = [(0, 0, 0, 0, ())]
+        reached = {end: ceiling}  # the least cost of getting to some offsets
         best: tuple[Piece, ...] = ()
         while waiting and steps > 0:
             _, _, cost, offsets, pieces = heappop(waiting)
             if cost > reached.get(offsets, inf) or cost >= reached[end]:
                 continue
             self.context.tick()
-            steps, slicing_steps = steps - TUNING.steps_an_offset, slicing_steps - 1
-            rests = [output[offset:] for output, offset in zip(outputs, offsets, strict=True)]
-            for piece in self._next_pieces(index, rows, rests, slicing_steps >= 0):
-                steps -= 1
-                further = tuple([at + len(piece.values[row]) for at, row in zip(offsets, rows, strict=True)])
-                total = cost + piece.part.cost + self.join.cost * bool(pieces)
-                if further != offsets and total < min(reached.get(further, inf), reached[end]):
+            slicing_steps, cost = slicing_steps - 1, cost + self.join.cost * bool(pieces)
+            next_pieces = self._next_pieces(index.rests(offsets), slicing_steps >= 0)
+            steps -= TUNING.steps_an_offset + len(next_pieces)
+            for piece, length in next_pieces:
+                further, total = offsets + length, cost + piece.part.cost
+                if length and total < reached[end] and total < reached.get(further, inf):
                     reached[further] = total
                     if further == end:
                         best = (*pieces, piece)
                     else:
-                        to_go = TUNING.bits_an_item * (sum(end) - sum(further)) / len(rows)
+                        to_go = TUNING.bits_an_item * index.total(end - further) / len(self._rows)
                         heappush(waiting, (total + to_go, next(order), total, further, (*pieces, piece)))
         return self._joined(best) if best else None
 
@@ -149,15 +157,17 @@ class Joiner:
             yield from (Piece(found.part, finder.values(found)) for found in finder.found)
         yield from map(Piece._make, self.slicer.beginnings(rests, Need.FIRST))
 
-    def _next_pieces(
-        self, index: _Index, rows: list[int], rests: list[Value], slicing: bool
-    ) -> Iterator[Piece]:
-        yield from index.beginning(rests)
-        for length in range(1, min(common_length(rests[0], rest) for rest in rests) + 1):
-            if part := self.context.constant(rests[0][:length], self.context.type):
-                yield Piece(part, [rests[0][:length]] * len(self.context.outputs))
+    def _next_pieces(self, rests: list[Value], slicing: bool) -> list[tuple[Piece, int]]:
+        """Each with its length."""
+        shared = min(common_length(rests[0], rest) for rest in rests)
+        made = [
+            Piece(part, [rests[0][:length]] * len(rests))
+            for length in range(1, shared + 1)
+            if (part := self.context.constant(rests[0][:length], self.context.type))
+        ]
         if slicing and all(rests):
-            yield from map(Piece._make, self.slicer.beginnings(dict(zip(rows, rests, strict=True)), Need.ALL))
+            made += map(Piece._make, self.slicer.beginnings({row: rests[row] for row in self._rows}, Need.ALL))
+        return self._index.beginning(rests) + [(piece, self._index.length_of(piece.values)) for piece in made]
 
     def _joined(self, pieces: Sequence[Piece]) -> Part:
         whole = pieces[-1].part

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial, reduce
 from heapq import heappop, heappush
-from itertools import count, islice
+from itertools import count
 from typing import NamedTuple
 
 from synth.base.rules import Absorbs, Inverts, Undoes
@@ -41,17 +41,14 @@ class _Inverse:
         self._backward, forward = productions.inverse(use.production, rule), productions.step(use.production)
         assert isinstance(forward, Builtin)
         self._forward, self._operation = forward.function, context.banks.prepare(self._backward)
+        self._with_constants: list[Part] = []
+        self._tried = 0
 
     def needed(self, wanted: Row, known: Row) -> Row | None:
         """The other argument on each row. An inverse may round, so it is checked."""
         with suppress(Failure):
             if FAILED not in known:
-                row = tuple(
-                    map(
-                        self._backward.function,
-                        *((wanted, known) if self.rule.value_first else (known, wanted)),
-                    )
-                )
+                row = tuple(map(self._backward.function, *self._for_the_inverse(wanted, known)))
                 return row if tuple(map(self._forward, *self._in_order(known, row))) == wanted else None
         return None
 
@@ -69,22 +66,24 @@ class _Inverse:
         for row, partner in context.look_up(other, [row for row in rows if row is not None]):
             yield self.call(rows[row], partner)
 
-    def with_constants(self, wanted: Row, known: Listing) -> Iterator[Part]:
+    def with_constants(self) -> list[Part]:
+        """Calls on one of the cheapest entries and a constant. Each entry is tried once."""
+        known = self.context.listing(self.known_type)
+        for at in range(self._tried, min(len(known.group), TUNING.with_a_constant)):
+            self._tried += 1
+            if constant := self._constant_for(known.row(at)):
+                self._with_constants.append(self.call(known.part(at), constant))
+        return self._with_constants
+
+    def _constant_for(self, known: Row) -> Part | None:
         """An inverse may have several values to choose from, so each of a few rows has its say."""
-        for at in range(min(len(known.group), TUNING.with_a_constant)):
-            row = known.row(at)
-            for pair in islice(
-                zip(wanted, row, strict=True), 0 if FAILED in row else TUNING.examples_at_first
-            ):
-                with suppress(Failure):
-                    value = self._backward.function(*(pair if self.rule.value_first else pair[::-1]))
-                    if all(
-                        self._forward(*self._in_order(k, value)) == w
-                        for k, w in zip(row, wanted, strict=True)
-                    ):
-                        if constant := self.context.constant(value, self.other_type):
-                            yield self.call(known.part(at), constant)
-                        break
+        pairs = list(zip(self.context.outputs, known, strict=True))
+        for pair in () if FAILED in known else pairs[: TUNING.examples_at_first]:
+            with suppress(Failure):
+                value = self._backward.function(*self._for_the_inverse(*pair))
+                if all(self._forward(*self._in_order(k, value)) == wanted for wanted, k in pairs):
+                    return self.context.constant(value, self.other_type)
+        return None
 
     def on_most(self, rows: Sequence[int]) -> Iterator[Part]:
         context, backward = self.context, self._backward_from(self.context.outputs)
@@ -98,6 +97,9 @@ class _Inverse:
 
     def _backward_from(self, wanted: Row) -> Backward:
         return Backward(wanted, self.context.type, self.rule.value_first)
+
+    def _for_the_inverse(self, wanted: Value, known: Value) -> tuple[Value, Value]:
+        return (wanted, known) if self.rule.value_first else (known, wanted)
 
     def _in_order(self, known: Value, other: Value) -> tuple[Value, Value]:
         return (other, known) if self.rule.known else (known, other)
@@ -123,7 +125,7 @@ class Undoer:
         """Those that are right on every row."""
         context = self.context
         for inverse in self._inverses:
-            yield from inverse.with_constants(context.outputs, context.listing(inverse.known_type))
+            yield from inverse.with_constants()
         if not self._goes_deep:
             for inverse in self._inverses:
                 known = context.listing(inverse.known_type)

@@ -117,6 +117,7 @@ def depth(type_: Type) -> int:
     return 1 + max(map(depth, type_.arguments), default=0) if isinstance(type_, Constructed) else 1
 
 
+@lru_cache(REMEMBERED)
 def size(type_: Type) -> int:
     return 1 + sum(map(size, type_.arguments)) if isinstance(type_, Constructed) else 1
 

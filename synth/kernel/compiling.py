@@ -25,6 +25,12 @@ class Block(NamedTuple):
     each_call: list[Instruction]
     result: int
 
+    @property
+    def is_bare(self) -> bool:
+        """Whether it only hands its parameters, in order, to one primitive."""
+        calls = [(each.result, each.operands) for each in self.once + self.each_call]
+        return calls == [(self.result, tuple(self.parameters))] and bool(self.parameters)
+
 
 class Code(NamedTuple):
     block: Block

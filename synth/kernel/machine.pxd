@@ -57,6 +57,7 @@ cdef struct Block:
     Instruction* each_call
     Instruction* end
     int first_parameter, parameters, result
+    bint is_bare
 
 cdef struct Closure:
     Node* node
@@ -92,7 +93,21 @@ cdef inline Value close(Machine* machine, Node* node, Value* environment, int ta
 
 cdef int remembered_rating(Machine* machine, void* target, Value value, int depth, bint graded) noexcept nogil
 cdef Value evaluate(Machine* machine, Node* node, Value* environment) noexcept nogil
-cdef Value perform(Machine* machine, Operation* operation, Value* arguments, Value* environment) noexcept nogil
+cdef Value perform_other(Machine* machine, Operation* operation, Value* arguments, Value* environment) noexcept nogil
+
+
+cdef inline bint lacks_an_argument(Operation* operation, Value* arguments) noexcept nogil:
+    cdef int i
+    for i in range(operation.arity):
+        if arguments[i] == FAIL:
+            return not operation.lazy
+    return False
+
+
+cdef inline Value perform(Machine* machine, Operation* operation, Value* arguments, Value* environment) noexcept nogil:
+    if operation.kind != NATIVE:
+        return perform_other(machine, operation, arguments, environment)
+    return FAIL if lacks_an_argument(operation, arguments) else operation.function(machine, arguments, operation.option)
 
 
 @cython.final

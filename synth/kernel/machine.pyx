@@ -55,16 +55,9 @@ cdef Value evaluate(Machine* machine, Node* node, Value* environment) noexcept n
     return perform(machine, operation, arguments, environment)
 
 
-cdef inline Value perform(Machine* machine, Operation* operation, Value* arguments, Value* environment) noexcept nogil:
-    cdef int i
-    if operation.kind == NATIVE or operation.kind == PYTHON:
-        if not operation.lazy:
-            for i in range(operation.arity):
-                if arguments[i] == FAIL:
-                    return FAIL
-        if operation.kind == NATIVE:
-            return operation.function(machine, arguments, operation.option)
-        return call_python(operation.callback, arguments)
+cdef Value perform_other(Machine* machine, Operation* operation, Value* arguments, Value* environment) noexcept nogil:
+    if operation.kind == PYTHON:
+        return FAIL if lacks_an_argument(operation, arguments) else call_python(operation.callback, arguments)
     if operation.kind == DEFINED:
         if operation.is_remembered:
             return remembered(machine, key_of(<uint64_t>operation, arguments, operation.arity), run_defined, operation, arguments)
@@ -83,7 +76,7 @@ cdef Value run_defined(Machine* machine, void* operation, Value* arguments) noex
     return run_block(machine, (<Operation*>operation).code, registers, arguments, False)
 
 
-cdef Value run_block(Machine* machine, Block* block, Value* registers, Value* given, bint has_run) noexcept nogil:
+cdef inline Value run_block(Machine* machine, Block* block, Value* registers, Value* given, bint has_run) noexcept nogil:
     cdef Instruction* instruction = block.each_call if has_run else block.once
     cdef Value[MAX_ARITY + 1] arguments
     cdef Routine* routine
@@ -98,21 +91,32 @@ cdef Value run_block(Machine* machine, Block* block, Value* registers, Value* gi
         else:
             if (routine := <Routine*>reserve(machine, sizeof(Routine))) != NULL:
                 routine[0] = Routine(Callee(NULL, run_routine), instruction.block, registers, False, False)
+                if instruction.block.is_bare:
+                    routine.callee.run = run_bare
             registers[instruction.result] = <Value>routine
         instruction += 1
     return registers[block.result]
 
 
+cdef Value run_bare(Machine* machine, Callee* callee, Value* arguments) noexcept nogil:
+    return perform(machine, (<Routine*>callee).block.once.operation, arguments, NULL)
+
+
 cdef Value run_routine(Machine* machine, Callee* callee, Value* arguments) noexcept nogil:
     cdef Routine* routine = <Routine*>callee
-    cdef Value[MAX_REGISTERS] own
-    if routine.is_running:  # a recursion, whose outer call still needs its registers
-        memcpy(own, routine.registers, sizeof(own))
-        return run_block(machine, routine.block, own, arguments, routine.has_run)
+    if routine.is_running:
+        return run_again(machine, routine, arguments)
     routine.is_running = True
     cdef Value result = run_block(machine, routine.block, routine.registers, arguments, routine.has_run)
     routine.is_running, routine.has_run = False, True
     return result
+
+
+cdef Value run_again(Machine* machine, Routine* routine, Value* arguments) noexcept nogil:
+    """In a recursion, whose outer call still needs its registers."""
+    cdef Value[MAX_REGISTERS] registers
+    memcpy(registers, routine.registers, sizeof(registers))
+    return run_block(machine, routine.block, registers, arguments, routine.has_run)
 
 
 cdef Value call_python(void* callback, Value* arguments) noexcept with gil:
@@ -359,6 +363,7 @@ cdef class Runtime:
         if len(block.parameters) > MAX_ARITY:
             raise ValueError("a function has more parameters than the kernel holds")
         code.first_parameter, code.parameters, code.result = block.parameters.start, len(block.parameters), block.result
+        code.is_bare = block.is_bare
         code.once = code.end = <Instruction*>(code + 1)
         code.each_call = code.once + len(block.once)
         for result, action, operands in instructions:

@@ -1,6 +1,7 @@
 """Type inference, and variable names that say what a variable holds."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import filterfalse
 
 from synth.base import types
@@ -32,6 +33,7 @@ def has_type(term: Term, type_: Type, known: Mapping[str, Type]) -> bool:
     return True
 
 
+@lru_cache(types.REMEMBERED)
 def at_simplest(type_: Type) -> Type:
     return types.substitute(type_, dict.fromkeys(types.variables(type_), SIMPLEST.type))
 

@@ -73,7 +73,10 @@ class _Builder:
     def function(
         self, term: Term, parameters: tuple[Type, ...], result: Type, scope: tuple[Type, ...]
     ) -> Function:
-        called = apply(shift(term, len(parameters)), map(Var, reversed(range(len(parameters)))))
+        left = len(parameters)
+        while left and isinstance(term, Lambda):
+            term, left = term.body, left - 1
+        called = apply(shift(term, left), map(Var, reversed(range(left))))
         return Function(parameters, self.data(called, result, scope + parameters))
 
     def data(self, term: Term, expected: Type, scope: tuple[Type, ...]) -> Call | Let:
@@ -84,7 +87,7 @@ class _Builder:
             body = self.grammar.entries[head.name].body
             assert body is not None
             return self.data(apply(body, arguments), expected, scope)
-        type_ = self.type_of(head, scope)
+        type_ = self.unifier.resolve(scope[-1 - head.index]) if isinstance(head, Var) else self.inference.type_of(head)
         parameters, result = types.signature(type_)
         if len(parameters) != len(arguments) or not self.unifier.unify(result, expected):
             raise NoLongForm

@@ -17,6 +17,8 @@ def trials_like(task: Task, semantics: Semantics, seed: int) -> list[Example]:
     kinds = [semantics[type_] for type_ in task.input_types]
     found: dict[Example, tuple[bool, bool, int, int]] = {}
     for _ in range(3 * TRIALS * bool(bases)):
+        if len(found) == TRIALS:
+            break
         inputs = list(base := chance.choice(bases))
         for _ in range(changes := chance.choice((1, 1, 2, 3))):
             at = chance.randrange(len(inputs))
@@ -24,7 +26,7 @@ def trials_like(task: Task, semantics: Semantics, seed: int) -> list[Example]:
         trial = Example(tuple(inputs), None)
         for leaf in dict.fromkeys(kind.leaf for kind in kinds):
             trial = leaf.renamed(trial, base)
-        if trial.inputs not in known and len(found) < TRIALS:
+        if trial.inputs not in known:
             is_reshaped = any(k.shape(a) != k.shape(b) for k, a, b in zip(kinds, base, inputs, strict=True))
             is_reshaped &= not any(kind.element for kind in kinds)  # a shorter list is no less natural
             found.setdefault(trial, (_has_a_blank(trial.inputs), is_reshaped, changes, size(*trial.inputs)))

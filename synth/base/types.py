@@ -219,7 +219,11 @@ class Unifier:
 
     def resolve(self, type_: Type) -> Type:
         type_ = self._follow(type_)
-        if isinstance(type_, Variable) or not type_.arguments or self._known.keys().isdisjoint(variables(type_)):
+        if (
+            isinstance(type_, Variable)
+            or not type_.arguments
+            or self._known.keys().isdisjoint(variables(type_))
+        ):
             return type_
         return Constructed(type_.name, tuple(map(self.resolve, type_.arguments)))
 

@@ -64,9 +64,13 @@ class _Compiler:
         self.needs += (frozenset([register]) for register in own)
         result = self._value(body, (*outer, *own), dict(known), code)
         once = [each for each in code if self.needs[each.result].isdisjoint(own)]
-        return Block(own, once, [each for each in code if not self.needs[each.result].isdisjoint(own)], result)
+        return Block(
+            own, once, [each for each in code if not self.needs[each.result].isdisjoint(own)], result
+        )
 
-    def _value(self, part: Derivation, variables: tuple[int, ...], known: Known, code: list[Instruction]) -> int:
+    def _value(
+        self, part: Derivation, variables: tuple[int, ...], known: Known, code: list[Instruction]
+    ) -> int:
         """Add what computes it to the code, and return its register."""
         step, children = part
         if isinstance(step, Variable):

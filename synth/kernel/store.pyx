@@ -12,6 +12,7 @@ cdef enum:
     LARGEST_PAGE = 1 << 23
     HUGE_PAGE = 1 << 21
     SMALL_PAGE = 1 << 15
+    FIRST_TABLE = 1 << 9  # thousands of sieves may wait, each with two
     BYTES_FOR_A_RECENT_VALUE = 128  # of a page
 
 
@@ -79,9 +80,9 @@ cdef class Seen:
     """A set of 64-bit hashes. A collision can only hide a candidate, never pass a wrong one."""
 
     def __init__(self):
-        self.page = new_page(4096)
+        self.page = new_page(FIRST_TABLE)
         self.slots = <uint64_t*>start_of(self.page)
-        self.mask = 4096 // sizeof(uint64_t) - 1
+        self.mask = FIRST_TABLE // sizeof(uint64_t) - 1
 
     cdef int double(self) except -1:
         cdef uint64_t* old = self.slots

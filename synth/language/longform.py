@@ -87,7 +87,11 @@ class _Builder:
             body = self.grammar.entries[head.name].body
             assert body is not None
             return self.data(apply(body, arguments), expected, scope)
-        type_ = self.unifier.resolve(scope[-1 - head.index]) if isinstance(head, Var) else self.inference.type_of(head)
+        type_ = (
+            self.unifier.resolve(scope[-1 - head.index])
+            if isinstance(head, Var)
+            else self.inference.type_of(head)
+        )
         parameters, result = types.signature(type_)
         if len(parameters) != len(arguments) or not self.unifier.unify(result, expected):
             raise NoLongForm

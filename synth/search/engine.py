@@ -29,9 +29,9 @@ class Engine(Protocol):
         """Whether a value was ever taken for a failure because it was past one of the engine's limits."""
 
     def keep_a_ledger(self, earlier: Handle | None) -> Handle | None:
-        """Note what becomes of each candidate, and use what an engine with the first of these examples noted.
+        """Note what becomes of each candidate, and use what an engine with the first examples has noted.
 
-        It saves time and changes nothing else. It must come before any other call, and a slack must be 0 or none.
+        Only the time taken changes. Call it first, and only if banks prune with no slack or not at all.
         """
 
     def prepare(self, step: Step) -> Handle: ...

@@ -326,7 +326,8 @@ class PlainEngine:
         self, sieve: Sieve, groups: Sequence[list[Node]], most: int, look_at: int
     ) -> list[tuple[list[Node], int, int]]:
         found: list[tuple[list[Node], int, int]] = []
-        for group, position in islice(((group, at) for group in groups for at in range(len(group))), look_at):
+        places = ((group, position) for group in groups for position in range(len(group)))
+        for group, position in islice(places, look_at):
             if len(found) >= most:
                 break
             self._count_work()

@@ -1,4 +1,4 @@
-"""Running many programs on the same inputs in the kernel, which is far quicker than the reference evaluator."""
+"""Running many programs on the same inputs in the kernel, which is far quicker than the evaluator."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -18,8 +18,9 @@ class Runner:
         self._productions, self._type, self._inputs = productions, type_, inputs
 
     def values(self, program: Term) -> list[Value]:
-        """FAILED where the kernel has none. Only the reference evaluator can say whether it fails, and why."""
-        step = self._productions.semantics.twins is not None and self._productions.defined("", program, self._type)
+        """FAILED where the kernel has none. Only the evaluator can say whether it fails, and why."""
+        own = self._productions
+        step = None if own.semantics.twins is None else own.defined("", program, self._type)
         is_native = step and all(s.twin for s in steps_in(step.body) if isinstance(s, Builtin))
         if not (step and is_native and fits_kernel(step) and self._inputs_fit):
             return [FAILED] * len(self._inputs)

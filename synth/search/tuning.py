@@ -40,7 +40,7 @@ class Tuning(NamedTuple):
     guided_share: int = 4  # candidates under a guide's costs, for each under the grammar's
     first_guided: int = 30_000  # candidates. A task that takes fewer never meets the guide
 
-    # Deduction. It runs in Python, so each kind gets one step for so many of the engine's candidates.
+    # Deduction. Python steers it, so each kind gets one step for so many of the engine's candidates.
     first_deduction: int = 1_000
     growth_between_deductions: float = 1.6
     lag: int = 2  # in bits, of the other banks behind the goal's

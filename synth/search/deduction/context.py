@@ -153,7 +153,9 @@ class DeductionContext:
         """A value spelled out, if the grammar takes constants from the examples."""
         if (step := Constant(value, type_)) not in self._constants:
             cost = self.banks.productions.constant_cost(value, type_, self.banks.top.variables.count(type_))
-            self._constants[step] = None if cost is None else Part(cost, self.everywhere, partial(Derivation, step))
+            self._constants[step] = (
+                None if cost is None else Part(cost, self.everywhere, partial(Derivation, step))
+            )
         return self._constants[step]
 
     def constants(self, row: Sequence[Value], type_: Type) -> list[Part]:
@@ -185,7 +187,9 @@ class Finder:
         if len(levels) > self._levels_seen and self._left > 0 and known < self._most:
             costs = {id(levels[cost]): cost for cost in islice(levels, self._levels_seen, None)}
             groups, self._levels_seen = [levels[cost] for cost in costs.values()], len(levels)
-            for group, position, mask in self._engine.sift(self._sieve, groups, self._most - known, self._left):
+            for group, position, mask in self._engine.sift(
+                self._sieve, groups, self._most - known, self._left
+            ):
                 part = Part(costs[id(group)], mask, partial(self._engine.derivation, group, position))
                 self.found.append(Found(part, group, position))
             self._left -= sum(map(len, groups))

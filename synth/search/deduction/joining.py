@@ -58,7 +58,9 @@ class _Index:
         found = -1
         for row, rest in enumerate(rests):
             if (here := self._at.get((row, len(rest)))) is None:
-                beginnings = (mask for value, mask in self._with_value[row].items() if rest[: len(value)] == value)
+                beginnings = (
+                    mask for value, mask in self._with_value[row].items() if rest[: len(value)] == value
+                )
                 here = self._at[row, len(rest)] = sum(beginnings)
             found &= here
         return [self._pieces[number] for number in set_bits(found)]
@@ -166,7 +168,9 @@ class Joiner:
             if (part := self.context.constant(rests[0][:length], self.context.type))
         ]
         if slicing and all(rests):
-            made += map(Piece._make, self.slicer.beginnings({row: rests[row] for row in self._rows}, Need.ALL))
+            made += map(
+                Piece._make, self.slicer.beginnings({row: rests[row] for row in self._rows}, Need.ALL)
+            )
         return self._index.beginning(rests) + [(piece, self._index.length_of(piece.values)) for piece in made]
 
     def _joined(self, pieces: Sequence[Piece]) -> Part:

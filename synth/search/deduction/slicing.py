@@ -1,10 +1,14 @@
 """Slices that begin the wanted values. Start and extent are looked up one after the other, not in pairs."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, reduce
 from heapq import nlargest
 from itertools import islice
+from operator import and_
+from typing import NamedTuple
 
+from synth.base.bits import set_bits
 from synth.base.rules import Commutes, Slices, Undoes
 from synth.base.task import FAILED, Value
 from synth.base.types import Type
@@ -25,28 +29,74 @@ def common_length(first: Value, second: Value, start: int = 0) -> int:
     return length
 
 
-@lru_cache(1 << 12)
 def _runs(text: Value, wanted: Value) -> dict[int, int]:
     """Where the wanted value could start, and for how long the text would then agree."""
     first = wanted[0]
     return {at: common_length(text, wanted, at) for at, item in enumerate(text) if item == first}
 
 
-def _is_regular(values: Values) -> bool:
-    return len(set(map(len, values))) == 1 < len(set(values))
+class _Sources:
+    """Values to cut slices from, cheapest first."""
+
+    def __init__(self) -> None:
+        self.entries: list[Entry] = []
+        self._with_item = defaultdict[tuple[int, Value], int](int)  # by row and item, a bit for each entry
+        self._regular = 0
+
+    def add(self, part: Part, values: Values) -> None:
+        bit = 1 << len(self.entries)
+        self.entries.append((part, values))
+        for row, value in enumerate(values):
+            for item in value if value is not FAILED and len(value) > 1 else ():
+                self._with_item[row, item] |= bit
+        if FAILED not in values and len(set(map(len, values))) == 1 < len(set(values)):
+            self._regular |= bit
+
+    def holding(self, wanted: Wanted, most: int) -> tuple[list[Entry], list[Entry]]:
+        """Of those that hold each wanted value's first item: the cheapest, and the rest of one length."""
+        usable = reduce(and_, (self._with_item[row, value[0]] for row, value in wanted.items()))
+        cheapest = list(islice(set_bits(usable), most))
+        regular = [at for at in set_bits(usable & self._regular) if at not in cheapest]
+        return [self.entries[at] for at in cheapest], [self.entries[at] for at in regular]
+
+
+class _Waiting(NamedTuple):
+    """The slices for some wanted values. They stand until one of the look-ups behind them finds more."""
+
+    slices: list[Entry]
+    look_ups: list[tuple[Type, Finder, int]]  # with how many each had found
 
 
 class Slicer:
     def __init__(self, context: DeductionContext) -> None:
         self.context, self.uses = context, list(context.uses(Slices))
-        self._cheapest: dict[Type, tuple[Finder, list[Entry]]] = {}
+        self._cheapest: dict[Type, tuple[Finder, _Sources]] = {}
+        self._waiting: dict[object, _Waiting] = {}
+        self._look_ups: list[tuple[Type, Finder, int]] = []
+        self._runs = cache(_runs)
 
-    def beginnings(self, wanted: Wanted, need: Need) -> Iterator[Entry]:
+    def beginnings(self, wanted: Wanted, need: Need) -> list[Entry]:
         """Slices with which the wanted values start, and what they are on each row of their masks."""
+        waiting = self._waiting.pop(key := (need, *wanted.items()), None)
+        if waiting is None or any(self._has_found_more(*look_up) for look_up in waiting.look_ups):
+            self._look_ups = []
+            waiting = _Waiting(list(self._slices(wanted, need)), self._look_ups)
+        if len(self._waiting) < TUNING.most_waiting:
+            self._waiting[key] = waiting
+        return waiting.slices
+
+    def _has_found_more(self, type_: Type, finder: Finder, found: int) -> bool:
+        self.context.bank(type_)
+        finder.update()
+        return len(finder.found) > found
+
+    def _slices(self, wanted: Wanted, need: Need) -> Iterator[Entry]:
         for use, rule in self.uses:
             for source, texts in self._sources(use.production.parameters[rule.source], wanted, need):
                 runs = {
-                    r: run for r in wanted if texts[r] is not FAILED and (run := _runs(texts[r], wanted[r]))
+                    r: run
+                    for r in wanted
+                    if texts[r] is not FAILED and (run := self._runs(texts[r], wanted[r]))
                 }
                 for start, named, at in self._starts(use, rule, texts, runs, need):
                     for extent, stops in self._extents(use, rule, texts, runs, (start, named), at, need):
@@ -60,20 +110,16 @@ class Slicer:
         bank, first = self.context.bank(type_), next(iter(wanted))
         if type_ not in self._cheapest:
             tests = dict.fromkeys(range(len(self.context.outputs)), Sized(1))
-            self._cheapest[type_] = Finder(bank, tests, Need.SOME, TUNING.sources_seen), []
+            self._cheapest[type_] = Finder(bank, tests, Need.SOME, TUNING.sources_seen), _Sources()
         finder, sources = self._cheapest[type_]
-        sources += ((found.part, finder.values(found)) for found in finder.update())
-        rows = list(wanted) if need is Need.ALL else [first]
-        usable = (
-            (part, values)
-            for part, values in sources
-            if all(values[r] is not FAILED and len(values[r]) > 1 and wanted[r][0] in values[r] for r in rows)
-        )
+        finder.update()
+        for found in finder.found[len(sources.entries) :]:
+            sources.add(found.part, finder.values(found))
+        self._look_ups.append((type_, finder, len(finder.found)))
         if need is Need.FIRST:
-            return list(islice(usable, 1))
+            return sources.holding({first: wanted[first]}, 1)[0]
         # Besides the cheapest, one whose length never varies: it has probably been put in a regular form.
-        cheapest = list(islice(usable, TUNING.sources))
-        regular = [source for source in usable if _is_regular([source[1][row] for row in wanted])]
+        cheapest, regular = sources.holding(wanted, TUNING.sources)
         return [*cheapest, *sorted(regular, key=lambda source: -len(source[1][first]))[:1]]
 
     def _starts(
@@ -142,6 +188,7 @@ class Slicer:
         of = TUNING.positions_seen[need is Need.FIRST]
         finder = self.context.waiting(self.context.bank(type_), tests, need, most, of)
         found = finder.found
+        self._look_ups.append((type_, finder, len(found)))
         if need is Need.FIRST:
             found = nlargest(
                 2, found, key=lambda f: TUNING.bits_a_row * f.part.mask.bit_count() - f.part.cost

@@ -3,15 +3,19 @@
 import json
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import pytest
 from conftest import ROOT, SAMPLES, TASKS, cli, needs_kernel, records, write
 
 import synth
+from synth.domains.builtin import bulk
+from synth.guide.dreams import dreams
 from synth.guide.guide import Ranker
 from synth.guide.model import Model
 from synth.language.semantics import Semantics
+from synth.language.syntax import parse_type
 from synth.search.tuning import TUNING
 from synth.solving.catalog import Catalog
 
@@ -199,6 +203,22 @@ def test_tasks_are_still_read_as_stored_models_expect(name):
     """If this fails and no model was trained again, keep the old clues for `reading` 1."""
     (task,) = synth.read_tasks(TASKS / f"{name}.yaml")
     assert odds(task) == pytest.approx(json.loads(PINNED.read_text())[name], abs=0.02)
+
+
+def test_a_drawn_program_that_keeps_doubling_a_graph_is_given_up():
+    write(
+        "doubling.synth", "primitive unionD primitive latent primitive foldr primitive nodes primitive concat"
+    )
+    grammar = Catalog().exactly("doubling.synth")
+    body = "foldr (\\_ h -> unionD h h) g xs"
+    for _ in range(3):
+        body = f"foldr (\\_ g -> {body}) g xs"
+    grammar = grammar.defining(
+        "vast", grammar.read_program(f"\\g xs -> {body}"), parse_type("graph -> list[graph] -> graph")
+    )
+    drawn = list(dreams(grammar, parse_type("list[graph] -> graph"), Random(0)))
+    assert drawn
+    assert all(bulk(example.output) <= 1 for task in drawn for example in task.examples)
 
 
 def test_a_tiny_grammar_is_not_drawn_from_for_ever():

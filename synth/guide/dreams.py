@@ -6,6 +6,7 @@ So the parts come from banks, which hold only the cheapest program of each behav
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
+from functools import partial
 from itertools import count
 from random import Random
 from typing import NamedTuple
@@ -18,7 +19,7 @@ from synth.base.types import Type
 from synth.base.values import Style, ValueType
 from synth.domains.builtin import BUILT_IN, DOMAINS, bulk, size
 from synth.kernel.steps import UNLIMITED, Abstract, Derivation, LimitReached
-from synth.language.evaluator import Evaluator
+from synth.language.evaluator import Evaluator, within_room
 from synth.language.grammar import Grammar
 from synth.language.semantics import Semantics
 from synth.search.banks import Banks, Policy, Scope
@@ -73,7 +74,8 @@ def dreams(grammar: Grammar, type_: Type, chance: Random) -> Iterator[Solved]:
     stand_ins = [Example(row, output) for row, (output,) in zip(inputs, outputs, strict=True)]
     productions = Productions(semantics, type_, stand_ins)
     with closing(Banks(productions, type_, stand_ins, Policy(10, 8 * CANDIDATES, failures_kept=0))) as banks:
-        dreamer, seen = _Dreamer(banks.top, Evaluator(semantics), chance), set[Row]()
+        evaluator = Evaluator(semantics, partial(within_room, semantics, 1))
+        dreamer, seen = _Dreamer(banks.top, evaluator, chance), set[Row]()
         _build(banks.output_bank, CANDIDATES)
         for _ in range(TRIES * len(input_types)):
             part = dreamer.draw(output_type, chance.choice(DEPTHS), is_whole=True)

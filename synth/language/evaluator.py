@@ -12,6 +12,7 @@ from synth.base import types
 from synth.base.constructs import RECURSIONS
 from synth.base.task import Failure, Value
 from synth.base.terms import Apply, Lambda, Name, Term, Var, spine
+from synth.domains.builtin import bulk
 from synth.language.grammar import Entry
 from synth.language.semantics import Semantics
 
@@ -90,6 +91,21 @@ class Evaluator:
             is_lazy = entry.meaning.primitive.lazy
             self._primitives[name] = function if is_lazy else partial(_strictly, function, callbacks)
         return self._primitives[name]
+
+
+def within_room(
+    semantics: Semantics, room: float, entry: Entry, function: Callable[..., Value]
+) -> Callable[..., Value]:
+    """A wrap for programs that nobody wrote, which can double a value again and again. `room` is in bulk."""
+    result = types.signature(entry.type)[1]
+    measure = bulk if types.variables(result) else semantics[result].bulk
+
+    def checked(*arguments: Value) -> Value:
+        if measure(value := function(*arguments)) > room:
+            raise Failure("a value grew too large")
+        return value
+
+    return checked
 
 
 def call(function: Value, *arguments: Value) -> Value:

@@ -16,7 +16,7 @@ from synth.base.types import Type
 from synth.domains.builtin import bulk
 from synth.language import combinators
 from synth.language.cost import CostModel
-from synth.language.evaluator import Evaluator, call
+from synth.language.evaluator import Evaluator, call, within_room
 from synth.language.grammar import Entry
 from synth.language.unfolding import Unfolder
 from synth.search.engine import ROOM_TO_GROW
@@ -186,15 +186,11 @@ class Beam:
         return self.settings.frontiers[entries, type_]
 
     def _bounded(self, entry: Entry, function: Callable[..., Value]) -> Callable[..., Value]:
-        """Compositions can double a value again and again, so a result past a size is a failure."""
-        result = types.signature(entry.type)[1]
-        measure = bulk if types.variables(result) else self.semantics[result].bulk
+        bounded = within_room(self.semantics, self._room, entry, function)
 
         def checked(*arguments: Value) -> Value:
             self.watch.tick()
-            if measure(value := function(*arguments)) > self._room:
-                raise Failure("a value grew too large")
-            return value
+            return bounded(*arguments)
 
         # A memo of a polymorphic primitive would take `[true]` for `[1]`.
         return checked if types.variables(entry.type) else lru_cache(CALLS_REMEMBERED)(checked)

@@ -118,11 +118,11 @@ def test_remembered_definitions_leave_a_search_as_it_was():
     assert on_both_engines(task, Catalog().exactly("own.synth"), 12_000).candidates == 12_000
 
 
-def entries_of(examples, ledger):
+def entries_of(examples, ledger, most_cost=15):
     own = productions_of("lists", NUMBERS) if ledger is None else ledger[0]
     banks = Banks(own, NUMBERS, examples, Policy(12, keeps_a_ledger=True), ledger=ledger and ledger[1])
     for cost in banks.levels():
-        if cost == 15:
+        if cost == most_cost:
             break
     levels = banks.output_bank.levels.values()
     found = [
@@ -141,6 +141,13 @@ def test_kept_banks_split_on_a_new_example_as_fresh_ones_would():
         assert kept == entries_of(examples[:count], None)[0]
         sizes.append(len(kept))
     assert sizes == sorted(set(sizes))
+
+
+def test_scopes_with_the_same_variables_are_told_apart():
+    """One function of two parameters, and two functions of one, have different probes."""
+    examples = [Example((xs,), ()) for xs in [(1, 2), (1, 2, 3), (3, 1, 2, 2), (), (5, -4, 0, 7)]]
+    _, ledger = entries_of(examples[:4], None, most_cost=23)
+    assert entries_of(examples, ledger, most_cost=23)[0] == entries_of(examples, None, most_cost=23)[0]
 
 
 def test_a_later_pass_takes_the_earlier_examples_values_from_the_ledger():

@@ -106,7 +106,6 @@ cdef class CompiledEngine:
     cdef int helpers  # that have yet to be hired
     cdef object report
     cdef int64_t fuel
-    cdef size_t index_bytes
     cdef public int64_t candidates, entries, limit, bar, largest
     cdef readonly bint dropped
 
@@ -137,7 +136,7 @@ cdef class CompiledEngine:
     @property
     def bytes_banked(self):
         kept = 0 if self.ledger is None or self.ledger.store is None else self.ledger.store.used
-        return self.runtime.store.used + self.index_bytes + self.entries * sizeof(Node*) + kept
+        return self.runtime.store.used + self.runtime.index_bytes + self.entries * sizeof(Node*) + kept
 
     def keep_a_ledger(self, earlier):
         self.ledger = Ledger(earlier, len(self.targets), self.runtime.tick)
@@ -396,7 +395,7 @@ cdef class CompiledEngine:
     cdef inline bint is_new(self, Seen seen, uint64_t hash) except -1:
         if seen.is_full():
             self.runtime.tick(2 * seen.size())
-            self.index_bytes += seen.size()
+            self.runtime.index_bytes += seen.size()
             seen.double()
         return seen.add(hash)
 

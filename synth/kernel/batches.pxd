@@ -47,7 +47,7 @@ cdef struct Survivor:
 # An entry that a scan has found.
 cdef struct Hit:
     Py_ssize_t position, partner
-    int rows
+    int passed  # on so many rows
 
 cdef struct Batch:
     int64_t next, end  # in the job's order

@@ -54,7 +54,7 @@ cdef inline Fate* earlier_fate(Job* job, int64_t* position) noexcept nogil:
     cdef int64_t at = 0
     cdef int slot
     for slot in range(job.operation.arity):
-        if not job.origins[slot][position[slot]]:
+        if not 0 < job.origins[slot][position[slot]] <= job.earlier.counts[slot]:
             return NULL
         at = at * job.earlier.counts[slot] + job.origins[slot][position[slot]] - 1
     return fates_of(job.earlier) + at

@@ -84,8 +84,15 @@ cdef class Group:
         self.indexes = self.indexes or {}
         cdef Index index = self.indexes.pop(row, None)
         if len(self.indexes) == MOST_INDEXES:
-            del self.indexes[next(iter(self.indexes))]
-        self.indexes[row] = index = index if index is not None and index.count >= count else Index(self, row, count)
+            oldest = next(iter(self.indexes))
+            self.scope.runtime.index_bytes -= len((<Index>self.indexes.pop(oldest)).memory)
+            if self.scans is not None:
+                self.scans[oldest] = 0
+        if index is None or index.count < count:
+            self.scope.runtime.index_bytes -= 0 if index is None else len(index.memory)
+            index = Index(self, row, count)
+            self.scope.runtime.index_bytes += len(index.memory)
+        self.indexes[row] = index
         return index
 
     cdef Value value(self, Py_ssize_t position, int index) except? 0:

@@ -1,7 +1,7 @@
 """What a pass keeps of its banks for the next: the fate of every candidate.
 
 A new example or probe can tell apart programs that were merged, so it is not enough to keep the entries.
-The next pass meets the same candidates in their turn, and computes each only on the examples that are new.
+The next pass meets the same candidates in their turn, and judges each by the examples that are new.
 """
 
 cimport cython

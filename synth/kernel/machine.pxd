@@ -122,6 +122,7 @@ cdef class Runtime:
     cdef list alive
     cdef bint calls_python
     cdef int64_t work
+    cdef int64_t index_bytes  # in the tables of hashes, and in deduction's indexes
 
     cdef inline int count_work(self, int64_t work) except -1:
         """It raises what Python code raised meanwhile."""

@@ -30,6 +30,8 @@ cdef list meetings(Crew crew, Inverse inverse, Group known, Py_ssize_t look_at, 
 
 cdef list partners(Crew crew, Inverse inverse, Group known, Py_ssize_t look_at, Group others, list rows):
     cdef bytearray memory = bytearray(len(rows) * sizeof(int))
+    if not others.count:
+        return []
     others.fill(others.count)
     cdef Index index = others.index(rows[0], others.count)
     cdef Meeting meeting = Meeting(inverse, <void*>index, others.nodes, <int*><char*>memory, len(rows))
@@ -56,7 +58,7 @@ cdef list hits(Crew crew, Meeting* meeting, Group known, Py_ssize_t look_at):
         while (batch := crew.next_batch()) != NULL:
             crew.runtime.count_work(batch.work)
             for at in range(batch.survived):
-                found.append((batch.hits[at].position, batch.hits[at].partner, batch.hits[at].rows))
+                found.append((batch.hits[at].position, batch.hits[at].partner, batch.hits[at].passed))
     finally:
         crew.end()
     return found

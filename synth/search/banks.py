@@ -59,9 +59,10 @@ class Scope:
     variables: tuple[Type, ...]
     environments: list[tuple[Value, ...]]
     examples: list[int]
-    parameters: int = 0
+    nesting: tuple[tuple[Type, ...], ...] = ()  # the parameters of each function that it is inside
 
     def __post_init__(self) -> None:
+        self.parameters = sum(map(len, self.nesting))
         self.handle = self.banks.engine.scope(self.variables, self.environments, self.examples)
         self.value_banks: dict[Type, Bank] = {}
         self._function_banks: dict[tuple[Type, bool, tuple[int, ...]], Bank] = {}
@@ -112,7 +113,7 @@ class Scope:
             banks, variables = self.banks, self.variables + parameters
             given = self.environments, self.examples, self.variables
             rows = banks.probes.extend(*given, parameters, banks.policy.probes)
-            self._inner[parameters] = Scope(banks, variables, *rows, self.parameters + len(parameters))
+            self._inner[parameters] = Scope(banks, variables, *rows, (*self.nesting, parameters))
         return self._inner[parameters]
 
     @property
@@ -227,7 +228,7 @@ class Scope:
         return self._bank(level, self.variables[level], [Source(0, self.banks.prepare(Variable(level)))])
 
     def _bank(self, role: Hashable, type_: Type, sources: Iterable[Source], reports: bool = True) -> Bank:
-        """Banks of one type and role in one scope have the same sources."""
+        """A scope's banks of one type and role must have the same entries, since they share a name."""
         engine, policy = self.banks.engine, self.banks.policy
         if self.parameters:
             merge = policy.merge_functions and not self.is_blind
@@ -237,7 +238,7 @@ class Scope:
         else:
             admission = self.banks.admission(type_)
             admission = admission._replace(reports=reports and admission.reports)
-        handle = engine.bank(self.handle, admission._replace(name=(self.variables, role)))
+        handle = engine.bank(self.handle, admission._replace(name=(self.nesting, role)))
         return self.banks.keep(Bank(engine, handle, sources))
 
 

@@ -24,7 +24,8 @@ def search(goal: Goal, budget: Budget) -> Generator[Answer | None]:
                     yield None
             if again := current.finish():  # with a counterexample, or with room for larger values
                 policies.insert(0, again)
-    goal.ledger = None
+        if not any(policy.keeps_a_ledger for policy in policies):
+            goal.ledger = None
 
 
 def schedule(goal: Goal) -> Iterator[Policy]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, reduce
+from functools import lru_cache, reduce
 from heapq import nlargest
 from itertools import islice
 from operator import and_
@@ -73,7 +73,7 @@ class Slicer:
         self._cheapest: dict[Type, tuple[Finder, _Sources]] = {}
         self._waiting: dict[object, _Waiting] = {}
         self._look_ups: list[tuple[Type, Finder, int]] = []
-        self._runs = cache(_runs)
+        self._runs = lru_cache(1 << 12)(_runs)
 
     def beginnings(self, wanted: Wanted, need: Need) -> list[Entry]:
         """Slices with which the wanted values start, and what they are on each row of their masks."""

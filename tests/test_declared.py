@@ -17,11 +17,13 @@ import synth
 from synth.base.errors import SynthError
 from synth.base.json_text import from_plain
 from synth.base.task import FAILED, Failure
+from synth.base.terms import Name
 from synth.domains.builtin import USUAL_OPTIONS
 from synth.export.module import module_text
 from synth.formats.calls import ProgramFailed, Runnable
 from synth.language.evaluator import Evaluator
 from synth.language.printer import on_one_line, show_program
+from synth.language.static_arguments import without_parameter
 from synth.solving.catalog import Catalog
 
 ROSE = "tree = Empty | Node int list[tree]"
@@ -184,6 +186,36 @@ def test_every_recursion_and_loop_ends(program, given, cause):
 def test_a_call_that_is_not_needed_may_fail():
     program = r"\n -> let rec f n = let rest = f (sub n 1) in if (equal n 0) 0 (add rest rest) in f n"
     assert assert_agree(runnable(program), [[0], [70]]) == 2
+
+
+FOLDS = r"""use algebraic
+type tree = Leaf | Node tree int tree
+define fold f z t = match t with | Leaf -> z | Node l n r -> f (fold f z l) n (fold f z r)
+define late t z f = match t with | Leaf -> z | Node l n r -> let x = late l z f in f x n (late r x f)
+define flat t = fold (\l n r -> append l (cons n r)) nil t
+define marked t k = late t (single k) (\l n r -> cons (add n k) (append r l))
+define swaps t f g = match t with | Leaf -> f 1 | Node l _ _ -> swaps l g f
+"""
+TREES = [
+    "Leaf",
+    {"Node": ["Leaf", 4, "Leaf"]},
+    {"Node": [{"Node": ["Leaf", 9, "Leaf"]}, 2, {"Node": ["Leaf", 7, {"Node": ["Leaf", 5, "Leaf"]}]}]},
+]
+
+
+@pytest.mark.parametrize("program", [r"\t -> flat t", r"\t -> marked t 1"])
+def test_search_uses_a_fold_that_the_user_has_written(program):
+    write("g.synth", FOLDS)
+    outputs = [cli("run", "--program", program, "--grammar", "g.synth", json.dumps(t)).stdout for t in TREES]
+    rows = [{"input": t, "output": json.loads(output)} for t, output in zip(TREES, outputs, strict=True)]
+    result = synth.solve({"examples": rows, "type": "tree -> list[int]"}, grammar="g.synth", budget=2_000)
+    assert result.program == program
+
+
+def test_a_function_that_a_recursion_changes_stays_its_parameter():
+    write("g.synth", FOLDS)
+    step = Catalog().exactly("g.synth").entries["swaps"].body.argument
+    assert [without_parameter(step, [Name(name) for name in "tfg"], at) for at in range(3)] == [None] * 3
 
 
 def test_a_definition_may_call_itself():

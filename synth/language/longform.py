@@ -11,6 +11,7 @@ from synth.base.terms import Lambda, Literal, Name, Term, Var, apply, instantiat
 from synth.base.types import Type
 from synth.language.grammar import Grammar
 from synth.language.inference import Inference, at_simplest
+from synth.language.static_arguments import without_parameter
 
 
 class Call(NamedTuple):
@@ -87,6 +88,11 @@ class _Builder:
             body = self.grammar.entries[head.name].body
             assert body is not None
             return self.data(apply(body, arguments), expected, scope)
+        if isinstance(head, Name) and RECURSIONS.get(head.name) == len(arguments) - 1:
+            step, *start = arguments
+            for at in (at for at, given in enumerate(start) if types.is_function(self.type_of(given, scope))):
+                if (plainer := without_parameter(step, start, at)) is not None:
+                    return self.data(plainer, expected, scope)
         type_ = (
             self.unifier.resolve(scope[-1 - head.index])
             if isinstance(head, Var)

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterator
 from contextlib import closing
+from math import inf
 
 from synth.search.banks import Policy
 from synth.search.budget import Answer, Budget
@@ -35,7 +36,9 @@ def schedule(goal: Goal) -> Iterator[Policy]:
     if goal.is_wide:
         yield main._replace(sharing=False)
         return
-    main = main._replace(keeps_a_ledger=prunes or len(goal.in_use) < len(goal.examples))  # it may start again
+    may_start_again = prunes or len(goal.in_use) < len(goal.examples)
+    has_room = (goal.watch.limits.max_memory or inf) >= TUNING.memory_for_a_ledger
+    main = main._replace(keeps_a_ledger=may_start_again and has_room)
     if (take_functions and not goal.part_of) or prunes:
         yield Policy(TUNING.first_probes, TUNING.gathering_budget, TUNING.pace, sharing=False)
     if prunes:  # its values are nearer to those that functions will meet

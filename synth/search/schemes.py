@@ -26,6 +26,7 @@ from synth.domains.builtin import is_algebraic
 from synth.kernel.steps import MAX_ARITY
 from synth.language.evaluator import Evaluator
 from synth.language.folds import without_folds, without_idle_recursion
+from synth.language.grammar import Grammar
 from synth.language.patterns import resolved
 from synth.language.sketch import Sketch
 from synth.language.syntax import HOLE, parse_program
@@ -49,6 +50,8 @@ class Schemes:
         is_used = own.grammar.lambdas and not own.sketch
         turns = TUNING.scheme_turns if own.grammar.has_reserve else TUNING.scheme_turns_with_no_reserve
         turns = TUNING.scheme_turns_if_algebraic if is_theirs else () if own.prunes else turns
+        if is_theirs and _has_a_library_for_declared_types(own.grammar):
+            turns = ((TUNING.library_before_schemes, turns[0][1]), *turns[1:])
         self._turns = turns if is_used and types.signature(task.type)[0] else ()
 
     def if_due(self, risk: Risk | None, is_last_chance: bool = False) -> Iterator[Answer]:
@@ -89,6 +92,11 @@ class Schemes:
         body, inputs = without_lambdas(min(self._task.answers, key=self._task.answers.__getitem__))
         readings = sum(uses(body, index) for index in range(inputs))
         return bool(types.element_of(self._task.output_type)) and readings >= TUNING.readings_if_unrolled
+
+
+def _has_a_library_for_declared_types(grammar: Grammar) -> bool:
+    own = (e for e in grammar.entries.values() if e.body and e.is_enumerated and not is_construct(e.name))
+    return any(is_algebraic(entry.type, grammar.declarations) for entry in own)
 
 
 class _Puzzle:

@@ -14,6 +14,7 @@ class Tuning(NamedTuple):
     main_budget: int = 300_000_000
     forgiving_budget: int = 300_000
     first_pruned_budget: int = 2_500_000
+    memory_for_a_ledger: int = 1 << 30  # bytes. Under a lower limit, the room is better spent on banks
     first_probes: int = 6
     probes: int = 12
     more_probes: tuple[int, ...] = (16, 48)
@@ -114,6 +115,7 @@ class Tuning(NamedTuple):
     scheme_turns: Turns = ((1_000_000, 60_000), (8_000_000, 500_000), (50_000_000, 4_000_000))
     scheme_turns_if_algebraic: Turns = ((0, 200_000), (6_000_000, 1_500_000), (40_000_000, 8_000_000))
     scheme_turns_with_no_reserve: Turns = ((200_000, 150_000), (6_000_000, 1_500_000))
+    library_before_schemes: int = 2_000  # candidates, since one of its entries may be the answer
     effort_a_subgoal: int = 15_000  # of setting its search up
     wait_for_schemes: tuple[int, ...] = (0, 200_000, 400_000, 400_000)  # after an answer, by its `Risk`
     bits_to_displace: float = 8.0

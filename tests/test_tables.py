@@ -158,7 +158,7 @@ def test_a_table_is_filled_in_place_and_any_other_file_is_kept(command):
 def test_a_price_is_right_or_left_empty():
     examples = "price,amount\n$12.50,12.50\nUSD 431.11,431.11\n $7.05 ,7.05\n88.00 USD,88.00\n"
     wanted = {"$6,410.10": "6410.10", "-$5.20": "-5.20", "$.99": "0.99", "428.3": "428.30", "$3.25": "3.25"}
-    wanted |= {"$1.5k": "", "431.11 CR": ""}
+    wanted |= {"$1.5k": "", "431.11 CR": "", "99¢": "", "5%": ""}
 
     def amounts(more):
         rows = "".join(f'"{price}",\n' for price in wanted)
@@ -168,6 +168,21 @@ def test_a_price_is_right_or_left_empty():
     first = amounts("")
     assert [first[price] for price in list(wanted)[:6]] == ["", "", "", "", "3.25", ""]
     assert amounts('"$1,200.5",1200.50\n') == wanted
+
+
+def test_a_cell_that_says_more_than_a_date_is_left_empty():
+    examples = (
+        '3 March 2021,2021-03-03\n"July 14, 1999",1999-07-14\n2020/12/25,2020-12-25\n9 Feb 2018,2018-02-09\n'
+    )
+    wanted = {"3-5 March 2023": "", "before 5 May 2023": "", "5 May 2023 or 6 May": ""}
+    wanted |= {
+        "Friday, 5 May 2023": "2023-05-05",
+        "17 Jun 2011": "2011-06-17",
+        "2011-06-17 at 10:30": "2011-06-17",
+    }
+    table = write("t.csv", "when,day\n" + examples + "".join(f'"{cell}",\n' for cell in wanted))
+    done = cli("solve", "--output", "day", "--csv", table)
+    assert dict(list(csv.reader(done.stdout.splitlines()))[5:]) == wanted
 
 
 def test_a_new_unit_is_doubted_though_each_example_has_its_own():

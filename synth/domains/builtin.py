@@ -19,6 +19,7 @@ from synth.domains.algebraic.operators import algebraic
 from synth.domains.algebraic.values import Tuples
 from synth.domains.bitvectors.operators import BITVECTORS
 from synth.domains.dates.operators import DATES
+from synth.domains.dates.reading import beside_the_date
 from synth.domains.decimals.operators import DECIMAL_NUMBERS
 from synth.domains.graphs.operators import GRAPHS
 from synth.domains.graphs.values import GRAPH
@@ -73,6 +74,7 @@ NAMING = ("one", "many", "each")  # the primitives whose first argument is a nam
 LOOPS = ("unfold", "until")
 LOOKUP = "lookup"  # the primitive that a table of keys and outputs is written with
 READS_WORDS = {"readDate", "readTime"}
+passed_over = beside_the_date  # the parts of a cell that those do not read
 PARSERS = {"numberIn", *READS_WORDS}  # the primitives that read a whole cell, in any usual spelling
 LAST_GRAMMAR = "lists"  # for a task whose types name no other
 IF_ALGEBRAIC = {LAST_GRAMMAR: "algebraic", PLAIN.grammar: "mixed"}  # for declared types and tuples

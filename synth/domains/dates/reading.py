@@ -16,6 +16,7 @@ TIME = (
     r"(?:(?: ?(?:GMT|UTC))? ?(?P<z>[-+](?:0\d|1[0-4])(?::?(?:00|30|45))?)(?![\d:])"
     r"| (?:GMT|UTC)\b| (?P<zone>(?-i:(?!GMT)[A-Z]{1,3}T))\b)?"
 )
+USUAL_WORDS = r"(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?|st|nd|rd|th|on|at|of|the|t|z|utc|gmt"
 SPELLINGS = [
     r"(?<!\d)(?P<y>\d{4})(?P<gap>[-/. ]+)(?P<m>\d\d?)(?P=gap)(?P<d>\d\d?)(?!\d)",
     rf"(?<!\d)(?P<y>\d{{4}})\W+(?P<m>{MONTH})\W+(?P<d>\d\d?)(?!\d)",
@@ -33,14 +34,26 @@ SPELLINGS = [
 ]
 
 
-def date_fields(text: str) -> dict[str, str]:
-    """As they are written. `a` and `b` are the day and the month, in either order."""
+def _found(text: str) -> tuple[str, re.Match[str] | None, re.Match[str] | None, str]:
+    """The text with any time spelled out, that time, the date, and all that is neither."""
     text = re.sub(
         r"(?<=\d)T(\d\d)(\d\d)(\d\d)?(?!\d)", lambda t: "T" + ":".join(filter(None, t.groups())), text
     )
     time = re.search(TIME, text, re.IGNORECASE | re.ASCII)
     rest = text[: time.start()] + " " + text[time.end() :] if time else text
     date = next(filter(None, (re.search(each, rest, re.IGNORECASE | re.ASCII) for each in SPELLINGS)), None)
+    return text, time, date, rest[: date.start()] + " " + rest[date.end() :] if date else rest
+
+
+def beside_the_date(text: str) -> list[str]:
+    """The words and numbers that reading it passes over, but for those that usually come with a date."""
+    parts = re.findall(r"\d+|[^\W\d_]+", _found(text)[3].casefold())
+    return [part for part in parts if not re.fullmatch(USUAL_WORDS, part)]
+
+
+def date_fields(text: str) -> dict[str, str]:
+    """As they are written. `a` and `b` are the day and the month, in either order."""
+    text, time, date, _ = _found(text)
     fields = (date.groupdict() if date else {}) | (time.groupdict() if time else {})
     if time and re.fullmatch(r"[^T]?\d\d?:\d\d ?-\d\d(:\d\d)?", text[max(time.start() - 1, 0) : time.end()]):
         del fields["z"]  # it is the end of a range

@@ -19,7 +19,7 @@ from synth.base.terms import (
     without_lambdas,
 )
 from synth.base.values import ValueType
-from synth.domains.builtin import PARSERS, READS_WORDS
+from synth.domains.builtin import PARSERS, READS_WORDS, passed_over
 from synth.formats.calls import Output, Runnable
 from synth.language.evaluator import Evaluator
 from synth.solving.confidence.calibration import in_one_value
@@ -29,6 +29,7 @@ from synth.solving.result import Result
 CELL = Name("#cell")
 DIGITS, WORDS = re.compile(r"\d+"), re.compile(r"[^\W\d_]+")
 SUFFIXES = re.compile(r"(?<=\d)[^\W\d_]+")
+SCALES = re.compile("[¢￠%‰]")
 
 
 class Doubt(NamedTuple):
@@ -69,19 +70,29 @@ class Vetting:
             return None
         if self.is_unsure:
             return Doubt(None, tuple(cells[at] for at, _ in read))
-        values = [evaluator.run(program, cells) for evaluator, program, _ in self._rivals]
-        against = tuple(
-            at for at, value in enumerate(values) if value != output.value and not isinstance(value, Failure)
-        )
-        dissent = sum(self._rivals[at][2] for at in against) / self._all_odds
-        if against and in_one_value(self._confidence, dissent) < self._least:
-            ours, theirs = (output.kind.brief(value, ()) for value in (output.value, values[against[0]]))
+        if against := self._dissenters(cells, output.value):
+            ours, theirs = (output.kind.brief(value, ()) for value in (output.value, against[min(against)]))
             theirs = theirs if self._may_quote else "something else, perhaps from another column"
-            return Doubt(f"plausible programs give {ours} or {theirs}", against)
+            return Doubt(f"plausible programs give {ours} or {theirs}", tuple(against))
         for at, name in read if self._columns else ():
             if oddity := self._columns[at].oddity(cells[at]):
                 return Doubt(f"`{name}` {oddity}", (at, oddity))
         return None
+
+    def _dissenters(self, cells: tuple[Value, ...], ours: Value) -> dict[int, Value]:
+        """The other values that rivals give, if those weigh enough. It stops as soon as they cannot."""
+        against, most_odds = dict[int, Value](), self._all_odds - 1
+        for at, (evaluator, program, odds) in enumerate(self._rivals):
+            if self._can_bear(most_odds):
+                return {}
+            if (value := evaluator.run(program, cells)) == ours or isinstance(value, Failure):
+                most_odds -= odds
+            else:
+                against[at] = value
+        return {} if self._can_bear(most_odds) else against
+
+    def _can_bear(self, odds_against: float) -> bool:
+        return in_one_value(self._confidence, odds_against / self._all_odds) >= self._least
 
 
 class _Column:
@@ -105,6 +116,10 @@ class _Column:
         }
         self._parsers = _parsers_of(marked)
         self._words = {word for cell, _ in pairs for word in WORDS.findall(cell)}
+        self._scales = {sign for cell, _ in pairs for sign in SCALES.findall(cell)}
+        beside = [passed_over(cell) for cell, _ in pairs] if self._parsers & READS_WORDS else []
+        self._beside = {"0" if part.isdecimal() else part for parts in beside for part in parts}
+        self._is_in_prose = any(len(parts) > 1 for parts in beside) or len(self._beside - {"0"}) > 1
         self._most_years = max([1, *(_years(cell) for cell, _ in pairs)])
         is_terse = all(len(WORDS.findall(cell)) < 2 for cell, _ in pairs)
         self._units = WORDS if is_terse or len(self._words) < len(pairs) else SUFFIXES  # in prose, words vary
@@ -130,9 +145,15 @@ class _Column:
         )
 
     def _misreading(self, cell: str) -> str | None:
-        """A parser would read only the first of two dates, and take `1.5k` for 1.5."""
+        """A parser would read only one date of a range, and take `1.5k` for 1.5."""
         if self._parsers <= READS_WORDS:
-            return "seems to have two dates" if _years(cell) > self._most_years else None
+            if _years(cell) > self._most_years:
+                return "seems to have two dates"
+            beside = () if self._is_in_prose else passed_over(cell)
+            more = [part for part in beside if ("0" if part.isdecimal() else part) not in self._beside]
+            return "has more than a date, unlike the examples" if more else None
+        if not self._scales.issuperset(SCALES.findall(cell)):
+            return "has a unit that no example has"
         if self._words.issuperset(self._units.findall(cell.casefold())):
             return None
         return f"has {'other ' * bool(self._words)}letters, unlike the examples"

@@ -159,6 +159,7 @@ cdef class CompiledEngine:
     def scope(self, types, environments, examples):
         cdef Scope scope = Scope()
         scope.runtime, scope.fuel, scope.width, scope.variables = self.runtime, self.fuel, len(environments), len(types)
+        scope.crew = self.crew
         scope.examples = <int*>self.runtime.store.allocate(8 * scope.width)
         scope.environments = <Value*>self.runtime.store.allocate(sizeof(Value) * scope.width * scope.variables)
         self.machine.dropped = False

@@ -48,6 +48,7 @@ cdef struct Survivor:
 cdef struct Hit:
     Py_ssize_t position, partner
     int passed  # on so many rows
+    Value* row  # if the scan is for missing rows
 
 cdef struct Batch:
     int64_t next, end  # in the job's order

@@ -2,6 +2,7 @@ cimport cython
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from synth.kernel.batches cimport Job
+from synth.kernel.crew cimport Crew
 from synth.kernel.machine cimport Node, Runtime, has_row, row_of
 from synth.kernel.store cimport Store, prefetch
 from synth.kernel.values cimport Value, is_blob, mix
@@ -13,6 +14,7 @@ cdef enum:
 @cython.final
 cdef class Scope:
     cdef Runtime runtime
+    cdef Crew crew
     cdef int64_t fuel
     cdef int width, variables
     cdef int* examples

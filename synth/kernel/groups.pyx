@@ -4,12 +4,11 @@ cimport cython
 from libc.stdlib cimport free, malloc, realloc
 from libc.string cimport memset
 
-from synth.kernel.batches cimport value_again
-from synth.kernel.machine cimport ABSTRACT
-from synth.kernel.values cimport hash_of
+from synth.kernel.batches cimport BATCH_BYTES, LARGEST_BATCH, Batch, value_again
+from synth.kernel.machine cimport ABSTRACT, WORK_BETWEEN_TICKS
+from synth.kernel.values cimport Machine, hash_of
 
 cdef enum:
-    BETWEEN_TICKS = 1 << 10
     MOST_INDEXES = 16  # of one group
 
 
@@ -42,6 +41,24 @@ cdef class Index:
 cdef inline void describe_scope(Job* job, Group group) noexcept:
     job.fuel, job.variables, job.examples = group.scope.fuel, group.scope.variables, group.scope.examples
     job.environments, job.most_bytes, job.target_depth = group.scope.environments, group.most_bytes, -1
+
+
+cdef void fill_batch(Machine* machine, Job* job, Batch* batch) noexcept nogil:
+    """Compute the rows that are missing, for the loop to keep."""
+    cdef char* top = batch.scratch
+    cdef Node* node
+    cdef int index
+    batch.survived = batch.work = 0
+    while batch.next < batch.end and batch.survived < LARGEST_BATCH and top < batch.scratch + BATCH_BYTES and batch.work < WORK_BETWEEN_TICKS:
+        node = job.groups[0][batch.next]
+        if not has_row(node) and node.operation.kind != ABSTRACT:
+            batch.hits[batch.survived].position, batch.hits[batch.survived].row = batch.next, <Value*>top
+            machine.top, machine.end = top + sizeof(Value) * job.width, top + job.scratch_bytes
+            for index in range(job.width):
+                (<Value*>top)[index] = value_again(machine, job, node, index)
+                batch.work += job.fuel - machine.fuel
+            top, batch.survived = machine.top, batch.survived + 1
+        batch.next, batch.work = batch.next + 1, batch.work + 1
 
 
 @cython.final
@@ -118,10 +135,23 @@ cdef class Group:
 
     cdef int fill(self, Py_ssize_t count) except -1:
         """Give the first entries their rows. A call needs none of its function."""
-        while self.filled < min(count, self.count):
-            if self.nodes[self.filled].operation.kind != ABSTRACT:
-                self.row(self.filled)
-            self.filled += 1
-            if self.filled % BETWEEN_TICKS == 0:
-                self.scope.runtime.tick(0)
+        cdef Job job
+        cdef Batch* batch
+        cdef Node* node
+        cdef int at
+        if self.filled >= min(count, self.count):
+            return 0
+        self.describe(&job, count)
+        job.evaluate, job.width = fill_batch, self.scope.width
+        job.groups[0], job.total = self.nodes + self.filled, job.total - self.filled
+        self.scope.crew.begin(&job)
+        try:
+            while (batch := self.scope.crew.next_batch()) != NULL:
+                self.scope.runtime.count_work(batch.work)
+                for at in range(batch.survived):
+                    if not has_row(node := job.groups[0][batch.hits[at].position]):
+                        keep_row(self.scope.runtime.store, node, batch.hits[at].row, job.width)
+        finally:
+            self.scope.crew.end()
+        self.filled += job.total
         return 0

@@ -92,7 +92,7 @@ cdef void meet_batch(Machine* machine, Job* job, Batch* batch) noexcept nogil:
                 (<Seen>meeting.table).expect(hashes[at])
         for at in range(count):
             if hashes[at] and (<Seen>meeting.table).has(hashes[at]):
-                batch.hits[batch.survived] = Hit(batch.next + at, 0, 0)
+                batch.hits[batch.survived] = Hit(batch.next + at, 0, 0, NULL)
                 batch.survived += 1
         batch.next, batch.work = batch.next + count, batch.work + count
 
@@ -122,7 +122,7 @@ cdef void partner_batch(Machine* machine, Job* job, Batch* batch) noexcept nogil
                 if not passed or passed + width - i - 1 <= record:
                     break
             if passed > record:
-                batch.hits[batch.survived], record = Hit(batch.next, other - 1, passed), passed
+                batch.hits[batch.survived], record = Hit(batch.next, other - 1, passed, NULL), passed
                 batch.survived += 1
             other = (<Index>meeting.table).after(other)
         batch.next, batch.work = batch.next + 1, batch.work + 1

@@ -21,7 +21,7 @@ cdef enum:
     SCANS_BEFORE_AN_INDEX = 2
     LEAST_INDEXED = 64  # entries
     MOST_INDEXED = 1 << 17
-    SCANS_BEFORE_ROWS = 3  # small values that are read again and again are better kept
+    SCANS_BEFORE_ROWS = 12  # small values that are read again and again are better kept
 
 assert [*steps.Need] == [ALL, SOME, SOME_AND_NO_FAILURE, FIRST]
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from itertools import combinations
 from random import Random
 from statistics import median
 from typing import NamedTuple
@@ -32,6 +33,17 @@ def hopeless(make: Callable[[Random], object], **keys: str) -> synth.Task:
     ).task
 
 
+def tangles() -> synth.Task:
+    """Random graphs, with as many latent nodes as observed ones."""
+    chance, examples = Random(0), []
+    for count in (3, 4, 5):
+        seen = [f"x{n}" for n in range(count)]
+        nodes = [*seen, *(f"_{n + 1}" for n in range(count))]
+        edges = [f"{a} -- {b}" for a, b in combinations(nodes, 2) if chance.random() < 0.5]
+        examples.append({"input": seen, "output": "; ".join(nodes + edges)})
+    return synth.solve({"examples": examples}, budget=1).task
+
+
 def numbers(chance: Random) -> list[int]:
     return [chance.randint(-9, 30) for _ in range(chance.randint(4, 7))]
 
@@ -43,7 +55,7 @@ def words(chance: Random) -> str:
 def main() -> None:
     cases = [
         ("graphs", "admixture", graph_task("admixture")),
-        ("graphs", "dag-lda", graph_task("dag-lda")),
+        ("graphs", "random", tangles()),
         ("lists", "random", hopeless(numbers)),
         ("deepcoder", "random", hopeless(numbers)),
         ("strings", "random", hopeless(words)),

@@ -85,8 +85,8 @@ def test_a_guide_that_is_always_wrong_only_delays_the_answer():
     model = Model.load(ROOT / "models/graphs.npz")
     turned = {name: -5 * w if name.startswith("columns") else w for name, w in model.weights.items()}
     replace(model, weights=turned).save(Path("wrong.npz"))
-    (task,) = synth.read_tasks(CYLINDER)
-    plain, misled = synth.solve(task, timeout=60), synth.solve(task, timeout=60, model="wrong.npz")
+    (task,) = synth.read_tasks(TASKS / "graphs/paper/mrf.yaml")
+    plain, misled = (synth.solve(task, grammar="graphs", timeout=60, model=m) for m in (None, "wrong.npz"))
     assert misled.status == "solved"
     delay = TUNING.guided_share * plain.candidates
     assert plain.candidates < misled.candidates < 2 * (plain.candidates + delay)

@@ -34,4 +34,3 @@ cdef class Ledger:
     cdef uint64_t number(self, object name) except 0
     cdef Page* new_page(self, uint64_t job, int64_t candidates) except? NULL
     cdef Page* earlier_page(self, uint64_t job) except? NULL
-    cdef void clear(self) noexcept

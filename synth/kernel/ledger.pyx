@@ -26,11 +26,11 @@ cdef class Ledger:
         return self.numbers.setdefault(name, len(self.numbers) + 1)
 
     cdef Page* new_page(self, uint64_t job, int64_t candidates) except? NULL:
-        """NULL if there is no room. A pass that goes on far past that gives its memory back."""
-        self.room = max(self.room - candidates, -2 * MOST_FATES)
-        if self.room < -MOST_FATES // 2:
-            self.clear()
+        """NULL once the pass has outgrown the ledger. Its banks then need the memory more."""
+        self.room = max(self.room - candidates, -1)
         if self.room < 0:
+            self.pages.clear()
+            self.store = self.earlier = None
             return NULL
         cdef Page* page = <Page*>self.store.allocate(sizeof(Page) + candidates * sizeof(Fate))
         self.pages[job] = <size_t>page
@@ -38,7 +38,3 @@ cdef class Ledger:
 
     cdef Page* earlier_page(self, uint64_t job) except? NULL:
         return NULL if self.earlier is None else <Page*><size_t>self.earlier.pages.get(job, 0)
-
-    cdef void clear(self) noexcept:
-        self.pages.clear()
-        self.store = self.earlier = None

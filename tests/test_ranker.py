@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
 from random import Random
 
@@ -90,6 +91,17 @@ def test_a_guide_that_is_always_wrong_only_delays_the_answer():
     assert misled.status == "solved"
     delay = TUNING.guided_share * plain.candidates
     assert plain.candidates < misled.candidates < 2 * (plain.candidates + delay)
+
+
+def test_a_guide_s_lucky_answer_does_not_displace_the_plain_one():
+    def rooks(height, width):
+        rows = [[f"x{i * width + j + 1}" for j in range(width)] for i in range(height)]
+        pairs = (pair for line in (*rows, *zip(*rows, strict=True)) for pair in combinations(line, 2))
+        return {"input": rows, "output": "; ".join(map(" -- ".join, pairs))}
+
+    task = {"examples": [rooks(3, 4), rooks(4, 3), rooks(3, 3)], "tests": [rooks(5, 5)]}
+    plain, guided = (synth.solve(task, grammar="graphs", timeout=60, neural=on) for on in (False, True))
+    assert (guided.status, guided.program) == ("solved", plain.program)
 
 
 def test_a_renamed_entry_keeps_its_odds():

@@ -99,17 +99,19 @@ def _collect(
     goals: list[Goal], budget: Budget, helpers: Sequence[Tactics | Schemes], guide: Consultation | None
 ) -> Stop:
     plain = guided = Agenda(goals[0], budget)
-    risk_of_best = None
+    risk_of_best, unaided = None, set[Term]()
 
-    def keep(answers: Iterable[Answer]) -> None:
+    def keep(answers: Iterable[Answer], is_guided: bool = False) -> None:
         nonlocal risk_of_best
         for program, risk in answers:
             for goal in goals:
                 goal.answers[program] = goal.productions.costs.bits(program, goal.type)
+            unaided.update(() if is_guided else [program])
             if plain.task.answers[program] == min(plain.task.answers.values()):
                 risk_of_best = risk
 
     with closing(plain), ExitStack() as stack:
+        stack.callback(_prefer_the_unaided, plain.task.answers, unaided)
         while budget.left > 0 and not (plain.is_over or guided.task.is_exhausted):
             for helper in helpers:
                 keep(helper.if_due(risk_of_best))
@@ -123,10 +125,19 @@ def _collect(
                 is_guided_turn = guided.spent <= TUNING.guided_share * plain.spent
             else:  # the guide may have passed a shorter answer over, so the shares are swapped
                 is_guided_turn = TUNING.guided_share * guided.spent <= plain.spent
-            keep((guided if is_guided_turn and not guided.is_over else plain).next_level())
+            agenda = guided if is_guided_turn and not guided.is_over else plain
+            keep(agenda.next_level(), is_guided=agenda is not plain)
         for helper in helpers:
             keep(helper.if_due(risk_of_best, is_last_chance=True))
     return Stop.EXHAUSTED if any(goal.is_exhausted for goal in goals) else Stop.BUDGET
+
+
+def _prefer_the_unaided(answers: dict[Term, float], unaided: set[Term]) -> None:
+    """A guide reaches further and meets more luck, so its answer has to be clearly shorter to win."""
+    least = min((answers[program] for program in unaided), default=None)
+    if least is not None and min(answers.values()) + TUNING.bits_to_displace > least:
+        for program in answers.keys() - unaided:
+            del answers[program]
 
 
 def _ranked(goals: list[Goal]) -> list[Term]:

@@ -74,7 +74,7 @@ def patience(risk: Risk, to_gain: float, deduced: bool, guided: bool, spent: int
         more = spent // 2 + min(
             TUNING.patience_if_deduced[risk], int(TUNING.patience_a_bit[risk] * max(1, to_gain))
         )
-    return more // TUNING.guided_share if guided and deduced and risk is Risk.LOW else more
+    return more
 
 
 def patience_if_whole(bits: float, memorised: bool, spent: int) -> int:

@@ -142,9 +142,14 @@ def exports() -> None:
 
 def outcome(function: object, *arguments: object) -> object:
     try:
-        return function(*arguments)
+        value = function(*arguments)
     except (synth.SynthError, LookupError, ValueError, ZeroDivisionError):
         return None
+    if not (isinstance(value, dict) and "latent" in value):
+        return value
+    # `run` names latent nodes after the examples', and an exported module after the program's plates.
+    places = {name: at for at, name in enumerate(value["latent"])}
+    return value | {"latent": len(places), "edges": [[places.get(n, n) for n in e] for e in value["edges"]]}
 
 
 if __name__ == "__main__":

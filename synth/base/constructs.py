@@ -27,11 +27,17 @@ CONS = Pattern("::", 2)
 NO_TEXT = Pattern('""')
 ZERO = Pattern("0")
 OTHERWISE = Pattern("_")
-RECURSIONS = {f"rec|{arity}": arity for arity in range(1, MOST_PARAMETERS + 1)}
 
 
 def tuple_pattern(length: int) -> Pattern:
     return Pattern(TUPLE, length)
+
+
+def recursion_name(arity: int) -> str:
+    return f"rec|{arity}"
+
+
+RECURSIONS = {recursion_name(arity): arity for arity in range(1, MOST_PARAMETERS + 1)}
 
 
 def match_name(patterns: Iterable[Pattern]) -> str:

@@ -26,8 +26,7 @@ def recursive(name: str, function: Term) -> Term:
     arity = without_lambdas(function)[1]
     if not 1 <= arity <= constructs.MOST_PARAMETERS:
         raise SynthError(f"`{name}` uses itself, so it needs 1 to {constructs.MOST_PARAMETERS} parameters")
-    (entry,) = (entry for entry, its_arity in constructs.RECURSIONS.items() if its_arity == arity)
-    return Apply(Name(entry), bind([name], function))
+    return Apply(Name(constructs.recursion_name(arity)), bind([name], function))
 
 
 def let_rec(name: str, function: Term, rest: Term) -> Term:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from synth.base.constructs import RECURSIONS
+from synth.base.constructs import recursion_name
 from synth.base.terms import (
     Lambda,
     Name,
@@ -45,5 +45,4 @@ def without_parameter(step: Term, start: Sequence[Term], at: int) -> Term | None
         step = in_lambdas(replace_leaves(shortened(body, 0), filled), arity)
     except _Changes:
         return None
-    (entry,) = (name for name, its_arity in RECURSIONS.items() if its_arity == arity - 1)
-    return apply(Name(entry), [step, *start[:at], *start[at + 1 :]])
+    return apply(Name(recursion_name(arity - 1)), [step, *start[:at], *start[at + 1 :]])

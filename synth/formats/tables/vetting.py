@@ -117,8 +117,8 @@ class _Column:
         self._parsers = _parsers_of(marked)
         self._words = {word for cell, _ in pairs for word in WORDS.findall(cell)}
         self._scales = {sign for cell, _ in pairs for sign in SCALES.findall(cell)}
-        beside = [passed_over(cell) for cell, _ in pairs] if self._parsers & READS_WORDS else []
-        self._beside = {"0" if part.isdecimal() else part for parts in beside for part in parts}
+        beside = [_unread(cell) for cell, _ in pairs] if self._parsers & READS_WORDS else []
+        self._beside = {part for parts in beside for part in parts}
         self._is_in_prose = any(len(parts) > 1 for parts in beside) or len(self._beside - {"0"}) > 1
         self._most_years = max([1, *(_years(cell) for cell, _ in pairs)])
         is_terse = all(len(WORDS.findall(cell)) < 2 for cell, _ in pairs)
@@ -149,14 +149,18 @@ class _Column:
         if self._parsers <= READS_WORDS:
             if _years(cell) > self._most_years:
                 return "seems to have two dates"
-            beside = () if self._is_in_prose else passed_over(cell)
-            more = [part for part in beside if ("0" if part.isdecimal() else part) not in self._beside]
-            return "has more than a date, unlike the examples" if more else None
+            is_usual = self._is_in_prose or self._beside.issuperset(_unread(cell))
+            return None if is_usual else "has more than a date, unlike the examples"
         if not self._scales.issuperset(SCALES.findall(cell)):
             return "has a unit that no example has"
         if self._words.issuperset(self._units.findall(cell.casefold())):
             return None
         return f"has {'other ' * bool(self._words)}letters, unlike the examples"
+
+
+def _unread(cell: str) -> list[str]:
+    """What a parser passes over, with every number as `0`."""
+    return ["0" if part.isdecimal() else part for part in passed_over(cell)]
 
 
 def _readers_of(marked: Term) -> list[Term]:

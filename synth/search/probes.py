@@ -30,6 +30,7 @@ class Probes:
         self._probes: dict[tuple[Type, Value], _Probe] = {}
         self._given: Pools = defaultdict(dict)
         self._computed: Pools = defaultdict(dict)
+        self._stand_ins: dict[Type, Pool] = {}
         input_types, output_type = types.signature(type_)
         for index, example in enumerate(examples):
             for value, input_type in zip(example.inputs, input_types, strict=True):
@@ -78,9 +79,12 @@ class Probes:
         return max(drawn, key=attrgetter("size"))
 
     def _any(self, wanted: Type) -> Pool:
-        pools = (*self._given.items(), *self._computed.items())
-        found = (pool for (_, type_), pool in pools if type_ == wanted and pool)
-        return next(found, None) or {self._probe(FAILED, wanted): None}
+        """Another example's. It is remembered, since a wide goal has a thousand to look through."""
+        if wanted not in self._stand_ins:
+            pools = (*self._given.items(), *self._computed.items())
+            found = (pool for (_, type_), pool in pools if pool and type_ == wanted)
+            self._stand_ins[wanted] = next(found, None) or {self._probe(FAILED, wanted): None}
+        return self._stand_ins[wanted]
 
     def _probe(self, value: Value, type_: Type) -> _Probe:
         if (probe := self._probes.get((type_, value))) is None:
@@ -91,5 +95,6 @@ class Probes:
     def _add(self, pools: Pools, example: int, value: Value, type_: Type) -> None:
         if (probe := self._probe(value, type_)) not in pools[example, type_]:
             pools[example, type_][probe] = None
+            self._stand_ins.pop(type_, None)
             for inner, part in self._semantics[type_].inside(value):
                 self._add(pools, example, part, types.element_of(type_) or inner.type)

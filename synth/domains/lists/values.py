@@ -139,7 +139,7 @@ class Lists(BuiltInType):
         return len(value)
 
     def traits(self, value: Items) -> frozenset[str]:
-        return frozenset().union(*map(self.item.traits, value)) if value else frozenset(["no items"])
+        return frozenset().union(*map(self.item.traits, set(value))) if value else frozenset(["no items"])
 
     stem = "list"
 

@@ -13,12 +13,19 @@ class Likeness:
 
     def oddity(self, value: Value) -> str | None:
         """How it differs from them all, if it does."""
-        return self.novelty(value) or self.lack(value)
+        traits = self._kind.traits(value)
+        return _new(traits - self._known) or _lacking(self._common - traits)
 
     def lack(self, value: Value) -> str | None:
-        lacking = self._common - self._kind.traits(value)
-        return f"lacks {min(lacking)}, which the examples have" if lacking else None
+        return _lacking(self._common - self._kind.traits(value))
 
     def novelty(self, value: Value) -> str | None:
-        new = self._kind.traits(value) - self._known
-        return f"has {min(new)}, unlike the examples" if new else None
+        return _new(self._kind.traits(value) - self._known)
+
+
+def _lacking(traits: frozenset[str]) -> str | None:
+    return f"lacks {min(traits)}, which the examples have" if traits else None
+
+
+def _new(traits: frozenset[str]) -> str | None:
+    return f"has {min(traits)}, unlike the examples" if traits else None

@@ -34,6 +34,7 @@ def graded(tasks: list[dict[str, Any]], *options: object) -> list[tuple[dict[str
     """Each task's result with its tests hidden, and which of the tests its program passes, if it fits."""
     from synth import read_results, read_tasks
     from synth.solving.catalog import Catalog
+    from synth.solving.dependencies import grammar_of
     from synth.solving.verifier import Verifier
 
     def saved(name: str, values: list[Any]) -> Path:
@@ -43,7 +44,7 @@ def graded(tasks: list[dict[str, Any]], *options: object) -> list[tuple[dict[str
     def passes(task: dict[str, Any], record: dict[str, Any]) -> list[bool]:
         (result,) = read_results(saved("result.json", [record]))
         (whole,) = read_tasks(saved("task.json", [task | {"type": result.type}]))
-        grammar = Catalog().of_result(result)
+        grammar = grammar_of(result, Catalog())
         credits = Verifier.plain(whole, grammar).credits(grammar.read_program(result.program), whole.tests)
         return [credit == 1 for credit in credits]
 

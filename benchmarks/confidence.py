@@ -22,6 +22,7 @@ from practice import lines_of
 
 import synth
 from synth.solving.catalog import Catalog
+from synth.solving.dependencies import grammar_of
 from synth.solving.verifier import Verifier
 
 EVERYDAY = [f"everyday/{kind}" for kind in ("json", "text", "date", "number", "code", "hopeless")]
@@ -79,7 +80,7 @@ def examples_needed(task: synth.Task, asks: bool) -> int | None:
             replace(task, examples=tuple(shown), tests=(), unlabelled=unlabelled), budget=BUDGET
         )
         if result.fits:
-            grammar = Catalog().of_result(result)
+            grammar = grammar_of(result, Catalog())
             if min(Verifier.plain(task, grammar).credits(grammar.read_program(result.program), pool)) == 1:
                 return len(shown) if rest else None
         if not rest:

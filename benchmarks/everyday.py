@@ -18,6 +18,7 @@ from practice import lines_of
 
 import synth
 from synth.solving.catalog import Catalog
+from synth.solving.dependencies import grammar_of
 from synth.solving.trials import trials_like
 from synth.solving.verifier import Verifier
 
@@ -32,7 +33,7 @@ def differences_from_jq(record: dict, task: dict) -> tuple[int, int] | None:
     ).returncode:
         return None
     (result,) = synth.read_results("result.json")
-    semantics = Verifier.plain(result.task, Catalog().of_result(result)).semantics
+    semantics = Verifier.plain(result.task, grammar_of(result, Catalog())).semantics
     rows = [test.get("inputs") or [test["input"]] for test in task["tests"]]
     rows += map(semantics.vocabulary.inputs_to_json, trials_like(result.task, semantics, seed=1))
     given, wanted = [], []

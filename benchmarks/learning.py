@@ -16,6 +16,7 @@ import synth
 from synth.domains.builtin import USUAL_OPTIONS
 from synth.language.semantics import Semantics
 from synth.solving.catalog import Catalog
+from synth.solving.dependencies import grammar_of
 from synth.solving.verifier import Verifier
 
 GRAPHS = ROOT / "tasks/graphs"
@@ -68,7 +69,7 @@ def solves(result: synth.Result, other: synth.Result) -> bool:
     """Whether one task's program fits another, direction aside. If so, they are one family."""
     if not result.fits or result.type != other.type:
         return False
-    grammar, task = Catalog().of_result(result), replace(other.task, options=USUAL_OPTIONS)
+    grammar, task = grammar_of(result, Catalog()), replace(other.task, options=USUAL_OPTIONS)
     examples = [replace(example, output=example.output.undirected()) for example in task.examples]
     verifier = Verifier(task, Semantics(grammar))
     return min(verifier.credits(grammar.read_program(result.program), examples)) == 1

@@ -21,7 +21,8 @@ import synth
 from synth.guide.guide import Ranker
 from synth.search.limits import Limits
 from synth.search.machine import cores
-from synth.solving.catalog import Catalog, GrammarChoice
+from synth.solving.catalog import Catalog
+from synth.solving.grammar_choice import GrammarChoice
 from synth.solving.solve import solve_task
 from synth.solving.strategy import Settings
 

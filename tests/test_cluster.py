@@ -15,7 +15,8 @@ from conftest import SYNTH, TASKS, cli, needs_kernel, records, write
 from synth import read_tasks
 from synth.base.errors import SynthError
 from synth.solving import cluster
-from synth.solving.catalog import Catalog, GrammarChoice
+from synth.solving.catalog import Catalog
+from synth.solving.grammar_choice import GrammarChoice
 from synth.solving.strategy import Settings
 
 pytestmark = needs_kernel

@@ -11,7 +11,8 @@ from synth.base.rules import Commutes
 from synth.language.semantics import Semantics
 from synth.search.deduction.joining import Piece, _Index
 from synth.search.limits import Limits
-from synth.solving.catalog import Catalog, GrammarChoice
+from synth.solving.catalog import Catalog
+from synth.solving.grammar_choice import GrammarChoice
 from synth.solving.solve import solve_task
 from synth.solving.strategy import Settings
 

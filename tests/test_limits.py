@@ -29,7 +29,8 @@ from synth.search.limits import Limits, Stop, Stopped
 from synth.search.machine import memory_in_use
 from synth.search.productions import Productions
 from synth.search.watchdog import Watchdog
-from synth.solving.catalog import Catalog, Expected
+from synth.solving.catalog import Catalog
+from synth.solving.grammar_choice import Expected
 from synth.solving.solve import solve_task
 from synth.solving.strategy import Settings
 

@@ -15,7 +15,8 @@ from synth.search import executor
 from synth.search.executor import Died, Pool, WorkerBug
 from synth.search.limits import Limits
 from synth.solving.batch import solve_all
-from synth.solving.catalog import Catalog, GrammarChoice
+from synth.solving.catalog import Catalog
+from synth.solving.grammar_choice import GrammarChoice
 from synth.solving.strategy import Settings
 
 PLUGIN = """

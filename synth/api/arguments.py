@@ -13,7 +13,8 @@ from typing import Any
 from synth.base.errors import SynthError
 from synth.base.json_text import from_plain
 from synth.base.written import MAX_DEPTH, Written
-from synth.solving.catalog import Catalog, GrammarChoice, Plugin
+from synth.solving.catalog import Catalog, Plugin
+from synth.solving.grammar_choice import GrammarChoice
 from synth.solving.result import Result
 
 Path = str | os.PathLike[str]

@@ -17,7 +17,8 @@ from synth.language.printer import show_program
 from synth.learning.corpus import Corpus, compress_corpus
 from synth.learning.method import Method
 from synth.learning.updating import by_grammar, compress_results
-from synth.solving.catalog import GrammarChoice, Plugin
+from synth.solving.catalog import Plugin
+from synth.solving.grammar_choice import GrammarChoice
 from synth.solving.result import Result
 
 

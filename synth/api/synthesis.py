@@ -22,7 +22,8 @@ from synth.formats.tasks import task_from
 from synth.learning.method import Method
 from synth.search.limits import Limits
 from synth.solving.batch import BadTask
-from synth.solving.catalog import GrammarChoice, Plugin
+from synth.solving.catalog import Plugin
+from synth.solving.grammar_choice import GrammarChoice
 from synth.solving.overrun import RanOut, within
 from synth.solving.result import MIN_CONFIDENCE, Result
 from synth.solving.solve import solve_task

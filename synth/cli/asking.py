@@ -32,7 +32,8 @@ from synth.formats.tables.tasks import TableTask
 from synth.formats.tables.vetting import Vetting
 from synth.language.semantics import Semantics
 from synth.solving.batch import BadTask, solve_all
-from synth.solving.catalog import Catalog, GrammarChoice
+from synth.solving.catalog import Catalog
+from synth.solving.grammar_choice import GrammarChoice
 from synth.solving.result import Result
 from synth.solving.strategy import Settings
 

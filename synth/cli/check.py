@@ -15,8 +15,9 @@ from synth.cli.terminal import BAD_INPUT, DONE, UNSOLVED, complain, say
 from synth.domains.builtin import USUAL_OPTIONS
 from synth.formats.sources import read_tasks, source_name
 from synth.solving.batch import BadTask, settled
-from synth.solving.catalog import Catalog, GrammarChoice
+from synth.solving.catalog import Catalog
 from synth.solving.checking import check_task
+from synth.solving.grammar_choice import GrammarChoice
 from synth.solving.strategy import Settings
 
 CODES = {"valid": DONE, "solved": DONE, "error": BAD_INPUT}

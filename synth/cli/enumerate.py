@@ -16,7 +16,8 @@ from synth.formats.tasks import check_task_type
 from synth.language.syntax import parse_type
 from synth.search.limits import Stopped
 from synth.solving.batch import BadTask
-from synth.solving.catalog import Catalog, GrammarChoice
+from synth.solving.catalog import Catalog
+from synth.solving.grammar_choice import GrammarChoice
 from synth.solving.listing import list_programs
 from synth.solving.strategy import Settings
 

@@ -25,8 +25,9 @@ from synth.learning import learn as loop
 from synth.learning.learn import Round, State
 from synth.learning.learner import Learner, learning
 from synth.learning.method import Method
-from synth.solving.catalog import Catalog, GrammarChoice
+from synth.solving.catalog import Catalog
 from synth.solving.cluster import Cluster
+from synth.solving.grammar_choice import GrammarChoice
 from synth.solving.strategy import Settings
 
 TERMINATED = 128 + signal.SIGTERM

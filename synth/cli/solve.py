@@ -18,7 +18,8 @@ from synth.cli.terminal import note
 from synth.formats.saved_results import save_record
 from synth.formats.sources import STDIN, read_tasks
 from synth.solving.batch import solve_all
-from synth.solving.catalog import SMTLIB, Catalog, GrammarChoice
+from synth.solving.catalog import Catalog
+from synth.solving.grammar_choice import SMTLIB, GrammarChoice
 from synth.solving.result import Result
 from synth.solving.strategy import Settings
 

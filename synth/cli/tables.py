@@ -30,7 +30,7 @@ from synth.formats.tables.vetting import Vetting
 from synth.kernel.steps import UNLIMITED
 from synth.language.grammar import Grammar
 from synth.language.sketch import Sketch
-from synth.solving.catalog import GrammarChoice
+from synth.solving.grammar_choice import GrammarChoice
 from synth.solving.overrun import within
 from synth.solving.result import Result
 from synth.solving.selection import solve_best_of

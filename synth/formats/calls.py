@@ -23,6 +23,7 @@ from synth.language.grammar import Grammar, built_in_entries, new_grammar
 from synth.language.semantics import Semantics
 from synth.language.syntax import parse_program, parse_type
 from synth.solving.catalog import Catalog
+from synth.solving.dependencies import grammar_of
 from synth.solving.result import Result
 
 
@@ -69,7 +70,7 @@ class Runnable:
     def from_result(result: Result, catalog: Catalog) -> "Runnable":
         if result.program is None or result.type is None:
             raise SynthError(f"`{result.name}` has no program; its status is {result.status}")
-        grammar, type_ = catalog.of_result(result), parse_type(result.type)
+        grammar, type_ = grammar_of(result, catalog), parse_type(result.type)
         runnable = Runnable(grammar.read_program(result.program, type_), type_, grammar, result.options)
         if result.task is not None and runnable.semantics[result.task.output_type].has_names:
             finders = filter(None, (domain.roles for domain in runnable.semantics.vocabulary.domains))

@@ -14,7 +14,7 @@ from synth.formats.sources import read_records
 from synth.formats.tasks import task_from, task_to_json
 from synth.formats.watching import Record
 from synth.learning.versions import source_of
-from synth.solving.catalog import Expected
+from synth.solving.grammar_choice import Expected
 from synth.solving.result import Candidate, Definition, OtherAnswer, Result, Rival
 
 FORMAT = 1

@@ -17,7 +17,8 @@ from synth.domains.builtin import USUAL_OPTIONS, Vocabulary, vocabulary
 from synth.domains.guessing import Guesser, check_spelling
 from synth.language.declaring import check_declarations, clashing
 from synth.language.syntax import parse_declarations, parse_type
-from synth.solving.catalog import Expected, is_path
+from synth.solving.catalog import is_path
+from synth.solving.grammar_choice import Expected
 
 FORMAT = 1
 TASK_KEYS = (

@@ -25,10 +25,11 @@ from synth.learning.rewriter import Rewriter
 from synth.search.guide import Guide
 from synth.search.outcome import Outcome
 from synth.solving.batch import solve_all
-from synth.solving.catalog import GrammarChoice, learned_path
+from synth.solving.catalog import learned_path
 from synth.solving.cluster import Cluster
 from synth.solving.conclusion import conclude, ranked, readable, stop_of
 from synth.solving.confidence.evidence import Support
+from synth.solving.grammar_choice import GrammarChoice
 from synth.solving.result import Result, better_of
 from synth.solving.solve import Update
 from synth.solving.strategy import Settings

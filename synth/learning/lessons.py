@@ -13,6 +13,7 @@ from synth.learning.fingerprints import fingerprint
 from synth.solving.catalog import Catalog
 from synth.solving.confidence.calibration import LIKELY
 from synth.solving.confidence.lookups import leaves_of
+from synth.solving.dependencies import grammar_of
 from synth.solving.result import Result
 from synth.solving.verifier import Verifier
 
@@ -85,7 +86,7 @@ def without_slips(result: Result, catalog: Catalog) -> Task:
     assert task is not None
     if not (result.given_up or result.plugins):
         return task
-    own = catalog.of_result(result)
+    own = grammar_of(result, catalog)
     verifier = Verifier.plain(task, own)  # which reads any values of a plug-in's type
     if not result.given_up:
         return verifier.task
@@ -98,7 +99,7 @@ def programs_of(result: Result, grammar: Grammar, catalog: Catalog) -> Iterator[
     assert result.task is not None
     if result.memorised:
         return  # a list of the examples teaches nothing
-    own = catalog.of_result(result)
+    own = grammar_of(result, catalog)
     programs = [own.read_program(candidate.program, result.task.type) for candidate in result.frontier]
     # The user may have renamed an entry, or given its name to another, so names alone prove nothing.
     name_of = {(entry.meaning, entry.body): entry.name for entry in grammar.entries.values()}

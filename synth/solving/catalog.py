@@ -5,26 +5,21 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import cast
 
 from synth.base import types
-from synth.base.declarations import Declarations, reached
+from synth.base.declarations import Declarations
 from synth.base.domain import Domain
 from synth.base.errors import Place, SynthError, located, unknown
 from synth.base.files import bundled, read_text
-from synth.base.task import Task
-from synth.base.terms import Term
 from synth.base.types import Type
-from synth.domains.builtin import BUILT_IN, LAST_GRAMMAR, home_grammar
+from synth.domains.builtin import BUILT_IN, LAST_GRAMMAR
 from synth.language import statements
-from synth.language.declaring import check_declarations, clashing, declaring, for_task
+from synth.language.declaring import check_declarations, clashing, declaring
 from synth.language.file_syntax import parse_file
 from synth.language.grammar import Entry, Grammar, built_in_entries, is_given, new_grammar
 from synth.language.plugin_checks import as_grammar
 from synth.language.plugins import installed_domain, load_plugin
-from synth.language.printer import show_program
-from synth.language.syntax import parse_declarations, parse_program, parse_type
-from synth.solving.result import Definition, Result
 
 LOCAL_FOLDER = Path("grammars")
 DEFAULTS = [kind.grammar for kind in BUILT_IN.value_types if kind.usual_task and kind.grammar]
@@ -32,7 +27,6 @@ DEFAULTS += [
     LAST_GRAMMAR,
     *(kind.grammar for kind in BUILT_IN.value_types if kind.grammar and not kind.usual_task),
 ]
-SMTLIB = "smtlib"
 
 Plugin = Domain | str | Path
 
@@ -49,14 +43,6 @@ def learned_path(reference: str) -> Path:
 def label(grammar: Grammar) -> str:
     """How output names the grammar that was used."""
     return grammar.path or grammar.name
-
-
-class Expected(NamedTuple):
-    """What a task's grammar says of how to read it."""
-
-    plugins: Sequence[Domain] | None  # None: any unknown type is taken for one of a plug-in that is not here
-    grammar: Grammar | None = None
-    is_named: bool = False  # if not, it is only the likely one
 
 
 def _is_bundled(path: Path) -> bool:
@@ -78,21 +64,9 @@ class Catalog:
             return self._read(learned_path(reference), ())
         return self.exactly(reference)
 
-    def reference_for(self, task: Task) -> str:
-        if task.grammar is not None:
-            return task.grammar
-        kinds = [
-            kind for kind in BUILT_IN.value_types if kind.is_among(reached([task.type], task.declarations))
-        ]
-        if owners := self.owners(task.type):
-            return owners[0].name
-        if self._plugins and not any(kind.usual_task for kind in kinds):
-            if len(self._plugins) > 1:
-                raise SynthError(
-                    f"name one of the domains with `grammar:` or --grammar: {', '.join(self._plugins)}"
-                )
-            return next(iter(self._plugins))
-        return home_grammar(task.type, task.declarations)
+    @property
+    def plugin_names(self) -> list[str]:
+        return list(self._plugins)
 
     @property
     def domains(self) -> list[Domain]:
@@ -116,39 +90,13 @@ class Catalog:
                 continue
             if path.is_file() and path.resolve() not in [user.resolve() for user in used_by]:
                 return self._read(path, used_by)
-        if (plugin := self._plugin(reference)) is not None:
+        if (plugin := self.plugin(reference)) is not None:
             return plugin
         names = [path.stem for folder in folders for path in sorted(folder.glob("*.synth"))]
         known = [name for name in (*names, *self._plugins) if "." not in name and name != reference]
         raise SynthError(
             f"{unknown('grammar', reference, known)} (a plug-in's domain needs --plugin FILE.py)"
         )
-
-    def of_result(self, result: Result) -> Grammar:
-        """A grammar that can read a result's programs, built from the result alone."""
-        own = {*result.primitives, *(definition.name for definition in result.definitions)}
-        built_in = [entry for entry in built_in_entries().values() if entry.name not in own]
-        grammar = new_grammar(result.grammar or "", built_in)
-        plugins = {name: self._plugin(name) for name in (*result.plugins, *result.primitives.values())}
-        for domain, plugin in plugins.items():
-            if plugin is None:
-                raise SynthError(
-                    f"`{result.name}` uses the plug-in domain `{domain}`; pass its file with --plugin"
-                )
-            grammar = grammar.knowing(plugin.plugins)
-        for name, domain in result.primitives.items():
-            plugin = plugins[domain] or grammar
-            if (entry := plugin.entries.get(name) or plugin.entries.get(name.rstrip("'"))) is None:
-                raise SynthError(f"`{result.name}` uses `{name}`, which the domain `{domain}` no longer has")
-            grammar = grammar.adding(replace(entry, name=name))
-        if result.types:
-            with located(None, "types"):
-                check_declarations(declarations := parse_declarations(result.types))
-            grammar = declaring(grammar, declarations)
-        for definition in result.definitions:
-            with located(None, f"definition `{definition.name}`"):
-                grammar = _with_definition(grammar, definition)
-        return grammar
 
     def from_text(self, text: str, path: Path, used_by: tuple[Path, ...] = ()) -> Grammar:
         grammar = new_grammar(path.name.removesuffix(".synth"))
@@ -250,42 +198,10 @@ class Catalog:
             raise SynthError(f"`{name}` has type {entry.type}, not {declared}")
         return replace(entry, type=declared)
 
-    def _plugin(self, name: str) -> Grammar | None:
+    def plugin(self, name: str) -> Grammar | None:
         if name not in self._plugins and (domain := installed_domain(name)) is not None:
             return as_grammar(domain)
         return self._plugins.get(name)
-
-
-class GrammarChoice:
-    """Which grammar each task gets: the one that was asked for, or else its own."""
-
-    def __init__(self, catalog: Catalog, asked: str | None = None) -> None:
-        self.catalog, self.asked = catalog, asked
-        self.exact = None if asked is None else catalog.exactly(asked)
-
-    def expected(self, named: str | None) -> Expected:
-        """For a task that names this grammar, or none."""
-        plugins = self.catalog.domains
-        if grammar := self.exact or (None if named is None else self.catalog.latest(named)):
-            return Expected([*plugins, *grammar.plugins], grammar, is_named=True)
-        return Expected(
-            plugins, self.catalog.latest(plugins[0].name) if len(plugins) == 1 and plugins[0].types else None
-        )
-
-    def settle(self, task: Task) -> tuple[Task, Grammar]:
-        """The task, now naming its grammar, and that grammar."""
-        with located(task.place):
-            if task.syntax is not None:
-                if self.asked:
-                    raise SynthError("a SyGuS problem has its own grammar; leave --grammar out")
-                return replace(task, grammar=SMTLIB), self.catalog.exactly(SMTLIB)
-            task = replace(task, grammar=self.asked or self.catalog.reference_for(task))
-            return task, for_task(self.shared(task), task)
-
-    def shared(self, settled: Task) -> Grammar:
-        """Its grammar as other tasks have it too, without its own declarations."""
-        grammar = self.exact or self.catalog.latest(settled.grammar or "")
-        return grammar.knowing(self.catalog.owners(settled.type))
 
 
 def _with_types(grammar: Grammar, group: Sequence[statements.TypeDeclaration], path: Path) -> Grammar:
@@ -299,24 +215,3 @@ def _with_types(grammar: Grammar, group: Sequence[statements.TypeDeclaration], p
 def _check_no_clash(grammar: Grammar, declarations: Declarations) -> None:
     for old in clashing(grammar.declarations, declarations):
         raise SynthError(f"this clashes with the earlier `type {old}`")
-
-
-def _with_definition(grammar: Grammar, definition: Definition) -> Grammar:
-    hidden, known = definition.name.rstrip("'"), grammar.entries.get(definition.body)
-    if definition.body == hidden and hidden in built_in_entries() and not (known and known.body):
-        return grammar.adding(replace(built_in_entries()[hidden], name=definition.name))
-    return grammar.defining(definition.name, parse_program(definition.body), parse_type(definition.type))
-
-
-def dependencies(grammar: Grammar, programs: Sequence[Term]) -> tuple[tuple[Definition, ...], dict[str, str]]:
-    """The definitions and plug-in primitives that `Catalog.of_result` will need to read these programs."""
-    definitions, primitives = [], {}
-    for entry in grammar.needed_by(programs):
-        if entry.meaning and entry.meaning.plugin:
-            primitives[entry.name] = entry.meaning.plugin
-        elif entry.meaning and entry.meaning.name != entry.name:
-            # A built-in that another entry has hidden goes by another name.
-            definitions.append(Definition(entry.name, str(entry.type), entry.meaning.name))
-        elif entry.body is not None and not is_given(entry.name):
-            definitions.append(Definition(entry.name, str(entry.type), show_program(entry.body)))
-    return tuple(definitions), primitives

@@ -18,9 +18,10 @@ from synth.language.plugin_checks import stranded_primitives
 from synth.language.printer import in_full, show_program
 from synth.search.limits import Stop
 from synth.search.outcome import Outcome, likelihood
-from synth.solving.catalog import dependencies, label
+from synth.solving.catalog import label
 from synth.solving.confidence.calibration import confidence, main_doubt
 from synth.solving.confidence.evidence import Evidence
+from synth.solving.dependencies import dependencies
 from synth.solving.result import Candidate, Result
 from synth.solving.verifier import Scored, Verifier
 

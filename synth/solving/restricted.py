@@ -24,8 +24,9 @@ from synth.base.types import Type
 from synth.language.grammar import CONSTANT, LET, Entry, built_in_entries, new_grammar
 from synth.language.printer import show_program
 from synth.language.syntax import is_name, parse_program
-from synth.solving.catalog import SMTLIB, dependencies
 from synth.solving.conclusion import readable
+from synth.solving.dependencies import dependencies
+from synth.solving.grammar_choice import SMTLIB
 from synth.solving.result import Result
 
 PARAMETER_WEIGHT, CONSTANT_WEIGHT = 6.0, 1.5

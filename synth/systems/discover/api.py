@@ -76,7 +76,7 @@ def discover(
                 raise SynthError("`categorical` is for a table of samples, and `samples` is for a matrix")
             read, table = data_arrays.similarities_in(columns), None
         limits = constraints_for((table or read).names, required, forbidden)
-        chosen = choice.exact or choice.catalog.latest(Graphs.grammar)
+        chosen = choice.or_latest(Graphs.grammar)
         plan = Plan(chosen, keep_order, held_out, timeout or None, seed, lambda _: True, limits)
         if table is None:
             found = discovery.from_covariance(read.names, read.rows, samples or 0, plan)

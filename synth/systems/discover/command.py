@@ -26,6 +26,7 @@ from synth.formats.tables.headers import column_key
 from synth.formats.tables.sheets import UTF_8
 from synth.pictures.plates import Panel, Plate
 from synth.solving.catalog import Catalog, label
+from synth.solving.grammar_choice import GrammarChoice
 from synth.systems.discover.data_files import read_samples, read_similarities
 from synth.systems.discover.measurements import USUAL_HELD_OUT
 
@@ -125,8 +126,8 @@ def discover(
         raise click.UsageError("--categorical and --as-is are for a table of samples")
     check_not_redirected(source)
     options.check_output(picture, [source])
-    format_, catalog = picture and picture_format(picture, None), Catalog(plugins)
-    chosen = catalog.exactly(grammar) if grammar else catalog.latest(Graphs.grammar)
+    format_ = picture and picture_format(picture, None)
+    chosen = GrammarChoice(Catalog(plugins), grammar).or_latest(Graphs.grammar)
     require, forbid = ([(column_key(a), column_key(b)) for a, b in pairs] for pairs in (require, forbid))
     if similarity:
         read, samples_table = read_similarities(source, exclude, encoding or UTF_8), None

@@ -51,7 +51,7 @@ def explain(
     choice = arguments.grammar_choice(own_plugins, grammar)
     with arguments.errors_without_flags():
         name, drawing = _read(graph)
-        chosen = choice.exact or choice.catalog.latest(Graphs.grammar)
+        chosen = choice.or_latest(Graphs.grammar)
         result, inputs, extra, missing = explanation.explain(name, drawing, chosen, timeout, lambda _: True)
     arguments.warn(result.warnings)
     extra_edges, missing_edges = ([(start, end) for start, end in edges or ()] for edges in (extra, missing))

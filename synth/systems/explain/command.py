@@ -19,6 +19,7 @@ from synth.domains.graphs.values import Graphs
 from synth.formats.results import result_to_json
 from synth.formats.sources import default_name, read_whole, source_name
 from synth.solving.catalog import Catalog
+from synth.solving.grammar_choice import GrammarChoice
 
 if TYPE_CHECKING:
     from synth.systems.explain.explanation import Explanation
@@ -46,8 +47,8 @@ def explain(source: str, grammar: str | None, plugins: tuple[str, ...], timeout:
     from synth.systems.explain import explanation
 
     check_not_redirected(source)
-    catalog, place = Catalog(plugins), source_name(source)
-    chosen = catalog.exactly(grammar) if grammar else catalog.latest(Graphs.grammar)
+    place = source_name(source)
+    chosen = GrammarChoice(Catalog(plugins), grammar).or_latest(Graphs.grammar)
     with located(Place(place)):
         drawing = read_whole_graph(read_whole(source), Path(place))
         with Interruptible() as progress:

@@ -69,7 +69,7 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
-def some_of(items: Collection[str], most: int, joining: str = "and") -> str:
+def some_of(items: Collection[str], most: int) -> str:
     """The first few, and how many more there are."""
-    rest = f" {joining} {len(items) - most:,} more" if len(items) > most else ""
+    rest = f" and {len(items) - most:,} more" if len(items) > most else ""
     return ", ".join(islice(items, most)) + rest

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from synth.base.types import Type
@@ -106,12 +107,25 @@ def instantiate(body: Term, value: Term) -> Term:
 def bind(parameters: Sequence[str], body: Term) -> Term:
     """A function of some of the names in a term."""
     for parameter in reversed(parameters):
-        body = Lambda(_with_variable(body, Name(parameter)), parameter)
+        body = Lambda(with_variable(body, Name(parameter)), parameter)
     return body
 
 
-def _with_variable(body: Term, parameter: Name) -> Term:
+def with_variable(body: Term, parameter: Name) -> Term:
+    """As the body of a function, whose parameter takes the name's place."""
     return replace_leaves(body, lambda leaf, depth: Var(depth) if leaf == parameter else leaf)
+
+
+def arguments_in_place(
+    call: Term, rebuilt: Callable[[Term], Term]
+) -> Iterator[tuple[Term, Callable[[Term], Term]]]:
+    """Each with a way to put another in its place. `rebuilt` does that for the call, in some whole."""
+    head, arguments = spine(call)
+
+    def with_argument(at: int, new: Term) -> Term:
+        return rebuilt(apply(head, [*arguments[:at], new, *arguments[at + 1 :]]))
+
+    return ((argument, partial(with_argument, at)) for at, argument in enumerate(arguments))
 
 
 def uses(term: Term, index: int = 0) -> int:

@@ -6,17 +6,15 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from synth.base.declarations import show_declarations
 from synth.base.errors import Place, SynthError
 from synth.base.files import check_size, decode
 from synth.base.json_text import json_records, one_or_many, read_json_objects
 from synth.base.task import Task
 from synth.base.written import Written
 from synth.domains.builtin import BUILT_IN
+from synth.formats.task_blocks import task_blocks
 from synth.formats.tasks import Expecting, is_no_task, task_from
 from synth.formats.watching import Lines, Record, allowed_for, expect, failed, open_lines, watched, whole
-from synth.language import statements
-from synth.language.file_syntax import parse_file
 from synth.language.syntax import STATEMENT_WORDS
 from synth.search.limits import Limits, Stopped
 from synth.solving.batch import BadTask
@@ -167,41 +165,10 @@ def _named(documents: list[Written], source: str, stem: str) -> Iterator[Record]
 
 def _document(text: str, source: str, is_synth: bool) -> list[Written]:
     if is_synth:
-        return _task_blocks(text, source)
+        return task_blocks(text, source, is_a_file=source != STDIN)
     from synth.base.yaml_text import read_yaml
 
     return [task for document in read_yaml(text, source) for task in one_or_many(document)]
-
-
-def _task_blocks(text: str, source: str) -> list[Written]:
-    """A file that builds a grammar is its tasks' grammar. One that only names a grammar means that one."""
-    parsed = parse_file(text, source)
-    blocks = [statement for statement in parsed if isinstance(statement, statements.TaskBlock)]
-    rest = [
-        statement
-        for statement in parsed
-        if not isinstance(
-            statement, statements.TaskBlock | statements.ModelBlock | statements.TypeDeclaration
-        )
-    ]
-    own = [statement for statement in parsed if isinstance(statement, statements.TypeDeclaration)]
-    text = show_declarations(tuple(statement.declaration for statement in own))
-    types = {"types": Written(text, own[0].line, text)} if own else {}
-    building = [statement for statement in rest if not isinstance(statement, statements.GrammarName)]
-    grammar: str | None
-    only = (building or rest or [None])[0]
-    if len(building) <= 1 and isinstance(only, statements.Use | statements.GrammarName):
-        grammar = only.name
-    elif building and source == STDIN:
-        raise SynthError(
-            "standard input cannot define a grammar; put it in a file", Place(source, building[0].line)
-        )
-    else:
-        grammar = f"./{Path(source).name}" if building else None
-    return [
-        Written(block.fields | types | {"grammar": Written(grammar, block.line, grammar)}, block.line)
-        for block in blocks
-    ]
 
 
 def _stream(stream: Lines, stem: str, is_json: bool) -> Iterator[Record]:

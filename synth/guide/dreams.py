@@ -23,8 +23,9 @@ from synth.language.evaluator import Evaluator, within_room
 from synth.language.grammar import Grammar
 from synth.language.semantics import Semantics
 from synth.search.banks import Banks, Policy, Scope
+from synth.search.derivations import to_term
 from synth.search.levels import Bank
-from synth.search.productions import Productions, to_term
+from synth.search.productions import Productions
 
 CANDIDATES = 20_000  # for the banks of one set of inputs
 FUNCTIONS = 400  # a bank of function arguments is built on until it has so many

@@ -37,9 +37,9 @@ Parsed = TypeVar("Parsed")
 
 
 @lru_cache(256)  # many primitives have the same type
-def parse_type(text: str, place: Place | None = None) -> Type:
+def parse_type(text: str) -> Type:
     parser = Parser(text)
-    return types.canonical(parser.whole(parser.whole_type, "type", place))
+    return types.canonical(parser.whole(parser.whole_type, "type", None))
 
 
 def parse_program(text: str, place: Place | None = None) -> Term:
@@ -47,9 +47,9 @@ def parse_program(text: str, place: Place | None = None) -> Term:
     return parser.whole(parser.program, "program", place)
 
 
-def parse_declarations(text: str, place: Place | None = None) -> Declarations:
+def parse_declarations(text: str) -> Declarations:
     parser = Parser(text)
-    return parser.whole(parser.declarations, "declaration", place)
+    return parser.whole(parser.declarations, "declaration", None)
 
 
 def is_name(text: str) -> bool:

@@ -26,11 +26,12 @@ from synth.kernel.steps import (
 )
 from synth.language.cost import FUNCTION_FORM_BITS
 from synth.language.grammar import LET, VARIABLE, Argument
+from synth.search.derivations import to_term
 from synth.search.engine import Group, Handle, new_engine
 from synth.search.instances import Production
 from synth.search.levels import Bank, Compounds, Favouring, Levels, Paced, Source
 from synth.search.probes import Probes
-from synth.search.productions import Productions, Way, to_term
+from synth.search.productions import Productions, Way
 from synth.search.tuning import TUNING
 
 LEAST_FUNCTION, LEAST_BODY = 1, 3  # each choice costs a bit or more, and a `let` uses its name twice

@@ -83,7 +83,7 @@ class Probes:
         if wanted not in self._stand_ins:
             pools = (*self._given.items(), *self._computed.items())
             found = (pool for (_, type_), pool in pools if pool and type_ == wanted)
-            self._stand_ins[wanted] = next(found, None) or {self._probe(FAILED, wanted): None}
+            self._stand_ins[wanted] = next(found, {}) or {self._probe(FAILED, wanted): None}
         return self._stand_ins[wanted]
 
     def _probe(self, value: Value, type_: Type) -> _Probe:

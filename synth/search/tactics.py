@@ -1,6 +1,6 @@
 """Giving the domains' tactics their turns at a task: a quick one early on, and a thorough one later."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from math import inf
@@ -93,20 +93,10 @@ class Tactics:
 
     def _proposals(self, examples: Sequence[Example], is_thorough: bool) -> Iterator[Term]:
         """Those that keep to the grammar."""
-        (inputs, output), grammar = types.signature(self._task.type), self._task.productions.grammar
-        rows, outputs = [e.inputs for e in examples], [e.output for e in examples]
-        request = Request(
-            inputs,
-            rows,
-            output,
-            outputs,
-            is_thorough,
-            self._enumerated,
-            self._search,
-            parse_program,
-            self._tick,
+        grammar, seen = self._task.productions.grammar, set()
+        request = request_for(self._task.type, examples, self._tick)._replace(
+            is_thorough=is_thorough, bits_to_beat=self._enumerated, search=self._search
         )
-        seen = set()
         with suppress(GiveUp):
             for program in map(grammar.as_meant, (p for tactic in self._tactics for p in tactic(request))):
                 if program is not None and program not in seen:
@@ -134,6 +124,13 @@ class Tactics:
         )
         is_a_rule = found and not is_memorised(found[0], len(examples), own.semantics)
         return (found[0], own.costs.bits(found[0], type_)) if is_a_rule else None
+
+
+def request_for(type_: Type, examples: Sequence[Example], tick: Callable[[], None]) -> Request:
+    """For a thorough turn, with no answer to beat and no search to call on."""
+    inputs, output = types.signature(type_)
+    rows, outputs = [e.inputs for e in examples], [e.output for e in examples]
+    return Request(inputs, rows, output, outputs, True, inf, lambda *_: None, parse_program, tick)
 
 
 def tidied(program: Term, type_: Type, own: Productions) -> Term:

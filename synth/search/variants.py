@@ -9,25 +9,22 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice, permutations
-from math import inf
 from typing import NamedTuple
 
 from synth.base import terms, types
-from synth.base.tactics import Request
 from synth.base.task import Example, Failure, spread
-from synth.base.terms import Lambda, Term, Var, apply, in_lambdas, spine, without_lambdas
+from synth.base.terms import Lambda, Term, Var, in_lambdas, spine, without_lambdas
 from synth.base.types import Type
 from synth.domains.builtin import size
 from synth.kernel.steps import UNLIMITED, Derivation, LimitReached
 from synth.language.evaluator import Evaluator
 from synth.language.inference import Inference
-from synth.language.syntax import parse_program
 from synth.search.banks import Banks, Policy
 from synth.search.limits import Limits, Stop, Stopped, Watch
 from synth.search.outcome import Outcome
 from synth.search.productions import Productions
 from synth.search.shared_limits import SharedLimits
-from synth.search.tactics import GiveUp, tidied
+from synth.search.tactics import GiveUp, request_for, tidied
 from synth.search.tuning import TUNING
 
 
@@ -82,8 +79,7 @@ def deduced_variants(
 def _deduced(
     answer: Term, type_: Type, own: Productions, examples: Sequence[Example], limits: Limits
 ) -> Outcome:
-    (inputs, output), watch = types.signature(type_), Watch(limits)
-    spent, most = 0, limits.budget or UNLIMITED
+    watch, spent, most = Watch(limits), 0, limits.budget or UNLIMITED
 
     def tick() -> None:
         nonlocal spent
@@ -91,9 +87,8 @@ def _deduced(
         if (spent := min(spent + TUNING.effort_a_tick, most)) == most:
             raise GiveUp
 
-    rows, outputs = [e.inputs for e in examples], [e.output for e in examples]
-    request = Request(inputs, rows, output, outputs, True, inf, lambda *_: None, parse_program, tick)
-    is_small = size(*(value for row in rows for value in row)) <= TUNING.tactic_size
+    request = request_for(type_, examples, tick)
+    is_small = size(*(value for row in request.inputs for value in row)) <= TUNING.tactic_size
     ways = [way for domain in own.semantics.vocabulary.domains for way in domain.rivals if is_small]
     found = []
     with suppress(GiveUp, Stopped):
@@ -116,13 +111,8 @@ def _on_other_inputs(body: Term, parameters: Sequence[Type]) -> Iterator[Term]:
 def _parts(term: Term, rebuilt: Callable[[Term], Term]) -> Iterator[tuple[Term, Callable[[Term], Term]]]:
     """A term and the calls in it, outside any function, each with a way to put another in its place."""
     yield term, rebuilt
-    head, arguments = spine(term)
-    for at, argument in enumerate(arguments):
+    for argument, inside in terms.arguments_in_place(term, rebuilt):
         if spine(argument)[1] and not isinstance(argument, Lambda):
-
-            def inside(new: Term, at: int = at) -> Term:
-                return rebuilt(apply(head, [*arguments[:at], new, *arguments[at + 1 :]]))
-
             yield from _parts(argument, inside)
 
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from synth.base import types
 from synth.base.tactics import Request
 from synth.base.task import Failure, Value
-from synth.base.terms import Lambda, Literal, Name, Term, Var, apply, replace_leaves
+from synth.base.terms import Lambda, Literal, Name, Term, apply, with_variable
 from synth.base.types import Type, list_of
 from synth.domains.builtin import BUILT_IN
 from synth.domains.dates.operators import MOMENTS
@@ -231,8 +231,7 @@ def _in_turn(values: Sequence[Value]) -> Callable[[Value], Value]:
 
 
 def bound(body: Term, level: int) -> Lambda:
-    variable = Name(f"#{level}")
-    return Lambda(replace_leaves(body, lambda leaf, depth: Var(depth) if leaf == variable else leaf))
+    return Lambda(with_variable(body, Name(f"#{level}")))
 
 
 def repriced(part: Part, bits: float) -> Part:

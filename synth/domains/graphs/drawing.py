@@ -13,6 +13,8 @@ from synth.base.errors import SynthError
 from synth.domains.graphs.graph import Graph, Named
 from synth.domains.graphs.naming import names_of, stem_of
 
+MOST_EDGES = 2_000_000  # in a format where a few words can stand for many
+
 
 class Alias(str):
     """The name of a node that came as a number or a tuple, which it keeps so as to hand it back."""

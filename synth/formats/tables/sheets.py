@@ -68,6 +68,10 @@ class Sheet:
             f"put quotes around a cell that has a `{self._delimiter}` in it"
         )
 
+    def check(self, row: Row) -> None:
+        if overflow := self.overflow(row):
+            raise SynthError(overflow, Place(self.source, row.line))
+
     def with_cell(self, row: Row, position: int, value: str) -> str:
         """The row's text, with one cell changed or added."""
         body = row.text.rstrip("\r\n")

@@ -97,8 +97,7 @@ def tasks_in(
         if not (cells := row.cells):
             continue
         if is_example := bool(cells[target].strip()):
-            if overflow := sheet.overflow(row):
-                raise SynthError(overflow, Place(sheet.source, row.line))
+            sheet.check(row)
             cells[target] = undefused(cells[target])
             filled.append(row)
         elif len(unfilled) < MOST_UNFILLED and not sheet.overflow(row):

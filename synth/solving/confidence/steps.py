@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from synth.base.terms import Lambda, Name, Term, apply, spine
+from synth.base.terms import Lambda, Name, Term, apply, arguments_in_place, spine
 from synth.base.types import Type, signature, variables
 from synth.language.grammar import Grammar
 from synth.solving.verifier import Verifier
@@ -32,11 +32,7 @@ def _shortened(term: Term, rebuilt: Callable[[Term], Term], grammar: Grammar) ->
         yield from _shortened(head, lambda new: rebuilt(apply(new, arguments)), grammar)
     elif isinstance(head, Name):
         yield from map(rebuilt, _inputs_of_type(signature(grammar.types[head.name])[1], term, grammar, True))
-    for at, argument in enumerate(arguments):
-
-        def inside(new: Term, at: int = at) -> Term:
-            return rebuilt(apply(head, [*arguments[:at], new, *arguments[at + 1 :]]))
-
+    for argument, inside in arguments_in_place(term, rebuilt):
         yield from _shortened(argument, inside, grammar)
 
 

@@ -9,13 +9,12 @@ import numpy as np
 from scipy.optimize import minimize
 
 from synth.systems.discover.data import Array
-from synth.systems.discover.fields import Field
+from synth.systems.discover.fields import LOG_BOUND, Field
 from synth.systems.discover.mixed import Mixed
 
 MOST_STEPS, TOLERANCE = 200, 0.03  # nats
 RIDGE = 0.01  # it keeps a weight finite where a column follows from others
 FIRST_LOADING, FIRST_LATENT_LINK = 0.2, 0.5
-LOG_BOUND = 13.0
 
 
 class Couplings(NamedTuple):
@@ -50,7 +49,7 @@ class Fitter:
     """With shared weights, one number for each kind of edge couples like features. Else each has its own."""
 
     def __init__(self, field: Field, data: Mixed, is_shared: bool) -> None:
-        self._field, self._data, self._centred = field, data, data.centred
+        self._data, self._centred = data, data.centred
         self._depth = int(data.widths[0]) if len(set(data.widths)) == 1 else 1  # a latent node's features
         self._seen, self._latent = len(data.owners), field.size - field.observed
         owners = np.r_[data.owners, np.repeat(np.arange(field.observed, field.size), self._depth)]

@@ -169,8 +169,7 @@ def read_similarities(argument: str, excluded: Sequence[str], encoding: str = UT
 def _rows(sheet: Sheet) -> list[Row]:
     rows = []
     for row in sheet.rows():
-        if overflow := sheet.overflow(row):
-            raise SynthError(overflow, Place(sheet.source, row.line))
+        sheet.check(row)
         if row.cells:
             rows.append(row._replace(text=""))
         if len(rows) * len(sheet.names) > MOST_CELLS:

@@ -16,7 +16,7 @@ from synth.systems.discover.data import Array, as_correlation
 
 USUAL_DIAGONAL = 0.1
 FIRST_DIAGONALS = (0.05, 1.0)
-LOG_BOUND = 13.0
+LOG_BOUND = 13.0  # on a weight's logarithm, which a perfect fit would send to infinity
 MOST_STEPS = 40
 TOLERANCE = 1e-4  # of the deviance
 

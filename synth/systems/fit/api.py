@@ -24,7 +24,7 @@ from synth.systems.fit.fitted import Fitted
 from synth.systems.fit.fitted_files import load_fitted, nested, result_to_json, save_fitted
 from synth.systems.fit.library_file import add_to_library, load_library
 from synth.systems.fit.plan import Plan
-from synth.systems.fit.result import listed, tested
+from synth.systems.fit.result import finished
 from synth.systems.fit.sizes import check_size_names
 from synth.systems.fit.syntax import find_model
 
@@ -127,8 +127,7 @@ def fit(
         data, functions = _data(found, examples, tests, _sizes(found, sizes)), load_library(kept_in)
         check_alike([*data.examples, *data.tests], functions)
         result = fitting.fit(data.examples, functions, plan, deadline, lambda _: True)
-        needed = plan.needed_share(bool(found.neural))
-        result = listed(tested(result, data.examples, data.tests, needed, deadline), deadline)
+        result = finished(result, data, plan, deadline)
     if kept_in is not None and result.fits and result.fitted and result.fitted.library:
         add_to_library(kept_in, result.fitted.library)
     arguments.warn([*scale_warnings(functions, data.examples), *result.warnings])

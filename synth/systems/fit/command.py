@@ -84,7 +84,7 @@ def fit(
     from synth.systems.fit import fitting
     from synth.systems.fit.data_files import Data
     from synth.systems.fit.fitted_files import result_to_json
-    from synth.systems.fit.result import FitResult, listed, tested
+    from synth.systems.fit.result import FitResult, finished
 
     _check_files(model_file, data_file, library, output)
     try:
@@ -98,8 +98,7 @@ def fit(
         with Interruptible() as progress:
             result = fitting.fit(data.examples, functions, plan, deadline, progress.go_on)
         interrupted = progress.interrupted
-        needed = plan.needed_share(bool(data.examples[0].sized.designs))
-        result = listed(tested(result, data.examples, data.tests, needed, deadline), deadline)
+        result = finished(result, data, plan, deadline)
     record = result_to_json(result, data, deadline.seconds)
     library = library if result.fits and record["calls"] else None
 

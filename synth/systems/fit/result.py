@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from synth.base.errors import SynthError
 from synth.search.limits import Stopped
+from synth.systems.fit.data_files import Data
 from synth.systems.fit.deadline import Deadline
 from synth.systems.fit.examples import FitExample
 from synth.systems.fit.fitted import Fitted
 from synth.systems.fit.model import Cell
+from synth.systems.fit.plan import Plan
 
 NO_BETTER = 0.02  # a share of the examples, beyond those that one constant answer passes
 
@@ -32,7 +34,13 @@ class FitResult(NamedTuple):
         return self.status in ("solved", "overfit")
 
 
-def tested(
+def finished(result: FitResult, data: Data, plan: Plan, deadline: Deadline) -> FitResult:
+    """With what the tests say, and the program's listing."""
+    needed = plan.needed_share(bool(data.examples[0].sized.designs))
+    return _listed(_tested(result, data.examples, data.tests, needed, deadline), deadline)
+
+
+def _tested(
     result: FitResult,
     examples: Sequence[FitExample],
     tests: Sequence[FitExample],
@@ -69,7 +77,7 @@ def tested(
     return result._replace(warnings=[*warnings, cut])
 
 
-def listed(result: FitResult, deadline: Deadline) -> FitResult:
+def _listed(result: FitResult, deadline: Deadline) -> FitResult:
     if result.fitted is None:
         return result
     try:

@@ -10,6 +10,7 @@ import numpy as np
 
 from synth.neural import ggnn
 from synth.neural.arrays import FLOAT, Array, Layers, Pointers, Shapes, log_softmax, perceptron_shapes, within
+from synth.systems.stories.decoding import Decoding
 from synth.systems.stories.encoding import Encoded
 from synth.systems.stories.story import Answer, Form
 
@@ -80,21 +81,14 @@ class Questions:
         return total
 
     def answers(self, net: Layers) -> list[Answer]:
-        longest, chosen = self.design.form.longest, np.zeros(len(self.encoded), int)
-        sequences: list[list[str]] = [[] for _ in self.encoded]
-        # A larger story may have a longer answer than any that was learned from.
-        sizes = np.diff(self.batch.offsets).tolist()
-        room = {n: 1 if longest is None else longest + size for n, size in enumerate(sizes)}
+        decoding, chosen = Decoding(self.encoded, self.design.form), np.zeros(len(self.encoded), int)
         for chances in self._steps(net, chosen):
-            for number in list(room):
-                options, sequence = self.encoded[number].options, sequences[number]
+            for number in list(decoding.unfinished):
                 chosen[number] = chances[slice(*self._first_options[number : number + 2])].argmax()
-                sequence += options[chosen[number] : chosen[number] + 1]
-                if chosen[number] == len(options) or len(sequence) == room[number]:
-                    del room[number]
-            if not room:
+                decoding.add(number, chosen[number])
+            if not decoding.unfinished:
                 break
-        return [sequence[0] if longest is None else tuple(sequence) for sequence in sequences]
+        return decoding.answers()
 
     def _steps(self, net: Layers, chosen: Array) -> Iterator[Array]:
         """The log-probability of every option at each step. The caller puts its choices in `chosen`."""

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from synth.neural.arrays import FLOAT, Array, Layers, Pointers, Shapes, affine_shapes, log_sum_exp
+from synth.systems.stories.decoding import Decoding
 from synth.systems.stories.encoding import Encoded
 from synth.systems.stories.story import Answer, Form
 
@@ -129,25 +130,18 @@ class Questions:
         return total
 
     def answers(self, net: Layers) -> list[Answer]:
-        longest, outputs, spread = self.design.form.longest, self.design.outputs, self._spread(net)
-        focus, visited = self._first_marks()
-        sequences: list[list[str]] = [[] for _ in self.encoded]
-        # A larger story may have a longer answer than any that was learned from.
-        room = {n: 1 if longest is None else longest + e.nodes for n, e in enumerate(self.encoded)}
-        while room:
+        outputs, spread = self.design.outputs, self._spread(net)
+        (focus, visited), decoding = self._first_marks(), Decoding(self.encoded, self.design.form)
+        while decoding.unfinished:
             scores = self._scores(net, spread, UNREACHED * (1 - focus), focus, visited)
             focus = np.zeros_like(focus)
-            for number in list(room):
+            for number in list(decoding.unfinished):
                 first, last = outputs * self._first_links[number : number + 2]
-                choice, options = first + scores[first:last].argmax(), self.encoded[number].options
-                option, sequence = self._options[choice], sequences[number]
-                sequence += options[option : option + 1]
-                if option == len(options) or len(sequence) == room[number]:
-                    del room[number]
-                else:
+                choice = first + scores[first:last].argmax()
+                if decoding.add(number, self._options[choice]):
                     focus[self._receivers.rows[choice // outputs]] = 1
             visited = np.maximum(visited, focus)
-        return [sequence[0] if longest is None else tuple(sequence) for sequence in sequences]
+        return decoding.answers()
 
     def _spread(self, net: Layers) -> Spread:
         ops, width = net.ops, len(FIELD_COSTS)

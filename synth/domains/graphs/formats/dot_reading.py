@@ -12,7 +12,7 @@ from lark import Lark, Token, UnexpectedInput
 
 from synth.base.errors import Place, SynthError, located, unknown
 from synth.base.written import MAX_DEPTH, TOO_DEEP
-from synth.domains.graphs.drawing import Drawing, Node
+from synth.domains.graphs.drawing import MOST_EDGES, Drawing, Node
 from synth.domains.graphs.formats.dot import TRUE_NAME
 from synth.domains.graphs.formats.marks import is_latent
 
@@ -20,7 +20,6 @@ DAGITTY_START = re.compile(r"(\s|//.*|#.*|/\*(?s:.*?)\*/)*+(strict\s+)?(dag|pdag
 DAGITTY_LATENT = {"latent", "unobserved", "l", "u"}
 LINKS = {"none": "--", "forward": "->", "back": "<-", "both": "<->"}  # by an edge's `dir`
 ESCAPES = {'\\"': '"', "\\\n": ""}
-MOST_EDGES = 2_000_000
 
 Attributes = Mapping[str, str]
 

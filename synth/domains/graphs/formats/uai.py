@@ -7,11 +7,10 @@ from math import prod
 from sys import maxsize
 
 from synth.base.errors import Place, SynthError, located
-from synth.domains.graphs.drawing import Drawing, Node
+from synth.domains.graphs.drawing import MOST_EDGES, Drawing, Node
 
 KINDS = {"MARKOV": False, "BAYES": True}
 COMMENT = re.compile(r"^\s*c(\s.*)?$|#.*|//.*")
-MOST_EDGES = 2_000_000
 
 
 def read_uai(text: str, source: str) -> Drawing:

@@ -9,9 +9,10 @@ from synth.kernel.crew cimport Crew
 from synth.kernel.groups cimport LOOK_AHEAD, Group, Scope, expect, keep_row
 from synth.kernel.ledger cimport Ledger, Page, fates_of
 from synth.kernel.machine cimport (
-    ABSTRACT, FUEL, SCRATCH_BYTES, VARIABLE, Node, Operation, Runtime, children_of, evaluate, has_row, note_of, row_of,
+    ABSTRACT, FUEL, SCRATCH_BYTES, VARIABLE, Node, Operation, children_of, evaluate, has_row, note_of, row_of,
 )
 from synth.kernel.meeting cimport Inverse, meetings, partners
+from synth.kernel.runtime cimport Runtime
 from synth.kernel.sieves cimport Sieve
 from synth.kernel.store cimport Seen
 from synth.kernel.values cimport (
@@ -211,15 +212,15 @@ cdef class CompiledEngine:
         cdef list found = []
         for group in groups:
             if look_at > 0 and len(found) < most:
-                sieve.sift(self.crew, group, min(group.count, look_at), most, found)
+                sieve.sift(group, min(group.count, look_at), most, found)
             look_at -= group.count
         return found
 
     def meet(self, Bank bank, Prepared prepared, Group known, Py_ssize_t look_at, backward):
-        return meetings(self.crew, self.inverse(prepared, backward), known, look_at, bank.seen)
+        return meetings(self.inverse(prepared, backward), known, look_at, bank.seen)
 
     def partners(self, Prepared prepared, Group known, Py_ssize_t look_at, Group others, rows, backward):
-        return partners(self.crew, self.inverse(prepared, backward), known, look_at, others, list(rows))
+        return partners(self.inverse(prepared, backward), known, look_at, others, list(rows))
 
     cdef Inverse inverse(self, Prepared prepared, backward):
         for row, value in enumerate(backward.wanted):

@@ -3,7 +3,7 @@ from cpython.pythread cimport PyThread_type_lock
 from libc.stdint cimport int64_t
 
 from synth.kernel.batches cimport Batch, Job
-from synth.kernel.machine cimport Runtime
+from synth.kernel.runtime cimport Runtime
 from synth.kernel.values cimport Machine
 
 cdef enum:

@@ -13,7 +13,7 @@ from cpython.pythread cimport (
 from libc.stdlib cimport free, malloc
 
 from synth.kernel.batches cimport BATCH_BYTES, LARGEST_BATCH
-from synth.kernel.machine cimport SCRATCH_BYTES, Runtime
+from synth.kernel.machine cimport SCRATCH_BYTES
 from synth.kernel.values cimport CALLS, RESULT_BYTES
 
 cdef extern from *:

@@ -3,7 +3,8 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from synth.kernel.batches cimport Job
 from synth.kernel.crew cimport Crew
-from synth.kernel.machine cimport Node, Runtime, has_row, row_of
+from synth.kernel.machine cimport Node, has_row, row_of
+from synth.kernel.runtime cimport Runtime
 from synth.kernel.store cimport Store, prefetch
 from synth.kernel.values cimport Value, is_blob, mix
 

@@ -1,12 +1,11 @@
-cimport cython
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
-from synth.kernel.store cimport Store
-from synth.kernel.values cimport FAIL, Codec, Function, Machine, Value, reserve
+from synth.kernel.values cimport FAIL, Function, Machine, Value, reserve
 
 cdef enum:
     MAX_ARITY = 8
     MAX_VARIABLES = 32
+    MAX_REGISTERS = 96
     # Large examples get more of these two.
     FUEL = 50000  # calls for one candidate on one row
     SCRATCH_BYTES = 1 << 23  # for one candidate
@@ -35,6 +34,7 @@ cdef struct Operation:
     Node* body
     bint is_remembered
     uint64_t number  # in a ledger
+    Value (*call_python)(void*, Value*) noexcept nogil
     void* callback
     void* step
 
@@ -92,6 +92,7 @@ cdef inline Value close(Machine* machine, Node* node, Value* environment, int ta
 
 
 cdef int remembered_rating(Machine* machine, void* target, Value value, int depth, bint graded) noexcept nogil
+cdef Value call(Machine* machine, Value function, Value* arguments) noexcept nogil
 cdef Value evaluate(Machine* machine, Node* node, Value* environment) noexcept nogil
 cdef Value perform_other(Machine* machine, Operation* operation, Value* arguments, Value* environment) noexcept nogil
 
@@ -108,40 +109,3 @@ cdef inline Value perform(Machine* machine, Operation* operation, Value* argumen
     if operation.kind != NATIVE:
         return perform_other(machine, operation, arguments, environment)
     return FAIL if lacks_an_argument(operation, arguments) else operation.function(machine, arguments, operation.option)
-
-
-@cython.final
-cdef class Runtime:
-    cdef Machine machine
-    cdef char* scratch
-    cdef size_t scratch_bytes
-    cdef Store store
-    cdef object codecs
-    cdef object tick
-    cdef object error
-    cdef list alive
-    cdef bint calls_python
-    cdef int64_t work
-    cdef int64_t index_bytes  # in the tables of hashes, and in deduction's indexes
-
-    cdef inline int count_work(self, int64_t work) except -1:
-        """It raises what Python code raised meanwhile."""
-        if self.machine.aborted:
-            raise self.error
-        self.work += work
-        if self.work > WORK_BETWEEN_TICKS:
-            self.work = 0
-            self.tick(0)
-        return 0
-
-    cdef inline void clear_scratch(self) noexcept:
-        self.machine.top, self.machine.end = self.scratch, self.scratch + self.scratch_bytes
-
-    cdef inline Codec codec(self, object type):
-        return self.codecs[type]
-
-    cdef Value pack(self, object value, object type) except? 0
-    cdef Operation* prepare(self, object step) except NULL
-    cdef Block* assemble(self, object block) except NULL
-    cdef Node* lower(self, object derivation) except NULL
-    cdef object derivation(self, Operation* operation, Node** children)

@@ -1,4 +1,3 @@
-from synth.kernel.crew cimport Crew
 from synth.kernel.groups cimport Group
 from synth.kernel.machine cimport Operation
 from synth.kernel.store cimport Seen
@@ -12,5 +11,5 @@ cdef struct Inverse:
     int width
 
 
-cdef list meetings(Crew crew, Inverse inverse, Group known, Py_ssize_t look_at, Seen seen)
-cdef list partners(Crew crew, Inverse inverse, Group known, Py_ssize_t look_at, Group others, list rows)
+cdef list meetings(Inverse inverse, Group known, Py_ssize_t look_at, Seen seen)
+cdef list partners(Inverse inverse, Group known, Py_ssize_t look_at, Group others, list rows)

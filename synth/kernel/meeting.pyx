@@ -3,6 +3,7 @@
 from libc.stdint cimport uint32_t, uint64_t
 
 from synth.kernel.batches cimport LARGEST_BATCH, Batch, Hit, Job
+from synth.kernel.crew cimport Crew
 from synth.kernel.groups cimport Index, expect
 from synth.kernel.machine cimport Node, perform, row_of
 from synth.kernel.values cimport FAIL, Machine, fold_hash, hash_of, mix
@@ -23,12 +24,12 @@ cdef struct Meeting:
     int row_count
 
 
-cdef list meetings(Crew crew, Inverse inverse, Group known, Py_ssize_t look_at, Seen seen):
+cdef list meetings(Inverse inverse, Group known, Py_ssize_t look_at, Seen seen):
     cdef Meeting meeting = Meeting(inverse, <void*>seen, NULL, NULL, 0)
-    return [position for position, _, _ in hits(crew, &meeting, known, look_at)]
+    return [position for position, _, _ in hits(&meeting, known, look_at)]
 
 
-cdef list partners(Crew crew, Inverse inverse, Group known, Py_ssize_t look_at, Group others, list rows):
+cdef list partners(Inverse inverse, Group known, Py_ssize_t look_at, Group others, list rows):
     cdef bytearray memory = bytearray(len(rows) * sizeof(int))
     if not others.count:
         return []
@@ -38,18 +39,21 @@ cdef list partners(Crew crew, Inverse inverse, Group known, Py_ssize_t look_at, 
     for i, row in enumerate(rows):
         meeting.rows[i] = row
     found, record = [], 0
-    for position, partner, passed in hits(crew, &meeting, known, look_at):
+    for position, partner, passed in hits(&meeting, known, look_at):
         if passed > record:
             found.append((position, partner))
             record = passed
     return found
 
 
-cdef list hits(Crew crew, Meeting* meeting, Group known, Py_ssize_t look_at):
+cdef list hits(Meeting* meeting, Group known, Py_ssize_t look_at):
     cdef Job job
     cdef Batch* batch
     cdef int at
     cdef list found = []
+    if not known.count:
+        return found
+    cdef Crew crew = known.scope.crew
     known.fill(look_at)
     known.describe(&job, look_at)
     job.evaluate, job.scan = meet_batch if meeting.rows == NULL else partner_batch, meeting

@@ -2,9 +2,9 @@ cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
 from synth.kernel.batches cimport Job
-from synth.kernel.crew cimport Crew
 from synth.kernel.groups cimport Group
-from synth.kernel.machine cimport Node, Operation, Runtime
+from synth.kernel.machine cimport Node, Operation
+from synth.kernel.runtime cimport Runtime
 from synth.kernel.store cimport Seen
 from synth.kernel.values cimport Machine, Value
 
@@ -35,7 +35,7 @@ cdef class Sieve:
 
     cdef int describe(self, RowTest* test, object given, object type) except -1
     cdef bint wants_only(self, list hashes) except -1
-    cdef int sift(self, Crew crew, Group group, Py_ssize_t count, Py_ssize_t most, list found) except -1
+    cdef int sift(self, Group group, Py_ssize_t count, Py_ssize_t most, list found) except -1
     cdef int take(self, Group group, Py_ssize_t position, list found) except -1
     cdef list looked_up(self, Group group, Py_ssize_t count)
     cdef bint may_pass(self, Machine* machine, Job* job, Node* node) noexcept nogil

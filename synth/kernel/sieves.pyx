@@ -96,11 +96,13 @@ cdef class Sieve:
                 return False
         return True
 
-    cdef int sift(self, Crew crew, Group group, Py_ssize_t count, Py_ssize_t most, list found) except -1:
+    cdef int sift(self, Group group, Py_ssize_t count, Py_ssize_t most, list found) except -1:
         """Add to `found`, from so many of the group's first entries, until it has `most`."""
         cdef Job job
         cdef Batch* batch
         cdef int at
+        if not group.count:
+            return 0
         group.describe(&job, count)
         group.scans = group.scans or {}
         scans = group.scans[self.tests.row] = group.scans.get(self.tests.row, 0) + (not self.wants_outputs)
@@ -114,15 +116,15 @@ cdef class Sieve:
         if scans > SCANS_BEFORE_ROWS and not (group.most_bytes or self.wants_outputs):
             group.fill(count)
         job.evaluate, job.scan = sift_batch, <void*>self
-        crew.begin(&job)
+        group.scope.crew.begin(&job)
         try:
-            while len(found) < most and (batch := crew.next_batch()) != NULL:
+            while len(found) < most and (batch := group.scope.crew.next_batch()) != NULL:
                 self.runtime.count_work(batch.work)
                 for at in range(batch.survived):
                     if len(found) < most:
                         self.take(group, batch.hits[at].position, found)
         finally:
-            crew.end()
+            group.scope.crew.end()
         return self.runtime.count_work(0)
 
     cdef inline int take(self, Group group, Py_ssize_t position, list found) except -1:

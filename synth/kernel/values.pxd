@@ -40,6 +40,7 @@ cdef struct Machine:
     bint useless  # a function argument gave a value that can be no part of the answer
     void* target  # the current example's
     void* runtime  # NULL on a thread that may not call Python
+    void (*tick)(Machine*) noexcept nogil  # lets the runtime check its limits
     Value (*call)(Machine*, Value, Value*) noexcept nogil
     # A set for a primitive's own use. It holds n if marks[n] == mark, so a new mark clears it at no cost.
     uint32_t mark

@@ -282,6 +282,15 @@ def test_numbers_are_written_as_decimal_writes_them_and_read_back():
     assert numbers_in(".", "80-90, -$1,200.5 and .5e1") == (80, 90, Fraction("-1200.5"), 5)
 
 
+def test_a_question_shows_all_of_a_long_input():
+    def given(*states):
+        return {"note": "x" * 150, "builds": [{"id": n, "state": state} for n, state in enumerate(states)]}
+
+    pairs = [(given("passed", "failed"), [1]), (given("failed", "passed", "failed"), [0, 2])]
+    question = synth.solve({"examples": [{"input": i, "output": o} for i, o in pairs]}, top=2).question
+    assert json.dumps(question["inputs"][0]) in question["message"]
+
+
 def test_a_date_that_could_be_either_way_round_gets_a_question_and_no_guess():
     text = "day,out\n03/03/2021,3 March 2021\n07/07/1999,7 July 1999\n11/11/2005,11 November 2005\n"
     done = cli("solve", "--csv", write("t.csv", text + "04/05/2020,\n09/09/2009,\n"), "--output", "out")
@@ -357,7 +366,7 @@ VALUES = {
     "exactNumber": lambda r: r.randint(-4000, 9000) / 100,
     "bool": lambda r: r.random() < 0.5,
     "str": lambda r: "".join(
-        r.choices(r.choice(["ab", "aB 1-", "é,.7 ", "a", "(5)-"]), k=r.choice([0, 1, 1, 2, 7]))
+        r.choices(r.choice(["ab", "aB 1-", "é,.7 ", "a", "(5)-\u2013"]), k=r.choice([0, 1, 1, 2, 7]))
     ),
     "jsonValue": lambda r: r.choice(
         [None, {}, {"a": r.randint(0, 3)}, {"b": "x", "a": None}, [1, "a"], "b", 2.5, True]

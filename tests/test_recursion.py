@@ -47,6 +47,25 @@ def binary(chance, size):
     )
 
 
+def test_a_case_that_only_hands_on_its_call_gets_no_idle_step():
+    def kit(chance, size):
+        if size % 2:
+            return {"Wrap": [kit(chance, size - 1)]}
+        parts = [kit(chance, chance.randrange(size)) for _ in range(2 * bool(size))]
+        return (
+            {"Join": [parts[0], chance.randrange(20), parts[1]]} if size else {"Part": [chance.randrange(40)]}
+        )
+
+    def weight(tree):
+        ((name, fields),) = tree.items()
+        return fields[0] if name == "Part" else sum(map(weight, fields[::2]))
+
+    chance = Random(1)
+    rows = [[kit(chance, size)] for size in (0, 0, 1, 1, 2, 2, 4, 6, 7)]
+    result = found(weight, rows, types="kit = Part int | Wrap kit | Join kit int kit")
+    assert synth.run(result, {"Wrap": [{"Join": [{"Part": [-5]}, 1, {"Part": [3]}]}]}) == -2
+
+
 def inserted(tree, new):
     if tree == "Leaf":
         return {"Node": ["Leaf", new, "Leaf"]}

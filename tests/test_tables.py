@@ -3,6 +3,7 @@ import io
 import json
 import subprocess
 from dataclasses import replace
+from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
@@ -189,6 +190,41 @@ def test_a_new_unit_is_doubted_though_each_example_has_its_own():
     table = 'price,amount\n"USD 1,200.5",1200.50\n"EUR 3,431.1",3431.10\n7 GBP,7.00\n1.5k,\n4 CR,\nEUR 2,\n'
     done = cli("solve", "--output", "amount", "--csv", write("t.csv", table))
     assert done.stdout.splitlines()[-3:] == ["1.5k,", "4 CR,", "EUR 2,2.00"]
+
+
+@pytest.mark.parametrize(("other", "in_yen"), [("9 USD,9.00", ""), ("€9,9.00", "1200.00")])
+def test_a_symbol_beside_a_price_is_read_or_doubted(other, in_yen):
+    examples = f'price,amount\n"$1,200.5",1200.50\n"USD 3,431.1",3431.10\n$ 7,7.00\n{other}\n'
+    wanted = {"\u2013$3": "-3.00", "\u2212$3": "-3.00", "+$3": "3.00", "¥1200": in_yen}
+    wanted |= dict.fromkeys(["<$5", "$5+", "~$5", "±$5", "5¢"], "")
+    done = cli("solve", "--output", "amount", "--csv", write("t.csv", examples + ",\n".join([*wanted, ""])))
+    assert dict(list(csv.reader(done.stdout.splitlines()))[5:]) == wanted
+
+
+def test_day_and_month_are_not_guessed_where_no_example_has_a_date_in_digits():
+    examples = 'date,iso\n"Mar 14, 2021",2021-03-14\n2020-07-19,2020-07-19\n5 May 2022,2022-05-05\n'
+    examples += '"Dec 2, 2019",2019-12-02\n'
+    rows, wanted = "11/05/2024,\n05/05/2024,\n1 June 2001,\n", ["", "2024-05-05", "2001-06-01"]
+    command = "solve", "--output", "iso", "--csv"
+
+    def filled(*arguments):
+        return [row[1] for row in csv.reader(cli(*arguments).stdout.splitlines())][-3:]
+
+    assert filled(*command, write("t.csv", examples + rows)) == wanted
+    assert records(cli(*command, "t.csv", "--json"))[0]["question"]["outputs"] == ["2024-11-05", "2024-05-11"]
+    result = write("r.json", cli(*command, write("u.csv", examples + "9 May 1999,\n"), "--json").stdout)
+    assert filled("run", result, "--csv", write("v.csv", "date,iso\n" + rows)) == wanted
+    settled = write("w.csv", examples + "13/04/2020,2020-04-13\n" + rows)
+    assert filled(*command, settled) == ["2024-05-11", *wanted[1:]]
+
+
+def test_one_odd_example_is_not_spread_by_way_of_another_unfinished_column():
+    days = [date(2019, 1, 13) + timedelta(days=97 * n) for n in range(14)]
+    spelled = [day.strftime(("%d/%m/%Y", "%d %B %Y", "%Y-%m-%d")[n % 3]) for n, day in enumerate(days)]
+    rows = [f"{spelled[n]},{days[n]},{1837.31 * (n + 1):.2f}" if n < 8 else f"{spelled[n]},," for n in range(14)]
+    table = write("t.csv", "\n".join(["date,iso,amount", *rows, "31/02/2021,N/A,\n"]))
+    filled = list(csv.reader(cli("solve", "--output", "iso", "--csv", table).stdout.splitlines()))
+    assert all(row[1] in ("", str(day)) for row, day in zip(filled[1:-1], days, strict=True))
 
 
 def test_a_special_case_does_not_bend_the_other_rows():

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from synth.base.errors import Place, SynthError, located, unknown
 from synth.base.json_text import json_line, read_json
@@ -83,6 +84,9 @@ def run(
         raise click.UsageError("--csv takes the place of arguments, --each, --format and --json")
     if table is not None and table.file == "-" and words == ("-",):
         raise click.UsageError("the result and --csv cannot both come from standard input")
+    is_given = click.get_current_context().get_parameter_source("min_confidence") != ParameterSource.DEFAULT
+    if is_given and min_confidence and (table is None or program is not None):
+        raise click.UsageError("--min-confidence needs a RESULT and --csv, since only cells are checked")
     if as_json and format_ not in (None, "json"):
         raise click.UsageError(f"--json and --format {format_} disagree")
     format_ = "json" if as_json else format_ or "text"

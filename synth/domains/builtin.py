@@ -18,7 +18,7 @@ from synth.base.values import ValueType
 from synth.domains.algebraic.operators import algebraic
 from synth.domains.algebraic.values import Tuples
 from synth.domains.bitvectors.operators import BITVECTORS
-from synth.domains.dates.operators import DATES
+from synth.domains.dates.operators import DATES, in_the_other_order
 from synth.domains.dates.reading import beside_the_date
 from synth.domains.decimals.operators import DECIMAL_NUMBERS
 from synth.domains.graphs.operators import GRAPHS
@@ -75,6 +75,7 @@ LOOPS = ("unfold", "until")
 LOOKUP = "lookup"  # the primitive that a table of keys and outputs is written with
 READS_WORDS = {"readDate", "readTime"}
 passed_over = beside_the_date  # the parts of a cell that those do not read
+read_otherwise = in_the_other_order  # a program, with the other reading of what a spelling leaves open
 PARSERS = {"numberIn", *READS_WORDS}  # the primitives that read a whole cell, in any usual spelling
 LAST_GRAMMAR = "lists"  # for a task whose types name no other
 IF_ALGEBRAIC = {LAST_GRAMMAR: "algebraic", PLAIN.grammar: "mixed"}  # for declared types and tuples

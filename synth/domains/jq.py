@@ -183,9 +183,9 @@ def exact: exact(0);""",
     "numbers_in": r"""def numbers_in($point):
   (if $point == "." then "[,'\u2019\u00a0\u202f]" else "[. '\u2019\u00a0\u202f]" end) as $between
   | "[0-9]{1,3}(?:\($between)[0-9]{3})+(?![0-9])|[0-9]+|(?<!\\w)(?=[\($point)][0-9])" as $whole
-  | "(?:(?<![\\w)])[-\u2212][$\u00a3\u20ac\u00a5]?)?" as $minus
+  | "(?:(?<![\\w)])[-\u2010-\u2013\u2212\uff0d][$\u00a3\u20ac\u00a5]?)?" as $minus
   | [scan("\($minus)(?:\($whole))(?:[\($point)][0-9]+)?(?:[eE][-+]?0*[0-9]{1,2}(?!\\w))?")
-    | (if test("\\A[-\u2212]") then -1 else 1 end) as $sign | sub("\\A[^0-9.,]+"; "")
+    | (if test("\\A[-\u2010-\u2013\u2212\uff0d]") then -1 else 1 end) as $sign | sub("\\A[^0-9.,]+"; "")
     | [splits($between)] | "0" + join("") | sub(","; ".") | tonumber * $sign + 0];""",
     "number_in": r"""def number_in($point):
   numbers_in($point)[0] as $number

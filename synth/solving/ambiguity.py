@@ -24,6 +24,7 @@ TELLING_ENOUGH = 0.7  # of the most that any trial tells; a more natural one is 
 WORTH_ASKING = 0.1  # bits of doubt about an output
 MOSTLY = 0.9
 MOST_OUTPUTS = 3  # in a question
+LONGEST_ASKED = 1000  # characters of a value
 Admit = Callable[[Term], Term | None]  # a program as it will be shown, or None if it may not be an answer
 
 
@@ -91,7 +92,9 @@ class Ambiguity:
             if (program := admit(variant.program)) and verifier.failures(program, most=1) == [at]:
                 bits = productions.costs.bits(program, task.type)
                 if bits < self.best.price:
-                    self.consider(program, self.best.price + 1)
+                    # Many programs that make the same exception are no more evidence for it than one.
+                    others = sum(map(self.odds, (self.best, *self.rivals)))
+                    self.consider(program, self.best.price + 1 - TUNING.bits_to_halve_the_odds * log2(others))
 
     def consider(self, program: Term, price: float | None = None) -> None:
         """Keep a program, if it behaves as none so far does."""
@@ -172,7 +175,7 @@ class Ambiguity:
     def _question(self, at: int) -> dict[str, Any]:
         trial, (first, *others) = self.trials[at], self._outputs(at)
         values = [value for value, _ in (first, *sorted(others, key=lambda pair: -pair[1]))][:MOST_OUTPUTS]
-        choices = " or ".join(self.verifier.show(value, trial) for value in values)
+        choices = " or ".join(self._in_full(value, trial) for value in values)
         return {
             "inputs": self.verifier.semantics.vocabulary.inputs_to_json(trial),
             "outputs": [self._output.to_json(value, trial.names) for value in values],
@@ -207,8 +210,13 @@ class Ambiguity:
         return 0 < len(self.task.unlabelled) <= next(self._disputes(tried.values, self.best.values), 0)
 
     def _where(self, trial: Example) -> str:
-        inputs = ", ".join(self.verifier.show(value, trial) for value in trial.inputs)
+        inputs = ", ".join(self._in_full(value, trial) for value in trial.inputs)
         return f"line {trial.line}, {inputs}" if trial.line else inputs
+
+    def _in_full(self, value: Value, trial: Example) -> str:
+        """What sets a trial apart from the examples may be anywhere in it."""
+        text = self.verifier.semantics.vocabulary.of(value).show(value, trial.names)
+        return text if len(text) <= LONGEST_ASKED else self.verifier.show(value, trial)
 
     def _values(self, program: Term, checked: Sequence[Value]) -> list[Value]:
         """On each trial. Most are the same as another program's, which have been checked."""

@@ -9,6 +9,7 @@ from typing import Any
 
 from synth.base.domain import Domain, deduced
 from synth.base.task import Failure
+from synth.base.terms import Literal, Term, names, replace_leaves
 from synth.base.values import BuiltInType, Names
 from synth.domains.dates.reading import (
     MONTHS,
@@ -23,6 +24,7 @@ from synth.domains.dates.reading import (
 DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400, "week": 604800}
+OTHER_ORDER = {"mdy": "dmy", "dmy": "mdy"}
 MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 FIELDS: dict[str, Callable[[datetime], str]] = {
     "Y": lambda t: f"{t.year:04}",
@@ -116,6 +118,17 @@ def between(unit: str, start: datetime, end: datetime) -> Fraction:
 
 def from_epoch(seconds: Fraction) -> datetime:
     return shifted(floor(seconds), "second", EPOCH) + timedelta(microseconds=floor(seconds % 1 * 10**6))
+
+
+def in_the_other_order(program: Term) -> Term:
+    """It reads the month first where the program reads the day first, and the other way round."""
+
+    def swapped(leaf: Term, _: int) -> Term:
+        if isinstance(leaf, Literal) and leaf.value in OTHER_ORDER:
+            return Literal(OTHER_ORDER[leaf.value], leaf.type)
+        return leaf
+
+    return replace_leaves(program, swapped) if "readDate" in names(program) else program
 
 
 class Moments(BuiltInType):

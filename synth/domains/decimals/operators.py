@@ -42,7 +42,7 @@ def numbers_in(point: str, text: str) -> tuple[Fraction, ...]:
     """A minus counts unless it joins two words, and may stand before a currency."""
     between = "[,'\u2019\xa0\u202f]" if point == "." else "[. '\u2019\xa0\u202f]"
     whole = f"[0-9]{{1,3}}(?:{between}[0-9]{{3}})+(?![0-9])|[0-9]+"
-    sign = "(?<![\\w)])([-\u2212])[$\xa3\u20ac\xa5]?"
+    sign = "(?<![\\w)])([-\u2010-\u2013\u2212\uff0d])[$\xa3\u20ac\xa5]?"
     rest = f"(?:{re.escape(point)}([0-9]+))?([eE][-+]?0*[0-9]{{1,2}}(?!\\w))?"
     found = re.findall(f"(?:{sign})?({whole}|(?<!\\w)(?={re.escape(point)}[0-9])){rest}", text)
     if any(len(digits + places) > 1000 for _, digits, places, _ in found):

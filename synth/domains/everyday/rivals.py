@@ -6,6 +6,7 @@ from itertools import count, islice
 
 from synth.base.tactics import Request
 from synth.base.terms import Term, spine, subterms
+from synth.domains.dates.operators import in_the_other_order
 from synth.domains.everyday.deducer import part_for, programs_for
 from synth.domains.everyday.numerals import written_numbers
 from synth.domains.everyday.parts import JSON, Choice, Scope, choice_of
@@ -20,6 +21,8 @@ class Fruitless(Exception):
 
 
 def rivals_of(request: Request, answer: Term) -> Iterator[Term]:
+    if (reordered := in_the_other_order(answer)) != answer:  # no example may have a date in digits
+        yield reordered
     if JSON not in request.input_types:  # so enumeration may have found the answer
         with suppress(Fruitless):
             yield from _as_numbers(_brief(request))

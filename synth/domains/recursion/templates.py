@@ -65,7 +65,8 @@ class Template:
 
     def filled(self, case: int, steps: Steps, examples: Sequence[Example], share: float) -> list[Steps]:
         """With a step for one case that makes the whole fit. It needs no example on any subterm."""
-        for simple in [] if self.calls[case] else [steps | {case: step} for step in self._simple_steps(case)]:
+        simplest = self._handing_on(case) if self.calls[case] else self._simple_steps(case)
+        for simple in (steps | {case: step} for step in simplest):
             if all(self.passes(self.assembled(simple), example) for example in examples):
                 return [simple]
         names = variables(self.variables(case), "v")
@@ -83,6 +84,13 @@ class Template:
         unseen = [case for case, calls in enumerate(self.calls) if case not in shown and not calls]
         for chosen in product(*map(self._simple_steps, unseen)):
             yield dict(zip(unseen, chosen, strict=True))
+
+    def _handing_on(self, case: int) -> list[Term]:
+        """Steps that give one variable. In a hole, `abs` would be cheaper than `\\x -> x`, and hide it."""
+        own = list(self.variables(case).values())
+        names = variables(own, "v")
+        suited = (at for at in reversed(self.plain_variables(case)) if own[at] == self.puzzle.output)
+        return [self.puzzle.program(function(names, names[at])) for at in suited]
 
     def _simple_steps(self, case: int) -> list[Term]:
         output, own, rebuilt = self.puzzle.output, self.variables(case), self.shape.cases[case].rebuilt

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
+from unicodedata import category
 
 from synth.base.task import SAMPLE_SIZE, Example, Failure, Value, spread
 from synth.base.terms import (
@@ -19,7 +20,7 @@ from synth.base.terms import (
     without_lambdas,
 )
 from synth.base.values import ValueType
-from synth.domains.builtin import PARSERS, READS_WORDS, passed_over
+from synth.domains.builtin import PARSERS, READS_WORDS, passed_over, read_otherwise
 from synth.formats.calls import Output, Runnable
 from synth.language.evaluator import Evaluator
 from synth.solving.confidence.calibration import in_one_value
@@ -29,7 +30,8 @@ from synth.solving.result import Result
 CELL = Name("#cell")
 DIGITS, WORDS = re.compile(r"\d+"), re.compile(r"[^\W\d_]+")
 SUFFIXES = re.compile(r"(?<=\d)[^\W\d_]+")
-SCALES = re.compile("[¢￠%‰]")
+SCALES = "¢￠%‰"
+LEADING_SIGN = re.compile(r"(?<![\w)])[+\u2212](?=\W?\.?\d)")
 
 
 class Doubt(NamedTuple):
@@ -44,13 +46,16 @@ class Vetting:
         self._may_quote = shown is None or len(shown.rivals) == len(result.rivals)
         has_every_column = shown is not None or not result.columns  # so a repeat of an example is certain
         self._confidence = _on_new_inputs(result)
-        self._rivals = [
-            (Evaluator(semantics), runnable.grammar.read_program(rival.program, runnable.type), rival.odds)
-            for rival in result.rivals
-        ]
-        self._all_odds = 1 + sum(rival.odds for rival in result.rivals)
         task = result.task and semantics.loaded(result.task)
         examples = task.examples if task else ()
+        rivals = {runnable.grammar.read_program(r.program, runnable.type): r.odds for r in result.rivals}
+        # The rivals were kept for differing on another table's rows, which may have had no date in digits.
+        if (other := read_otherwise(runnable.program)) != runnable.program:
+            run = Evaluator(semantics).run
+            if all(run(other, e.inputs) == run(runnable.program, e.inputs) for e in examples):
+                rivals[other] = 1 + sum(odds for rival, odds in rivals.items() if rival != other)
+        self._rivals = [(Evaluator(semantics), program, odds) for program, odds in rivals.items()]
+        self._all_odds = 1 + sum(rivals.values())
         self._known = {e.inputs for e in examples} if has_every_column and result.fits else set()
         self._columns = [
             _Column(semantics[type_], semantics[task.output_type], examples, at, runnable.program)
@@ -116,7 +121,8 @@ class _Column:
         }
         self._parsers = _parsers_of(marked)
         self._words = {word for cell, _ in pairs for word in WORDS.findall(cell)}
-        self._scales = {sign for cell, _ in pairs for sign in SCALES.findall(cell)}
+        self._symbols = {symbol for cell, _ in pairs for symbol in _symbols(cell)}
+        self._takes_any_currency = sum(map(_is_a_currency, self._symbols)) > 1
         beside = [_unread(cell) for cell, _ in pairs] if self._parsers & READS_WORDS else []
         self._beside = {part for parts in beside for part in parts}
         self._is_in_prose = any(len(parts) > 1 for parts in beside) or len(self._beside - {"0"}) > 1
@@ -151,11 +157,21 @@ class _Column:
                 return "seems to have two dates"
             is_usual = self._is_in_prose or self._beside.issuperset(_unread(cell))
             return None if is_usual else "has more than a date, unlike the examples"
-        if not self._scales.issuperset(SCALES.findall(cell)):
-            return "has a unit that no example has"
+        for symbol in _symbols(cell):
+            if symbol not in self._symbols and not (self._takes_any_currency and _is_a_currency(symbol)):
+                return f"has `{symbol}`, which no example has"
         if self._words.issuperset(self._units.findall(cell.casefold())):
             return None
         return f"has {'other ' * bool(self._words)}letters, unlike the examples"
+
+
+def _symbols(cell: str) -> list[str]:
+    """Those that reading a number passes over, and that may change its meaning, as in `<5` and `€5`."""
+    return [mark for mark in LEADING_SIGN.sub("", cell) if mark in SCALES or category(mark).startswith("S")]
+
+
+def _is_a_currency(symbol: str) -> bool:
+    return category(symbol) == "Sc" and symbol not in SCALES
 
 
 def _unread(cell: str) -> list[str]:

@@ -221,7 +221,9 @@ def test_day_and_month_are_not_guessed_where_no_example_has_a_date_in_digits():
 def test_one_odd_example_is_not_spread_by_way_of_another_unfinished_column():
     days = [date(2019, 1, 13) + timedelta(days=97 * n) for n in range(14)]
     spelled = [day.strftime(("%d/%m/%Y", "%d %B %Y", "%Y-%m-%d")[n % 3]) for n, day in enumerate(days)]
-    rows = [f"{spelled[n]},{days[n]},{1837.31 * (n + 1):.2f}" if n < 8 else f"{spelled[n]},," for n in range(14)]
+    rows = [
+        f"{spelled[n]},{days[n]},{1837.31 * (n + 1):.2f}" if n < 8 else f"{spelled[n]},," for n in range(14)
+    ]
     table = write("t.csv", "\n".join(["date,iso,amount", *rows, "31/02/2021,N/A,\n"]))
     filled = list(csv.reader(cli("solve", "--output", "iso", "--csv", table).stdout.splitlines()))
     assert all(row[1] in ("", str(day)) for row, day in zip(filled[1:-1], days, strict=True))

@@ -7,6 +7,7 @@ and naming a part of a program, or inlining one, never changes what the program 
 from collections.abc import Callable, Sequence
 from functools import partial
 from operator import itemgetter
+from typing import NamedTuple
 
 from synth.base import types
 from synth.base.constructs import RECURSIONS
@@ -21,13 +22,18 @@ Wrap = Callable[[Entry, Callable[..., Value]], Callable[..., Value]]
 Code = Callable[[Environment], Value]
 
 
+class _Primitive(NamedTuple):
+    function: Callable[..., Value]
+    callbacks: list[int]  # the positions of its function arguments
+
+
 class Evaluator:
     """A term is turned once into a function of its variables' values, and that is then run many times."""
 
     def __init__(self, semantics: Semantics, wrap: Wrap = lambda entry, function: function) -> None:
         """`wrap` may put something around each primitive."""
         self._semantics, self._grammar, self._wrap = semantics, semantics.grammar, wrap
-        self._primitives: dict[str, Callable[..., Value]] = {}
+        self._primitives: dict[str, _Primitive] = {}
         self._definitions: dict[str, Value] = {}
         self._latest: tuple[Term | None, Value] = (None, None)
 
@@ -55,8 +61,7 @@ class Evaluator:
             if isinstance(head, Name) and self._arity(head.name) == len(arguments):
                 if (meaning := self._grammar.entries[head.name].meaning) and meaning.primitive.lazy:
                     return partial(_branch, arguments[0], arguments[1], arguments[2])
-                primitive = self._primitive(head.name)
-                return lambda environment: primitive(*[argument(environment) for argument in arguments])
+                return _strict_call(*self._primitive(head.name), arguments)
             function = self._code(head)
             return lambda environment: call(function(environment), *[a(environment) for a in arguments])
         value = (
@@ -68,7 +73,11 @@ class Evaluator:
 
     def _named(self, name: str) -> Value:
         if (body := self._grammar.entries[name].body) is None:
-            return _collect(self._primitive(name), self._arity(name) or 0, ())
+            meaning, primitive = self._grammar.entries[name].meaning, self._primitive(name)
+            is_lazy = meaning and meaning.primitive.lazy
+            return _collect(
+                primitive.function if is_lazy else partial(_strictly, *primitive), self._arity(name) or 0, ()
+            )
         if name not in self._definitions:
             self._definitions[name] = self.evaluate(body)
         return self._definitions[name]
@@ -78,7 +87,7 @@ class Evaluator:
         entry = self._grammar.entries[name]
         return None if entry.meaning is None else len(types.signature(entry.type)[0])
 
-    def _primitive(self, name: str) -> Callable[..., Value]:
+    def _primitive(self, name: str) -> _Primitive:
         if name not in self._primitives:
             entry = self._grammar.entries[name]
             assert entry.meaning is not None
@@ -88,8 +97,7 @@ class Evaluator:
             ]
             if name in RECURSIONS:
                 function = partial(_recursively, function, RECURSIONS[name])
-            is_lazy = entry.meaning.primitive.lazy
-            self._primitives[name] = function if is_lazy else partial(_strictly, function, callbacks)
+            self._primitives[name] = _Primitive(function, callbacks)
         return self._primitives[name]
 
 
@@ -127,6 +135,29 @@ def _collect(function: Callable[..., Value], arity: int, given: tuple[Value, ...
     if len(given) < arity:
         return lambda argument: _collect(function, arity, (*given, argument))
     return function(*given)
+
+
+def _strict_call(function: Callable[..., Value], callbacks: list[int], arguments: Sequence[Code]) -> Code:
+    """Most calls have one or two plain arguments, so `_strictly` is written out for those."""
+    if callbacks or len(arguments) > 2:
+        return lambda environment: _strictly(function, callbacks, *[each(environment) for each in arguments])
+    first, second = arguments[0], arguments[-1]
+
+    def unary(environment: Environment) -> Value:
+        a = first(environment)
+        try:
+            return a if isinstance(a, Failure) else function(a)
+        except Failure as failure:
+            return failure
+
+    def binary(environment: Environment) -> Value:
+        a, b = first(environment), second(environment)
+        try:
+            return a if isinstance(a, Failure) else b if isinstance(b, Failure) else function(a, b)
+        except Failure as failure:
+            return failure
+
+    return unary if len(arguments) == 1 else binary
 
 
 def _strictly(function: Callable[..., Value], callbacks: list[int], *given: Value) -> Value:

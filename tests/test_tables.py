@@ -225,7 +225,8 @@ def test_one_odd_example_is_not_spread_by_way_of_another_unfinished_column():
         f"{spelled[n]},{days[n]},{1837.31 * (n + 1):.2f}" if n < 8 else f"{spelled[n]},," for n in range(14)
     ]
     table = write("t.csv", "\n".join(["date,iso,amount", *rows, "31/02/2021,N/A,\n"]))
-    filled = list(csv.reader(cli("solve", "--output", "iso", "--csv", table).stdout.splitlines()))
+    done = cli("solve", "--output", "iso", "--csv", table, "--min-confidence", 0.1)
+    filled = list(csv.reader(done.stdout.splitlines()))
     assert all(row[1] in ("", str(day)) for row, day in zip(filled[1:-1], days, strict=True))
 
 

@@ -72,12 +72,12 @@ class Evaluator:
         return lambda _: value
 
     def _named(self, name: str) -> Value:
-        if (body := self._grammar.entries[name].body) is None:
-            meaning, primitive = self._grammar.entries[name].meaning, self._primitive(name)
-            is_lazy = meaning and meaning.primitive.lazy
-            return _collect(
-                primitive.function if is_lazy else partial(_strictly, *primitive), self._arity(name) or 0, ()
-            )
+        entry = self._grammar.entries[name]
+        if (body := entry.body) is None:
+            function, callbacks = self._primitive(name)
+            if not (entry.meaning and entry.meaning.primitive.lazy):
+                function = partial(_strictly, function, callbacks)
+            return _collect(function, self._arity(name) or 0, ())
         if name not in self._definitions:
             self._definitions[name] = self.evaluate(body)
         return self._definitions[name]

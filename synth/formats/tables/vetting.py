@@ -48,12 +48,7 @@ class Vetting:
         self._confidence = _on_new_inputs(result)
         task = result.task and semantics.loaded(result.task)
         examples = task.examples if task else ()
-        rivals = {runnable.grammar.read_program(r.program, runnable.type): r.odds for r in result.rivals}
-        # The rivals were kept for differing on another table's rows, which may have had no date in digits.
-        if (other := read_otherwise(runnable.program)) != runnable.program:
-            run = Evaluator(semantics).run
-            if all(run(other, e.inputs) == run(runnable.program, e.inputs) for e in examples):
-                rivals[other] = 1 + sum(odds for rival, odds in rivals.items() if rival != other)
+        rivals = _rivals_of(result, runnable, examples)
         self._rivals = [(Evaluator(semantics), program, odds) for program, odds in rivals.items()]
         self._all_odds = 1 + sum(rivals.values())
         self._known = {e.inputs for e in examples} if has_every_column and result.fits else set()
@@ -98,6 +93,16 @@ class Vetting:
 
     def _can_bear(self, odds_against: float) -> bool:
         return in_one_value(self._confidence, odds_against / self._all_odds) >= self._least
+
+
+def _rivals_of(result: Result, runnable: Runnable, examples: Sequence[Example]) -> dict[Term, float]:
+    """With their odds. A result's own were kept for differing on rows that may have had no date in digits."""
+    program, ours, theirs = runnable.program, Evaluator(runnable.semantics), Evaluator(runnable.semantics)
+    rivals = {runnable.grammar.read_program(r.program, runnable.type): r.odds for r in result.rivals}
+    other = read_otherwise(program)
+    if other != program and all(theirs.run(other, e.inputs) == ours.run(program, e.inputs) for e in examples):
+        rivals[other] = 1 + sum(odds for rival, odds in rivals.items() if rival != other)
+    return rivals
 
 
 class _Column:

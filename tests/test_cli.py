@@ -177,7 +177,7 @@ def test_a_terminal_gets_live_progress():
         (["run", "--program", "flip"], "takes 1 argument, not 0"),
         (["run", "--program", "foldr union null", "a"], "argument 1: expected a list[graph]"),
         (["run", "--program", "flip", "--direct"], "did you mean `--directed`?"),
-        (["run", "--program", "flip", "a", "--min-confidence", 0.9], "only cells are checked"),
+        (["run", "--program", "flip", "a", "--min-confidence", 0.9], "only cells have a confidence"),
         (["check", ISING, "--program", "foldr unionC null"], "type error"),
         (["enumerate", "--type", "a -> a"], "without variables"),
     ],

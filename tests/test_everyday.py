@@ -310,6 +310,33 @@ def test_examples_and_lines_from_the_command_line():
     assert "solved" in done.stderr
 
 
+IN_WORDS = {"2024-03-09": "9 March 2024", "1999-12-31": "31 December 1999", "2007-07-04": "4 July 2007"}
+DAY_FIRST = {"25/1/2020": "2020-01-25", "5 May 2021": "2021-05-05", "3/12/1999": "1999-12-03"}
+DUE = {json.dumps({"due": given}): wanted for given, wanted in IN_WORDS.items()}
+PRICES = {"$1,200.50": "1200.5", "$3": "3", "$ 7.25": "7.25"}
+
+
+@pytest.mark.parametrize(
+    ("examples", "line", "printed", "doubtful", "cause"),
+    [
+        (IN_WORDS, "5/5/2020", "5 May 2020", "3/4/2021", "day or the month"),
+        (DUE, '{"due": "2020-05-06"}', "6 May 2020", '{"due": "3/4/2021"}', "day or the month"),
+        (DAY_FIRST, "3/4/2021", "2021-04-03", "before 5 May 2023", "more than a date"),
+        (PRICES, "-$5", "-5", "99¢", "`¢`"),
+        (PRICES, "$12,000", "12000", "$1.5k", "letters"),
+    ],
+)
+def test_a_line_is_not_read_by_a_guess(examples, line, printed, doubtful, cause):
+    pairs = [word for pair in examples.items() for word in ("-e", *pair)]
+    write("lines", f"{doubtful}\n{line}\n")
+    for command in (("solve", *pairs), ("run", write("r.json", cli("solve", *pairs, "--json").stdout))):
+        done = cli(*command, "--lines", "lines")
+        assert (done.stdout, done.returncode) == (f"\n{printed}\n", 1)
+        assert cause in done.stderr.partition("lines:1: ")[2]
+        done = cli(*command, "--lines", "lines", "--min-confidence", 0)
+        assert (len(list(filter(None, done.stdout.split("\n")))), done.returncode) == (2, 0)
+
+
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_any_line_ending_parts_lines_and_blank_ones_stay_blank(end):
     write("names.txt", end.join(["Ada King", "", "Bo Lind", " ", ""]))

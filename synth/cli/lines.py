@@ -9,12 +9,14 @@ from synth.base.errors import Place, SynthError
 from synth.base.files import decode
 from synth.base.json_text import json_line, read_json
 from synth.base.reader import Reader
+from synth.base.task import Task
 from synth.base.written import Written
 from synth.cli.arguments import read_arguments
 from synth.cli.redirection import check_not_redirected
 from synth.cli.terminal import BAD_INPUT, DONE, UNSOLVED, complain, harmless
 from synth.domains.builtin import PLAIN
 from synth.formats.calls import ProgramFailed, Runnable
+from synth.formats.misreading import Guesses
 from synth.formats.sources import numbered_lines, source_name
 
 
@@ -40,8 +42,12 @@ def each_line(
     return code
 
 
-def run_lines(runnable: Runnable, file: str, as_json: bool) -> int:
-    """A line is the input if that is text, and otherwise JSON: an array, if there are several inputs."""
+def run_lines(runnable: Runnable, file: str, as_json: bool, task: Task | None) -> int:
+    """A line is the input if that is text, and otherwise JSON: an array, if there are several inputs.
+
+    With a task, a line fails if its examples do not settle how its date or number is read.
+    """
+    guesses = task and Guesses(runnable, task)
     parameters = types.signature(runnable.type)[0]
     is_text = parameters == (PLAIN.type,)
     # A plug-in's value may be written as text, which needs no quotes, as in an argument.
@@ -58,11 +64,13 @@ def run_lines(runnable: Runnable, file: str, as_json: bool) -> int:
             value = read_json(line, place)
         given = [value] if len(parameters) == 1 else Reader(None).items(value, "a JSON array of the inputs")
         try:
-            output = runnable(given)
+            output = runnable.on(call := runnable.example(given))
         except ProgramFailed:
             if line.strip() or as_json:
                 raise
             return ""
+        if guesses and (guess := guesses.in_call(call, output)):
+            raise ProgramFailed(f"{guess}; add such a line as an example")
         if as_json or "\n" in (text := output.render(separator="; ")):
             return json_line(output.as_json())
         return text

@@ -46,7 +46,7 @@ FORMATS = [format_ for kind in BUILT_IN.value_types for format_ in kind.formats]
 @options.lines
 @click.option("--format", "format_", type=click.Choice(["text", "json", *FORMATS]), help="[default: text]")
 @table_options.filling
-@options.min_confidence("With --csv: leave a cell empty if it is less sure than this.")
+@options.min_confidence("With --csv: leave a less sure cell empty. With --lines: 0 allows a guess.")
 @models.sizes
 @models.function_library("For a fitted model: take its neural functions from this file.")
 @click.option("--trace", is_flag=True, help="For a controller: show its tree of calls.")
@@ -86,7 +86,9 @@ def run(
         raise click.UsageError("the result and --csv cannot both come from standard input")
     is_given = click.get_current_context().get_parameter_source("min_confidence") != ParameterSource.DEFAULT
     if is_given and min_confidence and (table is None or program is not None):
-        raise click.UsageError("--min-confidence needs a RESULT and --csv, since only cells are checked")
+        raise click.UsageError(
+            "--min-confidence needs a RESULT and --csv, since only cells have a confidence"
+        )
     if as_json and format_ not in (None, "json"):
         raise click.UsageError(f"--json and --format {format_} disagree")
     format_ = "json" if as_json else format_ or "text"
@@ -146,7 +148,8 @@ def run(
             return max(code, _apply(applied, words, each, format_))
         from synth.cli.lines import run_lines
 
-        return max(code, run_lines(runnable, lines, format_ == "json"))
+        task = result.task if result and min_confidence else None
+        return max(code, run_lines(runnable, lines, format_ == "json", task))
 
 
 def _is_model_file(source: str) -> bool:

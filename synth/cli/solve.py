@@ -140,7 +140,7 @@ def solve(
                     )
                     if verbose:
                         print_expected(result)
-                    finished.append(replace(result, task=None, frontier=()))
+                    finished.append(result if is_aside else replace(result, task=None, frontier=()))
                     progress.heading = f"{len(finished):,} done"
         except KeyboardInterrupt:
             progress.clear()
@@ -157,7 +157,9 @@ def solve(
         from synth.cli.lines import run_lines
         from synth.formats.calls import Runnable
 
-        return max(code, run_lines(Runnable.from_result(finished[0], choice.catalog), lines, as_json))
+        runnable = Runnable.from_result(finished[0], choice.catalog)
+        task = finished[0].task if settings.min_confidence else None
+        return max(code, run_lines(runnable, lines, as_json, task))
     return code
 
 

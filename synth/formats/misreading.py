@@ -74,9 +74,13 @@ class Guesses:
 
 def other_reading(runnable: Runnable, examples: Sequence[Example]) -> Term | None:
     """The program with days and months in the other order, unless an example rules that out."""
-    program, run = runnable.program, Evaluator(runnable.semantics).run
-    other = read_otherwise(program)
-    is_open = other != program and all(run(other, e.inputs) == run(program, e.inputs) for e in examples)
+    if (other := read_otherwise(program := runnable.program)) == program:
+        return None
+    ours, theirs = (
+        Evaluator(runnable.semantics),
+        Evaluator(runnable.semantics),
+    )  # each keeps one program ready
+    is_open = all(theirs.run(other, e.inputs) == ours.run(program, e.inputs) for e in examples)
     return other if is_open else None
 
 

@@ -171,6 +171,12 @@ def test_a_price_is_right_or_left_empty():
     assert amounts('"$1,200.5",1200.50\n') == wanted
 
 
+def test_a_new_unit_is_doubted_though_each_example_is_part_of_its_output():
+    examples = "price,amount\n3,3.00\n12.5,12.50\n7.25,7.25\n140,140.00\n"
+    done = cli("solve", "--output", "amount", "--csv", write("t.csv", examples + "8,\n1.5k,\n99¢,\n"))
+    assert (done.stdout, done.returncode) == (examples + "8,8.00\n1.5k,\n99¢,\n", 1)
+
+
 def test_a_cell_that_says_more_than_a_date_is_left_empty():
     examples = (
         '3 March 2021,2021-03-03\n"July 14, 1999",1999-07-14\n2020/12/25,2020-12-25\n9 Feb 2018,2018-02-09\n'

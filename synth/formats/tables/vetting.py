@@ -106,10 +106,10 @@ class _Column:
         self._anchors = {mark: times for mark, (times, *others) in counts.items() if times and not others}
 
     def oddity(self, value: Value) -> str | None:
-        if not self._kind.is_sequence or (self._is_copied and value):
-            return None
         if self._spellings:  # parsers know many, and fail on others
             return self._spellings.misreading(value)
+        if not self._kind.is_sequence or (self._is_copied and value):
+            return None
         if self._keeps_words:
             return self._likeness.novelty(value)
         groups = _digit_groups(value)
